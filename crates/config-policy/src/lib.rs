@@ -1,0 +1,1 @@
+//! An administrator's policy for layered settings: tiers, helpers and a remote cache.

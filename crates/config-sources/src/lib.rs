@@ -1,0 +1,1 @@
+//! Declare an app's layered configuration, load it with origins and edit it without loss.

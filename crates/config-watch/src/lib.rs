@@ -1,0 +1,1 @@
+//! Live reloading for layered settings: a store, subscriptions and a file watcher.
