@@ -1,0 +1,18 @@
+//! End-to-end tests of the `strata` command: one module a topic, in one binary to keep linking short.
+//!
+//! A test starts from a [`sandbox::Sandbox`]:
+//!
+//! ```text
+//! let sandbox = Sandbox::new();
+//! sandbox.write("home/.claude/settings.json", r#"{"model": "opus"}"#);
+//! sandbox.run(&["claude", "get", "model"]).check(expect![[r#"
+//!     opus
+//! "#]]);
+//! ```
+//!
+//! `UPDATE_EXPECT=1 cargo test -p strata-tests` rewrites the inline snapshots.
+#![cfg(unix)]
+
+mod conformance;
+mod json;
+mod sandbox;
