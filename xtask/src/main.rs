@@ -1,3 +1,40 @@
-//! Project tasks.
+//! Project tasks, run as `cargo xtask TASK`. One file a task.
 
-fn main() {}
+mod architecture;
+mod ci;
+mod cross;
+mod deny;
+mod shell;
+
+use std::process::ExitCode;
+
+/// The outcome of a task. Its error is a message for whoever ran it.
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  ci                  everything that a change must pass
+  architecture        only the checks of what each crate may know
+  cross               type-check for Windows and macOS, where those targets are installed
+  deny [CHECK...]     run cargo-deny, where it is installed";
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let args: Vec<&str> = args.iter().map(String::as_str).collect();
+    let outcome = match args.as_slice() {
+        ["ci"] => ci::run(),
+        ["architecture"] => architecture::check(),
+        ["cross"] => cross::run(),
+        ["deny", checks @ ..] => deny::run(checks),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    if let Err(error) = outcome {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}

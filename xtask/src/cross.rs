@@ -1,0 +1,23 @@
+//! Type-checks the product for other platforms. Nothing is linked or run.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::shell::{self, cargo};
+use crate::{Result, architecture};
+
+const TARGETS: &[&str] = &["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
+
+pub(crate) fn run() -> Result {
+    for target in TARGETS {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--print", "target-libdir", "--target", target]).current_dir(shell::root());
+        if !Path::new(shell::read(&mut rustc)?.trim()).exists() {
+            eprintln!("skipped {target}: not installed (rustup target add {target})");
+            continue;
+        }
+        let mut check = cargo(&format!("check --locked --all-features --target {target}"));
+        shell::run(check.args(architecture::CRATES.iter().flat_map(|(name, _)| ["-p", name])))?;
+    }
+    Ok(())
+}
