@@ -5,6 +5,7 @@ mod ci;
 mod cross;
 mod deny;
 mod shell;
+mod workload;
 
 use std::process::ExitCode;
 
@@ -17,7 +18,8 @@ usage: cargo xtask TASK
   ci                  everything that a change must pass
   architecture        only the checks of what each crate may know
   cross               type-check for Windows and macOS, where those targets are installed
-  deny [CHECK...]     run cargo-deny, where it is installed";
+  deny [CHECK...]     run cargo-deny, where it is installed
+  workload SIZE DIR   write generated settings of all three apps: typical, large or huge";
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
         ["architecture"] => architecture::check(),
         ["cross"] => cross::run(),
         ["deny", checks @ ..] => deny::run(checks),
+        ["workload", size, folder] => workload::run(size, folder),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
