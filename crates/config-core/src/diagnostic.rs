@@ -1,0 +1,183 @@
+//! A problem that did not stop loading.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::key::KeyPath;
+use crate::origin::{Document, Location, Origin};
+use crate::text::printable;
+
+/// How bad a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// Worth knowing.
+    Note,
+    /// Probably not what the author meant.
+    Warning,
+    /// A whole file or a protection is lost.
+    Error,
+}
+
+impl Severity {
+    /// The word used in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// What a problem loses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Cost {
+    /// One item of a list or entry of a map.
+    Item,
+    /// One key, with everything in it.
+    Key,
+    /// The whole file.
+    File,
+}
+
+impl Cost {
+    /// The word used in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Item => "item",
+            Self::Key => "key",
+            Self::File => "file",
+        }
+    }
+}
+
+/// A problem met while loading. Its message never quotes a value that could be a secret.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// A stable word, such as `syntax`.
+    pub code: &'static str,
+    /// How bad it is.
+    pub severity: Severity,
+    /// What is wrong, in lower case and without a full stop.
+    pub message: String,
+    /// A way out.
+    pub help: Option<String>,
+    /// The key concerned; the root if there is none.
+    pub path: KeyPath,
+    /// What is lost.
+    pub cost: Option<Cost>,
+    /// The name of the layer.
+    pub layer: Option<String>,
+    /// The place in a document.
+    pub location: Option<Location>,
+    /// Becomes `location` once a layer or snapshot that holds the document takes the diagnostic.
+    pub(crate) origin: Origin,
+    pub(crate) file: Option<PathBuf>,
+}
+
+impl Diagnostic {
+    /// A diagnostic with a stable code and a message.
+    pub fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity,
+            message: message.into(),
+            help: None,
+            path: KeyPath::root(),
+            cost: None,
+            layer: None,
+            location: None,
+            origin: Origin::UNKNOWN,
+            file: None,
+        }
+    }
+
+    /// An error.
+    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    /// A warning.
+    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    /// A note.
+    pub fn note(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, code, message)
+    }
+
+    /// Adds a way out.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Names the key.
+    #[must_use]
+    pub fn with_path(mut self, path: KeyPath) -> Self {
+        self.path = path;
+        self
+    }
+
+    /// Says what is lost.
+    #[must_use]
+    pub fn with_cost(mut self, cost: Cost) -> Self {
+        self.cost = Some(cost);
+        self
+    }
+
+    /// Points at a value. [`Layer::report`](crate::Layer::report) and
+    /// [`Snapshot::place`](crate::Snapshot::place) turn this into a location.
+    #[must_use]
+    pub fn at(mut self, origin: Origin) -> Self {
+        self.origin = origin;
+        self
+    }
+
+    /// Points at a byte offset of a document.
+    #[must_use]
+    pub fn in_document(mut self, document: &Document, offset: usize) -> Self {
+        self.origin = document.origin(offset);
+        self.location = Some(Location::new(document, offset));
+        self
+    }
+
+    /// Names a file that could not be read, and so has no lines.
+    #[must_use]
+    pub fn in_file(mut self, file: impl Into<PathBuf>) -> Self {
+        self.file = Some(file.into());
+        self
+    }
+
+    /// The file concerned.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.location {
+            Some(location) => location.file(),
+            None => self.file.as_deref(),
+        }
+    }
+
+    /// The origin of the value concerned.
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+}
+
+/// One line: `file:line:column: key: message`.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.location, &self.file) {
+            (Some(location), _) => write!(f, "{location}: ")?,
+            (None, Some(file)) => write!(f, "{}: ", printable(&file.to_string_lossy()))?,
+            (None, None) => {}
+        }
+        if !self.path.is_empty() {
+            write!(f, "{}: ", self.path)?;
+        }
+        f.write_str(&printable(&self.message))
+    }
+}

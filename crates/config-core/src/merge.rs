@@ -1,0 +1,327 @@
+//! The merge algebra. All layers meet at once at each key, which gives the result of a left fold
+//! without copying or hashing anything twice.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+use crate::key::{KeyPath, Segment, index_like};
+use crate::ledger::{Ledger, Loss};
+use crate::map::Map;
+use crate::pattern::Pattern;
+use crate::text::Text;
+use crate::value::{Repr, Value, View};
+
+/// How two layers' values for one key combine.
+///
+/// Each rule applies only to the kinds of value that it names. Of the rules that match a key, the
+/// first declared that applies decides. With none, maps merge by name and anything else, null
+/// included, replaces the lower value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Merge {
+    /// Maps: merge name by name. This is the default.
+    Deep,
+    /// Maps: keep the names of both; the higher entry of a name replaces the lower one whole.
+    Keyed,
+    /// Maps and lists: the higher one replaces the lower.
+    Replace,
+    /// Lists: the higher one replaces the lower. This is the default.
+    ReplaceList,
+    /// Lists: lower then higher, keeping the first of equal items. Repeats inside one list stay
+    /// until it meets another.
+    Union,
+    /// Lists: like `Union`, but a list or map is never equal to another.
+    UnionScalars,
+    /// Lists: lower then higher, repeats and all.
+    Append,
+    /// A map over a list: the list stays, and names that are indexes merge into its items.
+    PatchList,
+    /// Null over a map: the map stays.
+    NullKeepsMap,
+}
+
+impl Merge {
+    /// The word used in explanations.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Deep | Self::NullKeepsMap => "deep",
+            Self::Keyed => "keyed",
+            Self::Replace | Self::ReplaceList => "replace",
+            Self::Union | Self::UnionScalars => "union",
+            Self::Append => "append",
+            Self::PatchList => "patch",
+        }
+    }
+
+    pub(crate) fn joins_lists(self) -> bool {
+        matches!(self, Self::Union | Self::UnionScalars | Self::Append)
+    }
+}
+
+/// A patch may leave this many nulls before a new item. Without a bound, one name could ask for
+/// gigabytes.
+const MAX_GAP: usize = 64;
+
+/// The rule by which `higher` meets `lower` at `path`.
+pub(crate) fn rule_for(
+    rules: &[(Pattern, Merge)],
+    path: &[Segment],
+    lower: &Value,
+    higher: &Value,
+) -> Merge {
+    use Merge::*;
+    let (applicable, default): (&[Merge], _) = match (&lower.repr, &higher.repr) {
+        (Repr::Map(_), Repr::Map(_)) => (&[Deep, Keyed, Replace], Deep),
+        (Repr::List(_), Repr::List(_)) => {
+            (&[Replace, ReplaceList, Union, UnionScalars, Append], Replace)
+        }
+        (Repr::List(_), Repr::Map(_)) => (&[PatchList], Replace),
+        (Repr::Map(_), Repr::Null) => (&[NullKeepsMap], Replace),
+        _ => return Replace,
+    };
+    rules
+        .iter()
+        .find(|(pattern, rule)| applicable.contains(rule) && pattern.matches(path))
+        .map_or(default, |&(_, rule)| rule)
+}
+
+/// Merges `values`, lowest first, telling `ledger` what is lost on the way.
+pub(crate) fn merge(rules: &[(Pattern, Merge)], values: Vec<&Value>, ledger: &mut Ledger) -> Value {
+    let mut result = Value::empty_map();
+    let mut merger = Merger { rules, ledger, path: KeyPath::root() };
+    let mut tasks = vec![Task { slot: &mut result, depth: 0, segment: None, values }];
+    while let Some(task) = tasks.pop() {
+        merger.run(task, &mut tasks);
+    }
+    result
+}
+
+/// A place in the result, and the values that meet there.
+struct Task<'out, 'v> {
+    slot: &'out mut Value,
+    depth: usize,
+    segment: Option<Segment>,
+    values: Vec<&'v Value>,
+}
+
+/// The children of a merged container that more than one layer has: a position and a value, in the
+/// order of the layers.
+type Contested<'v> = Vec<(usize, &'v Value)>;
+
+struct Merger<'a> {
+    rules: &'a [(Pattern, Merge)],
+    ledger: &'a mut Ledger,
+    path: KeyPath,
+}
+
+impl Merger<'_> {
+    fn run<'out, 'v>(&mut self, task: Task<'out, 'v>, tasks: &mut Vec<Task<'out, 'v>>) {
+        let Task { slot, depth, segment, mut values } = task;
+        self.path.truncate(depth);
+        self.path.extend(segment);
+        let rule = self.keep_survivors(&mut values);
+        let mut contested = match values[..] {
+            [] => return,
+            [only] => return *slot = only.clone(),
+            _ if values[0].as_map().is_some() => self.join_maps(&values, rule, slot),
+            _ => self.join_lists(&values, rule, slot),
+        };
+        if contested.is_empty() {
+            return;
+        }
+        contested.sort_by_key(|&(position, _)| position);
+        let depth = self.path.len();
+        let mut groups = contested.chunk_by(|a, b| a.0 == b.0).peekable();
+        let mut visit = |position: usize, name: Option<&Text>, slot: &'out mut Value| {
+            if let Some(group) = groups.next_if(|group| group[0].0 == position) {
+                let segment = name.map_or(Segment::Index(position), |n| Segment::Name(n.clone()));
+                let values = group.iter().map(|&(_, value)| value).collect();
+                tasks.push(Task { slot, depth, segment: Some(segment), values });
+            }
+        };
+        if slot.as_list().is_some() {
+            let items = slot.as_list_mut().expect("it is a list").iter_mut();
+            items.enumerate().for_each(|(position, item)| visit(position, None, item));
+        } else if let Some(map) = slot.as_map_mut() {
+            for (position, entry) in map.entries.iter_mut().enumerate() {
+                visit(position, Some(&entry.name), &mut entry.value);
+            }
+        }
+    }
+
+    /// Drops the values that a higher one replaces whole. Returns the rule that joins the rest.
+    fn keep_survivors(&mut self, values: &mut Vec<&Value>) -> Merge {
+        let (mut kept, mut joined_by) = (values.len().min(1), None);
+        for at in 1..values.len() {
+            let (base, next) = (values[0], values[at]);
+            let alike = std::mem::discriminant(&base.repr) == std::mem::discriminant(&next.repr);
+            let rule = joined_by
+                .filter(|_| alike)
+                .unwrap_or_else(|| rule_for(self.rules, &self.path, base, next));
+            match rule {
+                Merge::NullKeepsMap => {
+                    self.ledger.record(next, || Loss::Ignored("null leaves the section below it"));
+                    continue;
+                }
+                Merge::Replace | Merge::ReplaceList => {
+                    for loser in &values[..kept] {
+                        self.ledger.record(loser, || Loss::Shadowed(next.origin()));
+                    }
+                    (kept, joined_by) = (0, None);
+                }
+                Merge::PatchList => {}
+                rule => joined_by = Some(rule),
+            }
+            values[kept] = next;
+            kept += 1;
+        }
+        values.truncate(kept);
+        joined_by.unwrap_or(Merge::PatchList)
+    }
+
+    fn join_maps<'v>(
+        &mut self,
+        maps: &[&'v Value],
+        rule: Merge,
+        slot: &mut Value,
+    ) -> Contested<'v> {
+        let entries = || maps.iter().filter_map(|map| map.as_map()).map(|map| &map.entries);
+        let capacity = entries().map(Vec::len).sum();
+        let mut joined = Map::with_capacity(capacity);
+        // For each entry so far, its value, until that is handed over to `contested`.
+        let mut uncontested: Vec<Option<&Value>> = Vec::with_capacity(capacity);
+        let mut contested = Vec::new();
+        for entry in entries().flatten() {
+            let Some(at) = joined.position(&entry.name) else {
+                joined.push(entry.clone());
+                uncontested.push(Some(&entry.value));
+                continue;
+            };
+            joined.entries[at].origin = entry.origin;
+            match uncontested[at].take() {
+                Some(lower) if rule == Merge::Keyed || !lower.is_container() => {
+                    self.ledger.record(lower, || Loss::Shadowed(entry.value.origin()));
+                    joined.entries[at].value = entry.value.clone();
+                    uncontested[at] = Some(&entry.value);
+                }
+                Some(lower) => contested.extend([(at, lower), (at, &entry.value)]),
+                None => contested.push((at, &entry.value)),
+            }
+        }
+        *slot = Value::from(joined).with_origin(maps[maps.len() - 1].origin());
+        contested
+    }
+
+    fn join_lists<'v>(
+        &mut self,
+        lists: &[&'v Value],
+        rule: Merge,
+        slot: &mut Value,
+    ) -> Contested<'v> {
+        let capacity = lists.iter().map(|list| list.items().len()).sum();
+        let mut joined = Vec::with_capacity(capacity);
+        let mut contested = Vec::new();
+        if lists.iter().all(|list| list.as_list().is_some()) {
+            let mut seen = Seen::new(rule, capacity);
+            for item in lists.iter().flat_map(|list| list.items()) {
+                if seen.admit(item, self.ledger) {
+                    joined.push(item.clone());
+                }
+            }
+        } else {
+            for (position, history) in self.patch(lists, rule).into_iter().enumerate() {
+                joined.push(Value::null().with_origin(lists[0].origin()));
+                contested.extend(history.into_iter().map(|value| (position, value)));
+            }
+        }
+        let highest = lists.iter().rev().find(|list| list.as_list().is_some());
+        *slot = Value::from(joined).with_origin(highest.unwrap_or(&lists[0]).origin());
+        contested
+    }
+
+    /// Folds lists with maps among them. Returns, for each item, the values that meet there.
+    fn patch<'v>(&mut self, values: &[&'v Value], rule: Merge) -> Vec<Vec<&'v Value>> {
+        let mut items: Vec<Vec<&Value>> = values[0].items().iter().map(|item| vec![item]).collect();
+        for &next in &values[1..] {
+            if let Some(more) = next.as_list() {
+                items.extend(more.iter().map(|item| vec![item]));
+                let mut seen = Seen::new(rule, items.len());
+                items.retain(|history| {
+                    history.last().is_none_or(|last| seen.admit(last, self.ledger))
+                });
+            }
+            let reach = items.len() + next.as_map().map_or(0, Map::len) + MAX_GAP;
+            for (name, value) in next.entries() {
+                match index_like(name).filter(|&index| index < reach) {
+                    Some(index) => {
+                        items.resize(items.len().max(index + 1), Vec::new());
+                        items[index].push(value);
+                    }
+                    None => {
+                        self.ledger.record(value, || Loss::Ignored("a map cannot replace a list"));
+                    }
+                }
+            }
+        }
+        items
+    }
+}
+
+/// The distinct items of a union so far.
+struct Seen<'v> {
+    rule: Merge,
+    hasher: RandomState,
+    items: HashTable<&'v Value>,
+}
+
+impl<'v> Seen<'v> {
+    fn new(rule: Merge, capacity: usize) -> Self {
+        Self { rule, hasher: RandomState::default(), items: HashTable::with_capacity(capacity) }
+    }
+
+    /// Whether `item` joins the list.
+    #[inline]
+    fn admit(&mut self, item: &'v Value, ledger: &mut Ledger) -> bool {
+        if self.rule == Merge::Append || self.rule == Merge::UnionScalars && item.is_container() {
+            return true;
+        }
+        let hash = |value: &&Value| match value.as_str() {
+            Some(text) => self.hasher.hash_one(text),
+            None => fingerprint(&self.hasher, value),
+        };
+        match self.items.entry(hash(&item), |other| *other == item, hash) {
+            Entry::Occupied(first) => {
+                ledger.record(item, || Loss::Duplicate(first.get().origin()));
+                false
+            }
+            Entry::Vacant(place) => {
+                place.insert(item);
+                true
+            }
+        }
+    }
+}
+
+/// A hash that agrees with equality, so the order of names does not count.
+fn fingerprint(hasher: &RandomState, value: &Value) -> u64 {
+    let mut sum = 0u64;
+    let mut place = Vec::new();
+    value.walk(|path, node| {
+        place.truncate(path.len());
+        place.push(hasher.hash_one((place.last(), path.last())));
+        let content = match node.view() {
+            View::Bool(flag) => u64::from(flag),
+            View::Integer(number) => number as u64,
+            View::Float(number) if number != 0.0 && !number.is_nan() => number.to_bits(),
+            View::Text(text) | View::Timestamp(text) | View::BigInteger(text) => {
+                hasher.hash_one(text)
+            }
+            _ => 0,
+        };
+        sum = sum.wrapping_add(hasher.hash_one((place.last(), content)));
+    });
+    sum
+}

@@ -1,0 +1,354 @@
+//! Recognising secrets in text. These are heuristics that lean towards masking; each scan is linear.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::secrets::MASK;
+
+/// A name that ends in one of these holds a secret.
+const ENDINGS: &[&str] = &[
+    "token",
+    "secret",
+    "password",
+    "passwd",
+    "passphrase",
+    "apikey",
+    "credential",
+    "credentials",
+    "authorization",
+    "cookie",
+    "privatekey",
+    "accesskey",
+    "secretkey",
+];
+/// So does a name of several words whose last is one of these.
+const LAST_WORDS: &[&str] = &["key", "pass", "pwd", "pat", "auth", "dsn"];
+/// Before `key`, these say that it is no credential.
+const PLAIN_KEYS: &[&str] =
+    &["public", "sort", "cache", "primary", "foreign", "record", "hot", "map"];
+/// After a secret's word, these say that the value is only about the secret.
+const ABOUT: &[&str] = &[
+    "var", "env", "name", "path", "file", "dir", "helper", "url", "command", "cmd", "ttl", "type",
+    "mode", "limit", "budget", "length", "ms", "timeout", "prompt", "enabled",
+];
+/// The starts of well-known credentials.
+const PREFIXES: &[&str] = &[
+    "sk-",
+    "sk_live_",
+    "rk_live_",
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "ghu_",
+    "github_pat_",
+    "glpat-",
+    "xoxb-",
+    "xoxp-",
+    "xapp-",
+    "AKIA",
+    "ASIA",
+    "AIza",
+    "eyJ",
+    "hf_",
+    "pypi-",
+    "sbp_",
+];
+const SCHEMES: &[&str] = &["bearer", "basic", "token"];
+
+/// The lower-case words of a name in any of the usual styles.
+fn words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut after_lower = false;
+    for c in name.chars() {
+        if !c.is_alphabetic() || c.is_uppercase() && after_lower {
+            words.push(String::new());
+        }
+        if c.is_alphabetic() {
+            words.last_mut().expect("there is a word").extend(c.to_lowercase());
+        }
+        after_lower = c.is_lowercase();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+pub(crate) fn is_secret_name(name: &str) -> bool {
+    let words = words(name);
+    let Some((last, before)) = words.split_last() else { return false };
+    let joined = words.concat();
+    let is = |list: &[&str], word: &String| list.contains(&word.as_str());
+    if ENDINGS.iter().any(|ending| joined.ends_with(ending)) || is_secret_section(name) {
+        return true;
+    }
+    if is(LAST_WORDS, last) {
+        return before.last().map_or(last == "pass" || last == "dsn", |word| !is(PLAIN_KEYS, word));
+    }
+    !is(ABOUT, last)
+        && (before.iter().any(|word| is(&["secret", "password", "token"], word))
+            || joined.contains("apikey"))
+}
+
+/// Whether everything below a map of this name is secret.
+pub(crate) fn is_secret_section(name: &str) -> bool {
+    ["secrets", "passwords", "api_keys", "apiKeys"].iter().any(|s| s.eq_ignore_ascii_case(name))
+}
+
+/// Whether `text` only names a variable, as `${KEY}` and `$KEY` do.
+pub(crate) fn is_reference(text: &str) -> bool {
+    let named = |name: &str, allowed: fn(char) -> bool| {
+        name.starts_with(|c: char| !c.is_ascii_digit())
+            && name.chars().all(|c| c == '_' || allowed(c))
+    };
+    match text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) {
+        Some(name) => named(name, |c| c.is_ascii_alphanumeric()),
+        None => text.strip_prefix('$').is_some_and(|name| named(name, |c| c.is_ascii_uppercase())),
+    }
+}
+
+/// The secrets inside one value.
+pub(crate) fn in_value(text: &str) -> Vec<Range<usize>> {
+    Scan { text, declared: None, spans: Vec::new() }.run()
+}
+
+/// The secrets in a file's text. `declared` knows further secret names.
+pub(crate) fn in_source(text: &str, declared: &dyn Fn(&str) -> bool) -> Vec<Range<usize>> {
+    Scan { text, declared: Some(declared), spans: Vec::new() }.run()
+}
+
+/// `text` with each span masked, line by line.
+pub(crate) fn cover<'a>(text: &'a str, spans: &[Range<usize>]) -> Cow<'a, str> {
+    if spans.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let mut covered = String::with_capacity(text.len());
+    let mut done = 0;
+    for span in spans {
+        covered.push_str(&text[done..span.start]);
+        for line in text[span.clone()].split_inclusive('\n') {
+            let content = line.trim();
+            covered.push_str(&if content.is_empty() {
+                line.to_owned()
+            } else {
+                line.replacen(content, MASK, 1)
+            });
+        }
+        done = span.end;
+    }
+    covered.push_str(&text[done..]);
+    Cow::Owned(covered)
+}
+
+fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+}
+
+struct Scan<'a> {
+    text: &'a str,
+    /// Present when the text is a whole file.
+    declared: Option<&'a dyn Fn(&str) -> bool>,
+    spans: Vec<Range<usize>>,
+}
+
+impl Scan<'_> {
+    fn run(mut self) -> Vec<Range<usize>> {
+        let mut at = 0;
+        while at < self.text.len() {
+            let start = self.until(at, is_word);
+            let end = self.until(start, |c| !is_word(c));
+            let found = self.after_word(start, end);
+            at = found.as_ref().map_or(end, |span| span.end.max(end));
+            self.spans.extend(found.filter(|span| is_worth_masking(&self.text[span.clone()])));
+        }
+        self.spans
+    }
+
+    /// The offset of the first character from `from` on that `stop` picks, or the end.
+    fn until(&self, from: usize, stop: impl Fn(char) -> bool) -> usize {
+        self.text[from..].find(stop).map_or(self.text.len(), |found| from + found)
+    }
+
+    fn skip_blanks(&self, from: usize) -> usize {
+        self.until(from, |c| !matches!(c, ' ' | '\t'))
+    }
+
+    fn bare_value(&self, from: usize) -> Range<usize> {
+        from..self.until(from, |c| c.is_whitespace() || "\"'`&;)\\".contains(c))
+    }
+
+    /// The secret that the word at `start..end` is or announces.
+    fn after_word(&self, start: usize, end: usize) -> Option<Range<usize>> {
+        let (word, rest) = (&self.text[start..end], &self.text[end..]);
+        if rest.starts_with("://") {
+            return self.in_authority(end + 3);
+        }
+        let random = |word: &str| {
+            word.len() >= 20 && word.contains(|c: char| c.is_ascii_digit() || c.is_uppercase())
+        };
+        if random(word) && PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
+            return Some(start..self.until(end, |c| !is_word(c) && c != '.'));
+        }
+        let secret = || {
+            is_secret_name(word)
+                || matches!(word, "key" | "sig") && self.text[..start].ends_with(['?', '&'])
+                || self.declared.is_some_and(|declared| declared(word))
+        };
+        let separator = self.skip_blanks(self.until(end, |c| !matches!(c, '"' | '\'' | '\\')));
+        match self.text[separator..].chars().next()? {
+            ':' | '=' if secret() => {
+                let line = self.text[..start].trim_end_matches([' ', '\t', '"', '\'', '#', '-']);
+                let line = line.strip_suffix("export").unwrap_or(line);
+                let is_key = self.declared.is_some()
+                    && (line.is_empty() || line.ends_with(['\n', '\r', '.']));
+                self.value(self.skip_blanks(separator + 1), is_key)
+            }
+            // `"--token", "…"` in a list of arguments.
+            ',' if word.starts_with("--") && secret() => {
+                self.value(self.until(separator + 1, |c| !c.is_whitespace()), false)
+            }
+            next if !rest.starts_with(' ') || next == '-' => None,
+            _ if word.starts_with("--") && secret() || word.eq_ignore_ascii_case("bearer") => {
+                self.value(separator, false)
+            }
+            _ if matches!(word, "-u" | "--user") => {
+                let pair = self.bare_value(self.until(separator, |c| !"\"'\\".contains(c)));
+                Some(pair.start + self.text[pair.clone()].find(':')? + 1..pair.end)
+            }
+            _ => None,
+        }
+    }
+
+    /// The password in `user:password@host`, or a user so long that it must be a token.
+    fn in_authority(&self, from: usize) -> Option<Range<usize>> {
+        let end = self.until(from, |c| c.is_whitespace() || "/\"'".contains(c));
+        let user = &self.text[from..from + self.text[from..end].rfind('@')?];
+        let start = user.find(':').map(|colon| colon + 1).or((user.len() >= 20).then_some(0))?;
+        Some(from + start..from + user.len())
+    }
+
+    /// The value that starts at `from`. After a file's own key it runs to the end of the line.
+    fn value(&self, from: usize, is_key: bool) -> Option<Range<usize>> {
+        let rest = &self.text[from..];
+        if let Some(quote) =
+            ["\"\"\"", "'''", "\\\"", "\"", "'"].into_iter().find(|q| rest.starts_with(q))
+        {
+            let inside = from + quote.len();
+            let end = self.closing(inside, quote);
+            return Some(self.after_scheme(inside).min(end)..end);
+        }
+        let line_end = || self.until(from, |c| matches!(c, '\n' | '\r'));
+        if self.declared.is_some() && rest.starts_with('[') {
+            return Some(from + 1..self.until(from, |c| c == ']'));
+        }
+        if !is_key {
+            return Some(self.bare_value(self.after_scheme(from)));
+        }
+        match self.text[from..line_end()].trim_end() {
+            "{" => None,
+            "" | "|" | "|-" | "|+" | ">" | ">-" | ">+" => {
+                Some(line_end()..self.end_of_block(from, line_end()))
+            }
+            _ => Some(self.after_scheme(from)..line_end()),
+        }
+    }
+
+    fn after_scheme(&self, from: usize) -> usize {
+        let end = self.until(from, |c| !c.is_ascii_alphabetic());
+        let is_scheme =
+            SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(&self.text[from..end]));
+        if is_scheme && self.text[end..].starts_with(' ') { self.skip_blanks(end) } else { from }
+    }
+
+    fn closing(&self, from: usize, quote: &str) -> usize {
+        let mut ends = self.text[from..].match_indices(quote).map(|(found, _)| from + found);
+        ends.find(|&end| quote != "\"" || !self.text[..end].ends_with('\\'))
+            .unwrap_or(self.text.len())
+    }
+
+    /// The end of the lines after `line_end` that are indented under the line holding `at`.
+    fn end_of_block(&self, at: usize, line_end: usize) -> usize {
+        let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let own = indent(self.text[..at].rsplit('\n').next().unwrap_or_default());
+        let lines = self.text[line_end..].split_inclusive('\n');
+        let inside = |line: &&str| {
+            line.trim().is_empty() || indent(line) > own || line.trim_start().starts_with("- ")
+        };
+        line_end + lines.take_while(inside).map(str::len).sum::<usize>()
+    }
+}
+
+fn is_worth_masking(text: &str) -> bool {
+    let text = text.trim().trim_end_matches([',', '}']).trim_end();
+    let open_reference = text.starts_with("${") && is_reference(&format!("{text}}}"));
+    !(matches!(text, "" | "true" | "false" | "null" | "{" | ":*")
+        || text.chars().all(|c| c == '*')
+        || text.starts_with("$(")
+        || open_reference
+        || is_reference(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_judged_by_their_words() {
+        let secret = "apiKey API_KEY x-api-key GITHUB_TOKEN db_pass_word PGPASSWORD Authorization \
+                      AWS_SECRET_ACCESS_KEY clientSecret OPENAI_API_KEY_2 DB_PASS";
+        let plain = "apiKeyHelper max_tokens key keyEnv PWD secretAccessKeyVar token_limit \
+                     publicKey author bypass password_file model";
+        secret.split_whitespace().for_each(|name| assert!(is_secret_name(name), "{name}"));
+        plain.split_whitespace().for_each(|name| assert!(!is_secret_name(name), "{name}"));
+    }
+
+    #[test]
+    fn secrets_inside_a_value_are_masked() {
+        let cases = [
+            ("Run(TOKEN=s3cret ./ship)", "Run(TOKEN=*** ./ship)"),
+            ("PGPASSWORD='s3 cret' psql", "PGPASSWORD='***' psql"),
+            (
+                "https://me:s3c@ret@example.com/a?key=s3cret&b=1",
+                "https://me:***@example.com/a?key=***&b=1",
+            ),
+            (
+                "curl -H \"Authorization: Bearer s3cret\" -u me:s3cret",
+                "curl -H \"Authorization: Bearer ***\" -u me:***",
+            ),
+            ("deploy --api-key s3cret --token=s3cret", "deploy --api-key *** --token=***"),
+            ("use ghp_0123456789abcdefghij now", "use *** now"),
+        ];
+        for (text, masked) in cases {
+            assert_eq!(cover(text, &in_value(text)), masked);
+        }
+    }
+
+    #[test]
+    fn references_wildcards_and_plain_text_stay() {
+        for text in [
+            "Run(gh auth token:*)",
+            "TOKEN=$TOKEN x",
+            "KEY_TOKEN=${A} x",
+            "ssh://git@example.com",
+            "the token is",
+        ] {
+            assert_eq!(cover(text, &in_value(text)), text);
+        }
+    }
+
+    #[test]
+    fn secrets_in_a_file_are_masked_in_every_format() {
+        let cases = [
+            (
+                r#"{"a":1,"apiKey":"s3\"cret","b":"T_TOKEN=\"s3cret\" x"}"#,
+                r#"{"a":1,"apiKey":"***","b":"T_TOKEN=\"***\" x"}"#,
+            ),
+            ("password: s3 cret\nport: 1\n", "password: ***\nport: 1\n"),
+            ("password: |\n  s3\n  cret\nport: 1\n", "password: |\n  ***\n  ***\nport: 1\n"),
+            ("export MY_TOKEN=s3;cret\r\nA=1\r\n", "export MY_TOKEN=***\r\nA=1\r\n"),
+            ("pin = 1234\n", "pin = ***\n"),
+            ("args: [\"--token\", \"s3cret\"]", "args: [\"--token\", \"***\"]"),
+        ];
+        for (text, masked) in cases {
+            assert_eq!(cover(text, &in_source(text, &|name| name == "pin")), masked);
+        }
+    }
+}
