@@ -1,1 +1,38 @@
-//! Declare an app's layered configuration, load it with origins and edit it without loss.
+//! Declare an app's layered settings, load them, and ask where any value came from.
+//!
+//! ```
+//! use config_sources::{App, File, Host, Inline};
+//!
+//! let config = App::new("acme")
+//!     .layer("defaults", Inline::json(r#"{"server": {"port": 8080}}"#))
+//!     .layer("user", File::new("~/.acme/config.json"))
+//!     .union("plugins")
+//!     .load_on(&Host::rooted(tempfile::tempdir()?.path()))?;
+//! assert_eq!(config.get::<u16>("server.port")?, 8080);
+//! println!("{}", config.explain("server.port")?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Everything in `config-core` is re-exported, so one dependency is enough. This crate knows nothing
+//! of policy (`config-policy`) or of watching (`config-watch`).
+
+mod app;
+mod clock;
+mod file;
+mod format;
+mod host;
+mod inline;
+#[cfg(feature = "process")]
+pub mod process;
+mod read;
+mod source;
+
+pub use app::{App, Loaded};
+pub use clock::{Clock, ManualClock};
+pub use config_core::*;
+pub use file::File;
+pub use format::*;
+pub use host::{Host, Platform};
+pub use inline::Inline;
+pub use read::{MAX_FILE_BYTES, decode};
+pub use source::{Context, Dependencies, Pass, Source, Target};

@@ -1,0 +1,257 @@
+//! An app: its sources, lowest first, and its rules.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use config_core::{
+    Draft, Error, Layer, Merge, Pattern, Rules, Shape, Snapshot, Status, ToKey, Trust,
+};
+
+use crate::host::Host;
+use crate::source::{Context, Dependencies, Pass, Source};
+
+/// The declaration of a program's settings. Cheap to clone.
+///
+/// Each layer goes through the aliases, the [passes](Self::pass) and the [schema](Self::schema). Then
+/// the layers are merged, pins are applied, and the [final passes](Self::final_pass) run. A
+/// malformed key or pattern is reported when the app is loaded.
+#[derive(Clone)]
+pub struct App {
+    name: Cow<'static, str>,
+    sources: Vec<(Cow<'static, str>, Arc<dyn Source>)>,
+    rules: Arc<Rules>,
+    schema: Option<&'static Shape>,
+    passes: Vec<Arc<dyn Pass>>,
+    final_passes: Vec<Arc<dyn Pass<Draft>>>,
+    tolerant: bool,
+    mistake: Option<Error>,
+}
+
+/// One source's layers, ready to merge.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The layers, lowest first.
+    pub layers: Vec<Layer>,
+    /// What they depend on.
+    pub dependencies: Dependencies,
+}
+
+impl App {
+    /// An app with no sources yet.
+    pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
+        Self {
+            name: name.into(),
+            sources: Vec::new(),
+            rules: Arc::default(),
+            schema: None,
+            passes: Vec::new(),
+            final_passes: Vec::new(),
+            tolerant: false,
+            mistake: None,
+        }
+    }
+
+    /// Adds a source above those added so far. A name that is already taken has its source replaced,
+    /// in the same place.
+    #[must_use]
+    pub fn layer(
+        mut self,
+        name: impl Into<Cow<'static, str>>,
+        source: impl Source + 'static,
+    ) -> Self {
+        let name = name.into();
+        match self.sources.iter_mut().find(|(taken, _)| *taken == name) {
+            Some((_, slot)) => *slot = Arc::new(source),
+            None => self.sources.push((name, Arc::new(source))),
+        }
+        self
+    }
+
+    /// Joins the lists at the keys of `pattern`, without repeats.
+    #[must_use]
+    pub fn union(self, pattern: &str) -> Self {
+        self.merge(pattern, Merge::Union)
+    }
+
+    /// Says how values combine at the keys of `pattern`.
+    #[must_use]
+    pub fn merge(self, pattern: &str, rule: Merge) -> Self {
+        self.with_pattern(pattern, |rules, pattern| rules.merge(pattern, rule))
+    }
+
+    /// Makes `layer`'s value, where it has one, the exact value of the keys of `pattern`.
+    #[must_use]
+    pub fn pin(self, pattern: &str, layer: &str) -> Self {
+        self.with_pattern(pattern, |rules, pattern| rules.pin(pattern, layer))
+    }
+
+    /// Says whose values are obeyed for the keys of `pattern`.
+    #[must_use]
+    pub fn trust(self, pattern: &str, rule: Trust) -> Self {
+        self.with_pattern(pattern, |rules, pattern| rules.trust(pattern, rule))
+    }
+
+    /// Masks the keys of `pattern` in every output, besides those whose names give them away.
+    #[must_use]
+    pub fn secret(self, pattern: &str) -> Self {
+        self.with_pattern(pattern, |rules, pattern| {
+            rules.secrets_mut().declare(pattern);
+            rules
+        })
+    }
+
+    /// Accepts `alias` as another name for `key`.
+    #[must_use]
+    pub fn alias(self, alias: &str, key: &str) -> Self {
+        self.with_rules(|rules| {
+            rules.alias(alias.to_key()?.into_owned(), key.to_key()?.into_owned());
+            Ok(())
+        })
+    }
+
+    fn with_pattern(
+        self,
+        pattern: &str,
+        add: impl FnOnce(&mut Rules, Pattern) -> &mut Rules,
+    ) -> Self {
+        self.with_rules(|rules| {
+            add(rules, pattern.parse()?);
+            Ok(())
+        })
+    }
+
+    /// Changes the rules in any other way. An error is reported when the app is loaded.
+    #[must_use]
+    pub fn with_rules(mut self, change: impl FnOnce(&mut Rules) -> Result<(), Error>) -> Self {
+        if let Err(mistake) = change(Arc::make_mut(&mut self.rules)) {
+            self.mistake.get_or_insert(mistake);
+        }
+        self
+    }
+
+    /// Checks each layer against a shape.
+    #[must_use]
+    pub fn schema(mut self, shape: &'static Shape) -> Self {
+        self.schema = Some(shape);
+        self
+    }
+
+    /// Adds a pass over each layer that has settings.
+    #[must_use]
+    pub fn pass(mut self, pass: impl Pass + 'static) -> Self {
+        self.passes.push(Arc::new(pass));
+        self
+    }
+
+    /// Adds a pass over the merged settings.
+    #[must_use]
+    pub fn final_pass(mut self, pass: impl Pass<Draft> + 'static) -> Self {
+        self.final_passes.push(Arc::new(pass));
+        self
+    }
+
+    /// Goes on without a broken layer, which the snapshot's diagnostics then report. By default a
+    /// broken layer is an error.
+    #[must_use]
+    pub fn tolerant(mut self) -> Self {
+        self.tolerant = true;
+        self
+    }
+
+    /// Loads the settings of this process.
+    pub fn load(&self) -> Result<Snapshot, Error> {
+        self.load_on(&Host::current()?)
+    }
+
+    /// Loads the settings that `host` has.
+    pub fn load_on(&self, host: &Host) -> Result<Snapshot, Error> {
+        let mut layers = Vec::with_capacity(self.sources.len() + 1);
+        for position in 0..self.sources.len() {
+            let loaded = self.load_source(position, host, &layers)?;
+            layers.extend(loaded.layers);
+        }
+        self.assemble(layers, host)
+    }
+
+    /// The first half of a load: reads the source at `position` among the
+    /// [`sources`](Self::sources), given the layers of those before it.
+    ///
+    /// # Panics
+    /// If there is no such source.
+    pub fn load_source(
+        &self,
+        position: usize,
+        host: &Host,
+        below: &[Layer],
+    ) -> Result<Loaded, Error> {
+        let (name, source) = &self.sources[position];
+        let context = Context::new(self, host, name, below);
+        let mut layers = source.load(&context)?;
+        for layer in layers.iter_mut().filter(|layer| layer.parts().is_empty()) {
+            self.prepare(layer, &context)?;
+        }
+        Ok(Loaded { layers, dependencies: context.into_dependencies() })
+    }
+
+    /// The second half of a load: merges every source's layers and runs the final passes.
+    pub fn assemble(&self, layers: Vec<Layer>, host: &Host) -> Result<Snapshot, Error> {
+        self.mistake.clone().map_or(Ok(()), Err)?;
+        let broken =
+            layers.iter().filter(|layer| !self.tolerant && layer.status() == Status::Invalid);
+        let costs_file =
+            |fault: &&config_core::Diagnostic| fault.cost == Some(config_core::Cost::File);
+        if let Some(fault) = broken.flat_map(Layer::diagnostics).find(costs_file) {
+            return Err(fault.clone().into());
+        }
+        let draft = Draft::new(layers, self.rules.clone());
+        if self.final_passes.is_empty() {
+            return Ok(draft.finish());
+        }
+        let context = Context::new(self, host, "", &[]);
+        draft.finish_with(|draft| {
+            self.final_passes.iter().try_for_each(|pass| pass.apply(draft, &context))
+        })
+    }
+
+    pub(crate) fn prepare(&self, layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
+        if layer.contribution().is_none() {
+            return Ok(());
+        }
+        self.rules.apply_aliases(layer);
+        self.passes.iter().try_for_each(|pass| pass.apply(layer, context))?;
+        self.schema.iter().for_each(|shape| shape.apply(layer));
+        Ok(())
+    }
+
+    /// The app's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The sources and their names, lowest first.
+    pub fn sources(&self) -> impl ExactSizeIterator<Item = (&str, &Arc<dyn Source>)> {
+        self.sources.iter().map(|(name, source)| (&**name, source))
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The shape given to [`schema`](Self::schema).
+    pub fn shape(&self) -> Option<&'static Shape> {
+        self.schema
+    }
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sources: Vec<_> = self.sources().map(|(name, _)| name).collect();
+        f.debug_struct("App")
+            .field("name", &self.name)
+            .field("sources", &sources)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! File formats.
+
+mod json;
+mod json_syntax;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use config_core::{Cost, Diagnostic, Document, Error, ErrorKind, Layer, Segment, Value};
+
+pub use json::Json;
+
+/// The deepest nesting that a format reads.
+pub const MAX_DEPTH: usize = 4096;
+
+/// A way of reading text into values with origins.
+pub trait Format: Send + Sync + fmt::Debug {
+    /// The settings in `document`, or the error that stops the reading, which names its place.
+    /// Lesser problems, such as a repeated key, go to `notes`.
+    fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error>;
+
+    /// What can be made out of a document that does not parse. It is explained, never used.
+    fn recover(&self, _document: &Document) -> Option<Value> {
+        None
+    }
+
+    /// The text of `document`, which parses and may be empty, with one change made and every byte
+    /// outside that change as it was. The caller checks that the result reads back as intended.
+    fn splice(&self, _document: &Document, _change: Splice<'_>) -> Result<String, Error> {
+        Err(Error::new(ErrorKind::Refused, "not-editable", "this format cannot be edited"))
+    }
+}
+
+/// One change to a document's text. In `path`, a list's item is always a [`Segment::Index`] that
+/// exists, and of repeated keys the one that counts is meant.
+#[derive(Clone, Copy, Debug)]
+pub enum Splice<'a> {
+    /// Sets a key. A parent that is missing or is a scalar becomes a map.
+    Set(&'a [Segment], &'a Value),
+    /// Removes a key, every time that it is written, or a list's item. Its parent stays.
+    Unset(&'a [Segment]),
+    /// Appends an item to a list that exists.
+    Push(&'a [Segment], &'a Value),
+}
+
+/// The format that a file's extension names, in any letter case.
+pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
+    let extension = path.extension().unwrap_or_default();
+    if extension.eq_ignore_ascii_case("json") {
+        return Ok(Arc::new(Json::new()));
+    }
+    let unknown = Diagnostic::error("unknown-format", "the file's extension names no known format")
+        .with_help("name one with `File::format`, or turn on its feature of config-sources");
+    Err(Error::from_diagnostic(ErrorKind::Usage, unknown.in_file(path)))
+}
+
+/// Parses a document into a layer called `name`. A syntax error, or a root that is no map, voids it.
+pub fn parse_layer(name: impl Into<String>, document: Document, format: &dyn Format) -> Layer {
+    let mut notes = Vec::new();
+    let parsed = format.parse(&document, &mut notes).and_then(|root| match root.as_map() {
+        Some(_) => Ok(root),
+        None => Err(Diagnostic::error(
+            "not-a-map",
+            format!("expected a map of settings, found {}", root.kind()),
+        )
+        .with_help("put the settings in one map at the top of the file")
+        .at(root.origin())
+        .into()),
+    });
+    let root = parsed.unwrap_or_else(|error| {
+        notes = vec![error.diagnostic().clone().with_cost(Cost::File)];
+        format
+            .recover(&document)
+            .filter(|root| root.as_map().is_some())
+            .unwrap_or_else(Value::empty_map)
+    });
+    let mut layer = Layer::new(name.into(), document, root);
+    notes.into_iter().for_each(|note| layer.report(note));
+    layer
+}
+
+/// The error for nesting past [`MAX_DEPTH`].
+pub(crate) fn too_deep(document: &Document, offset: usize) -> Diagnostic {
+    Diagnostic::error("too-deep", format!("nested deeper than the limit of {MAX_DEPTH} levels"))
+        .with_help("flatten the structure")
+        .in_document(document, offset)
+}
+
+/// Notes past this many are not recorded: each holds a key, so a deep file of repeats would take
+/// quadratic space.
+const MAX_NOTES: usize = 100;
+
+/// Notes that `loser` is replaced by a later entry of the same name.
+pub(crate) fn note_repeated_key(
+    notes: &mut Vec<Diagnostic>,
+    loser: &Value,
+    path: impl FnOnce() -> config_core::KeyPath,
+) {
+    if notes.len() < MAX_NOTES {
+        notes.push(
+            Diagnostic::warning(
+                "duplicate-key",
+                "this key appears again further down, and only the last counts",
+            )
+            .with_help("join the two, or remove one")
+            .with_path(path())
+            .with_cost(Cost::Key)
+            .at(loser.origin()),
+        );
+    }
+}

@@ -1,0 +1,66 @@
+//! Settings given in code as a source.
+
+use std::sync::Arc;
+
+use config_core::{Document, Error, Layer, Value};
+
+use crate::format::{Format, Json, parse_layer};
+use crate::source::{Context, Source};
+
+/// Settings that come from no file: text in some format, or a ready value.
+#[derive(Clone, Debug)]
+pub struct Inline {
+    label: Option<String>,
+    content: Content,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Text(config_core::Text, Arc<dyn Format>),
+    Value(Value),
+}
+
+impl Inline {
+    /// Text in some format. Its values have lines and columns.
+    pub fn new(text: &str, format: impl Format + 'static) -> Self {
+        Self { label: None, content: Content::Text(text.into(), Arc::new(format)) }
+    }
+
+    /// JSON text.
+    pub fn json(text: &str) -> Self {
+        Self::new(text, Json::new())
+    }
+
+    /// A map made in code, for instance by [`map!`](config_core::map).
+    pub fn value(settings: Value) -> Self {
+        Self { label: None, content: Content::Value(settings) }
+    }
+
+    /// Names the source in messages, in place of its layer's name.
+    #[must_use]
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    /// Reads the settings into a layer called `name`.
+    pub fn read(&self, name: &str) -> Layer {
+        let label = self.label.clone().unwrap_or_else(|| format!("<{name}>"));
+        match &self.content {
+            Content::Text(text, format) => {
+                parse_layer(name, Document::from_text(label, text), &**format)
+            }
+            Content::Value(settings) => {
+                let document = Document::labelled(label);
+                let settings = document.adopt(settings.clone());
+                Layer::new(name.to_owned(), document, settings)
+            }
+        }
+    }
+}
+
+impl Source for Inline {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        Ok(vec![self.read(context.name())])
+    }
+}

@@ -1,0 +1,145 @@
+//! The two ways to extend an app: sources and passes.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use config_core::{Error, Layer, Rules};
+
+use crate::app::App;
+use crate::format::Format;
+use crate::host::Host;
+
+/// A place that settings come from.
+pub trait Source: Send + Sync {
+    /// Reads the source into one or more layers, lowest first.
+    ///
+    /// A missing or faulty file is a layer with that status, not an error. An error means that the
+    /// app must not start.
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error>;
+
+    /// The file that edits to this source go to, or `None` if it cannot be edited.
+    fn target(&self, _host: &Host) -> Option<Target> {
+        None
+    }
+}
+
+impl<S: Source + ?Sized> Source for Arc<S> {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        (**self).load(context)
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        (**self).target(host)
+    }
+}
+
+/// The file behind a source that can be edited. It need not exist yet.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Target {
+    /// Its absolute path.
+    pub path: PathBuf,
+    /// Its format.
+    pub format: Arc<dyn Format>,
+    /// The most bytes that the app reads from it.
+    pub max_bytes: u64,
+}
+
+/// A change made while loading: to each [`Layer`] before the merge, or to the
+/// [`Draft`](config_core::Draft) after it. Any closure of this form is one.
+///
+/// A pass that rewrites a value keeps its origin, and one that drops something reports it.
+pub trait Pass<T = Layer>: Send + Sync {
+    /// Makes the change. An error stops the load.
+    fn apply(&self, subject: &mut T, context: &Context<'_>) -> Result<(), Error>;
+}
+
+impl<T, F: Fn(&mut T, &Context<'_>) -> Result<(), Error> + Send + Sync> Pass<T> for F {
+    fn apply(&self, subject: &mut T, context: &Context<'_>) -> Result<(), Error> {
+        self(subject, context)
+    }
+}
+
+/// What must change before loading a source again could give something else.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dependencies {
+    /// Files that were read or looked for.
+    pub files: Vec<PathBuf>,
+    /// Folders whose entries were listed or looked for.
+    pub folders: Vec<PathBuf>,
+    /// How soon the source wants to be loaded again, whatever happens to its files.
+    pub refresh: Option<Duration>,
+    /// Whether it looked at the layers below it.
+    pub lower_layers: bool,
+}
+
+/// What a source or a pass may use. It notes the [`Dependencies`] on the way.
+#[derive(Debug)]
+pub struct Context<'a> {
+    app: &'a App,
+    host: &'a Host,
+    name: &'a str,
+    below: &'a [Layer],
+    dependencies: RefCell<Dependencies>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(app: &'a App, host: &'a Host, name: &'a str, below: &'a [Layer]) -> Self {
+        Self { app, host, name, below, dependencies: RefCell::default() }
+    }
+
+    /// The name that the app gave this source, and so its layers. Empty in a final pass.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// The machine.
+    pub fn host(&self) -> &'a Host {
+        self.host
+    }
+
+    /// The app being loaded.
+    pub fn app(&self) -> &'a App {
+        self.app
+    }
+
+    /// The app's rules.
+    pub fn rules(&self) -> &'a Rules {
+        self.app.rules()
+    }
+
+    /// The layers below this source, lowest first.
+    pub fn below(&self) -> &'a [Layer] {
+        self.dependencies.borrow_mut().lower_layers = true;
+        self.below
+    }
+
+    /// Runs the app's aliases, passes and schema on a layer. The app does this for every layer that
+    /// a source returns, unless it is composed: then the source does it, for each part.
+    pub fn prepare(&self, layer: &mut Layer) -> Result<(), Error> {
+        self.app.prepare(layer, self)
+    }
+
+    /// Notes that the result depends on a file, which need not exist.
+    pub fn depend_on_file(&self, path: &Path) {
+        self.dependencies.borrow_mut().files.push(path.to_owned());
+    }
+
+    /// Notes that the result depends on the entries of a folder, which need not exist.
+    pub fn depend_on_folder(&self, path: &Path) {
+        self.dependencies.borrow_mut().folders.push(path.to_owned());
+    }
+
+    /// Asks to be loaded again after `interval`, or sooner.
+    pub fn refresh_after(&self, interval: Duration) {
+        let refresh = &mut self.dependencies.borrow_mut().refresh;
+        *refresh = Some(refresh.map_or(interval, |earlier| earlier.min(interval)));
+    }
+
+    pub(crate) fn into_dependencies(self) -> Dependencies {
+        self.dependencies.into_inner()
+    }
+}
