@@ -1,6 +1,7 @@
 //! Project tasks, run as `cargo xtask TASK`. One file a task.
 
 mod architecture;
+mod bench;
 mod ci;
 mod cross;
 mod deny;
@@ -19,6 +20,7 @@ usage: cargo xtask TASK
   architecture        only the checks of what each crate may know
   cross               type-check for Windows and macOS, where those targets are installed
   deny [CHECK...]     run cargo-deny, where it is installed
+  bench [SECTION...]  measure speed and memory against their targets: engine, cold, scaling
   workload SIZE DIR   write generated settings of all three apps: typical, large or huge";
 
 fn main() -> ExitCode {
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
         ["architecture"] => architecture::check(),
         ["cross"] => cross::run(),
         ["deny", checks @ ..] => deny::run(checks),
+        ["bench", sections @ ..] => bench::run(sections),
         ["workload", size, folder] => workload::run(size, folder),
         _ => {
             eprintln!("{USAGE}");

@@ -1,0 +1,58 @@
+//! A whole run of the command, from spawn to exit, beside an empty Rust process.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use strata_bench::Result;
+use strata_workload::Size;
+
+use crate::measure::{self, Workload};
+use crate::report::{self, Report, Table, Target};
+
+const COMMANDS: &[(&str, Target)] = &[
+    ("claude get model", Target::at_most(2.0)),
+    ("flowcast show", Target::at_most(2.0)),
+    ("hermes get model.default", Target::at_most(3.0)),
+];
+const ROUNDS: usize = 401;
+
+pub(super) fn run(report: &mut Report) -> Result {
+    let workload = Workload::new(Size::Typical)?;
+    let quiet = |program: &str| -> Result<Command> {
+        let mut command = workload.command(&measure::sibling(program)?);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(command)
+    };
+    let what = |words: &str| format!("cold start: {words} / empty");
+
+    let mut commands = vec![quiet("bench-empty")?];
+    let mut available = Vec::new();
+    for &(words, target) in COMMANDS {
+        let mut command = quiet("strata")?;
+        command.args(workload.arguments(words));
+        if let Some(why) = measure::objection(command.status()?.code().unwrap_or(-1)) {
+            report.unmeasured(what(words), &why);
+        } else {
+            commands.push(command);
+            available.push((words, target));
+        }
+    }
+    let medians = measure::interleaved_medians(commands.len(), ROUNDS, |index| {
+        let started = Instant::now();
+        let status = commands[index].status()?;
+        let seconds = started.elapsed().as_secs_f64();
+        if !status.success() {
+            return Err(format!("{:?} failed ({status})", commands[index]).into());
+        }
+        Ok(seconds)
+    })?;
+
+    let mut table = Table::new(&["command", "time"]);
+    table.row(["an empty Rust process".to_owned(), report::seconds(medians[0])]);
+    for ((words, target), seconds) in available.into_iter().zip(&medians[1..]) {
+        table.row([format!("strata {words}"), report::seconds(*seconds)]);
+        report.ratio(what(words), seconds / medians[0], None, target);
+    }
+    table.print(&format!("Cold starts on the typical workload; medians of {ROUNDS} runs"));
+    Ok(())
+}

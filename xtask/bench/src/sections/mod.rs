@@ -1,0 +1,15 @@
+//! The parts of the benchmark, one a file. Each prints its figures and adds its ratios to the report.
+
+mod cold;
+mod engine;
+mod scaling;
+
+use strata_bench::Result;
+
+use crate::report::Report;
+
+type Section = fn(&mut Report) -> Result;
+
+/// Each section, by the argument that selects it.
+pub(crate) const SECTIONS: &[(&str, Section)] =
+    &[("engine", engine::run), ("cold", cold::run), ("scaling", scaling::run)];

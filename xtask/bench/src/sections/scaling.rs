@@ -1,0 +1,144 @@
+//! What ten times the input costs each verb, in time and in memory.
+
+use std::fs;
+
+use serde_json::Value;
+use strata_bench::Result;
+use strata_workload::Size;
+
+use crate::measure::{self, Workload};
+use crate::report::{self, Report, Table, Target};
+
+/// The commands to measure. Those before a `;` only set the scene for the last. `{agent}` and
+/// `{provider}` are names from the workload.
+const VERBS: &[&str] = &[
+    "claude show",
+    "claude show --json --origins",
+    "claude get permissions.allow",
+    "claude explain permissions.allow",
+    "claude explain env",
+    "claude sources",
+    "claude check",
+    "claude policy",
+    "claude mcp search --url https://search.example.com",
+    "claude diff --dir ..",
+    "claude set model opus",
+    "claude unset model",
+    "claude add permissions.allow Bash(ls)",
+    "claude add permissions.allow Bash(ls); claude remove permissions.allow Bash(ls)",
+    "claude set model opus; claude undo",
+    "hermes show",
+    "hermes show --json --origins",
+    "hermes get model.default",
+    "hermes explain mcp_servers",
+    "hermes sources",
+    "hermes check",
+    "hermes set agent.max_turns 50",
+    "hermes unset agent.max_turns",
+    "hermes env list",
+    "hermes env get OPENROUTER_API_KEY",
+    "hermes env set OPENROUTER_API_KEY fake",
+    "hermes env unset OPENROUTER_API_KEY",
+    "hermes migrate",
+    "flowcast show",
+    "flowcast get providers",
+    "flowcast explain providers",
+    "flowcast sources",
+    "flowcast check",
+    "flowcast diff --dir ..",
+    "flowcast set providers.{provider}.model other",
+    "flowcast provider {provider}",
+    "flowcast agent {agent}",
+];
+
+const GROWTH: Target = Target::at_most(12.0);
+const ROUNDS: usize = 5;
+
+#[derive(Clone, Copy)]
+struct Usage {
+    status: i32,
+    seconds: f64,
+    resident: f64,
+}
+
+pub(super) fn run(report: &mut Report) -> Result {
+    let mut table =
+        Table::new(&["command", "large: time", "peak memory", "huge: time", "peak memory"]);
+    for steps in VERBS {
+        let verb = steps.rsplit("; ").next().unwrap_or(steps);
+        let [large, huge] = medians(steps)?;
+        if let Some(why) = measure::objection(large.status).or(measure::objection(huge.status)) {
+            report.unmeasured(format!("huge / large: {verb}"), &why);
+            continue;
+        }
+        table.row([
+            verb.to_owned(),
+            report::seconds(large.seconds),
+            report::bytes(large.resident),
+            report::seconds(huge.seconds),
+            report::bytes(huge.resident),
+        ]);
+        for (kind, ratio) in
+            [("time", huge.seconds / large.seconds), ("memory", huge.resident / large.resident)]
+        {
+            report.ratio(format!("{kind}, huge / large: {verb}"), ratio, None, GROWTH);
+        }
+    }
+    table.print(&format!("Each verb as a whole process; medians of {ROUNDS} runs"));
+    Ok(())
+}
+
+/// The usage on `large` and on `huge`; or, twice, that of the first run to fail.
+fn medians(steps: &str) -> Result<[Usage; 2]> {
+    let mut runs = [Vec::new(), Vec::new()];
+    for _ in 0..ROUNDS {
+        for (size, runs) in [Size::Large, Size::Huge].into_iter().zip(&mut runs) {
+            let usage = once(steps, size)?;
+            if usage.status != 0 {
+                return Ok([usage; 2]);
+            }
+            runs.push(usage);
+        }
+    }
+    Ok(runs.map(|runs| Usage {
+        status: 0,
+        seconds: measure::median(runs.iter().map(|run| run.seconds).collect()),
+        resident: measure::median(runs.iter().map(|run| run.resident).collect()),
+    }))
+}
+
+/// Runs the steps on a new tree, since some verbs edit it, and stops at one that fails.
+fn once(steps: &str, size: Size) -> Result<Usage> {
+    let workload = Workload::new(size)?;
+    let (agent, provider) = agent_and_provider(&workload)?;
+    let key = format!("{}_API_KEY", provider.to_uppercase().replace('-', "_"));
+    let mut last = None;
+    for step in steps.replace("{agent}", &agent).replace("{provider}", &provider).split("; ") {
+        let mut command = workload.command(&measure::sibling("bench-usage")?);
+        command.env(&key, "fake").arg(measure::sibling("strata")?).args(workload.arguments(step));
+        let line = measure::stdout(&mut command)?;
+        let [status, seconds, resident] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+            return Err(format!("bench-usage printed {line:?}").into());
+        };
+        let usage = Usage {
+            status: status.parse()?,
+            seconds: seconds.parse()?,
+            resident: resident.parse()?,
+        };
+        last = Some(usage);
+        if usage.status != 0 {
+            break;
+        }
+    }
+    Ok(last.expect("splitting text gives at least one piece"))
+}
+
+/// An agent of the project whose executor takes a provider of any type, and that provider.
+fn agent_and_provider(workload: &Workload) -> Result<(String, String)> {
+    let file = workload.root().join("project/.flowcast/agents.json");
+    let settings: Value = serde_json::from_slice(&fs::read(file)?)?;
+    let mut agents = settings["agents"].as_object().into_iter().flatten();
+    let (name, agent) =
+        agents.find(|(_, agent)| agent["executor"] == "recursive").ok_or("no agent to resolve")?;
+    Ok((name.clone(), agent["provider"].as_str().ok_or("an agent has no provider")?.to_owned()))
+}

@@ -1,0 +1,51 @@
+//! The typed struct that every library extracts: all that the workload sets, in owned values.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Settings {
+    pub(crate) model: String,
+    cleanup_period_days: u32,
+    permissions: Permissions,
+    env: BTreeMap<String, String>,
+    hooks: BTreeMap<String, Vec<HookGroup>>,
+    pub(crate) enabled_plugins: BTreeMap<String, bool>,
+    sandbox: Sandbox,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+struct Permissions {
+    default_mode: String,
+    allow: Vec<String>,
+    ask: Vec<String>,
+    deny: Vec<String>,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+struct HookGroup {
+    matcher: String,
+    hooks: Vec<Hook>,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+struct Hook {
+    r#type: String,
+    command: String,
+    timeout: u32,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+struct Sandbox {
+    enabled: bool,
+    network: Network,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+struct Network {
+    allowed_domains: Vec<String>,
+}
