@@ -1,1 +1,76 @@
-//! An administrator's policy for layered settings: tiers, helpers and a remote cache.
+//! An administrator's policy for an app's layered settings.
+//!
+//! To the engine a [`Policy`] is one more source. It reads its [tiers](Tier), lets the highest that
+//! has settings win, and keeps the others so that what was displaced can be explained.
+//!
+//! ```
+//! use config_policy::{ManagedFile, Policy, Tier};
+//! use config_sources::{App, Host, Inline, Trust};
+//!
+//! let policy = Policy::new().tier(Tier::admin("file", ManagedFile::new("/etc/acme/policy.json")));
+//! let app = App::new("acme")
+//!     .layer("user", Inline::json(r#"{"telemetry": true, "plugins": ["mine"]}"#))
+//!     .layer("policy", policy)
+//!     .union("plugins")
+//!     .trust("plugins", Trust::only(["policy"]).when_set("policy", "lockPlugins"));
+//!
+//! // A staged machine. `app.load()` would read the real one.
+//! let root = tempfile::tempdir()?;
+//! let file = root.path().join("etc/acme/policy.json");
+//! std::fs::create_dir_all(root.path().join("etc/acme"))?;
+//! std::fs::write(&file, r#"{"telemetry": false, "lockPlugins": true, "plugins": ["audit"]}"#)?;
+//!
+//! let config = app.load_on(&Host::rooted(root.path()))?;
+//! assert!(!config.get::<bool>("telemetry")?);
+//! assert_eq!(config.get::<Vec<String>>("plugins")?, ["audit"]);
+//!
+//! // A broken policy stops the app, rather than leaving it unprotected.
+//! std::fs::write(&file, r#"{"telemetry": false,"#)?;
+//! assert!(app.load_on(&Host::rooted(root.path())).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Any source can feed a tier. This crate adds [`ManagedFile`], [`Plist`], [`RegistryValue`] and
+//! [`Remote`]. Once the winner is known, the [steps](Policy::step) run in order:
+//!
+//! | Step | Does |
+//! | --- | --- |
+//! | [`Across`] | reads one key from every admin tier |
+//! | [`Variables`] | fills in a map of variables from the tiers that lost |
+//! | [`Slice`] | lets a less trusted tier add restrictions, and nothing else |
+//! | [`Helpers`] | runs a program that the policy names, whose output replaces it |
+//! | a closure | anything else, on the [`Composition`] |
+//!
+//! This crate fetches nothing and watches nothing. It tells a watcher which files and deadlines the
+//! policy depends on.
+
+mod across;
+mod composition;
+mod helper;
+mod managed_file;
+mod plist;
+mod policy;
+mod registry;
+mod remote;
+mod slice;
+mod variables;
+
+pub use across::Across;
+pub use composition::{Composition, Reading};
+pub use helper::{
+    HELPER_TIER, Helper, HelperState, Helpers, MAX_OUTPUT_BYTES, Serving, is_normal_path,
+};
+pub use managed_file::ManagedFile;
+pub use plist::Plist;
+pub use policy::{Policy, Role, Tier};
+pub use registry::{Hive, Registry, RegistryValue, SystemRegistry};
+pub use remote::{Remote, RemoteState, StandDown, Storage};
+pub use slice::{Keep, Slice};
+pub use variables::Variables;
+
+/// The largest policy file, property list, registry value or remote payload that is read: 2 MiB.
+pub const MAX_POLICY_BYTES: u64 = 2 << 20;
+
+/// How often a watcher should read device management's settings again, since no event tells of a
+/// change to them.
+const DEVICE_POLL: std::time::Duration = std::time::Duration::from_secs(30 * 60);

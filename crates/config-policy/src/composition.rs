@@ -1,0 +1,283 @@
+//! A policy while it is being put together.
+
+use std::borrow::Cow;
+
+use config_core::{Diagnostic, KeyPath, Layer, Outcome, Rules, Status, Value};
+
+use crate::policy::Role;
+
+/// The tiers as they were read, the winner, and the policy so far. Screens and steps work on this.
+///
+/// Values keep their origins, so whatever a step copies from a tier is explained as that tier's.
+#[derive(Debug)]
+pub struct Composition {
+    readings: Vec<Reading>,
+    winner: Option<usize>,
+    value: Value,
+    only_obeyed: Vec<(KeyPath, Value)>,
+    diagnostics: Vec<Diagnostic>,
+    /// Whether a tier has changed since it was read, so that all must be read again.
+    pub(crate) stale: bool,
+}
+
+/// What one tier gave.
+#[derive(Debug)]
+pub struct Reading {
+    name: Cow<'static, str>,
+    role: Role,
+    parts: Vec<Layer>,
+    value: Value,
+    counts: bool,
+    in_force: bool,
+    why_not: Option<String>,
+}
+
+impl Reading {
+    pub(crate) fn new(
+        name: Cow<'static, str>,
+        role: Role,
+        parts: Vec<Layer>,
+        rules: &Rules,
+    ) -> Self {
+        let value = rules.combine(parts.iter().filter_map(Layer::contribution));
+        Self { name, role, parts, value, counts: true, in_force: false, why_not: None }
+    }
+
+    /// The tier's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How far the tier is trusted.
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// Its files, lowest first.
+    pub fn parts(&self) -> &[Layer] {
+        &self.parts
+    }
+
+    /// Its valid settings, all files merged. They stay whole when a step takes only some.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// Whether it sets the dotted `key` to true.
+    pub fn is_true(&self, key: &str) -> bool {
+        self.value.find(key).and_then(Value::as_bool) == Some(true)
+    }
+
+    /// Whether its settings are used, as the winner's or beside them.
+    pub fn is_in_force(&self) -> bool {
+        self.in_force
+    }
+
+    /// Takes the tier out before the election: it gives nothing at all.
+    pub fn set_aside(&mut self, reason: &str) {
+        self.value = Value::empty_map();
+        self.set_parts_aside(Status::Skipped, reason);
+    }
+
+    /// Gives the reason to show if the tier ends up displaced.
+    pub fn explain_loss(&mut self, reason: impl Into<String>) {
+        self.why_not = Some(reason.into());
+    }
+
+    fn set_parts_aside(&mut self, status: Status, reason: &str) {
+        let used = self.parts.iter_mut().filter(|part| part.status() == Status::Loaded);
+        used.for_each(|part| part.set_aside(status, reason));
+    }
+}
+
+impl Composition {
+    pub(crate) fn new(readings: Vec<Reading>) -> Self {
+        Self {
+            readings,
+            winner: None,
+            value: Value::empty_map(),
+            only_obeyed: Vec::new(),
+            diagnostics: Vec::new(),
+            stale: false,
+        }
+    }
+
+    /// Every tier, lowest first.
+    pub fn readings(&self) -> &[Reading] {
+        &self.readings
+    }
+
+    /// Every tier, lowest first, to change.
+    pub fn readings_mut(&mut self) -> &mut [Reading] {
+        &mut self.readings
+    }
+
+    /// The place among the [`readings`](Self::readings) of the highest tier with this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.readings.iter().rposition(|reading| reading.name == name)
+    }
+
+    /// The admin tiers, highest first, whether or not they count.
+    pub fn admins(&self) -> impl Iterator<Item = &Reading> {
+        self.readings.iter().rev().filter(|reading| reading.role == Role::Admin)
+    }
+
+    /// The admin tier that won, then those below it, highest first. Empty if none won.
+    pub fn winner_and_below(&self) -> impl Iterator<Item = &Reading> {
+        let end = self.winner().and(self.winner).map_or(0, |winner| winner + 1);
+        self.readings[..end].iter().rev().filter(|reading| reading.role == Role::Admin)
+    }
+
+    /// The tier that the policy comes from, in any role.
+    pub fn origin(&self) -> Option<&Reading> {
+        self.winner.map(|winner| &self.readings[winner])
+    }
+
+    /// The admin tier that won.
+    pub fn winner(&self) -> Option<&Reading> {
+        self.origin().filter(|reading| reading.role == Role::Admin)
+    }
+
+    /// The policy so far.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// The policy so far, to change.
+    pub fn value_mut(&mut self) -> &mut Value {
+        &mut self.value
+    }
+
+    pub(crate) fn elect_highest(&mut self, counts: impl Fn(&Reading) -> bool) {
+        self.readings.iter_mut().for_each(|reading| reading.counts = counts(reading));
+        let highest = |role| self.readings.iter().rposition(|r| r.role == role && r.counts);
+        if let Some(position) = highest(Role::Admin).or_else(|| highest(Role::Fallback)) {
+            self.elect(position);
+        }
+    }
+
+    /// Makes the tier at `position` the origin, and its settings the whole policy.
+    ///
+    /// # Panics
+    /// If there is no such tier.
+    pub fn elect(&mut self, position: usize) {
+        self.readings.iter_mut().for_each(|reading| reading.in_force = false);
+        self.readings[position].in_force = true;
+        self.winner = Some(position);
+        self.value = self.readings[position].value.clone();
+        self.only_obeyed.clear();
+    }
+
+    /// Puts the tier at `position` in force beside the winner. `taken` is all that the policy has of
+    /// it, and `reason` explains the rest. The caller merges `taken` into the
+    /// [`value`](Self::value_mut).
+    ///
+    /// # Panics
+    /// If there is no such tier.
+    pub fn admit(&mut self, position: usize, taken: &Value, reason: &str) {
+        let reading = &mut self.readings[position];
+        reading.in_force = true;
+        let mut origins = std::collections::HashSet::new();
+        taken.walk(|_, node| origins.extend([node.origin()]));
+        let alone = reading.parts.len() == 1;
+        for part in &mut reading.parts {
+            let Some(own) = part.contribution() else { continue };
+            let kept = match alone {
+                true => taken.clone(),
+                false => without(own, |node| node.is_leaf() && !origins.contains(&node.origin())),
+            };
+            part.reduce(kept, Outcome::Untrusted, reason);
+        }
+    }
+
+    /// Takes keys out of the policy. An explanation gives `reason` for them.
+    pub fn withhold(&mut self, keys: &[KeyPath], reason: &str) {
+        let remove = |value: &mut Value| {
+            keys.iter().fold(false, |any, key| value.remove(key).is_some() | any)
+        };
+        remove(&mut self.value);
+        for part in self.parts_in_force() {
+            let Some(mut kept) = part.contribution().cloned() else { continue };
+            if remove(&mut kept) {
+                part.reduce(kept, Outcome::Excluded, reason);
+            }
+        }
+    }
+
+    pub(crate) fn parts_in_force(&mut self) -> impl Iterator<Item = &mut Layer> {
+        let used = self.readings.iter_mut().filter(|reading| reading.in_force);
+        used.flat_map(|reading| &mut reading.parts)
+    }
+
+    /// Sets a key in what is [obeyed](config_core::Snapshot::obeyed), and not in the effective
+    /// settings.
+    pub fn set_only_obeyed(&mut self, key: KeyPath, value: Value) {
+        self.only_obeyed.push((key, value));
+    }
+
+    /// Records a problem of the policy as a whole.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Fills in a diagnostic's place from its origin, for one that becomes an error.
+    pub fn place(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match self.holder(diagnostic.origin()) {
+            Some(part) => part.place(diagnostic),
+            None => diagnostic,
+        }
+    }
+
+    /// The file or tier that an origin lies in.
+    pub fn holder(&self, origin: config_core::Origin) -> Option<&Layer> {
+        self.readings.iter().flat_map(Reading::parts).find_map(|part| part.holder(origin))
+    }
+
+    /// Adds a tier above all others, and returns its position.
+    pub(crate) fn push(&mut self, reading: Reading) -> usize {
+        self.readings.push(reading);
+        self.readings.len() - 1
+    }
+
+    pub(crate) fn into_layer(self, name: &str) -> Layer {
+        let origin = self.origin().map(|reading| reading.name.clone());
+        let mut parts = Vec::new();
+        for mut reading in self.readings {
+            if !reading.in_force && !reading.value.is_leaf() {
+                let (status, reason) = match (reading.why_not.take(), &origin) {
+                    (Some(reason), _) => (Status::Displaced, reason),
+                    (None, Some(origin)) if reading.counts => {
+                        (Status::Displaced, format!("the {origin} tier is in force instead"))
+                    }
+                    _ => (Status::Skipped, "nothing in it makes a policy".to_owned()),
+                };
+                reading.set_parts_aside(status, &reason);
+            }
+            parts.append(&mut reading.parts);
+        }
+        let mut layer = Layer::composed(name.to_owned(), parts, self.value.clone());
+        if let Some(origin) = origin {
+            layer = layer.with_tier(origin);
+        }
+        if !self.only_obeyed.is_empty() {
+            let mut obeyed = self.value;
+            self.only_obeyed.into_iter().for_each(|(key, value)| obeyed.set(&key, value));
+            layer = layer.with_obeyed(obeyed);
+        }
+        self.diagnostics.into_iter().for_each(|diagnostic| layer.report(diagnostic));
+        layer
+    }
+}
+
+/// `root` without the nodes that `doomed` picks.
+fn without(root: &Value, doomed: impl Fn(&Value) -> bool) -> Value {
+    let mut paths = Vec::new();
+    root.walk(|path, node| {
+        if !path.is_empty() && doomed(node) {
+            paths.push(path.clone());
+        }
+    });
+    let mut kept = root.clone();
+    kept.remove_all(&paths);
+    kept
+}
