@@ -113,7 +113,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn in_layer(&self, layer: &Layer, found: &mut Vec<Candidate>) {
-        let composed = (!layer.parts().is_empty()).then(|| origins_in(layer.contribution()));
+        let composed = (!layer.parts().is_empty()).then(|| origins_in(layer.claims()));
         for entry in layer.entries() {
             let start = found.len();
             for (path, value) in self.pieces(entry.value(), self.base) {
@@ -254,9 +254,15 @@ fn set_aside(entry: &Layer) -> Option<Fate> {
 /// The fate of a part's value that the composed layer lacks.
 fn lost_in_composition(layer: &Layer, path: &KeyPath) -> Fate {
     let joined = layer.value().and_then(|value| value.at(path.parent())).and_then(Value::as_list);
-    match joined {
-        Some(_) => (Outcome::Duplicate, Some(format!("already listed in {}", layer.name()))),
-        None => {
+    let winner = layer.claims().and_then(|value| layer.locate(value.at(path)?.origin()));
+    match (joined, winner) {
+        (Some(_), _) => (Outcome::Duplicate, Some(format!("already listed in {}", layer.name()))),
+        (None, Some(winner)) => {
+            let name = winner.file().and_then(|file| file.file_name());
+            let name = name.map_or(winner.document().to_string(), |n| n.display().to_string());
+            (Outcome::Shadowed, Some(format!("{name} overrides it")))
+        }
+        (None, None) => {
             (Outcome::Shadowed, Some(format!("left out when {} was put together", layer.name())))
         }
     }
@@ -265,7 +271,7 @@ fn lost_in_composition(layer: &Layer, path: &KeyPath) -> Fate {
 /// Finds out which of a layer's parsed values its own passes took away, and why.
 struct Dropped<'a> {
     entry: &'a Layer,
-    /// The origins in the layer's value now, then before each reduction, latest first.
+    /// The origins in the layer's value now, then those that each reduction took, latest first.
     stages: OnceCell<Vec<HashSet<Origin>>>,
     /// A diagnostic with a cost for each key that has one at it (true) or below it (false).
     causes: OnceCell<HashMap<&'a [Segment], (bool, &'a Diagnostic)>>,
@@ -279,8 +285,9 @@ impl<'a> Dropped<'a> {
     fn fate(&self, path: &KeyPath, value: &Value) -> Option<Fate> {
         let reductions = || self.entry.reductions.iter().rev();
         let stages = self.stages.get_or_init(|| {
-            let earlier = reductions().map(|reduction| Some(&reduction.before));
-            [self.entry.value()].into_iter().chain(earlier).map(origins_in).collect()
+            let taken =
+                reductions().map(|r| &origins_in(Some(&r.before)) - &origins_in(Some(&r.after)));
+            [origins_in(self.entry.value())].into_iter().chain(taken).collect()
         });
         match stages.iter().position(|origins| origins.contains(&value.origin())) {
             Some(0) => None,

@@ -1,7 +1,9 @@
 //! A layer: what one source gave, used or not.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::diagnostic::{Cost, Diagnostic};
 use crate::explain::{Outcome, Step};
@@ -61,6 +63,8 @@ pub struct Layer {
     documents: Vec<Document>,
     raw: Option<Value>,
     value: Option<Value>,
+    pub(crate) obeyed: Option<Value>,
+    details: Vec<Arc<dyn Any + Send + Sync>>,
     diagnostics: Vec<Diagnostic>,
     parts: Vec<Layer>,
     pub(crate) reductions: Vec<Reduction>,
@@ -71,6 +75,7 @@ pub struct Layer {
 #[derive(Clone, Debug)]
 pub(crate) struct Reduction {
     pub(crate) before: Value,
+    pub(crate) after: Value,
     pub(crate) outcome: Outcome,
     pub(crate) reason: String,
 }
@@ -87,6 +92,8 @@ impl Layer {
             documents: Vec::new(),
             raw: None,
             value: None,
+            obeyed: None,
+            details: Vec::new(),
             diagnostics: Vec::new(),
             parts: Vec::new(),
             reductions: Vec::new(),
@@ -128,6 +135,25 @@ impl Layer {
     pub fn with_reason(mut self, reason: impl Into<String>) -> Self {
         self.reason = Some(reason.into());
         self
+    }
+
+    /// Gives the settings that are obeyed, for a layer that has more of them than the
+    /// [effective](crate::Snapshot::effective) settings show.
+    #[must_use]
+    pub fn with_obeyed(mut self, settings: Value) -> Self {
+        self.obeyed = Some(settings);
+        self
+    }
+
+    /// Keeps a fact of the source's own with the layer, in place of any other of its type.
+    pub fn set_detail<T: Any + Send + Sync>(&mut self, detail: T) {
+        self.details.retain(|other| !other.is::<T>());
+        self.details.push(Arc::new(detail));
+    }
+
+    /// The fact of this type that the source [kept](Self::set_detail) with the layer.
+    pub fn detail<T: Any>(&self) -> Option<&T> {
+        self.details.iter().find_map(|detail| detail.downcast_ref())
     }
 
     /// The name that the app gave the source. Several layers can share one.
@@ -189,6 +215,12 @@ impl Layer {
         self.value.as_ref().filter(|_| self.status == Status::Loaded)
     }
 
+    /// The settings that the trust rules judge: the [contribution](Self::contribution), unless the
+    /// layer [has others](Self::with_obeyed) for that.
+    pub fn claims(&self) -> Option<&Value> {
+        self.contribution().map(|shown| self.obeyed.as_ref().unwrap_or(shown))
+    }
+
     /// The parts of a composed layer, lowest first.
     pub fn parts(&self) -> &[Layer] {
         &self.parts
@@ -241,8 +273,8 @@ impl Layer {
     /// Replaces the settings by a part of them. An explanation gives `outcome` and `reason` for
     /// whatever went.
     pub fn reduce(&mut self, kept: Value, outcome: Outcome, reason: impl Into<String>) {
-        if let Some(before) = self.value.replace(kept) {
-            self.reductions.push(Reduction { before, outcome, reason: reason.into() });
+        if let Some(before) = self.value.replace(kept.clone()) {
+            self.reductions.push(Reduction { before, after: kept, outcome, reason: reason.into() });
         }
     }
 

@@ -124,8 +124,10 @@ impl Rules {
         }
     }
 
-    pub(crate) fn has_trust(&self) -> bool {
-        !self.trust.is_empty() || self.trust_table.is_some()
+    pub(crate) fn has_trust(&self, layers: &[Layer]) -> bool {
+        !self.trust.is_empty()
+            || self.trust_table.is_some()
+            || layers.iter().any(|layer| layer.obeyed.is_some())
     }
 
     fn trust_rules(&self) -> impl Iterator<Item = &(Pattern, Trust)> {
@@ -146,21 +148,24 @@ impl Rules {
 
     /// The plain cascade: enforced rules, merge, pins.
     pub(crate) fn cascade(&self, layers: &[Layer]) -> Value {
-        self.resolve(layers, self.enforced.iter(), &mut Ledger::default()).0
+        self.resolve(layers, Layer::contribution, self.enforced.iter(), &mut Ledger::default()).0
     }
 
-    /// The cascade of what the trust rules leave, and whether they refused anything.
+    /// The cascade of what the trust rules leave, and whether it can differ from the plain one.
     pub(crate) fn obey(&self, layers: &[Layer], ledger: &mut Ledger) -> (Value, bool) {
-        self.resolve(layers, self.enforced.iter().chain(self.trust_rules()), ledger)
+        let trust = self.enforced.iter().chain(self.trust_rules());
+        let (value, refused) = self.resolve(layers, Layer::claims, trust, ledger);
+        (value, refused || layers.iter().any(|layer| layer.obeyed.is_some()))
     }
 
     fn resolve<'a>(
         &self,
         layers: &[Layer],
+        settings: fn(&Layer) -> Option<&Value>,
         trust: impl Iterator<Item = &'a (Pattern, Trust)>,
         ledger: &mut Ledger,
     ) -> (Value, bool) {
-        let mut values: Vec<_> = layers.iter().map(|l| l.contribution().cloned()).collect();
+        let mut values: Vec<_> = layers.iter().map(|l| settings(l).cloned()).collect();
         let mut refused = false;
         for (pattern, rule) in trust {
             refused |= rule.apply(pattern, layers, &mut values, ledger);

@@ -101,7 +101,7 @@ impl Draft {
         passes: impl Fn(&mut Draft) -> Result<(), Error>,
     ) -> Result<Snapshot, Error> {
         let mut obeyed = None;
-        if self.rules.has_trust()
+        if self.rules.has_trust(&self.layers)
             && let (value, true) = self.rules.obey(&self.layers, &mut Ledger::default())
         {
             let mut trusted = Self { value, ..self.clone() };
@@ -155,7 +155,7 @@ impl Snapshot {
 
     /// The settings that count under the trust rules.
     pub fn obeyed(&self) -> &Value {
-        if !self.rules().has_trust() {
+        if !self.rules().has_trust(self.layers()) {
             return self.effective();
         }
         self.0.obeyed.get_or_init(|| self.rules().obey(self.layers(), &mut Ledger::default()).0)

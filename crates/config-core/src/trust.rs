@@ -148,7 +148,7 @@ impl Trust {
         let (layer, key) = (layer.into(), key.into());
         self.when(format!("{layer} sets {key}"), move |layers| {
             let named = layers.iter().filter(|candidate| candidate.name() == layer);
-            named.filter_map(|l| l.contribution()?.find(&key)?.as_bool()).next_back() == Some(true)
+            named.filter_map(|l| l.claims()?.find(&key)?.as_bool()).next_back() == Some(true)
         })
     }
 

@@ -133,17 +133,18 @@ impl Source for RegistryValue {
         context.refresh_after(DEVICE_POLL);
         let label = format!("{}\\{}\\{}", self.hive, self.key, self.name);
         let mut layer = Layer::absent(context.name().to_owned());
-        let (code, problem) = match self.registry.read(context.host(), self.hive, &self.key, &self.name) {
-            Ok(None) => return Ok(vec![layer.with_reason(format!("there is no {label}"))]),
-            Ok(Some(text)) if text.len() as u64 > MAX_POLICY_BYTES => {
-                ("too-large", format!("is larger than the limit of {MAX_POLICY_BYTES} bytes"))
-            }
-            Ok(Some(text)) => {
-                let document = Document::from_text(label, text.trim_start_matches('\u{FEFF}'));
-                return Ok(vec![parse_layer(context.name(), document, &*self.format)]);
-            }
-            Err(error) => ("unreadable", format!("cannot be read: {error}")),
-        };
+        let (code, problem) =
+            match self.registry.read(context.host(), self.hive, &self.key, &self.name) {
+                Ok(None) => return Ok(vec![layer.with_reason(format!("there is no {label}"))]),
+                Ok(Some(text)) if text.len() as u64 > MAX_POLICY_BYTES => {
+                    ("too-large", format!("is larger than the limit of {MAX_POLICY_BYTES} bytes"))
+                }
+                Ok(Some(text)) => {
+                    let document = Document::from_text(label, text.trim_start_matches('\u{FEFF}'));
+                    return Ok(vec![parse_layer(context.name(), document, &*self.format)]);
+                }
+                Err(error) => ("unreadable", format!("cannot be read: {error}")),
+            };
         layer.report(
             Diagnostic::error(code, format!("{label} {problem}"))
                 .with_help("store the policy there as a REG_SZ value that every user can read")

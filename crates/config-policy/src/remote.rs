@@ -119,7 +119,8 @@ impl Session {
     }
 
     fn state(&self) -> RemoteState {
-        let is_current = |other: &Option<String>| other.is_some() && other.as_deref() == self.text();
+        let is_current =
+            |other: &Option<String>| other.is_some() && other.as_deref() == self.text();
         RemoteState {
             verified: is_current(&self.verified),
             consented: is_current(&self.consented),
@@ -185,7 +186,8 @@ impl Remote {
     /// Reads the cache through `view` from now on, until it stands down.
     pub fn attach(&self, view: impl Storage + 'static) {
         let mut session = self.session();
-        (session.view, session.stood_down) = (Some(Arc::new(view)), None);
+        session.view = Some(Arc::new(view));
+        session.stood_down = None;
     }
 
     /// The number of account changes so far. Note it before asking the server.
@@ -307,7 +309,11 @@ impl Remote {
         {
             state.withheld.extend(variables.keys().filter(|name| !allows(name)).map(Into::into));
             variables.retain(|name, _| allows(name));
-            layer.reduce(kept, Outcome::Untrusted, "withheld until the server confirms the payload");
+            layer.reduce(
+                kept,
+                Outcome::Untrusted,
+                "withheld until the server confirms the payload",
+            );
         }
         let Some(mut kept) = layer.contribution().cloned() else { return };
         for pattern in &self.dangerous {

@@ -119,7 +119,8 @@ impl Slice {
             && winner.value().find(key) != Some(wanted)
         {
             let (winner, wanted) = (winner.name(), wanted.to_json());
-            let reason = format!("the {winner} tier is in force, and does not set {key} to {wanted}");
+            let reason =
+                format!("the {winner} tier is in force, and does not set {key} to {wanted}");
             policy.readings_mut()[guest].explain_loss(reason);
             return false;
         }

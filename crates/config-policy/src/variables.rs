@@ -91,7 +91,8 @@ impl Variables {
             for (name, value) in tier.value().find(&self.key).into_iter().flat_map(Value::entries) {
                 let folded = name.to_uppercase();
                 let among = |names: &[String]| names.iter().any(|n| n.eq_ignore_ascii_case(name));
-                let unpaired = || self.pairs.iter().any(|(key, with)| among(with) && sets(tier, key));
+                let unpaired =
+                    || self.pairs.iter().any(|(key, with)| among(with) && sets(tier, key));
                 if composed.contains(name) || among(&self.reserved) || lost && unpaired() {
                     continue;
                 }

@@ -210,9 +210,12 @@ impl Helpers {
             .with_tier(HELPER_TIER);
         match &self.check {
             _ if settings.as_map().is_none() => layer.report(
-                Diagnostic::error("not-a-map", format!("expected settings, found {}", settings.kind()))
-                    .with_cost(Cost::File)
-                    .at(settings.origin()),
+                Diagnostic::error(
+                    "not-a-map",
+                    format!("expected settings, found {}", settings.kind()),
+                )
+                .with_cost(Cost::File)
+                .at(settings.origin()),
             ),
             Some(check) => check.apply(&mut layer, context)?,
             None => context.prepare(&mut layer)?,
@@ -318,7 +321,9 @@ impl Pass<Composition> for Helpers {
                 policy.report(warning.at(helper.origin));
             }
             (Some(program), None) => {
-                slot.take_if(|live| !live.helper.runs_like(&helper) || live.machine.arming() != arming);
+                slot.take_if(|live| {
+                    !live.helper.runs_like(&helper) || live.machine.arming() != arming
+                });
                 let live = slot.get_or_insert_with(|| Live {
                     machine: Machine::new(helper.refresh, default.is_some(), arming),
                     helper: helper.clone(),
@@ -339,7 +344,8 @@ impl Pass<Composition> for Helpers {
                     policy.report(failure);
                 }
                 if let Some(due) = live.machine.due() {
-                    context.refresh_after(due.saturating_duration_since(context.host().clock().now()));
+                    context
+                        .refresh_after(due.saturating_duration_since(context.host().clock().now()));
                 }
                 if let Some(Output { settings, texts }) = live.machine.output().cloned() {
                     (output, state.texts) = (settings, texts);

@@ -46,7 +46,8 @@ impl Helper {
         };
         let duration = |value: &Value| {
             let millis = value.as_f64().filter(|millis| *millis >= 0.0);
-            let millis = millis.ok_or_else(|| invalid(value, "expected a number of milliseconds"))?;
+            let millis =
+                millis.ok_or_else(|| invalid(value, "expected a number of milliseconds"))?;
             Ok::<_, Error>(Duration::from_millis(millis as u64))
         };
         let default = field("defaultSettings");
@@ -129,7 +130,12 @@ impl Program {
             Self::Path(_) => return Err("its path is not absolute and normal".to_owned()),
             Self::Script(script) => shell(script, host.platform()),
         };
-        command.env_clear().envs(host.vars()).envs(variables).current_dir("/").stderr(Stdio::null());
+        command
+            .env_clear()
+            .envs(host.vars())
+            .envs(variables)
+            .current_dir("/")
+            .stderr(Stdio::null());
         if matches!(self, Self::Script(_)) && host.platform() != Platform::Windows {
             command.env("PATH", "/usr/bin:/bin:/usr/sbin:/sbin").env("LC_ALL", "C");
         }
@@ -197,7 +203,8 @@ mod tests {
     #[test]
     fn a_server_may_name_only_a_plain_local_path() {
         let unfit = |path: &str, platform| Program::Path(path.into()).unfit_for_remote(platform);
-        for path in ["/net/h/x", "/Network/Servers/x", "/proc/self/root/x", "/dev/fd/3", "/a/../x"] {
+        for path in ["/net/h/x", "/Network/Servers/x", "/proc/self/root/x", "/dev/fd/3", "/a/../x"]
+        {
             assert!(unfit(path, Platform::Linux).is_some(), "{path}");
         }
         assert_eq!(unfit(r"\\server\share\x.exe", Platform::Windows), Some("a UNC path"));
