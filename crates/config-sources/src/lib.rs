@@ -19,9 +19,11 @@
 mod app;
 mod clock;
 mod file;
+mod first_of;
 mod format;
 mod host;
 mod inline;
+mod interpolate;
 #[cfg(feature = "process")]
 pub mod process;
 mod read;
@@ -31,8 +33,10 @@ pub use app::{App, Loaded};
 pub use clock::{Clock, ManualClock};
 pub use config_core::*;
 pub use file::File;
+pub use first_of::FirstOf;
 pub use format::*;
 pub use host::{Host, Platform};
 pub use inline::Inline;
+pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES};
 pub use read::{MAX_FILE_BYTES, decode};
 pub use source::{Context, Dependencies, Pass, Source, Target};
