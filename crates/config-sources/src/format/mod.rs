@@ -2,6 +2,10 @@
 
 mod json;
 mod json_syntax;
+#[cfg(feature = "toml")]
+mod toml;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 use std::fmt;
 use std::path::Path;
@@ -10,6 +14,10 @@ use std::sync::Arc;
 use config_core::{Cost, Diagnostic, Document, Error, ErrorKind, Layer, Segment, Value};
 
 pub use json::Json;
+#[cfg(feature = "toml")]
+pub use toml::Toml;
+#[cfg(feature = "yaml")]
+pub use yaml::Yaml;
 
 /// The deepest nesting that a format reads.
 pub const MAX_DEPTH: usize = 4096;
@@ -49,6 +57,14 @@ pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
     let extension = path.extension().unwrap_or_default();
     if extension.eq_ignore_ascii_case("json") {
         return Ok(Arc::new(Json::new()));
+    }
+    #[cfg(feature = "yaml")]
+    if extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml") {
+        return Ok(Arc::new(Yaml::new()));
+    }
+    #[cfg(feature = "toml")]
+    if extension.eq_ignore_ascii_case("toml") {
+        return Ok(Arc::new(Toml::new()));
     }
     let unknown = Diagnostic::error("unknown-format", "the file's extension names no known format")
         .with_help("name one with `File::format`, or turn on its feature of config-sources");

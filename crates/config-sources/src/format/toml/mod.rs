@@ -1,0 +1,25 @@
+//! TOML.
+
+mod read;
+
+use config_core::{Diagnostic, Document, Error, Value};
+
+use super::Format;
+
+/// TOML 1.1, which reads every TOML 1.0 file. Dates and times are timestamps.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Toml;
+
+impl Toml {
+    /// The format.
+    pub const fn new() -> Self {
+        Self
+    }
+}
+
+impl Format for Toml {
+    fn parse(&self, document: &Document, _notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        Ok(read::tree(document, read::parse(document)?.as_table()))
+    }
+}

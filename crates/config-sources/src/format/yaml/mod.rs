@@ -1,0 +1,43 @@
+//! YAML, in two dialects that share their syntax and differ in what it means.
+
+mod read;
+mod scalar;
+mod syntax;
+
+use config_core::{Diagnostic, Document, Error, Value};
+
+use super::Format;
+
+/// One YAML document. An empty one is an empty map, and a key that is not text is named by its
+/// JSON spelling.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Yaml {
+    dialect: Dialect,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Dialect {
+    #[default]
+    Core,
+    PyYaml,
+}
+
+impl Yaml {
+    /// YAML 1.2 with the core schema: `off` is text, `010` is ten, `<<` is an ordinary key, and a
+    /// repeated key is an error.
+    pub const fn new() -> Self {
+        Self { dialect: Dialect::Core }
+    }
+
+    /// YAML 1.1 as PyYAML reads it: `off` is false, `010` is eight, `1:30` is ninety, dates are
+    /// timestamps, `<<` merges, and the last of repeated keys counts.
+    pub const fn v1_1() -> Self {
+        Self { dialect: Dialect::PyYaml }
+    }
+}
+
+impl Format for Yaml {
+    fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        read::read(self.dialect, document, notes)
+    }
+}

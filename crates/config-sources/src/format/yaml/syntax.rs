@@ -1,0 +1,161 @@
+//! The parser's settings, and its complaints in words that quote nothing from the file.
+
+use config_core::{Diagnostic, Document, Error};
+use granit_parser::{ErrorKind, Marker, Options, Parser, ScanError, StrInput};
+
+use super::Dialect;
+use crate::format::{MAX_DEPTH, too_deep};
+
+pub(super) fn parser(dialect: Dialect, text: &str) -> Parser<'_, StrInput<'_>> {
+    let like_libyaml = dialect == Dialect::PyYaml;
+    let mut options = Options::default();
+    options.emit_comments = false;
+    options.emit_anchor_events = like_libyaml;
+    options.block_scalar_eof_without_line_feed = like_libyaml;
+    options.block_scalar_indent_at_least_one = like_libyaml;
+    options.bom_inside_document_as_content = like_libyaml;
+    options.flow_nesting_limit = MAX_DEPTH;
+    options.block_nesting_limit = MAX_DEPTH;
+    Parser::new_from_str_with_options(text, options)
+}
+
+pub(super) fn offset(marker: &Marker) -> usize {
+    marker.byte_offset().unwrap_or_default()
+}
+
+/// Why a piece of YAML cannot be read, and the way out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Flaw(pub(super) &'static str, pub(super) &'static str);
+
+impl Flaw {
+    #[cold]
+    pub(super) fn at(self, document: &Document, offset: usize) -> Error {
+        Diagnostic::error("syntax", self.0).with_help(self.1).in_document(document, offset).into()
+    }
+}
+
+/// Refuses bytes that are not text, and characters that YAML allows only as escapes.
+pub(super) fn check_characters(dialect: Dialect, document: &Document) -> Result<(), Error> {
+    let text = document.text();
+    if dialect == Dialect::PyYaml && document.is_lossy() {
+        let flaw = Flaw("the file is not valid UTF-8", "save it as UTF-8");
+        return Err(flaw.at(document, text.find('\u{FFFD}').unwrap_or_default()));
+    }
+    // A fold has no early exit, so it is vectorized; most files need no closer look.
+    let suspect = |byte| matches!(byte, 0..=8 | 11 | 12 | 14..=31 | 0x7F | 0xC2 | 0xEF);
+    if !text.bytes().fold(false, |found, byte| found | suspect(byte)) {
+        return Ok(());
+    }
+    let forbidden = |c: char| match c {
+        '\t' | '\n' | '\r' | '\u{85}' => false,
+        '\0'..' ' => true,
+        '\u{7F}'..='\u{9F}' | '\u{FFFE}' | '\u{FFFF}' => dialect == Dialect::PyYaml,
+        _ => false,
+    };
+    let flaw = Flaw(
+        "a control character is not allowed here",
+        "remove it, or write it as an escape in double quotes",
+    );
+    text.find(forbidden).map_or(Ok(()), |at| Err(flaw.at(document, at)))
+}
+
+#[cold]
+pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
+    use ErrorKind::*;
+    const QUOTE: &str = "put the whole value in quotes if it is meant as text";
+    const ALIGN: &str = "line it up with the entries that it belongs with";
+    let at = offset(error.marker());
+    let flaw = match error.kind() {
+        RecursionLimitExceeded => return too_deep(document, at).into(),
+        TabNotAllowed
+        | TabInBlockIndentation
+        | TabAtBlockScalarStart
+        | TabInIndentation
+        | TabInPlainScalar => Flaw("a tab cannot indent YAML", "indent with spaces"),
+        UnknownAnchor => Flaw(
+            "this alias names no anchor above it",
+            "define the anchor first, or quote text that starts with `*`",
+        ),
+        MappingValueNotAllowed | InvalidColonPlacement => Flaw(
+            "a `:` cannot start a value here",
+            "quote text that holds `: `, or check this line's indentation",
+        ),
+        SimpleKeyExpected | InvalidSimpleKey => {
+            Flaw("expected `:` after a key", "write `key: value`, with a space after the colon")
+        }
+        UnclosedQuotedScalar | DocumentIndicatorInQuotedScalar | InvalidQuotedScalarIndent => {
+            Flaw("a quote is not closed", "add the closing quote")
+        }
+        InvalidTrailingSingleQuotedScalar | InvalidTrailingDoubleQuotedScalar => Flaw(
+            "there is more text after the closing quote",
+            "quote the whole value, and escape the quotes inside it",
+        ),
+        UnknownQuotedScalarEscape
+        | InvalidQuotedScalarHexEscape
+        | InvalidLowSurrogateHexEscape
+        | InvalidLowSurrogate
+        | MissingLowSurrogate
+        | UnpairedLowSurrogate
+        | InvalidUnicodeEscape => {
+            Flaw("this is not a valid escape", "double the backslash, or use single quotes")
+        }
+        UnclosedFlowCollection { .. }
+        | MismatchedFlowCollectionEnd { .. }
+        | MisplacedFlowCollectionEnd
+        | UnexpectedEofFlowSequence
+        | UnexpectedEofFlowMapping
+        | UnexpectedEofImplicitFlowMapping => {
+            Flaw("the brackets do not match", "close each `[` and `{`, or quote the text")
+        }
+        ExpectedFlowMappingSeparator | ExpectedFlowSequenceSeparator => Flaw(
+            "expected a comma or a closing bracket",
+            "add it, or quote an item that holds `{`, `}`, `[` or `]`",
+        ),
+        InvalidIndentation
+        | InvalidBlockScalarIndent
+        | InvalidFlowScalarIndent
+        | ExpectedBlockMappingKey
+        | ExpectedBlockSequenceEntry => Flaw("this does not fit the entries above it", ALIGN),
+        BlockSequenceEntryNotAllowed | BlockEntryInFlowCollection => {
+            Flaw("a `-` item cannot start here", "start it on a line of its own, or quote it")
+        }
+        CommentNotSeparated => Flaw("a comment needs a space before `#`", "add the space"),
+        BomInsideDocument => Flaw("a byte-order mark stands inside the file", "remove it"),
+        UnexpectedCharacter { .. } => Flaw("unquoted text cannot start with this character", QUOTE),
+        _ => Flaw("this is not valid YAML", "check the indentation, and quote text with symbols"),
+    };
+    flaw.at(document, at)
+}
+
+/// Where the next token starts, past blanks, line ends and comments.
+pub(super) fn next_token(text: &str, mut at: usize) -> usize {
+    loop {
+        match text.as_bytes().get(at) {
+            Some(b' ' | b'\t' | b'\r' | b'\n') => at += 1,
+            Some(b'#') => at = line_end(text, at),
+            _ => return at,
+        }
+    }
+}
+
+/// Where the line that holds `at` ends, before its line break.
+pub(super) fn line_end(text: &str, at: usize) -> usize {
+    text[at..].find(['\r', '\n']).map_or(text.len(), |len| at + len)
+}
+
+/// Where the line that holds `at` starts.
+pub(super) fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind(['\r', '\n']).map_or(0, |before| before + 1)
+}
+
+/// The `|` or `>` of the block scalar that follows `at`. The parser places only its content.
+pub(super) fn block_header(text: &str, mut at: usize) -> usize {
+    loop {
+        at = next_token(text, at);
+        match text[at..].chars().next() {
+            None | Some('|' | '>') => return at,
+            Some('&' | '!') => at += text[at..].find([' ', '\t', '\r', '\n']).unwrap_or(1),
+            Some(other) => at += other.len_utf8(),
+        }
+    }
+}
