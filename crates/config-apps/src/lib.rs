@@ -1,1 +1,27 @@
-//! The settings of Claude Code, Hermes Agent and flowcast, and apps declared by a manifest.
+//! The settings of real tools, resolved as each tool resolves them.
+//!
+//! Each app is behind a feature of its name, uses only the engine's public API, and is a [`Tool`].
+//!
+//! ```
+//! # #[cfg(feature = "claude")] {
+//! use config_apps::Tool;
+//! use config_apps::claude::{Claude, Options};
+//! use config_sources::Host;
+//!
+//! let machine = tempfile::tempdir().unwrap();
+//! let mut options = Options::default();
+//! options.settings = Some(r#"{"model": "opus"}"#.to_owned());
+//!
+//! let settings = Claude::new(options)?.load(&Host::rooted(machine.path()))?;
+//! assert_eq!(settings.get::<String>("model")?, "opus");
+//! # }
+//! # Ok::<(), config_sources::Error>(())
+//! ```
+//!
+//! This crate knows nothing of the terminal.
+
+#[cfg(feature = "claude")]
+pub mod claude;
+mod tool;
+
+pub use tool::Tool;

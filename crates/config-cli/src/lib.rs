@@ -1,6 +1,70 @@
-//! The `strata` command.
+//! The `strata` command. Each verb parses its arguments, calls the library once and renders the
+//! answer, as text or as JSON with the same facts.
+//!
+//! This is a library only so that tests and generators can reach the command; it has no other API.
+
+#[macro_use]
+mod lang;
+
+mod apps;
+mod args;
+mod console;
+mod json;
+mod problems;
+mod session;
+mod style;
+mod table;
+mod verbs;
+
+use std::process::ExitCode;
+
+use config_core::{Error, ErrorKind};
+
+use args::{Cli, Command};
+use console::Console;
+use session::{Exit, Session};
 
 /// Runs the command with the process's arguments.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+pub fn main() -> ExitCode {
+    let cli = match args::parse(std::env::args_os().collect()) {
+        Ok(cli) => cli,
+        Err(usage) => usage.exit(),
+    };
+    let Cli { command, options } = cli;
+    let console = Console::new(options.color);
+    let json = options.json;
+    let exit = match Session::new(options, console.clone()) {
+        Ok(session) => run(command, &session).unwrap_or_else(|error| {
+            session.report(error.diagnostic(), &session.secrets(None));
+            failure(&error, json, &console)
+        }),
+        Err(error) => {
+            console.err(&format!("{}: {error}\n", t!("severity.error", "error")));
+            failure(&error, json, &console)
+        }
+    };
+    console.finish(exit).into()
+}
+
+/// The definition of the command line, for the manual page.
+pub fn command() -> clap::Command {
+    <Cli as clap::CommandFactory>::command()
+}
+
+fn run(command: Command, session: &Session) -> Result<Exit, Error> {
+    match command {
+        Command::Claude(claude) => claude.run(session),
+    }
+}
+
+fn failure(error: &Error, json: bool, console: &Console) -> Exit {
+    let exit = match error.kind() {
+        ErrorKind::NotSet => return Exit::No,
+        ErrorKind::Usage => Exit::Usage,
+        _ => Exit::Failed,
+    };
+    if json {
+        console.json(&json::error(error));
+    }
+    exit
 }

@@ -68,6 +68,23 @@ impl Secrets {
         self.mask_item(path, value, None)
     }
 
+    /// What stands at `key` in `root`, masked. The item after `--token` in a list counts as secret.
+    pub fn mask_at(&self, root: &Value, key: &[Segment]) -> Option<Value> {
+        let previous = key.split_last().and_then(|(last, parent)| {
+            let position = last.as_index()?.checked_sub(1)?;
+            root.at(parent)?.items().get(position)
+        });
+        let value = root.at(key)?;
+        Some(match previous.is_some_and(is_secret_flag) {
+            true => self.mask_item(
+                &[&key[..key.len() - 1], &[Segment::Index(1)]].concat(),
+                value,
+                previous,
+            ),
+            false => self.mask(key, value),
+        })
+    }
+
     /// Like [`mask`](Self::mask), for a list's item that comes after `previous`.
     pub(crate) fn mask_item(
         &self,

@@ -31,6 +31,20 @@ impl Json {
         self.read(&document, document.text(), &mut Vec::new()).map_err(|stop| stop.error(&document))
     }
 
+    /// Like [`Format::parse`], for only the first `len` bytes of the document's text.
+    pub fn parse_part(
+        self,
+        document: &Document,
+        len: usize,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Value, Error> {
+        let text = document.text().get(..len).unwrap_or(document.text());
+        if text.chars().all(|c| c.is_whitespace() && c != '\u{85}' || c == '\u{FEFF}') {
+            return Ok(Value::empty_map().with_origin(document.origin(0)));
+        }
+        self.read(document, text, notes).map_err(|stop| stop.error(document))
+    }
+
     /// Reads `text`, which is the document's or has the same offsets.
     fn read(
         self,
@@ -71,10 +85,7 @@ impl Json {
 
 impl Format for Json {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
-        if document.text().chars().all(|c| c.is_whitespace() && c != '\u{85}' || c == '\u{FEFF}') {
-            return Ok(Value::empty_map().with_origin(document.origin(0)));
-        }
-        self.read(document, document.text(), notes).map_err(|stop| stop.error(document))
+        self.parse_part(document, document.text().len(), notes)
     }
 
     fn recover(&self, document: &Document) -> Option<Value> {

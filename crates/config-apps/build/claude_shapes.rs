@@ -1,0 +1,201 @@
+//! Writes Claude Code's keys as `Shape` constants. Equal shapes are written once.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use serde_json::Value;
+
+/// Each regular expression in the data, the function of `schema::forms` that implements it, and
+/// the form in words. Compiling one at run time would cost more than a whole resolution.
+const PATTERNS: &[(&str, &str, &str)] = &[
+    ("^[0-9a-f]{40}$", "commit", "a commit id of 40 lower-case hex digits"),
+    ("^[0-9a-fA-F]{64}$", "sha256", "a digest of 64 hex digits"),
+    ("^[ -~]{1,500}$", "short_ascii", "1 to 500 printable ASCII characters"),
+    ("^(@[a-z0-9][a-z0-9._-]*/)?[a-z0-9][a-z0-9._-]*$", "npm_package", "an npm package name"),
+    ("^([01]?[0-9]|2[0-3]):[0-5][0-9]$", "time_of_day", "a time like 09:30"),
+    ("^[A-Za-z0-9_-]+$", "plain_name", "a name of letters, digits, _ and -"),
+    ("^[A-Za-z_][A-Za-z0-9_]*$", "variable_name", "a variable's name"),
+    ("^[^*]*\\*?$", "trailing_star", "a name with at most one *, at its end"),
+    ("^/", "absolute_path", "an absolute path"),
+    ("^custom:", "custom_theme", "a name that starts with custom:"),
+];
+
+/// The formats that only test text, likewise.
+const FORMATS: &[(&str, &str, &str)] = &[
+    ("trimmed", "trimmed", "a name with no space at either end"),
+    ("marketplace-name", "marketplace_name", "a plain marketplace name that is not reserved"),
+];
+
+/// Whole numbers are exact in JavaScript up to here.
+const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+/// The code of `SETTINGS`, the shape of a settings file, and of `FAMILIES`.
+pub(crate) fn generate(data: &Value) -> String {
+    let mut tables = Tables { defs: &data["defs"], names: HashMap::new(), code: String::new() };
+    let (mut fields, mut families) = (String::new(), String::new());
+    for (name, key) in object(&data["keys"]) {
+        write!(families, "({name:?}, {}),", key["family"]).unwrap();
+        if key.get("aliasOf").is_none() {
+            let mut node = key["schema"].clone();
+            node["invalid"] = key["invalid"].clone();
+            node["stage"] = key["stage"].clone();
+            write!(fields, "Field::optional({name:?}, &{}),", tables.shape(&node)).unwrap();
+        }
+    }
+    format!(
+        "{}\npub(crate) static SETTINGS: Shape = Shape::object(&[{fields}], Unknown::Keep(&UNCHECKED))\
+         .refined(javascript::object);\npub(crate) static FAMILIES: &[(&str, &str)] = &[{families}];\n",
+        tables.code
+    )
+}
+
+fn object(node: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    node.as_object().into_iter().flatten()
+}
+
+fn list(node: &Value) -> &[Value] {
+    node.as_array().map_or(&[], Vec::as_slice)
+}
+
+struct Tables<'a> {
+    defs: &'a Value,
+    /// The name of the constant for each expression written so far.
+    names: HashMap<String, String>,
+    code: String,
+}
+
+impl Tables<'_> {
+    /// The name of the constant for a node.
+    fn shape(&mut self, node: &Value) -> String {
+        if let Some(name) = node["$ref"].as_str() {
+            let mut resolved = self.defs[name].clone();
+            object(node)
+                .filter(|(word, _)| *word != "$ref")
+                .for_each(|(word, v)| resolved[word] = v.clone());
+            return self.shape(&resolved);
+        }
+        let mut code = self.kind(node);
+        if let Some(len) = node.get("minLength").or(node.get("minItems")) {
+            write!(code, ".min_len({len})").unwrap();
+        }
+        if let Some(refine) = refinement(node) {
+            write!(code, ".refined({refine})").unwrap();
+        }
+        if node["nullIsAbsent"] == true {
+            code.push_str(".null_is_absent()");
+        }
+        code.push_str(match (node["invalid"].as_str(), node["stage"].as_str()) {
+            (None | Some("void-file"), _) => "",
+            (Some("drop-item"), _) => ".salvage(Salvage::DropItem)",
+            (Some("drop-key"), Some("salvage")) => ".salvage(Salvage::DropWrongType)",
+            (Some("drop-key"), _) => ".salvage(Salvage::DropKey)",
+            (Some(other), _) => panic!("no such mark: {other}"),
+        });
+        let fresh = format!("S{}", self.names.len());
+        let name = self.names.entry(code).or_insert_with_key(|code| {
+            writeln!(self.code, "static {fresh}: Shape = {code};").unwrap();
+            fresh
+        });
+        name.clone()
+    }
+
+    fn kind(&mut self, node: &Value) -> String {
+        if let Some(shapes) = node["anyOf"].as_array() {
+            let shapes: String =
+                shapes.iter().map(|shape| format!("&{},", self.shape(shape))).collect();
+            return match node.get("tag") {
+                Some(tag) => format!("Shape::tagged({tag}, &[{shapes}])"),
+                None => format!("Shape::any_of(&[{shapes}])"),
+            };
+        }
+        match (node["type"].as_str(), list(&node["enum"])) {
+            (_, [Value::Number(only)]) => format!("Shape::number().between({only}f64, {only}f64)"),
+            (_, [_, ..]) => format!("Shape::one_of(&{})", node["enum"]),
+            (Some("boolean"), _) => "Shape::boolean()".to_owned(),
+            (Some(kind @ ("integer" | "number")), _) => number(kind, node),
+            (Some("string"), _) => text(node),
+            (Some("array"), _) => format!("Shape::list(&{})", self.shape(&node["items"])),
+            (Some("object"), _) if node.get("values").is_some() => {
+                format!("Shape::map(&{})", self.shape(&node["values"]))
+            }
+            (Some("object"), _) => self.fixed_object(node),
+            (None, _) => "Shape::any().refined(javascript::unchecked)".to_owned(),
+            (Some(other), _) => panic!("no such type: {other}"),
+        }
+    }
+
+    fn fixed_object(&mut self, node: &Value) -> String {
+        let mut fields = String::new();
+        for (name, field) in object(&node["properties"]) {
+            let required = list(&node["required"]).iter().any(|required| required == name);
+            let need = if required { "required" } else { "optional" };
+            write!(fields, "Field::{need}({name:?}, &{}),", self.shape(field)).unwrap();
+        }
+        let unknown = if node["unknown"] == "keep" { "Keep(&UNCHECKED)" } else { "Strip" };
+        format!("Shape::object(&[{fields}], Unknown::{unknown})")
+    }
+}
+
+fn number(kind: &str, node: &Value) -> String {
+    let widest = if kind == "integer" { MAX_SAFE_INTEGER } else { f64::MAX };
+    let above = node["exclusiveMinimum"].as_f64();
+    let min = above.or(node["minimum"].as_f64()).unwrap_or(-widest);
+    let max = node["maximum"].as_f64().unwrap_or(widest);
+    let exclusive = if above.is_some() { ".above_min()" } else { "" };
+    format!("Shape::{kind}().between({min:?}, {max:?}){exclusive}")
+}
+
+fn text(node: &Value) -> String {
+    let pattern = node["pattern"].as_str().map(|pattern| {
+        PATTERNS
+            .iter()
+            .find(|row| row.0 == pattern)
+            .unwrap_or_else(|| panic!("add {pattern} to PATTERNS"))
+    });
+    let form = pattern.or(FORMATS.iter().find(|row| node["format"] == row.0));
+    let (test, description) = match (form, node.get("excludes")) {
+        (None, None) => return "Shape::text()".to_owned(),
+        (Some((_, test, words)), None) => (format!("forms::{test}"), (*words).to_owned()),
+        (form, Some(banned)) => (
+            format!(
+                "|text| {}text.matches({banned}).next().is_none()",
+                form.map_or(String::new(), |row| format!("forms::{}(text) && ", row.1))
+            ),
+            format!("{}, without {banned}", form.map_or("text", |row| row.2)),
+        ),
+    };
+    let pattern = pattern.map_or(String::new(), |row| format!(".with_pattern({:?})", row.0));
+    format!("Shape::text_like(&Form::new({description:?}, {test}){pattern})")
+}
+
+/// The check in code that a node's words ask for.
+fn refinement(node: &Value) -> Option<String> {
+    let with = |function: &str, data: String| {
+        format!("|checker, shape, value| {function}(checker, shape, value, &{data})")
+    };
+    let word = node["rule"].as_str().or(node["format"].as_str()).or(node["coerce"].as_str());
+    Some(match word {
+        Some("hooks") => with("hooks::events", node["keyEnum"].to_string()),
+        Some("rule") => "permission::restricting".to_owned(),
+        Some("allow-rule") => "permission::allowing".to_owned(),
+        Some("url") => "javascript::url".to_owned(),
+        Some("archive-url") => "javascript::archive_url".to_owned(),
+        Some("to-string") => "javascript::to_string".to_owned(),
+        Some("credential-file") => "credentials::file".to_owned(),
+        Some("credential-env") => "credentials::variable".to_owned(),
+        Some("aws-pairs") => "credentials::aws_pairs".to_owned(),
+        Some("os-helper") => "entries::os_helper".to_owned(),
+        // The map that holds the entry checks it, since the entry's name matters.
+        Some("marketplace-entry") => return None,
+        Some(other) if FORMATS.iter().all(|row| row.0 != other) => panic!("no such rule: {other}"),
+        _ if node["values"]["rule"] == "marketplace-entry" => "entries::marketplaces".to_owned(),
+        _ if node["exactlyOneProperty"] == true => "entries::exactly_one_field".to_owned(),
+        _ if node.get("values").is_some() => "javascript::record".to_owned(),
+        _ if node["unknown"] == "keep" => "javascript::object".to_owned(),
+        _ => {
+            let pairs: Vec<_> =
+                object(node.get("rename")?).map(|(from, to)| format!("({from:?}, {to})")).collect();
+            with("entries::renamed", format!("[{}]", pairs.join(",")))
+        }
+    })
+}

@@ -1,0 +1,23 @@
+//! Turns the apps' data files into constant tables, so that nothing is parsed at start-up.
+
+mod claude_shapes;
+
+use std::path::Path;
+use std::{env, fs};
+
+fn main() {
+    println!("cargo::rerun-if-changed=data");
+    if env::var_os("CARGO_FEATURE_CLAUDE").is_some() {
+        write("claude_shapes.rs", &claude_shapes::generate(&read("claude-keys.json")));
+    }
+}
+
+fn read(name: &str) -> serde_json::Value {
+    let text = fs::read_to_string(Path::new("data").join(name)).expect("the data file is shipped");
+    serde_json::from_str(&text).unwrap_or_else(|error| panic!("data/{name}: {error}"))
+}
+
+fn write(name: &str, code: &str) {
+    let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
+    fs::write(Path::new(&folder).join(name), code).expect("OUT_DIR is writable");
+}

@@ -1,0 +1,56 @@
+//! The `--settings` layer.
+
+use config_sources::{Context, Diagnostic, Error, Inline, Layer, Source, Status};
+
+use super::format::{SettingsJson, settings_file, trim};
+
+pub(super) enum Flag {
+    None,
+    Text(Inline),
+    Path(String),
+}
+
+impl Flag {
+    pub(super) fn new(argument: Option<&str>) -> Self {
+        match argument.map(|argument| (argument, trim(argument))) {
+            None | Some(("", _)) => Self::None,
+            Some((_, text)) if text.starts_with('{') && text.ends_with('}') => {
+                Self::Text(Inline::new(text, SettingsJson).label("--settings"))
+            }
+            Some((path, _)) => Self::Path(path.to_owned()),
+        }
+    }
+}
+
+impl Source for Flag {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let (layer, fatal) = match self {
+            Self::None => (Layer::absent("flag"), false),
+            Self::Text(inline) => (inline.read(context.name()), true),
+            Self::Path(path) => {
+                let named = context.host().absolute(path);
+                let layer = settings_file(named.canonicalize().unwrap_or(named))
+                    .required()
+                    .read(context)?;
+                // Bad syntax in a file only voids it; a file that cannot be read stops the program.
+                let unread = layer.document().is_none();
+                (layer, unread)
+            }
+        };
+        let fault = layer
+            .diagnostics()
+            .next()
+            .filter(|_| fatal && layer.status() == Status::Invalid)
+            .cloned();
+        match fault {
+            Some(fault) => Err(refusal(fault).into()),
+            None => Ok(vec![layer]),
+        }
+    }
+}
+
+fn refusal(mut fault: Diagnostic) -> Diagnostic {
+    fault.message = format!("Claude Code would not start with this --settings: {}", fault.message);
+    fault.cost = None;
+    fault
+}

@@ -1,0 +1,176 @@
+//! Where the user, project and local files are, and which files look as if they counted but do not.
+
+use std::path::{Path, PathBuf};
+
+use config_sources::{Context, Error, ErrorKind, Host, Layer, Source, Status, Target, printable};
+
+use super::format::{settings_file, trim};
+use super::repository::{self, Repository};
+
+const SHARED: &str = ".claude/settings.json";
+const LOCAL: &str = ".claude/settings.local.json";
+const CONFIG_DIR: &str = "CLAUDE_CONFIG_DIR";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    User,
+    Project,
+    Local,
+}
+
+/// Whether each [`Scope`] is read.
+pub(crate) type Selected = [bool; 3];
+
+impl Scope {
+    /// Reads the argument of `--setting-sources`.
+    pub(crate) fn select(argument: Option<&str>) -> Result<Selected, Error> {
+        let Some(argument) = argument else { return Ok([true; 3]) };
+        let mut selected = [false; 3];
+        for name in argument.split(',').map(trim).filter(|_| !argument.is_empty()) {
+            let position = ["user", "project", "local"].iter().position(|known| *known == name);
+            selected[position.ok_or_else(|| {
+                let message = format!(
+                    "Claude Code would not start: \"{}\" is not a name for --setting-sources",
+                    printable(name)
+                );
+                Error::new(ErrorKind::Load, "bad-setting-sources", message)
+                    .with_help("choose from user, project and local; flag and policy always load")
+            })?] = true;
+        }
+        Ok(selected)
+    }
+}
+
+/// The user's file. Links are not followed, so two names for one file are two files.
+pub(crate) fn user_file(host: &Host) -> PathBuf {
+    match host.var_os(CONFIG_DIR) {
+        Some(folder) => host.absolute(Path::new(folder).join("settings.json")),
+        None => host.absolute(host.home().join(SHARED)),
+    }
+}
+
+/// The source of one scope.
+pub(crate) struct Ordinary {
+    pub(crate) scope: Scope,
+    pub(crate) selected: Selected,
+}
+
+impl Source for Ordinary {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let mut found =
+            Found { context, layers: Vec::new(), selected: self.selected[self.scope as usize] };
+        match self.scope {
+            Scope::User => found.user()?,
+            Scope::Project => found.project(self.selected[Scope::User as usize])?,
+            Scope::Local => found.local()?,
+        }
+        Ok(found.layers)
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        let path = match self.scope {
+            Scope::User => user_file(host),
+            Scope::Project => host.cwd().join(SHARED),
+            Scope::Local => repository::find(host)
+                .and_then(|r| r.root.ok())
+                .as_deref()
+                .unwrap_or(host.cwd())
+                .join(LOCAL),
+        };
+        settings_file(path).target(host)
+    }
+}
+
+/// The layers of one scope, as they are found.
+struct Found<'a> {
+    context: &'a Context<'a>,
+    layers: Vec<Layer>,
+    selected: bool,
+}
+
+impl Found<'_> {
+    fn user(&mut self) -> Result<(), Error> {
+        let host = self.context.host();
+        let file = user_file(host);
+        if host.var_os(CONFIG_DIR).is_some() {
+            let usual = host.absolute(host.home().join(SHARED));
+            if usual != file && host.home() != host.cwd() {
+                self.stray(usual, "CLAUDE_CONFIG_DIR is set, and moves the user's file")?;
+            }
+        }
+        let local = file.with_file_name("settings.local.json");
+        if host.exists(&local) && local != host.cwd().join(LOCAL) {
+            self.stray(
+                local,
+                "there is no local file for the user; move these settings to settings.json",
+            )?;
+        }
+        self.read(file)
+    }
+
+    fn project(&mut self, user_selected: bool) -> Result<(), Error> {
+        let host = self.context.host();
+        let user = user_file(host);
+        for folder in repository::parents(host) {
+            let file = folder.join(SHARED);
+            if host.exists(&file) && file != user && folder != host.home() {
+                self.stray(file, "Claude Code reads this file only when started in its folder")?;
+            }
+        }
+        let file = host.cwd().join(SHARED);
+        if !(self.selected && user_selected && file == user && host.exists(&file)) {
+            return self.read(file);
+        }
+        let mut layer = Layer::absent("project").with_file(file);
+        layer.set_aside(Status::Duplicate, "this is the user's file, which is merged once");
+        self.layers.push(layer);
+        Ok(())
+    }
+
+    fn local(&mut self) -> Result<(), Error> {
+        let host = self.context.host();
+        let repository = repository::find(host);
+        let root = repository.as_ref().and_then(|repository| repository.root.as_deref().ok());
+        for folder in repository::parents(host)
+            .filter(|&folder| Some(folder) != root && folder != host.home())
+        {
+            let reason = match &repository {
+                Some(Repository { checkout, root: Err(why) }) if checkout == folder => why,
+                Some(Repository { checkout, .. }) if checkout == folder => {
+                    "in a linked worktree, the main checkout's local file is read in place of this one"
+                }
+                _ => {
+                    "only the local files of the working folder and the repository's root are read"
+                }
+            };
+            self.stray(folder.join(LOCAL), reason)?;
+        }
+        self.read(host.cwd().join(LOCAL))?;
+        root.filter(|&root| root != host.cwd()).map_or(Ok(()), |root| self.read(root.join(LOCAL)))
+    }
+
+    fn read(&mut self, file: PathBuf) -> Result<(), Error> {
+        let layer = settings_file(file).read(self.context)?;
+        self.layers.push(match self.selected {
+            true => layer,
+            false => unused(layer, Status::Excluded, "left out by --setting-sources"),
+        });
+        Ok(())
+    }
+
+    /// Lists a file that the program does not read, if it exists.
+    fn stray(&mut self, file: PathBuf, reason: &str) -> Result<(), Error> {
+        if self.context.host().exists(&file) {
+            let layer = settings_file(file).read(self.context)?;
+            self.layers.push(unused(layer, Status::Skipped, reason));
+        }
+        Ok(())
+    }
+}
+
+/// The program never opens such a file, so its faults are not reported.
+fn unused(mut layer: Layer, status: Status, reason: &str) -> Layer {
+    layer.diagnostics_mut().clear();
+    layer.set_aside(status, reason);
+    layer
+}

@@ -1,0 +1,86 @@
+//! The repository's root, found as Claude Code finds it: without git.
+
+use std::path::{Path, PathBuf};
+
+use config_sources::Host;
+
+/// No file of git's that names a path is longer than this.
+const MAX_LINK_BYTES: u64 = 16 << 10;
+
+pub(crate) struct Repository {
+    /// The nearest folder that holds a `.git`.
+    pub(crate) checkout: PathBuf,
+    /// The folder whose local file is read, or why there is none.
+    pub(crate) root: Result<PathBuf, &'static str>,
+}
+
+fn is_checkout(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+/// The working folder and its parents, not leaving a system root that it lies in.
+fn upwards(host: &Host) -> impl Iterator<Item = &Path> {
+    let mut left = false;
+    host.cwd().ancestors().take_while(move |&folder| {
+        !std::mem::replace(
+            &mut left,
+            host.root().is_some_and(|root| root.as_os_str() == folder.as_os_str()),
+        )
+    })
+}
+
+/// The working folder's parents up to its checkout, outermost first.
+pub(crate) fn parents(host: &Host) -> impl Iterator<Item = &Path> {
+    let mut passed = false;
+    let inside =
+        upwards(host).take_while(|folder| !std::mem::replace(&mut passed, is_checkout(folder)));
+    inside.skip(1).collect::<Vec<_>>().into_iter().rev()
+}
+
+pub(crate) fn find(host: &Host) -> Option<Repository> {
+    let checkout = upwards(host).find(|folder| is_checkout(folder))?;
+    let root = match common_folder(host, checkout) {
+        None => Ok(checkout.to_owned()),
+        Some(common) => match common.parent().filter(|_| common.ends_with(".git")) {
+            Some(main) => Ok(main.to_owned()),
+            None => Err("this is a worktree of a bare repository, which has no root"),
+        },
+    };
+    let root = root.and_then(|root| match () {
+        () if root == host.cwd() => Ok(root),
+        () if host.home().canonicalize().is_ok_and(|home| home == root) => {
+            Err("a repository at the home folder does not count as a root")
+        }
+        () if ["", ".git", ".claude"].iter().any(|name| is_foreign(&root.join(name))) => {
+            Err("the repository's root belongs to another user")
+        }
+        () => Ok(root),
+    });
+    Some(Repository { checkout: checkout.to_owned(), root })
+}
+
+/// The folder shared by all worktrees, if `checkout` is a linked one and every link agrees.
+fn common_folder(host: &Host, checkout: &Path) -> Option<PathBuf> {
+    let follow = |file: &Path, prefix: &str| {
+        let document = host.read(file, MAX_LINK_BYTES).ok()??;
+        Some(
+            host.absolute(file.parent()?.join(document.text().trim().strip_prefix(prefix)?.trim())),
+        )
+    };
+    let marker = checkout.join(".git");
+    let own = follow(marker.is_file().then_some(&marker)?, "gitdir:")?;
+    let common = follow(&own.join("commondir"), "")?;
+    let back = follow(&own.join("gitdir"), "")?.canonicalize().ok()?;
+    (own.parent()? == common.join("worktrees") && back == marker).then_some(common)
+}
+
+#[cfg(unix)]
+fn is_foreign(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    path.symlink_metadata().is_ok_and(|found| found.uid() != rustix::process::geteuid().as_raw())
+}
+
+#[cfg(not(unix))]
+fn is_foreign(_path: &Path) -> bool {
+    false
+}

@@ -1,0 +1,3 @@
+//! One module an app: its options, and the verbs that only it has.
+
+pub(crate) mod claude;

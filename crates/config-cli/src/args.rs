@@ -1,0 +1,66 @@
+//! The command line's top level. Each app and each verb defines its own arguments.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{Args, ColorChoice, Parser, Subcommand};
+
+use crate::apps;
+
+/// For any setting: its value, the line that set it, what lost, and why
+#[derive(Parser)]
+#[command(name = "strata", bin_name = "strata", version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) options: Options,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Claude Code's settings
+    Claude(apps::claude::Arguments),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every app")]
+pub(crate) struct Options {
+    /// Act as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub(crate) directory: Option<PathBuf>,
+    /// Read system paths, such as /etc, under DIR
+    #[arg(long, value_name = "DIR", global = true)]
+    pub(crate) root: Option<PathBuf>,
+    /// Print one JSON document
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Do not mask secrets
+    #[arg(long, global = true)]
+    pub(crate) reveal: bool,
+    /// Behave as that release of the app; also STRATA_<APP>_LIKE
+    #[arg(long, value_name = "RELEASE", global = true)]
+    pub(crate) like: Option<String>,
+    /// When to use colour; NO_COLOR is honoured
+    #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
+    pub(crate) color: ColorChoice,
+    /// The language of reports, such as de or ja
+    #[arg(long, value_name = "CODE", global = true)]
+    pub(crate) lang: Option<String>,
+}
+
+/// Parses the command line. An app's own options may come before the app's name too.
+pub(crate) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    Cli::try_parse_from(&arguments).or_else(|error| {
+        let is_app = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
+        let app = arguments.iter().skip(1).take_while(|word| *word != "--").position(is_app);
+        match app.filter(|_| error.kind() == ErrorKind::UnknownArgument) {
+            Some(before @ 1..) => {
+                arguments[1..=before + 1].rotate_right(1);
+                Cli::try_parse_from(&arguments)
+            }
+            _ => Err(error),
+        }
+    })
+}

@@ -1,0 +1,80 @@
+//! What every verb is given: the machine, the common options and the console.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use config_core::{Error, ErrorKind, Location, Secrets, Snapshot, printable};
+use config_sources::Host;
+
+use crate::args::Options;
+use crate::console::Console;
+
+/// How the command ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    /// Done, even if a layer was ignored.
+    Done,
+    /// The answer is no.
+    No,
+    /// Wrong usage.
+    Usage,
+    /// It could not be done.
+    Failed,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Done => 0,
+            Exit::No => 1,
+            Exit::Usage => 2,
+            Exit::Failed => 3,
+        })
+    }
+}
+
+pub(crate) struct Session {
+    pub(crate) host: Host,
+    pub(crate) options: Options,
+    pub(crate) console: Console,
+}
+
+impl Session {
+    pub(crate) fn new(options: Options, console: Console) -> Result<Self, Error> {
+        let mut host = Host::current()?;
+        if let Some(root) = &options.root {
+            host = host.with_root(real_folder("--root", root)?);
+        }
+        if let Some(directory) = &options.directory {
+            host = host.with_cwd(real_folder("-C", directory)?);
+        }
+        Ok(Self { host, options, console })
+    }
+
+    /// What to mask in output about `snapshot`: nothing under `--reveal`.
+    pub(crate) fn secrets(&self, snapshot: Option<&Snapshot>) -> Secrets {
+        match self.options.reveal {
+            true => Secrets::none(),
+            false => snapshot.map(Snapshot::secrets).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// A place for people to read, such as `~/.acme/config.toml:3:8`.
+    pub(crate) fn place(&self, location: &Location) -> String {
+        let name = location
+            .file()
+            .map_or_else(|| location.document().to_string(), |file| self.host.abbreviate(file));
+        match location.position() {
+            Some((line, column)) => format!("{name}:{line}:{column}"),
+            None => name,
+        }
+    }
+}
+
+/// The real path of the folder that an option names.
+pub(crate) fn real_folder(option: &str, path: &Path) -> Result<PathBuf, Error> {
+    path.canonicalize().ok().filter(|real| real.is_dir()).ok_or_else(|| {
+        let message = format!("{option} {}: no such folder", printable(&path.to_string_lossy()));
+        Error::new(ErrorKind::Usage, "no-folder", message)
+    })
+}

@@ -1,0 +1,172 @@
+//! `explain`: the answer, then the evidence, then the way out.
+
+use clap::Args;
+use config_apps::Tool;
+use config_core::{
+    Candidate, Diagnostic, Error, Explanation, KeyPath, Outcome, Segment, Snapshot, Value, map,
+    printable,
+};
+
+use crate::json;
+use crate::session::{Exit, Session};
+use crate::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
+use crate::table::{Table, brief, shorten};
+
+#[derive(Args)]
+pub(crate) struct Explain {
+    /// A dotted key, such as permissions.deny, or a JSON Pointer
+    key: String,
+}
+
+impl Explain {
+    pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let key: KeyPath = self.key.parse()?;
+        let snapshot = tool.load(&session.host)?;
+        let explanation = snapshot.explain(&key)?;
+        let overruled = explanation.obeyed != explanation.value;
+        let explanation = if session.options.reveal { explanation } else { explanation.masked() };
+        let remarks = tool.remarks(&snapshot, &session.host, &explanation.path);
+        if session.options.json {
+            session.console.json(&report(&snapshot, &explanation, &remarks));
+        } else {
+            let help = way_out(&snapshot, &explanation);
+            let help = help.map(|help| {
+                format!("{}: {}\n", paint(STRONG, t!("problems.help", "help")), printable(&help))
+            });
+            let text = answer(&explanation, overruled)
+                + &evidence(session, &explanation)
+                + &help.unwrap_or_default();
+            session.console.out(&text);
+        }
+        session.report_about(&snapshot, &explanation.path, &remarks);
+        Ok(if explanation.value.is_some() { Exit::Done } else { Exit::No })
+    }
+}
+
+fn report(snapshot: &Snapshot, explanation: &Explanation, remarks: &[Diagnostic]) -> Value {
+    let candidates = explanation.candidates.iter().map(|candidate| {
+        let fields = map! {
+            "path" => candidate.path.to_value(),
+            "value" => &candidate.value,
+            "layer" => &candidate.layer,
+            "tier" => candidate.tier.as_ref(),
+            "outcome" => candidate.outcome.as_str(),
+            "reason" => candidate.reason.as_ref(),
+        };
+        json::located(fields, candidate.location.as_ref())
+    });
+    let steps = explanation
+        .steps
+        .iter()
+        .map(|step| json::located(map! { "text" => &step.text }, step.location.as_ref()));
+    let relevant = snapshot.diagnostics().filter(|diagnostic| {
+        diagnostic.severity == config_core::Severity::Error
+            || explanation.path.overlaps(&diagnostic.path)
+    });
+    map! {
+        "path" => explanation.path.to_value(),
+        "value" => explanation.value.as_ref(),
+        "obeyed" => explanation.obeyed.as_ref(),
+        "rule" => explanation.rule,
+        "trust" => explanation.trust.iter().copied().collect::<Value>(),
+        "candidates" => candidates.collect::<Value>(),
+        "steps" => steps.collect::<Value>(),
+        "diagnostics" => json::diagnostics(relevant.chain(remarks)),
+    }
+}
+
+fn answer(explanation: &Explanation, overruled: bool) -> String {
+    let key = paint(STRONG, &explanation.path);
+    let line = |value: &Value| shorten(value.to_json(), 80);
+    let mut text = match &explanation.obeyed {
+        Some(value) => format!("{key} = {}\n", line(value)),
+        None if overruled => {
+            t!("explain.not_obeyed", "{key} is set, but not obeyed", key = key) + "\n"
+        }
+        None => t!("explain.not_set", "{key} is not set", key = key) + "\n",
+    };
+    let mut note = |note: String| text += &format!("  {}\n", paint(FAINT, note));
+    if let Some(value) = explanation.value.as_ref().filter(|_| overruled) {
+        note(t!("explain.cascade", "before the trust rules: {value}", value = line(value)));
+    }
+    if explanation.candidates.len() > 1 {
+        note(match explanation.rule {
+            "union" => t!("rule.union", "lists are joined across layers, without repeats"),
+            "append" => t!("rule.append", "lists are joined across layers"),
+            "deep" => t!("rule.deep", "maps are merged name by name"),
+            "keyed" => t!(
+                "rule.keyed",
+                "entries are joined by name; a higher one replaces a lower one whole"
+            ),
+            "pinned" => t!("rule.pinned", "the pinned value replaces all others"),
+            _ if explanation.trust.is_empty() => t!("rule.replace", "the highest layer wins"),
+            _ => t!("rule.trusted", "the highest layer that the trust rules admit wins"),
+        });
+    }
+    text
+}
+
+fn evidence(session: &Session, explanation: &Explanation) -> String {
+    let mut table = Table::indented(2);
+    let ranked = explanation.ranked();
+    for (position, candidate) in ranked.iter().enumerate() {
+        table.row([
+            style::outcome(candidate.outcome),
+            (inner_key(explanation, candidate), PLAIN),
+            (brief(&candidate.value), if candidate.outcome.counts() { STRONG } else { PLAIN }),
+            (style::layer_name(&candidate.layer, candidate.tier.as_deref()), LAYER),
+            (candidate.location.as_ref().map(|at| session.place(at)).unwrap_or_default(), FAINT),
+        ]);
+        // One reason stands under a run of rows that share it.
+        let repeated = ranked.get(position + 1).is_some_and(|next| next.reason == candidate.reason);
+        candidate
+            .reason
+            .iter()
+            .filter(|_| !repeated)
+            .for_each(|reason| table.note(1, &format!("└ {reason}"), FAINT));
+    }
+    for step in &explanation.steps {
+        let source = step.location.as_ref().map(|at| format!(" ({})", session.place(at)));
+        table.note(0, &format!("→ {}{}", step.text, source.unwrap_or_default()), PLAIN);
+    }
+    table.render()
+}
+
+/// The candidate's key, as far as the heading does not already say it.
+fn inner_key(explanation: &Explanation, candidate: &Candidate) -> String {
+    let inner = match candidate.path.strip_prefix(&*explanation.path) {
+        Some([Segment::Index(_)]) => &[],
+        Some(inner) => inner,
+        None => &candidate.path,
+    };
+    shorten(KeyPath::from(inner).to_string(), 56)
+}
+
+fn way_out(snapshot: &Snapshot, explanation: &Explanation) -> Option<String> {
+    let has =
+        |outcome| explanation.candidates.iter().find(|candidate| candidate.outcome == outcome);
+    if explanation.candidates.is_empty() {
+        return snapshot.not_set(&explanation.path).diagnostic().help.clone();
+    }
+    if has(Outcome::Pinned).is_some() && has(Outcome::Shadowed).is_some() {
+        return Some(t!(
+            "explain.help_pinned",
+            "an administrator pins this key; no other file can change it"
+        ));
+    }
+    if has(Outcome::Untrusted).is_some() {
+        return Some(t!("explain.help_untrusted", "set it in a layer that is trusted for it"));
+    }
+    let winner = has(Outcome::Won)
+        .filter(|_| explanation.rule == "replace" && has(Outcome::Shadowed).is_some())?;
+    Some(match winner.tier {
+        Some(_) => {
+            t!("explain.help_policy", "policy sets this; only an administrator can change it")
+        }
+        None => t!(
+            "explain.help_shadowed",
+            "change it in the {layer} layer, or remove it there",
+            layer = winner.layer
+        ),
+    })
+}

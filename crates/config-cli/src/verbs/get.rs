@@ -1,0 +1,46 @@
+//! `get`.
+
+use clap::Args;
+use config_apps::Tool;
+use config_core::{Error, KeyPath, View, printable};
+
+use crate::session::{Exit, Session};
+
+#[derive(Args)]
+pub(crate) struct Get {
+    /// A dotted key, such as permissions.allow[0], or a JSON Pointer
+    key: String,
+    /// Apply the trust rules
+    #[arg(long)]
+    obeyed: bool,
+}
+
+impl Get {
+    pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let key: KeyPath = self.key.parse()?;
+        let snapshot = tool.load(&session.host)?;
+        let key = snapshot.rules().canonical(&key);
+        session.report_about(&snapshot, &key, &tool.remarks(&snapshot, &session.host, &key));
+        let settings = if self.obeyed { snapshot.obeyed() } else { snapshot.effective() };
+        let value = settings.at(&key).ok_or_else(|| snapshot.not_set(&key))?;
+        let shown = session.secrets(Some(&snapshot)).mask_at(settings, &key).unwrap_or_default();
+        if shown != *value {
+            session
+                .console
+                .err(&(t!("get.masked", "a secret is masked; --reveal shows it") + "\n"));
+        }
+        match shown.view() {
+            View::Text(text) | View::Timestamp(text) if !session.options.json => {
+                session.console.out(&bare(text))
+            }
+            _ => session.console.json(&shown),
+        }
+        Ok(Exit::Done)
+    }
+}
+
+/// Line breaks and tabs stay; other control characters are escaped. `--json` gives the exact text.
+fn bare(text: &str) -> String {
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
+    text.split('\n').map(line).collect()
+}

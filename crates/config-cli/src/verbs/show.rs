@@ -1,0 +1,103 @@
+//! `show`.
+
+use clap::Args;
+use config_apps::Tool;
+use config_core::{Error, KeyPath, Layer, Map, Snapshot, Value, map};
+
+use crate::json;
+use crate::session::{Exit, Session};
+use crate::style::{FAINT, LAYER, PLAIN, STRONG};
+use crate::table::{Table, brief, shorten};
+
+/// Below this many levels, the text shows a subtree as one value.
+const LEVELS_SHOWN: usize = 16;
+
+#[derive(Args)]
+pub(crate) struct Show {
+    /// Only what is under this key
+    key: Option<String>,
+    /// With --json, add the file, line and column of every value
+    #[arg(long)]
+    origins: bool,
+}
+
+impl Show {
+    pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let key: KeyPath = self.key.unwrap_or_default().parse()?;
+        let snapshot = tool.load(&session.host)?;
+        let key = snapshot.rules().canonical(&key);
+        let remarks = tool.remarks(&snapshot, &session.host, &key);
+        let secrets = session.secrets(Some(&snapshot));
+        let Some(shown) = secrets.mask_at(snapshot.effective(), &key) else {
+            session.report_about(&snapshot, &key, &remarks);
+            return Err(snapshot.not_set(&key));
+        };
+        let facts = secrets.mask(&[], &tool.facts(&snapshot, &session.host).into());
+        if session.options.json {
+            let mut report = Map::from_iter([
+                ("effective", shown.clone()),
+                ("sources", json::sources(&snapshot, &secrets)),
+                ("diagnostics", json::diagnostics(snapshot.diagnostics().chain(&remarks))),
+                ("applied", Value::null()),
+            ]);
+            report.extend(facts.entries());
+            report.extend(self.origins.then(|| ("origins", origins(&snapshot, &key, &shown))));
+            session.console.json(&report.into());
+        } else if key.is_empty() && shown.is_leaf() {
+            session.console.err(
+                &(t!("show.nothing", "nothing is set; `sources` lists the places looked at")
+                    + "\n"),
+            );
+        } else {
+            session.console.out(&settings(session, &snapshot, &key, &shown));
+            session.console.out(&if key.is_empty() { footer(&facts) } else { String::new() });
+        }
+        session.report_about(&snapshot, &key, &remarks);
+        Ok(Exit::Done)
+    }
+}
+
+fn origins(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Value {
+    let mut origins = Vec::new();
+    shown.descend(key.clone(), |path, node| {
+        if node.is_leaf() && !path.is_empty() {
+            let layer = snapshot.layer_of(node.origin()).map(Layer::name);
+            let entry = map! { "path" => path.to_value(), "layer" => layer };
+            origins.push(json::located(entry, snapshot.locate(node.origin()).as_ref()));
+        }
+        true
+    });
+    origins.into()
+}
+
+fn settings(session: &Session, snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> String {
+    let mut table = Table::default();
+    shown.descend(key.clone(), |path, node| {
+        let is_row = node.is_leaf() || path.len() >= key.len() + LEVELS_SHOWN;
+        if is_row {
+            let layer = snapshot.layer_of(node.origin()).map_or("", Layer::name);
+            let place = snapshot.locate(node.origin()).map(|at| session.place(&at));
+            table.row([
+                (shorten(path.to_string(), 120), STRONG),
+                (brief(node), PLAIN),
+                (layer.to_owned(), LAYER),
+                (place.unwrap_or_default(), FAINT),
+            ]);
+        }
+        !is_row
+    });
+    table.render()
+}
+
+/// The app's facts, set off from the settings.
+fn footer(facts: &Value) -> String {
+    let mut table = Table::default();
+    facts.walk(|path, fact| {
+        if !fact.is_container() && !fact.is_null() {
+            let text = fact.as_str().map_or_else(|| brief(fact), str::to_owned);
+            table.row([(format!("{path}:"), FAINT), (text, PLAIN)]);
+        }
+    });
+    let lines = table.render();
+    if lines.is_empty() { lines } else { format!("\n{lines}") }
+}

@@ -1,0 +1,48 @@
+//! `sources`.
+
+use config_apps::Tool;
+use config_core::{Error, KeyPath, Layer, Status, map};
+
+use crate::json;
+use crate::session::{Exit, Session};
+use crate::style::{self, FAINT, LAYER, PLAIN, paint};
+use crate::table::Table;
+
+pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+    let snapshot = tool.load(&session.host)?;
+    if session.options.json {
+        let sources = json::sources(&snapshot, &session.secrets(Some(&snapshot)));
+        session.console.json(&map! { "sources" => sources, "release" => tool.release() });
+    } else {
+        let app = config_core::printable(tool.app().name());
+        let app =
+            tool.release().map_or_else(|| app.to_string(), |release| format!("{app} {release}"));
+        let heading = t!("sources.heading", "{app}, lowest precedence first:", app = app);
+        let mut table = Table::indented(2);
+        snapshot.sources().for_each(|layer| add(&mut table, session, layer));
+        session.console.out(&format!("{}\n{}", paint(style::STRONG, heading), table.render()));
+    }
+    session.report_about(&snapshot, &KeyPath::root(), &[]);
+    Ok(Exit::Done)
+}
+
+fn add(table: &mut Table, session: &Session, layer: &Layer) {
+    let place = match (layer.file(), layer.document()) {
+        (Some(file), _) => session.host.abbreviate(file),
+        (None, Some(document)) => document.to_string(),
+        (None, None) => String::new(),
+    };
+    let keys = layer.contribution().map_or(0, |settings| settings.entries().count());
+    let size = match keys {
+        0 => String::new(),
+        1 => t!("sources.one_key", "1 key"),
+        count => t!("sources.keys", "{count} keys", count = count),
+    };
+    table.row([
+        (style::layer_name(layer.name(), layer.tier()), LAYER),
+        style::status(layer.status()),
+        (place, if layer.status() == Status::Absent { FAINT } else { PLAIN }),
+        (size, FAINT),
+    ]);
+    layer.reason().into_iter().for_each(|reason| table.note(2, reason, FAINT));
+}
