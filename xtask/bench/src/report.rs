@@ -4,13 +4,11 @@
 #[derive(Clone, Copy)]
 pub(crate) struct Target {
     pub(crate) limit: f64,
-    /// A harder limit to reach by tuning.
-    pub(crate) goal: Option<f64>,
 }
 
 impl Target {
     pub(crate) const fn at_most(limit: f64) -> Self {
-        Self { limit, goal: None }
+        Self { limit }
     }
 }
 
@@ -23,21 +21,17 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn new() -> Self {
-        let table = Table::new(&["ratio of", "is", "in time", "target", "goal"]);
+        let table = Table::new(&["ratio of", "is", "in time", "target"]);
         Self { table, verdicts: Vec::new(), unmeasured: 0 }
     }
 
     /// `in_time` is the same ratio in warm time, where `ratio` is of instructions.
     pub(crate) fn ratio(&mut self, what: String, ratio: f64, in_time: Option<f64>, target: Target) {
-        let [limit, goal] = [Some(target.limit), target.goal].map(|limit| {
-            limit.map_or_else(String::new, |limit| {
-                let met = ratio <= limit;
-                self.verdicts.push(met);
-                format!("{limit:.2} {}", if met { "   met" } else { "MISSED" })
-            })
-        });
+        let met = ratio <= target.limit;
+        self.verdicts.push(met);
+        let limit = format!("{:.2} {}", target.limit, if met { "   met" } else { "MISSED" });
         let in_time = in_time.map_or_else(String::new, |ratio| format!("{ratio:.3}"));
-        self.table.row([what, format!("{ratio:.3}"), in_time, limit, goal]);
+        self.table.row([what, format!("{ratio:.3}"), in_time, limit]);
     }
 
     /// A ratio that could not be taken counts as neither met nor missed.

@@ -1,6 +1,6 @@
 //! The typed struct that every library extracts: all that the workload sets, in owned values.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
@@ -14,6 +14,18 @@ pub(crate) struct Settings {
     hooks: BTreeMap<String, Vec<HookGroup>>,
     pub(crate) enabled_plugins: BTreeMap<String, bool>,
     sandbox: Sandbox,
+}
+
+impl Settings {
+    /// The same with each rule and domain once, so that a union can be compared with a join.
+    pub(crate) fn without_repeats(mut self) -> Self {
+        let Permissions { allow, ask, deny, .. } = &mut self.permissions;
+        for list in [allow, ask, deny, &mut self.sandbox.network.allowed_domains] {
+            let mut seen = BTreeSet::new();
+            list.retain(|item| seen.insert(item.clone()));
+        }
+        self
+    }
 }
 
 #[derive(Debug, Deserialize, PartialEq)]

@@ -9,11 +9,21 @@ use strata_workload::Size;
 
 use crate::callgrind;
 use crate::measure::{self, Workload};
-use crate::report::{self, Report, Table};
+use crate::report::{self, Report, Table, Target};
 
 const ROUNDS: usize = 41;
 /// A sample repeats its job for about this long, so that reading the clock does not count.
 const SAMPLE_SECONDS: f64 = 0.002;
+
+/// Instructions of one subject over those of another.
+const RATIOS: [(Subject, Subject, Target); 3] = [
+    (Subject::Strata, Subject::Floor, Target::at_most(1.0)),
+    (Subject::Strata, Subject::Figment, Target::at_most(0.45)),
+    (Subject::Claude, Subject::Floor, Target::at_most(1.5)),
+];
+const HEAP_OVER_FIGMENT: Target = Target::at_most(0.7);
+/// It leaves room for a longer key and a collision, but not for a step more in a tree.
+const LOOKUP_GROWTH: Target = Target::at_most(1.1);
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -22,12 +32,13 @@ struct Cost {
     heap: f64,
 }
 
-pub(super) fn run(_: &mut Report) -> Result {
+pub(super) fn run(report: &mut Report) -> Result {
     let counting = callgrind::installed();
     if !counting {
         println!("valgrind is not installed, so there are no instruction counts.\n");
     }
     let mut table = Table::new(&["subject", "size", "instructions", "warm time", "peak heap"]);
+    let mut lookups = Vec::new();
     for size in Size::ALL {
         let costs = costs(Workload::new(size)?.root(), counting)?;
         let cost = |subject: Subject| costs[subject as usize];
@@ -41,9 +52,25 @@ pub(super) fn run(_: &mut Report) -> Result {
                 report::bytes(heap),
             ]);
         }
+        for (ours, theirs, target) in RATIOS {
+            let what = format!("instructions, {size}: {} / {}", ours.name(), theirs.name());
+            compare(report, what, cost(ours), cost(theirs), target);
+        }
+        let heap = cost(Subject::Strata).heap / cost(Subject::Figment).heap;
+        report.ratio(format!("peak heap, {size}: strata / figment"), heap, None, HEAP_OVER_FIGMENT);
+        lookups.push(cost(Subject::Lookup));
     }
+    let what = "instructions, lookup: huge / typical".to_owned();
+    compare(report, what, lookups[lookups.len() - 1], lookups[0], LOOKUP_GROWTH);
     table.print("In process, on Claude Code's four files; dropping the result is included");
     Ok(())
+}
+
+fn compare(report: &mut Report, what: String, ours: Cost, theirs: Cost, target: Target) {
+    match ours.instructions.zip(theirs.instructions) {
+        Some((a, b)) => report.ratio(what, a / b, Some(ours.seconds / theirs.seconds), target),
+        None => report.unmeasured(what, "needs valgrind"),
+    }
 }
 
 /// What each of [`Subject::ALL`] costs.
