@@ -1,6 +1,7 @@
 //! Turns the apps' data files into constant tables, so that nothing is parsed at start-up.
 
 mod claude_shapes;
+mod hermes_tables;
 
 use std::path::Path;
 use std::{env, fs};
@@ -9,6 +10,12 @@ fn main() {
     println!("cargo::rerun-if-changed=data");
     if env::var_os("CARGO_FEATURE_CLAUDE").is_some() {
         write("claude_shapes.rs", &claude_shapes::generate(&read("claude-keys.json")));
+    }
+    if env::var_os("CARGO_FEATURE_HERMES").is_some() {
+        let data = read("hermes.json");
+        write("hermes_defaults.rs", &hermes_tables::defaults(&data));
+        write("hermes_bridges.rs", &hermes_tables::bridges(&data));
+        write("hermes_lists.rs", &hermes_tables::lists(&data));
     }
 }
 

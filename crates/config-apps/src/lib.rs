@@ -22,6 +22,8 @@
 
 #[cfg(feature = "claude")]
 pub mod claude;
+#[cfg(feature = "hermes")]
+pub mod hermes;
 mod tool;
 
 pub use tool::Tool;

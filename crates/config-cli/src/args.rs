@@ -22,6 +22,8 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Claude Code's settings
     Claude(apps::claude::Arguments),
+    /// Hermes Agent's settings, keys and profiles
+    Hermes(apps::hermes::Arguments),
 }
 
 #[derive(Args)]

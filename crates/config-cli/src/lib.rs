@@ -54,6 +54,7 @@ pub fn command() -> clap::Command {
 fn run(command: Command, session: &Session) -> Result<Exit, Error> {
     match command {
         Command::Claude(claude) => claude.run(session),
+        Command::Hermes(hermes) => hermes.run(session),
     }
 }
 

@@ -1,3 +1,4 @@
 //! One module an app: its options, and the verbs that only it has.
 
 pub(crate) mod claude;
+pub(crate) mod hermes;
