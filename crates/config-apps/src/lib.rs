@@ -24,6 +24,8 @@
 pub mod claude;
 #[cfg(feature = "hermes")]
 pub mod hermes;
+mod release;
 mod tool;
 
+pub use release::nearest_release;
 pub use tool::Tool;

@@ -18,6 +18,12 @@ pub trait Tool: Send + Sync {
         None
     }
 
+    /// The same program, started in the same way, at the [nearest](crate::nearest_release) known
+    /// release to `version`.
+    fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
+        Err(crate::nearest_release(&[], version).expect_err("no release is known"))
+    }
+
     /// Facts besides the settings, such as the model that would be used. They become fields of the
     /// JSON of `show`.
     fn facts(&self, _snapshot: &Snapshot, _host: &Host) -> Map {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use config_core::{Error, ErrorKind, Location, Secrets, Snapshot, printable};
+use config_core::{Diagnostic, Error, ErrorKind, Location, Secrets, Snapshot, printable};
 use config_sources::Host;
 
 use crate::args::Options;
@@ -49,6 +49,30 @@ impl Session {
             host = host.with_cwd(real_folder("-C", directory)?);
         }
         Ok(Self { host, options, console })
+    }
+
+    /// The release of `app` that `--like` or `STRATA_<APP>_LIKE` chooses among `known`, oldest first.
+    /// If that is not the very version asked for, standard error says so.
+    pub(crate) fn release(
+        &self,
+        app: &str,
+        known: &[&'static str],
+    ) -> Result<Option<&'static str>, Error> {
+        let variable = || self.host.var(&format!("STRATA_{}_LIKE", app.to_uppercase()));
+        let asked = self.options.like.as_deref().or_else(variable).map(str::trim);
+        let Some(asked) = asked.filter(|asked| !asked.is_empty()) else { return Ok(None) };
+        let release = config_apps::nearest_release(known, asked)?;
+        if release.trim_end_matches(".0") != asked.trim_end_matches(".0") {
+            let message = t!(
+                "release.nearest",
+                "following {app} {release}, the nearest known release to {asked}",
+                app = app,
+                release = release,
+                asked = asked,
+            );
+            self.report(&Diagnostic::note("nearest-release", message), &Secrets::none());
+        }
+        Ok(Some(release))
     }
 
     /// What to mask in output about `snapshot`: nothing under `--reveal`.

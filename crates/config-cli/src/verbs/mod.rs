@@ -25,6 +25,9 @@ pub(crate) enum Verb {
 
 impl Verb {
     pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        if tool.release().is_none() && session.options.like.is_some() {
+            session.release(tool.app().name(), &[])?;
+        }
         match self {
             Self::Show(show) => show.run(tool, session),
             Self::Get(get) => get.run(tool, session),

@@ -1,0 +1,76 @@
+//! Choosing which release of a program to follow.
+
+use config_sources::{Error, ErrorKind};
+
+/// The release among `known`, oldest first, that stands for `version`: the nearest at or below it,
+/// or the oldest if all are newer.
+///
+/// A version is numbers joined by dots, and a missing number counts as 0. A leading `v` and whatever
+/// follows the numbers, such as `-beta`, are ignored. `latest` is the newest known release.
+///
+/// ```
+/// use config_apps::nearest_release;
+///
+/// let known = ["1.2", "1.10.3"];
+/// assert_eq!(nearest_release(&known, "1.9.7")?, "1.2");
+/// assert_eq!(nearest_release(&known, "v2")?, "1.10.3");
+/// # Ok::<(), config_sources::Error>(())
+/// ```
+pub fn nearest_release<'a>(known: &[&'a str], version: &str) -> Result<&'a str, Error> {
+    let found = match numbers(version) {
+        Some(wanted) => {
+            let at_or_below = |name: &&&str| numbers(name).is_some_and(|own| own <= wanted);
+            known.iter().rfind(at_or_below).or(known.first())
+        }
+        None => known.last().filter(|_| version.trim().eq_ignore_ascii_case("latest")),
+    };
+    found.copied().ok_or_else(|| {
+        let unknown = |message: String| Error::new(ErrorKind::Usage, "unknown-release", message);
+        match known {
+            [] => unknown("this app has no releases to choose from".to_owned()),
+            _ => unknown(format!("\"{version}\" is not a version"))
+                .with_help(format!("the known releases are {}", known.join(", "))),
+        }
+    })
+}
+
+/// A version's numbers, without the zeros at its end.
+fn numbers(version: &str) -> Option<Vec<u64>> {
+    let version = version.trim().trim_start_matches(['v', 'V']);
+    let dotted = version.split(['-', '+', ' ']).next()?;
+    let mut numbers: Vec<u64> =
+        dotted.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    while numbers.pop_if(|number| *number == 0).is_some() {}
+    Some(numbers)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KNOWN: [&str; 3] = ["0.13", "0.19.0", "2.1.358"];
+
+    #[test]
+    fn a_version_gets_the_nearest_release_at_or_below_it() {
+        for (version, release) in [
+            ("0.13.0", "0.13"),
+            ("0.18.99", "0.13"),
+            ("0.19", "0.19.0"),
+            ("2.1.36", "0.19.0"),
+            ("2.1.358 (Some Tool)", "2.1.358"),
+            (" v2.1.1000-beta.1\n", "2.1.358"),
+            ("Latest", "2.1.358"),
+            ("0.2", "0.13"),
+        ] {
+            assert_eq!(nearest_release(&KNOWN, version).unwrap(), release, "{version}");
+        }
+    }
+
+    #[test]
+    fn anything_else_is_wrong_usage() {
+        for version in ["", "new", "2..1", "2.x"] {
+            assert_eq!(nearest_release(&KNOWN, version).unwrap_err().kind(), ErrorKind::Usage);
+        }
+        assert_eq!(nearest_release(&[], "1").unwrap_err().code(), "unknown-release");
+    }
+}
