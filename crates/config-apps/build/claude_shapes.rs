@@ -5,6 +5,8 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
+use crate::claude_releases::{self, LATER};
+
 /// Each regular expression in the data, the function of `schema::forms` that implements it, and
 /// the form in words. Compiling one at run time would cost more than a whole resolution.
 const PATTERNS: &[(&str, &str, &str)] = &[
@@ -17,6 +19,7 @@ const PATTERNS: &[(&str, &str, &str)] = &[
     ("^[A-Za-z_][A-Za-z0-9_]*$", "variable_name", "a variable's name"),
     ("^[^*]*\\*?$", "trailing_star", "a name with at most one *, at its end"),
     ("^/", "absolute_path", "an absolute path"),
+    ("^https://", "https", "an https URL"),
     ("^custom:", "custom_theme", "a name that starts with custom:"),
 ];
 
@@ -26,27 +29,26 @@ const FORMATS: &[(&str, &str, &str)] = &[
     ("marketplace-name", "marketplace_name", "a plain marketplace name that is not reserved"),
 ];
 
+/// The module of the checks that only the later releases' words ask for.
+const LATEST: &str = "release::v2_1_358";
+
 /// Whole numbers are exact in JavaScript up to here.
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
-/// The code of `SETTINGS`, the shape of a settings file, and of `FAMILIES`.
-pub(crate) fn generate(data: &Value) -> String {
-    let mut tables = Tables { defs: &data["defs"], names: HashMap::new(), code: String::new() };
-    let (mut fields, mut families) = (String::new(), String::new());
-    for (name, key) in object(&data["keys"]) {
-        write!(families, "({name:?}, {}),", key["family"]).unwrap();
-        if key.get("aliasOf").is_none() {
-            let mut node = key["schema"].clone();
-            node["invalid"] = key["invalid"].clone();
-            node["stage"] = key["stage"].clone();
-            write!(fields, "Field::optional({name:?}, &{}),", tables.shape(&node)).unwrap();
-        }
+/// The code of `SETTINGS`, the shape of a settings file, and of `FAMILIES`; then a module with the
+/// same for each later release. Releases share the shapes that they have in common.
+pub(crate) fn generate(mut data: Value, read: fn(&str) -> Value) -> String {
+    let mut tables = Tables::default();
+    let mut roots = tables.root(&data);
+    for release in LATER {
+        let changes = read(release.file);
+        claude_releases::overlay(&mut data, &changes);
+        tables.checks.extend(release.checks);
+        let (root, lists) = (tables.root(&data), claude_releases::lists(&data, &changes));
+        write!(roots, "pub(crate) mod {} {{ use super::*;\n{root}{lists}}}", release.module)
+            .unwrap();
     }
-    format!(
-        "{}\npub(crate) static SETTINGS: Shape = Shape::object(&[{fields}], Unknown::Keep(&UNCHECKED))\
-         .refined(javascript::object);\npub(crate) static FAMILIES: &[(&str, &str)] = &[{families}];\n",
-        tables.code
-    )
+    tables.code + &roots
 }
 
 fn object(node: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -57,14 +59,36 @@ fn list(node: &Value) -> &[Value] {
     node.as_array().map_or(&[], Vec::as_slice)
 }
 
-struct Tables<'a> {
-    defs: &'a Value,
+#[derive(Default)]
+struct Tables {
+    defs: Value,
+    /// The checks that the release being written does differently, and their replacements.
+    checks: Vec<(&'static str, &'static str)>,
     /// The name of the constant for each expression written so far.
     names: HashMap<String, String>,
     code: String,
 }
 
-impl Tables<'_> {
+impl Tables {
+    fn root(&mut self, data: &Value) -> String {
+        self.defs = data["defs"].clone();
+        let (mut fields, mut families) = (String::new(), String::new());
+        for (name, key) in object(&data["keys"]) {
+            write!(families, "({name:?}, {}),", key["family"]).unwrap();
+            if key.get("aliasOf").is_none() {
+                let mut node = key["schema"].clone();
+                for word in ["invalid", "stage", "with"] {
+                    node[word] = key[word].clone();
+                }
+                write!(fields, "Field::optional({name:?}, &{}),", self.shape(&node)).unwrap();
+            }
+        }
+        format!(
+            "pub(crate) static SETTINGS: Shape = Shape::object(&[{fields}], Unknown::Keep(&UNCHECKED))\
+             .refined(javascript::object);\npub(crate) static FAMILIES: &[(&str, &str)] = &[{families}];\n"
+        )
+    }
+
     /// The name of the constant for a node.
     fn shape(&mut self, node: &Value) -> String {
         if let Some(name) = node["$ref"].as_str() {
@@ -78,16 +102,19 @@ impl Tables<'_> {
         if let Some(len) = node.get("minLength").or(node.get("minItems")) {
             write!(code, ".min_len({len})").unwrap();
         }
-        if let Some(refine) = refinement(node) {
+        if let Some(refine) = rewriting(node).or_else(|| refinement(node)) {
             write!(code, ".refined({refine})").unwrap();
         }
+        code = self.checks.iter().fold(code, |code, (usual, own)| code.replace(usual, own));
+        // Where only the outer type is salvaged, a word or a required field counts as part of it.
+        let only_outer = node.get("enum").or(node.get("required")).is_none();
         if node["nullIsAbsent"] == true {
             code.push_str(".null_is_absent()");
         }
         code.push_str(match (node["invalid"].as_str(), node["stage"].as_str()) {
-            (None | Some("void-file"), _) => "",
+            (None | Some("void-file" | "replace"), _) => "",
             (Some("drop-item"), _) => ".salvage(Salvage::DropItem)",
-            (Some("drop-key"), Some("salvage")) => ".salvage(Salvage::DropWrongType)",
+            (Some("drop-key"), Some("salvage")) if only_outer => ".salvage(Salvage::DropWrongType)",
             (Some("drop-key"), _) => ".salvage(Salvage::DropKey)",
             (Some(other), _) => panic!("no such mark: {other}"),
         });
@@ -168,6 +195,39 @@ fn text(node: &Value) -> String {
     format!("Shape::text_like(&Form::new({description:?}, {test}){pattern})")
 }
 
+/// The check of a node whose value can become another one that the data gives.
+fn rewriting(node: &Value) -> Option<String> {
+    let call = |function: &str, rest: String| {
+        format!(
+            "|checker, shape, value| {LATEST}::values::{function}(checker, shape, value, {rest})"
+        )
+    };
+    if node["invalid"] == "replace" {
+        return Some(call("replaced", format!("|| {}", literal(&node["with"]))));
+    }
+    let meaning = node.get("shorthand")?;
+    let (yes, no) = (literal(&meaning["true"]), literal(&meaning["false"]));
+    let otherwise = refinement(node).unwrap_or_else(|| "config_sources::Checker::plain".to_owned());
+    Some(call("shorthand", format!("|on| if on {{ {yes} }} else {{ {no} }}, {otherwise}")))
+}
+
+/// An expression for a value.
+fn literal(value: &Value) -> String {
+    match value {
+        Value::Null => "Value::null()".to_owned(),
+        Value::Array(items) => {
+            let items: String = items.iter().map(|item| literal(item) + ",").collect();
+            format!("Value::from(Vec::<Value>::from([{items}]))")
+        }
+        Value::Object(map) if map.is_empty() => "Value::empty_map()".to_owned(),
+        Value::Object(map) => {
+            let entry = |(name, value)| format!("{name:?} => {},", literal(value));
+            format!("config_sources::map! {{ {} }}", map.iter().map(entry).collect::<String>())
+        }
+        scalar => format!("Value::from({scalar})"),
+    }
+}
+
 /// The check in code that a node's words ask for.
 fn refinement(node: &Value) -> Option<String> {
     let with = |function: &str, data: String| {
@@ -185,10 +245,20 @@ fn refinement(node: &Value) -> Option<String> {
         Some("credential-env") => "credentials::variable".to_owned(),
         Some("aws-pairs") => "credentials::aws_pairs".to_owned(),
         Some("os-helper") => "entries::os_helper".to_owned(),
+        Some("network-lists") => format!("{LATEST}::sandbox::network_lists"),
+        Some("filesystem-lists") => format!("{LATEST}::sandbox::filesystem_lists"),
+        Some("price-row") => format!("{LATEST}::values::price_row"),
+        Some("managed-server") => format!("{LATEST}::values::managed_server"),
         // The map that holds the entry checks it, since the entry's name matters.
         Some("marketplace-entry") => return None,
         Some(other) if FORMATS.iter().all(|row| row.0 != other) => panic!("no such rule: {other}"),
         _ if node["values"]["rule"] == "marketplace-entry" => "entries::marketplaces".to_owned(),
+        _ if node["values"]["rule"] == "managed-server" => {
+            format!("{LATEST}::values::managed_servers")
+        }
+        _ if node.get("skipNames").is_some() => {
+            with(&format!("{LATEST}::values::skipping"), node["skipNames"].to_string())
+        }
         _ if node["exactlyOneProperty"] == true => "entries::exactly_one_field".to_owned(),
         _ if node.get("values").is_some() => "javascript::record".to_owned(),
         _ if node["unknown"] == "keep" => "javascript::object".to_owned(),

@@ -1,5 +1,6 @@
 //! Turns the apps' data files into constant tables, so that nothing is parsed at start-up.
 
+mod claude_releases;
 mod claude_shapes;
 mod hermes_tables;
 
@@ -9,7 +10,7 @@ use std::{env, fs};
 fn main() {
     println!("cargo::rerun-if-changed=data");
     if env::var_os("CARGO_FEATURE_CLAUDE").is_some() {
-        write("claude_shapes.rs", &claude_shapes::generate(&read("claude-keys.json")));
+        write("claude_shapes.rs", &claude_shapes::generate(read("claude-keys.json"), read));
     }
     if env::var_os("CARGO_FEATURE_HERMES").is_some() {
         let data = read("hermes.json");

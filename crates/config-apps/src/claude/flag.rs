@@ -3,21 +3,22 @@
 use config_sources::{Context, Diagnostic, Error, Inline, Layer, Source, Status};
 
 use super::format::{SettingsJson, settings_file, trim};
+use super::release::Release;
 
 pub(super) enum Flag {
     None,
     Text(Inline),
-    Path(String),
+    Path(String, &'static Release),
 }
 
 impl Flag {
-    pub(super) fn new(argument: Option<&str>) -> Self {
+    pub(super) fn new(argument: Option<&str>, release: &'static Release) -> Self {
         match argument.map(|argument| (argument, trim(argument))) {
             None | Some(("", _)) => Self::None,
             Some((_, text)) if text.starts_with('{') && text.ends_with('}') => {
                 Self::Text(Inline::new(text, SettingsJson).label("--settings"))
             }
-            Some((path, _)) => Self::Path(path.to_owned()),
+            Some((path, _)) => Self::Path(path.to_owned(), release),
         }
     }
 }
@@ -27,8 +28,12 @@ impl Source for Flag {
         let (layer, fatal) = match self {
             Self::None => (Layer::absent("flag"), false),
             Self::Text(inline) => (inline.read(context.name()), true),
-            Self::Path(path) => {
-                let named = context.host().absolute(path);
+            Self::Path(path, release) => {
+                let host = context.host();
+                let named = match release.expands_tilde_in_flag {
+                    true => host.absolute(host.resolve(path)),
+                    false => host.absolute(path),
+                };
                 let layer = settings_file(named.canonicalize().unwrap_or(named))
                     .required()
                     .read(context)?;

@@ -7,6 +7,7 @@ mod flag;
 mod format;
 mod places;
 mod policy;
+mod release;
 mod repository;
 mod rule;
 mod schema;
@@ -15,15 +16,16 @@ use config_sources::{App, Context, Error, Inline, Layer, Merge, Source, Value};
 
 use crate::Tool;
 use places::{Ordinary, Scope};
+pub use release::RELEASES;
+use release::Release;
 pub use rule::PermissionRule;
-
-/// The release that is followed by default.
-const RELEASE: &str = "2.1.235";
 
 /// What the program is started with.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// The version to follow: the [nearest](crate::nearest_release) of [`RELEASES`] stands for it.
+    pub like: Option<String>,
     /// `--settings`: JSON text, or the path of a file.
     pub settings: Option<String>,
     /// `--setting-sources`: which of `user`, `project` and `local` are read, joined by commas.
@@ -45,36 +47,39 @@ impl std::fmt::Debug for Options {
 #[derive(Clone, Debug)]
 pub struct Claude {
     app: App,
+    options: Options,
+    release: &'static Release,
 }
 
 impl Claude {
     /// The program as started with `options`. It fails where the program would refuse them.
     pub fn new(options: Options) -> Result<Self, Error> {
         let selected = Scope::select(options.setting_sources.as_deref())?;
-        let ordinary = |scope| Ordinary { scope, selected };
-        let app = App::new("claude")
+        let release = Release::of(&options)?;
+        let ordinary = |scope| Ordinary { scope, selected, release };
+        let app = (release.adapt)(App::new("claude"))
             .tolerant()
             .layer("plugins", Plugins(options.plugin_settings.clone()))
             .layer("user", ordinary(Scope::User))
             .layer("project", ordinary(Scope::Project))
             .layer("local", ordinary(Scope::Local))
-            .layer("flag", flag::Flag::new(options.settings.as_deref()))
+            .layer("flag", flag::Flag::new(options.settings.as_deref(), release))
             .layer("policy", policy::source(&options))
             .alias("additionalMarketplaces", "extraKnownMarketplaces")
             .alias("allowedMarketplaces", "strictKnownMarketplaces")
-            .schema(&schema::SETTINGS)
+            .schema(release.settings)
             .merge("**.fallbackModel", Merge::ReplaceList)
             .merge("**.extraKnownMarketplaces", Merge::Keyed)
             .merge("**", Merge::UnionScalars)
             .merge("**", Merge::PatchList)
             .pin("availableModels", "policy")
             .pin("enforceAvailableModels", "policy");
-        Ok(Self { app })
+        Ok(Self { app, options, release })
     }
 
     /// The family of a top-level key, such as `permissions-models`, or `None` for an unknown key.
     pub fn family(&self, key: &str) -> Option<&'static str> {
-        schema::FAMILIES.iter().find(|(name, _)| *name == key).map(|(_, family)| *family)
+        self.release.families.iter().find(|(name, _)| *name == key).map(|(_, family)| *family)
     }
 }
 
@@ -84,7 +89,12 @@ impl Tool for Claude {
     }
 
     fn release(&self) -> Option<&str> {
-        Some(RELEASE)
+        Some(self.release.name)
+    }
+
+    fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
+        let like = Some(version.to_owned());
+        Ok(Box::new(Self::new(Options { like, ..self.options.clone() })?))
     }
 }
 

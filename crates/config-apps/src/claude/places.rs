@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use config_sources::{Context, Error, ErrorKind, Host, Layer, Source, Status, Target, printable};
 
 use super::format::{settings_file, trim};
+use super::release::Release;
 use super::repository::{self, Repository};
 
 const SHARED: &str = ".claude/settings.json";
@@ -42,8 +43,11 @@ impl Scope {
 }
 
 /// The user's file. Links are not followed, so two names for one file are two files.
-pub(crate) fn user_file(host: &Host) -> PathBuf {
-    match host.var_os(CONFIG_DIR) {
+pub(crate) fn user_file(host: &Host, release: &Release) -> PathBuf {
+    match host
+        .var_os(CONFIG_DIR)
+        .filter(|dir| !(dir.is_empty() && release.ignores_empty_config_dir))
+    {
         Some(folder) => host.absolute(Path::new(folder).join("settings.json")),
         None => host.absolute(host.home().join(SHARED)),
     }
@@ -53,23 +57,31 @@ pub(crate) fn user_file(host: &Host) -> PathBuf {
 pub(crate) struct Ordinary {
     pub(crate) scope: Scope,
     pub(crate) selected: Selected,
+    pub(crate) release: &'static Release,
 }
 
 impl Source for Ordinary {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        let mut found =
-            Found { context, layers: Vec::new(), selected: self.selected[self.scope as usize] };
+        let mut found = Found {
+            context,
+            release: self.release,
+            layers: Vec::new(),
+            selected: self.selected[self.scope as usize],
+        };
         match self.scope {
             Scope::User => found.user()?,
             Scope::Project => found.project(self.selected[Scope::User as usize])?,
             Scope::Local => found.local()?,
+        }
+        if self.release.joins_local_files {
+            found.join()?;
         }
         Ok(found.layers)
     }
 
     fn target(&self, host: &Host) -> Option<Target> {
         let path = match self.scope {
-            Scope::User => user_file(host),
+            Scope::User => user_file(host, self.release),
             Scope::Project => host.cwd().join(SHARED),
             Scope::Local => repository::find(host)
                 .and_then(|r| r.root.ok())
@@ -84,6 +96,7 @@ impl Source for Ordinary {
 /// The layers of one scope, as they are found.
 struct Found<'a> {
     context: &'a Context<'a>,
+    release: &'static Release,
     layers: Vec<Layer>,
     selected: bool,
 }
@@ -91,7 +104,7 @@ struct Found<'a> {
 impl Found<'_> {
     fn user(&mut self) -> Result<(), Error> {
         let host = self.context.host();
-        let file = user_file(host);
+        let file = user_file(host, self.release);
         if host.var_os(CONFIG_DIR).is_some() {
             let usual = host.absolute(host.home().join(SHARED));
             if usual != file && host.home() != host.cwd() {
@@ -110,7 +123,7 @@ impl Found<'_> {
 
     fn project(&mut self, user_selected: bool) -> Result<(), Error> {
         let host = self.context.host();
-        let user = user_file(host);
+        let user = user_file(host, self.release);
         for folder in repository::parents(host) {
             let file = folder.join(SHARED);
             if host.exists(&file) && file != user && folder != host.home() {
@@ -147,6 +160,18 @@ impl Found<'_> {
         }
         self.read(host.cwd().join(LOCAL))?;
         root.filter(|&root| root != host.cwd()).map_or(Ok(()), |root| self.read(root.join(LOCAL)))
+    }
+
+    /// Makes one layer of the last two files, if both have settings.
+    fn join(&mut self) -> Result<(), Error> {
+        let first = self.layers.len().saturating_sub(2);
+        if self.layers[first..].iter().filter_map(Layer::contribution).count() == 2 {
+            let mut parts = self.layers.split_off(first);
+            parts.iter_mut().try_for_each(|part| self.context.prepare(part))?;
+            let joined = self.context.rules().combine(parts.iter().filter_map(Layer::contribution));
+            self.layers.push(Layer::composed(self.context.name().to_owned(), parts, joined));
+        }
+        Ok(())
     }
 
     fn read(&mut self, file: PathBuf) -> Result<(), Error> {

@@ -92,6 +92,21 @@ impl<'a> PermissionRule<'a> {
     /// Why the program drops the rule from an `allow` list, or from an `ask` or `deny` list.
     #[inline]
     pub(crate) fn flaw(&self, allows: bool) -> Option<Flaw> {
+        Some(match () {
+            () if self.parentheses.excess != 0 => (
+                "the rule's parentheses do not balance",
+                "close them, or escape a literal one with a backslash",
+            ),
+            () if self.parentheses.empty_pair => {
+                ("the rule has empty parentheses", "name the tool alone, or escape them as \\(\\)")
+            }
+            () => return self.flaw_besides_parentheses(allows),
+        })
+    }
+
+    /// Likewise, for a rule whose parentheses are in order.
+    #[inline]
+    pub(crate) fn flaw_besides_parentheses(&self, allows: bool) -> Option<Flaw> {
         let server = self.mcp_server();
         let has = |text: &str, byte: u8| text.bytes().any(|b| b == byte);
         Some(match () {
@@ -99,13 +114,6 @@ impl<'a> PermissionRule<'a> {
                 && trim(self.text).is_empty() =>
             {
                 ("the rule is blank", "remove it")
-            }
-            () if self.parentheses.excess != 0 => (
-                "the rule's parentheses do not balance",
-                "close them, or escape a literal one with a backslash",
-            ),
-            () if self.parentheses.empty_pair => {
-                ("the rule has empty parentheses", "name the tool alone, or escape them as \\(\\)")
             }
             () if allows && has(server.unwrap_or(self.tool), b'*') => (
                 "an allow rule cannot have * in the tool's name",

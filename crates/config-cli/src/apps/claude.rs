@@ -1,7 +1,7 @@
 //! `strata claude`.
 
 use clap::{Args, Subcommand};
-use config_apps::claude::{Claude, Options};
+use config_apps::claude::{Claude, Options, RELEASES};
 use config_core::Error;
 
 use crate::session::{Exit, Session};
@@ -29,6 +29,7 @@ enum Verb {
 impl Arguments {
     pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
+        options.like = session.release("claude", &RELEASES)?.map(str::to_owned);
         options.settings = self.settings;
         options.setting_sources = self.setting_sources;
         let claude = Claude::new(options)?;

@@ -53,15 +53,21 @@ pub(super) fn os_helper(checker: &mut Checker, shape: &Shape, value: &Value) -> 
     )
 }
 
-/// The map of marketplaces. A faulty entry is dropped, unless its kind is unknown: the program
-/// leaves that one to the schema, which voids the file.
+/// The map of marketplaces.
 pub(super) fn marketplaces(checker: &mut Checker, shape: &Shape, map: &Value) -> Verdict {
+    let verdict = marketplace_entries(checker, shape, map);
+    refuse_constructor(checker, map, verdict)
+}
+
+/// Its entries. A faulty entry is dropped, unless its kind is unknown: the program
+/// leaves that one to the schema, which voids the file.
+pub(super) fn marketplace_entries(checker: &mut Checker, shape: &Shape, map: &Value) -> Verdict {
     let (&Kind::Object { unknown: Unknown::Keep(entry), .. }, Some(_)) =
         (shape.kind(), map.as_map())
     else {
         return checker.plain(shape, map);
     };
-    let verdict = without_proto(checker, map, |checker, map| {
+    without_proto(checker, map, |checker, map| {
         checker.entries(map, |checker, name, value| {
             if has_unknown_kind(entry, value) {
                 return checker.plain(entry, value);
@@ -81,8 +87,7 @@ pub(super) fn marketplaces(checker: &mut Checker, shape: &Shape, map: &Value) ->
                 _ => verdict,
             }
         })
-    });
-    refuse_constructor(checker, map, verdict)
+    })
 }
 
 fn kind_of(entry: &Value) -> Option<&str> {

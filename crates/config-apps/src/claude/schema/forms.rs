@@ -53,7 +53,7 @@ pub(super) fn time_of_day(text: &str) -> bool {
     )
 }
 
-pub(super) fn plain_name(text: &str) -> bool {
+pub(crate) fn plain_name(text: &str) -> bool {
     !text.is_empty()
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }
@@ -70,6 +70,10 @@ pub(super) fn absolute_path(text: &str) -> bool {
     text.starts_with('/')
 }
 
+pub(super) fn https(text: &str) -> bool {
+    text.starts_with("https://")
+}
+
 pub(super) fn custom_theme(text: &str) -> bool {
     text.starts_with("custom:")
 }
@@ -78,7 +82,7 @@ pub(super) fn trimmed(text: &str) -> bool {
     trim(text).len() == text.len()
 }
 
-pub(super) fn marketplace_name(text: &str) -> bool {
+pub(crate) fn marketplace_name(text: &str) -> bool {
     let name = text.to_ascii_lowercase();
     let plain = name.bytes().all(|byte| byte.is_ascii_graphic() && !b"/\\".contains(&byte));
     plain

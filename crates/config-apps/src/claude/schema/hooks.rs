@@ -11,6 +11,21 @@ pub(super) fn events(
     hooks: &Value,
     known: &[&str],
 ) -> Verdict {
+    each_event(checker, shape, hooks, |checker, groups, event, value| {
+        match known.contains(&event) && value.as_list().is_some() {
+            true => checker.check(groups, value),
+            false => checker.report(dropped_event(event, value, known).with_cost(Cost::Item)),
+        }
+    })
+}
+
+/// Judges each event, given the shape of its list. If that leaves none, the key goes too.
+pub(crate) fn each_event(
+    checker: &mut Checker,
+    shape: &Shape,
+    hooks: &Value,
+    judge: impl Fn(&mut Checker, &Shape, &str, &Value) -> Verdict,
+) -> Verdict {
     let (&Kind::Object { unknown: Unknown::Keep(groups), .. }, Some(_)) =
         (shape.kind(), hooks.as_map())
     else {
@@ -18,29 +33,26 @@ pub(super) fn events(
         checker.faults().last_mut().into_iter().for_each(|fault| fault.severity = Severity::Error);
         return verdict;
     };
-    let verdict = checker.entries(hooks, |checker, event, value| {
-        let dropped = if !known.contains(&event) {
-            Diagnostic::error("unknown-event", "no such hook event, so its hooks never run")
-                .with_help(match closest(event, known.iter().copied()) {
-                    Some(near) => format!("did you mean \"{near}\"?"),
-                    None => "use an event such as PreToolUse, PostToolUse, SessionStart or Stop"
-                        .to_owned(),
-                })
-        } else if value.as_list().is_none() {
-            Diagnostic::error(
-                "invalid-value",
-                format!("expected a list of hook groups, found {}", value.kind()),
-            )
-            .with_help(
-                r#"write [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]"#,
-            )
-        } else {
-            return checker.check(groups, value);
-        };
-        checker.report(dropped.with_cost(Cost::Item).at(value.origin()))
-    });
-    match verdict {
+    match checker.entries(hooks, |checker, event, value| judge(checker, groups, event, value)) {
         Verdict::Replace(left) if left.is_leaf() => Verdict::Remove,
         verdict => verdict,
     }
+}
+
+/// The fault of an event that is unknown, or else holds no list.
+pub(crate) fn dropped_event(event: &str, value: &Value, known: &[&str]) -> Diagnostic {
+    let fault = if known.contains(&event) {
+        let message = format!("expected a list of hook groups, found {}", value.kind());
+        Diagnostic::error("invalid-value", message).with_help(
+            r#"write [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]"#,
+        )
+    } else {
+        let help = match closest(event, known.iter().copied()) {
+            Some(near) => format!("did you mean \"{near}\"?"),
+            None => "use an event such as PreToolUse, PostToolUse, SessionStart or Stop".to_owned(),
+        };
+        Diagnostic::error("unknown-event", "no such hook event, so its hooks never run")
+            .with_help(help)
+    };
+    fault.at(value.origin())
 }

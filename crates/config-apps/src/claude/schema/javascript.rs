@@ -6,7 +6,7 @@ use url::Url;
 const PROTO: &str = "__proto__";
 
 /// An object that keeps unknown names, but never `__proto__`.
-pub(super) fn object(checker: &mut Checker, shape: &Shape, value: &Value) -> Verdict {
+pub(crate) fn object(checker: &mut Checker, shape: &Shape, value: &Value) -> Verdict {
     without_proto(checker, value, |checker, value| checker.plain(shape, value))
 }
 
@@ -119,7 +119,7 @@ pub(super) fn url(checker: &mut Checker, shape: &Shape, value: &Value) -> Verdic
 }
 
 /// Likewise, for a URL that an archive is fetched from.
-pub(super) fn archive_url(checker: &mut Checker, shape: &Shape, value: &Value) -> Verdict {
+pub(crate) fn archive_url(checker: &mut Checker, shape: &Shape, value: &Value) -> Verdict {
     normalised(checker, shape, value, "expected an https URL that is not on localhost", |url| {
         url.scheme() == "https" && url.host_str() != Some("localhost")
     })

@@ -3,12 +3,14 @@
 
 mod credentials;
 mod entries;
-mod forms;
-mod hooks;
-mod javascript;
-mod permission;
+pub(super) mod forms;
+pub(super) mod hooks;
+pub(super) mod javascript;
+pub(super) mod permission;
 
-use config_sources::{Field, Form, Salvage, Shape, Unknown};
+use config_sources::{Field, Form, Salvage, Shape, Unknown, Value};
+
+use super::release;
 
 /// A value that the program does not check.
 static UNCHECKED: Shape = Shape::any().refined(javascript::unchecked);

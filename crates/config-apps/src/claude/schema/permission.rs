@@ -3,21 +3,28 @@
 use config_sources::{Checker, Diagnostic, Severity, Shape, Value, Verdict};
 
 use crate::claude::PermissionRule;
+use crate::claude::rule::Flaw;
 
 /// An item of `allow`.
 pub(super) fn allowing(checker: &mut Checker, _: &Shape, value: &Value) -> Verdict {
-    check(checker, value, true)
+    check(checker, value, true, |text| PermissionRule::split(text).flaw(true))
 }
 
 /// An item of `deny` or `ask`. Losing one loosens the settings, so that is an error.
 pub(super) fn restricting(checker: &mut Checker, _: &Shape, value: &Value) -> Verdict {
-    check(checker, value, false)
+    check(checker, value, false, |text| PermissionRule::split(text).flaw(false))
 }
 
+/// Reports the `flaw` of an item, if it has one.
 #[inline]
-fn check(checker: &mut Checker, value: &Value, allows: bool) -> Verdict {
+pub(crate) fn check(
+    checker: &mut Checker,
+    value: &Value,
+    allows: bool,
+    flaw: impl Fn(&str) -> Option<Flaw>,
+) -> Verdict {
     let flaw = match value.as_str() {
-        Some(text) => PermissionRule::split(text).flaw(allows),
+        Some(text) => flaw(text),
         None => Some(("a rule must be text", "write it like \"Bash(npm test:*)\"")),
     };
     let Some((message, help)) = flaw else { return Verdict::Keep };

@@ -1,0 +1,54 @@
+//! The later releases of Claude Code, each a data file laid over the keys of the one before.
+
+use serde_json::Value;
+
+/// One later release.
+pub(crate) struct Release {
+    /// Its file in `data/`.
+    pub(crate) file: &'static str,
+    /// Its module in `claude::release`. Its tables are written to a module of the same name.
+    pub(crate) module: &'static str,
+    /// Each check of `claude::schema` that it does differently, and the one to use in its place.
+    pub(crate) checks: &'static [(&'static str, &'static str)],
+}
+
+/// Oldest first.
+pub(crate) const LATER: &[Release] = &[Release {
+    file: "claude-keys-2.1.358.json",
+    module: "v2_1_358",
+    checks: &[
+        ("hooks::events", "release::v2_1_358::hooks::events"),
+        ("permission::allowing", "release::v2_1_358::permission::allowing"),
+        ("permission::restricting", "release::v2_1_358::permission::restricting"),
+        ("javascript::url", "release::v2_1_358::values::url"),
+        ("javascript::archive_url", "release::v2_1_358::values::archive_url"),
+        ("javascript::record", "javascript::object"),
+        ("entries::marketplaces", "entries::marketplace_entries"),
+        ("forms::marketplace_name", "release::v2_1_358::values::marketplace_name"),
+    ],
+}];
+
+/// Lays a release's `defs`, `changed` and `added` over `data`. An entry replaces its namesake whole.
+pub(crate) fn overlay(data: &mut Value, release: &Value) {
+    for (from, to) in [("defs", "defs"), ("changed", "keys"), ("added", "keys")] {
+        for (name, entry) in release[from].as_object().into_iter().flatten() {
+            data[to][name] = entry.clone();
+        }
+    }
+}
+
+/// The lists of names that a release's passes need.
+pub(crate) fn lists(data: &Value, release: &Value) -> String {
+    let keys = |wanted: fn(&Value) -> bool| -> Value {
+        let keys = data["keys"].as_object().into_iter().flatten();
+        keys.filter(|(_, key)| wanted(key)).map(|(name, _)| name.as_str()).collect()
+    };
+    [
+        ("POLICY_ONLY", keys(|key| key["policyOnly"] == true)),
+        ("LONE_ITEMS", keys(|key| key["schema"].get("loneItem").is_some())),
+        ("EVENTS", data["keys"]["hooks"]["schema"]["keyEnum"].clone()),
+        ("STRAY_HOOKS_SKIP", release["strayHooksSkip"].clone()),
+    ]
+    .map(|(name, list)| format!("pub(crate) static {name}: &[&str] = &{list};\n"))
+    .concat()
+}

@@ -1,0 +1,56 @@
+//! The releases of Claude Code that are known. Each is a row here; whatever a later one does
+//! differently is in a module of its own.
+
+pub(super) mod v2_1_358;
+
+use config_sources::{App, Error, Shape};
+
+use super::{Options, schema};
+use crate::nearest_release;
+
+/// The releases that [`Options::like`] chooses from, oldest first. The first is the default.
+pub const RELEASES: [&str; 2] = [ALL[0].name, ALL[1].name];
+
+pub(crate) static ALL: [&Release; 2] = [&V2_1_235, &v2_1_358::RELEASE];
+
+static V2_1_235: Release = Release {
+    name: "2.1.235",
+    settings: &schema::SETTINGS,
+    families: schema::FAMILIES,
+    ignores_empty_config_dir: false,
+    expands_tilde_in_flag: false,
+    joins_local_files: false,
+    adapt: |app| app,
+};
+
+/// What differs between releases.
+pub(crate) struct Release {
+    pub(crate) name: &'static str,
+    /// The shape of a settings file.
+    pub(crate) settings: &'static Shape,
+    /// Each top-level key and its family.
+    pub(crate) families: &'static [(&'static str, &'static str)],
+    /// Whether an empty `CLAUDE_CONFIG_DIR` is unset, rather than the working folder.
+    pub(crate) ignores_empty_config_dir: bool,
+    /// Whether a `--settings` path can start with `~`.
+    pub(crate) expands_tilde_in_flag: bool,
+    /// Whether the two local files merge with each other before they meet the other layers.
+    pub(crate) joins_local_files: bool,
+    /// Adds the release's own passes and rules, ahead of those that all releases share.
+    pub(crate) adapt: fn(App) -> App,
+}
+
+impl std::fmt::Debug for Release {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl Release {
+    /// The release that `options` ask for.
+    pub(crate) fn of(options: &Options) -> Result<&'static Self, Error> {
+        let Some(version) = &options.like else { return Ok(ALL[0]) };
+        let name = nearest_release(&RELEASES, version)?;
+        Ok(ALL.iter().find(|release| release.name == name).expect("each name is a release's"))
+    }
+}

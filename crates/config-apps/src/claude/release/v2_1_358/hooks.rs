@@ -1,0 +1,115 @@
+//! Hooks. A faulty one is dropped alone, unless it could have blocked a tool: the program would
+//! rather void the file than run without such a *guard*.
+
+use config_sources::{
+    Checker, Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value, Verdict,
+};
+
+use super::tables::{EVENTS, STRAY_HOOKS_SKIP};
+use crate::claude::schema::hooks;
+
+/// The events whose hooks can block a tool.
+const GUARDS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
+
+const FORM: &str =
+    r#"write "hooks": {"PreToolUse": [{"matcher": "…", "hooks": [{"type": "command", …}]}]}"#;
+
+/// Voids a file that has a [`stray`] hook.
+pub(super) fn refuse_strays(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
+    layer.value().and_then(stray).into_iter().for_each(|fault| layer.report(fault));
+    Ok(())
+}
+
+/// The fault of a file with a guard outside `hooks`, or a group that is under no event's name.
+pub(crate) fn stray(root: &Value) -> Option<Diagnostic> {
+    let is_under_event = |path: &KeyPath| path.iter().any(|at| EVENTS.contains(&&*at.as_name()));
+    let (path, node) = search(root, &["hooks"], |path, node| {
+        is_guard(path, node) || !path.is_empty() && is_group(node) && !is_under_event(path)
+    })?;
+    let fault = misplaced(node, &format!("{path} holds hooks, but is not inside \"hooks\""));
+    Some(fault.with_path(KeyPath::dotted("hooks")).with_cost(Cost::File))
+}
+
+/// The `hooks` key.
+pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &[&str]) -> Verdict {
+    let holds_a_map = all.items().iter().any(|item| item.as_map().is_some() || hides_guard(item));
+    if holds_a_map || is_group(all) {
+        let fault = misplaced(all, "expected a map from each event's name to its hook groups");
+        return checker.report(fault.with_cost(Cost::File));
+    }
+    hooks::each_event(checker, shape, all, |checker, groups, event, value| {
+        let (is_known, is_guard) = (known.contains(&event), GUARDS.contains(&event));
+        if is_known && value.as_list().is_some() {
+            let group = groups.at(&[0.into()]).expect("an event holds a list");
+            return checker.items(value, |checker, item| one_group(checker, group, item, is_guard));
+        }
+        let dropped = hooks::dropped_event(event, value, known);
+        let voids = is_guard && !value.is_null() || !is_known && is_group(value);
+        checker.report(match voids || hides_guard(value) {
+            true => dropped,
+            false => dropped.with_cost(Cost::Item),
+        })
+    })
+}
+
+fn one_group(checker: &mut Checker, shape: &Shape, group: &Value, is_guard: bool) -> Verdict {
+    let mark = checker.faults().len();
+    let verdict = checker.check(shape, group);
+    let hides_guard = hides_guard(group);
+    let mut voids = false;
+    for fault in checker.faults()[mark..].iter_mut().filter(|f| f.cost == Some(Cost::Item)) {
+        fault.severity = Severity::Error;
+        if is_guard || hides_guard {
+            (fault.cost, voids) = (None, true);
+        }
+    }
+    match (voids, hides_guard) {
+        (true, _) => Verdict::Invalid,
+        (false, true) => checker.report(misplaced(group, "this hook group holds another event")),
+        (false, false) => verdict,
+    }
+}
+
+fn misplaced(value: &Value, message: &str) -> Diagnostic {
+    Diagnostic::error("misplaced-hook", message).with_help(FORM).at(value.origin())
+}
+
+/// Whether `value` is a map whose `hooks` is a list of some handlers, or one handler.
+fn is_group(value: &Value) -> bool {
+    let is_handler = |hooks: &Value| hooks.get("type").and_then(Value::as_str).is_some();
+    value.get("hooks").is_some_and(|hooks| !hooks.items().is_empty() || is_handler(hooks))
+}
+
+fn is_guard(path: &KeyPath, value: &Value) -> bool {
+    path.last().is_some_and(|last| GUARDS.contains(&&*last.as_name()))
+        && !value.is_null()
+        && value.as_list().is_none_or(|groups| !groups.is_empty())
+}
+
+fn hides_guard(value: &Value) -> bool {
+    search(value, &[], is_guard).is_some()
+}
+
+/// The first node that `wanted` picks, not looking under `skipped` at the top, nor under a key
+/// whose entries the user names.
+fn search<'a>(
+    value: &'a Value,
+    skipped: &[&str],
+    wanted: impl Fn(&KeyPath, &Value) -> bool,
+) -> Option<(KeyPath, &'a Value)> {
+    let mut found = None;
+    value.descend(KeyPath::root(), |path, node| {
+        let is_skipped = match path.last() {
+            Some(config_sources::Segment::Name(name)) => {
+                let name = name.as_str();
+                STRAY_HOOKS_SKIP.contains(&name) || path.len() == 1 && skipped.contains(&name)
+            }
+            _ => false,
+        };
+        if found.is_none() && !is_skipped && wanted(path, node) {
+            found = Some((path.clone(), node));
+        }
+        found.is_none() && !is_skipped
+    });
+    found
+}

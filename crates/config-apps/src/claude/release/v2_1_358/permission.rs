@@ -1,0 +1,92 @@
+//! Permission rules. Their content may hold any parentheses, and an MCP rule that restricts may
+//! name a parameter.
+
+use config_sources::{Checker, Shape, Value, Verdict};
+
+use crate::claude::PermissionRule;
+use crate::claude::format::trim;
+use crate::claude::rule::Flaw;
+use crate::claude::schema::permission::check;
+
+/// An item of `allow`.
+pub(crate) fn allowing(checker: &mut Checker, _: &Shape, value: &Value) -> Verdict {
+    check(checker, value, true, |text| flaw(text, true))
+}
+
+/// An item of `deny` or `ask`.
+pub(crate) fn restricting(checker: &mut Checker, _: &Shape, value: &Value) -> Verdict {
+    check(checker, value, false, |text| flaw(text, false))
+}
+
+fn flaw(text: &str, allows: bool) -> Option<Flaw> {
+    let rule = PermissionRule::split(text);
+    let is_now_taken = || match rule.tool() {
+        "Bash" => rule.content() != Some(":*"),
+        _ => !allows && names_a_parameter(&rule),
+    };
+    form_flaw(text).or_else(|| rule.flaw_besides_parentheses(allows).filter(|_| !is_now_taken()))
+}
+
+/// What is wrong with a rule's parentheses.
+fn form_flaw(text: &str) -> Option<Flaw> {
+    let bytes = text.as_bytes();
+    let is_escaped =
+        |at: &usize| bytes[..*at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+    let all = || memchr::memchr2_iter(b'(', b')', bytes);
+    let unescaped = || all().filter(|at| !is_escaped(at));
+    let (first, last) = (unescaped().next()?, unescaped().next_back()?);
+    let opens = bytes[first] == b'(' && all().next() == Some(first);
+    if !opens || bytes[last] != b')' || last + 1 != bytes.len() {
+        return Some((
+            "the rule is not of the form Tool or Tool(content)",
+            "end it with its closing parenthesis",
+        ));
+    }
+    if first + 1 == last {
+        return Some(("the rule has empty parentheses", "name the tool alone"));
+    }
+    let must_balance = all().any(|at| is_escaped(&at)) && !text[first..].contains(r"\\");
+    let balances =
+        || 2 * unescaped().filter(|&at| bytes[at] == b'(').count() == unescaped().count();
+    (must_balance && !balances()).then_some((
+        "the rule escapes some parentheses, and the others do not balance",
+        "escape all of them, or none",
+    ))
+}
+
+/// Whether the rule is `mcp__server__tool(name:value)`.
+fn names_a_parameter(rule: &PermissionRule<'_>) -> bool {
+    let tool =
+        rule.mcp_server().and_then(|server| rule.tool().get("mcp____".len() + server.len()..));
+    let parameter = rule.content().and_then(|content| content.split_once(':'));
+    let (Some(tool), Some((name, value))) = (tool, parameter) else { return false };
+    let name = trim(name);
+    [tool, name, trim(value)].iter().all(|part| !part.is_empty())
+        && !rule.tool().contains('*')
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_is_kept_or_dropped_by_its_list() {
+        for (rule, in_allow, in_deny) in [
+            ("Bash(echo :-))", true, true),
+            ("Bash(a) ", false, false),
+            (r"Ba\(sh(a)", false, false),
+            (r"Bash(a\)", false, false),
+            (r"Bash(\( ( \\ )", true, true),
+            ("Bash(:*)", false, false),
+            ("mcp__s__t( a.b : c )", false, true),
+            ("mcp__s__t(a b:c)", false, false),
+            ("mcp__s__t(a: )", false, false),
+            ("mcp__s__(a:b)", false, false),
+            ("mcp__*__t(a:b)", false, false),
+        ] {
+            let kept = |allows| flaw(rule, allows).is_none();
+            assert_eq!((kept(true), kept(false)), (in_allow, in_deny), "{rule}");
+        }
+    }
+}
