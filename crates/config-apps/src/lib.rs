@@ -22,6 +22,8 @@
 
 #[cfg(feature = "claude")]
 pub mod claude;
+#[cfg(feature = "flowcast")]
+pub mod flowcast;
 #[cfg(feature = "hermes")]
 pub mod hermes;
 mod release;

@@ -24,6 +24,8 @@ pub(crate) enum Command {
     Claude(apps::claude::Arguments),
     /// Hermes Agent's settings, keys and profiles
     Hermes(apps::hermes::Arguments),
+    /// flowcast's providers and agents
+    Flowcast(apps::flowcast::Arguments),
 }
 
 #[derive(Args)]

@@ -55,6 +55,7 @@ fn run(command: Command, session: &Session) -> Result<Exit, Error> {
     match command {
         Command::Claude(claude) => claude.run(session),
         Command::Hermes(hermes) => hermes.run(session),
+        Command::Flowcast(flowcast) => flowcast.run(session),
     }
 }
 

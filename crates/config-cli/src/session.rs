@@ -20,6 +20,8 @@ pub(crate) enum Exit {
     Usage,
     /// It could not be done.
     Failed,
+    /// As a program that was started did.
+    Status(u8),
 }
 
 impl From<Exit> for ExitCode {
@@ -29,6 +31,7 @@ impl From<Exit> for ExitCode {
             Exit::No => 1,
             Exit::Usage => 2,
             Exit::Failed => 3,
+            Exit::Status(status) => status,
         })
     }
 }

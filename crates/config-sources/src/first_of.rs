@@ -27,10 +27,14 @@ impl FirstOf {
     pub fn new(files: impl IntoIterator<Item = File>) -> Self {
         Self { files: files.into_iter().collect() }
     }
-}
 
-impl Source for FirstOf {
-    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+    /// Loads the source with `read` in place of [`File::read`], for a source that does more to the
+    /// chosen file than parse it. If none exists, `read` is given the first.
+    pub fn load_with(
+        &self,
+        context: &Context<'_>,
+        read: impl FnOnce(&File) -> Result<Layer, Error>,
+    ) -> Result<Vec<Layer>, Error> {
         let host = context.host();
         let mut present = Vec::new();
         for file in &self.files {
@@ -49,7 +53,13 @@ impl Source for FirstOf {
             layer.set_aside(Status::Skipped, reason);
             Ok(layer)
         });
-        hidden.chain([chosen.read(context)]).collect()
+        hidden.chain([read(chosen)]).collect()
+    }
+}
+
+impl Source for FirstOf {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        self.load_with(context, |file| file.read(context))
     }
 
     fn target(&self, host: &Host) -> Option<Target> {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
@@ -18,7 +20,12 @@ pub enum Ending {
     TimedOut,
     /// It wrote more than the cap, and its process group was killed.
     TooMuchOutput,
+    /// It was [told to stop](Run::stop_on), and its process group was ended.
+    Stopped,
 }
+
+/// The longest wait between two looks at a running program.
+const POLL: Duration = Duration::from_millis(50);
 
 /// The result of a [`Run`].
 #[non_exhaustive]
@@ -36,12 +43,13 @@ pub struct Run {
     input: Option<Vec<u8>>,
     timeout: Option<Duration>,
     cap: Option<u64>,
+    stop: Option<Arc<AtomicBool>>,
 }
 
 impl Run {
     /// A run of `command`, with no deadline, whose output goes where `command` sends it.
     pub fn new(command: Command) -> Self {
-        Self { command, input: None, timeout: None, cap: None }
+        Self { command, input: None, timeout: None, cap: None, stop: None }
     }
 
     /// Gives the program these bytes on its standard input.
@@ -65,6 +73,14 @@ impl Run {
         self
     }
 
+    /// Ends the program once `flag` is true, as a signal handler would make it. On Unix the group
+    /// gets `SIGTERM` and two seconds before it is killed.
+    #[must_use]
+    pub fn stop_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.stop = Some(flag);
+        self
+    }
+
     /// Runs the program to its end. An error means that it could not be started or waited for.
     pub fn wait(mut self) -> io::Result<Finished> {
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
@@ -82,7 +98,13 @@ impl Run {
             // A program is free not to read its input, so a closed pipe is no failure.
             thread::spawn(move || stdin.write_all(&input));
         }
-        let finished = follow(&mut *child, self.cap, deadline);
+        let finished = follow(&mut *child, self.cap, deadline, self.stop.as_deref());
+        #[cfg(unix)]
+        if matches!(finished, Ok(Finished { ending: Ending::Stopped, .. }))
+            && child.signal(rustix::process::Signal::TERM.as_raw()).is_ok()
+        {
+            let _ = follow(&mut *child, None, Some(Instant::now() + Duration::from_secs(2)), None);
+        }
         if !matches!(finished, Ok(Finished { ending: Ending::Exited(_), .. })) {
             // This fails only if the whole group has gone by itself.
             let _ = child.kill();
@@ -95,7 +117,9 @@ fn follow(
     child: &mut dyn ChildWrapper,
     cap: Option<u64>,
     deadline: Option<Instant>,
+    stop: Option<&AtomicBool>,
 ) -> io::Result<Finished> {
+    let stopped = || stop.is_some_and(|flag| flag.load(Ordering::SeqCst));
     let left = || deadline.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
     let cut_short = |ending| Ok(Finished { ending, stdout: Vec::new() });
     let mut stdout = Vec::new();
@@ -107,10 +131,12 @@ fn follow(
             // Nobody listens once the deadline has passed.
             let _ = sender.send(read.map(|_| bytes));
         });
-        stdout = match receiver.recv_timeout(left()) {
-            Ok(read) => read?,
-            Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {
-                return cut_short(Ending::TimedOut);
+        stdout = loop {
+            match receiver.recv_timeout(left().min(POLL)) {
+                Ok(read) => break read?,
+                Err(_) if stopped() => return cut_short(Ending::Stopped),
+                Err(RecvTimeoutError::Timeout) if !left().is_zero() => {}
+                Err(_) => return cut_short(Ending::TimedOut),
             }
         };
         if stdout.len() as u64 > cap {
@@ -122,10 +148,11 @@ fn follow(
     loop {
         match child.try_wait()? {
             Some(status) => return Ok(Finished { ending: Ending::Exited(status), stdout }),
+            None if stopped() => return cut_short(Ending::Stopped),
             None if left().is_zero() => return cut_short(Ending::TimedOut),
             None => thread::sleep(pause.min(left())),
         }
-        pause = (pause * 2).min(Duration::from_millis(50));
+        pause = (pause * 2).min(POLL);
     }
 }
 

@@ -1,0 +1,224 @@
+//! The three folders, and the file of providers and the file of agents in each.
+
+use std::path::PathBuf;
+
+use config_sources::{
+    Context, Cost, Diagnostic, Document, Encoding, Error, File, FirstOf, Format, Host, Json, Layer,
+    Map, Source, Splice, Status, Target, Value, View, Yaml, map,
+};
+
+use super::{AGENTS, PROVIDERS, javascript, script};
+
+const FOLDER: &str = ".flowcast";
+const OLD_FOLDER: &str = ".flowx";
+const JSON: Json = Json::new().with_doubles();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Legacy,
+    User,
+    Project,
+}
+
+/// One folder as a source of two layers, or more if a file hides others.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Folder {
+    pub(super) place: Place,
+    pub(super) allow_js: bool,
+}
+
+impl Folder {
+    fn path(self, host: &Host) -> PathBuf {
+        let (new, old) = (host.cwd().join(FOLDER), host.cwd().join(OLD_FOLDER));
+        match self.place {
+            Place::Legacy => host.home().join(OLD_FOLDER),
+            Place::User => host.home().join(FOLDER),
+            Place::Project if !new.is_dir() && old.is_dir() => old,
+            Place::Project => new,
+        }
+    }
+
+    fn read(self, file: &File, stem: &'static str, context: &Context<'_>) -> Result<Layer, Error> {
+        let path = file.path(context.host());
+        let mut layer = match path.extension().is_some_and(|end| end == "js" || end == "mjs") {
+            true => script::read(&path, stem, self.allow_js, context),
+            false => file.read(context)?,
+        };
+        if let Some(settings) = layer.value_mut()
+            && settings.get(stem).is_some_and(Value::is_leaf)
+        {
+            settings.rewrite(Map::new());
+        }
+        Ok(layer)
+    }
+
+    /// The project's old folder, if the new one puts it out of use.
+    fn superseded(context: &Context<'_>) -> Option<Layer> {
+        let project = context.host().cwd();
+        let old = project.join(OLD_FOLDER);
+        (old.is_dir() && project.join(FOLDER).is_dir()).then(|| {
+            let mut layer = Layer::absent(context.name().to_owned()).with_file(old);
+            layer.set_aside(Status::Skipped, format!("not read, since {FOLDER} exists"));
+            layer
+        })
+    }
+}
+
+impl Source for Folder {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let host = context.host();
+        let folder = self.path(host);
+        let mut layers = Vec::with_capacity(2);
+        if self.place == Place::Project {
+            if host.home().canonicalize().is_ok_and(|home| home == host.cwd()) {
+                let mut layer = Layer::absent(context.name().to_owned()).with_file(folder);
+                layer.set_aside(Status::Duplicate, "the project is the home folder");
+                return Ok(vec![layer]);
+            }
+            // Making or removing either folder changes which one counts.
+            context.depend_on_folder(&host.cwd().join(FOLDER));
+            context.depend_on_folder(&host.cwd().join(OLD_FOLDER));
+            layers.extend(Self::superseded(context));
+        }
+        for stem in [PROVIDERS, AGENTS] {
+            let files = files(&folder, stem);
+            layers.extend(files.load_with(context, |file| self.read(file, stem, context))?);
+        }
+        Ok(layers)
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        files(&self.path(host), PROVIDERS).target(host)
+    }
+}
+
+fn files(folder: &std::path::Path, stem: &'static str) -> FirstOf {
+    let file = |extension| File::new(folder.join(stem).with_extension(extension));
+    let data = |extension, syntax| file(extension).format(Entries { stem, syntax });
+    FirstOf::new([
+        data("json", Syntax::Json),
+        data("yaml", Syntax::Yaml),
+        data("yml", Syntax::Yaml),
+        file("js").read_only(),
+        file("mjs").read_only(),
+    ])
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Syntax {
+    Json,
+    Yaml,
+}
+
+/// A file of entries. It reads as `{stem: entries}`, whether or not its text has that wrapper.
+#[derive(Clone, Copy, Debug)]
+struct Entries {
+    stem: &'static str,
+    syntax: Syntax,
+}
+
+impl Entries {
+    fn inner(self) -> &'static dyn Format {
+        const YAML: Yaml = Yaml::new();
+        match self.syntax {
+            Syntax::Json => &JSON,
+            Syntax::Yaml => &YAML,
+        }
+    }
+
+    /// What flowcast 0.7.2 stumbles over though the engine's readers do not, with the way out.
+    fn obstacle(self, document: &Document) -> Option<(&'static str, &'static str)> {
+        let is_json = self.syntax == Syntax::Json;
+        match document.encoding() {
+            Encoding::Utf16Le | Encoding::Utf16Be => {
+                Some(("flowcast cannot read UTF-16", "save the file as UTF-8"))
+            }
+            Encoding::Utf8Bom if is_json => Some((
+                "flowcast cannot read JSON that starts with a byte-order mark",
+                "save the file as UTF-8 without a BOM",
+            )),
+            _ if is_json && document.text().trim().is_empty() => {
+                Some(("flowcast cannot read an empty JSON file", "write {} in it, or delete it"))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Format for Entries {
+    fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        if let Some((message, help)) = self.obstacle(document) {
+            let fault = Diagnostic::error("syntax", message).with_help(help);
+            return Err(fault.in_document(document, 0).into());
+        }
+        let root = self.inner().parse(document, notes)?;
+        if javascript::set(&root, self.stem).is_none() {
+            for note in notes.iter_mut() {
+                note.path = config_sources::KeyPath::dotted(self.stem).join(&note.path);
+            }
+        }
+        Ok(wrapped(&root, self.stem, notes))
+    }
+
+    fn recover(&self, document: &Document) -> Option<Value> {
+        Some(wrapped(&self.inner().recover(document)?, self.stem, &mut Vec::new()))
+    }
+
+    fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
+        let root = self.inner().parse(document, &mut Vec::new())?;
+        let is_bare = !root.is_leaf() && javascript::set(&root, self.stem).is_none();
+        let (Splice::Set(path, _) | Splice::Unset(path) | Splice::Push(path, _)) = change;
+        let written = match path.split_first() {
+            Some((first, rest)) if first.as_name() == self.stem => match (is_bare, rest) {
+                (false, _) => path,
+                (true, [_, ..]) => rest,
+                (true, []) => return Err(not_an_entry()),
+            },
+            _ => return Err(not_an_entry()),
+        };
+        let change = match change {
+            Splice::Set(_, value) => Splice::Set(written, value),
+            Splice::Unset(_) => Splice::Unset(written),
+            Splice::Push(_, item) => Splice::Push(written, item),
+        };
+        self.inner().splice(document, change)
+    }
+}
+
+fn not_an_entry() -> Error {
+    let message = "the key is not in a provider or an agent";
+    Error::new(config_sources::ErrorKind::Refused, "unknown-key", message)
+        .with_help("start it with providers.NAME or agents.NAME")
+}
+
+/// The entries of a file's `root` as `{stem: entries}`. What is passed over goes to `notes`.
+pub(super) fn wrapped(root: &Value, stem: &'static str, notes: &mut Vec<Diagnostic>) -> Value {
+    const MOST_NOTED: usize = 20;
+    let wrapper = javascript::set(root, stem);
+    let siblings = wrapper.into_iter().flat_map(|_| root.entries());
+    for (name, sibling) in siblings.filter(|(name, _)| *name != stem).take(MOST_NOTED) {
+        if sibling.as_map().is_some() {
+            let help = match name {
+                PROVIDERS | AGENTS => format!("move it to a file of its own, such as {name}.json"),
+                _ => format!("move it into {stem}"),
+            };
+            let message = format!("flowcast reads only {stem} from this file");
+            let ignored = Diagnostic::warning("ignored-key", message).with_help(help);
+            let ignored = ignored.with_path([name].into_iter().collect()).with_cost(Cost::Key);
+            notes.push(ignored.at(sibling.origin()));
+        }
+    }
+    let written = wrapper.unwrap_or(root);
+    let mut entries = written.clone();
+    if !written.is_null() && written.as_map().is_none() {
+        let message = format!("expected {stem} by name, found {}", written.kind());
+        let help = format!("write a map of {stem}, each under its name");
+        notes.push(Diagnostic::warning("not-a-map", message).with_help(help).at(written.origin()));
+    }
+    if !matches!(written.view(), View::Map(_)) {
+        // JavaScript names a list's items by their positions.
+        let items = written.items().iter().enumerate();
+        entries.rewrite(items.map(|(at, item)| (at.to_string(), item)).collect::<Map>());
+    }
+    map! { stem => entries }.with_origin(root.origin())
+}

@@ -1,0 +1,228 @@
+//! flowcast's providers and agents: their layers, what a name resolves to, and starting an agent.
+//!
+//! The layers are, lowest first: `legacy` (`~/.flowx`), `user` (`~/.flowcast`) and `project`. The
+//! project is the host's working folder. A file that cannot be read fails the whole load.
+//!
+//! ```
+//! use config_apps::flowcast::{Flowcast, Options};
+//! use config_sources::Host;
+//!
+//! let agents = br#"{"worker": {"executor": "claude", "provider": "main"}}"#;
+//! let providers = br#"{"main": {"model": "big-1", "apiKey": "${LLM_KEY}"}}"#;
+//! let host = Host::rooted("/scratch")
+//!     .with_file("/scratch/home/.flowcast/agents.json", Some(agents.into()))
+//!     .with_file("/scratch/home/.flowcast/providers.json", Some(providers.into()))
+//!     .with_var("LLM_KEY", "hunter2");
+//!
+//! let catalog = Flowcast::new(Options::default()).catalog(&host)?;
+//! let worker = catalog.agent("worker")?;
+//! assert_eq!(worker.option("model").unwrap().as_str(), Some("big-1"));
+//!
+//! // `invocation.run()` would start the program.
+//! let invocation = catalog.invocation("worker", "fix the build")?;
+//! assert_eq!(invocation.words()[0].as_str(), Some("claude"));
+//! # Ok::<(), config_sources::Error>(())
+//! ```
+
+mod agent;
+mod executor;
+mod files;
+mod invocation;
+mod javascript;
+mod lint;
+mod options;
+mod program;
+mod provider;
+mod script;
+
+use config_sources::{
+    App, Context, Diagnostic, Draft, Error, Host, KeyPath, Merge, Severity, Snapshot, Value,
+    closest,
+};
+
+use crate::Tool;
+pub use agent::Agent;
+use executor::Executors;
+pub use executor::{Executor, Field};
+use files::{Folder, Place};
+pub use invocation::{Invocation, Ran};
+pub use provider::Provider;
+
+const PROVIDERS: &str = "providers";
+const AGENTS: &str = "agents";
+/// The layer that a repository controls.
+const PROJECT: &str = "project";
+
+/// What the caller allows and asks for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Evaluates `.js` and `.mjs` files with `node`, which runs their code.
+    pub allow_js: bool,
+    /// Lets a key go to an endpoint that the project layer set.
+    pub trust_project: bool,
+    /// Asks for a [dry run](Mode::DryRun), whatever the environment says.
+    pub dry_run: bool,
+    /// More executors. One with the name of a built-in executor takes its place.
+    pub executors: Vec<Executor>,
+}
+
+/// Whether programs are really started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Keys are needed and programs start.
+    Live,
+    /// No key is needed and nothing starts. A flow's gates should pass without doing their work.
+    DryRun,
+}
+
+/// flowcast.
+#[derive(Clone, Debug)]
+pub struct Flowcast {
+    app: App,
+    executors: Executors,
+    dry_run: bool,
+    trust_project: bool,
+}
+
+impl Flowcast {
+    /// flowcast as started with `options`.
+    pub fn new(options: Options) -> Self {
+        let executors = Executors::with(options.executors);
+        let folder = |place| Folder { place, allow_js: options.allow_js };
+        let known = executors.clone();
+        let app = App::new("flowcast")
+            .layer("legacy", folder(Place::Legacy))
+            .layer("user", folder(Place::User))
+            .layer(PROJECT, folder(Place::Project))
+            .merge("*.*", Merge::Keyed)
+            .secret("providers.*.apiKey")
+            .final_pass(move |draft: &mut Draft, _: &Context<'_>| {
+                if let Some(root) = draft.value_mut().as_map_mut() {
+                    for stem in [PROVIDERS, AGENTS] {
+                        if !root.contains(stem) {
+                            root.insert(stem, Value::empty_map());
+                        }
+                    }
+                }
+                lint::findings(draft, &known).into_iter().for_each(|found| draft.report(found));
+                Ok(())
+            });
+        Self { app, executors, dry_run: options.dry_run, trust_project: options.trust_project }
+    }
+
+    /// The mode on `host`: a dry run if the options or `FLOWCAST_DRY_RUN` ask for one. The older
+    /// `FLOWX_DRY_RUN` counts only while that variable is unset.
+    pub fn mode(&self, host: &Host) -> Mode {
+        let variable = host.var_os("FLOWCAST_DRY_RUN").or_else(|| host.var_os("FLOWX_DRY_RUN"));
+        let asked = variable.is_some_and(|text| !["", "0", "false"].iter().any(|off| text == *off));
+        if self.dry_run || asked { Mode::DryRun } else { Mode::Live }
+    }
+
+    /// Loads the providers and agents that `host` has.
+    pub fn catalog(&self, host: &Host) -> Result<Catalog, Error> {
+        Ok(self.catalog_of(self.load(host)?, host))
+    }
+
+    /// The catalog of a snapshot of this app, such as one that a watcher keeps current.
+    pub fn catalog_of(&self, snapshot: Snapshot, host: &Host) -> Catalog {
+        Catalog {
+            snapshot,
+            host: host.clone(),
+            executors: self.executors.clone(),
+            mode: self.mode(host),
+            trust_project: self.trust_project,
+        }
+    }
+}
+
+impl Tool for Flowcast {
+    fn app(&self) -> &App {
+        &self.app
+    }
+
+    /// Says so if the provider that is asked about would not resolve in this environment.
+    fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
+        let [stem, name, ..] = &key[..] else { return Vec::new() };
+        let resolve = || self.catalog_of(snapshot.clone(), host).provider(&name.as_name()).err();
+        let failure = (stem.as_name() == PROVIDERS).then(resolve).flatten();
+        let unset = failure.filter(|failure| failure.code() == "missing-variable");
+        let about_key = unset.filter(|unset| key.overlaps(&unset.diagnostic().path));
+        about_key.iter().map(|unset| downgraded(unset, Severity::Note)).collect()
+    }
+}
+
+/// The providers and agents of one machine and project, ready to be resolved by name.
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    snapshot: Snapshot,
+    host: Host,
+    executors: Executors,
+    mode: Mode,
+    trust_project: bool,
+}
+
+impl Catalog {
+    /// The merged files, unexpanded, with their diagnostics.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// Whether this is a dry run.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// The entry `name` of the map `stem`, if it is truthy, or else the complaint `code`.
+    fn entry(&self, stem: &str, name: &str, code: &'static str) -> Result<&Value, Error> {
+        let entries = self.snapshot.effective().get(stem);
+        let entry = entries.and_then(|entries| entries.get(name));
+        entry.filter(|entry| javascript::is_truthy(entry)).ok_or_else(|| {
+            let noun = stem.trim_end_matches('s');
+            let unknown = Diagnostic::error(code, format!("there is no {noun} called {name}"));
+            self.fail(match entry {
+                Some(off) => unknown
+                    .at(off.origin())
+                    .with_help(format!("this line switches the {noun} off; remove it")),
+                None => unknown.with_help(choices(name, &names(entries), stem)),
+            })
+        })
+    }
+
+    fn fail(&self, fault: Diagnostic) -> Error {
+        self.snapshot.place(fault).into()
+    }
+
+    /// The problems of the entry at `key`.
+    fn diagnostics_of(&self, key: &KeyPath) -> Vec<Diagnostic> {
+        self.snapshot.diagnostics().filter(|found| found.path.starts_with(key)).cloned().collect()
+    }
+}
+
+fn key_of(stem: &str, name: &str) -> KeyPath {
+    [stem, name].into_iter().collect()
+}
+
+/// The names that resolve in a map of providers or agents.
+fn names(entries: Option<&Value>) -> Vec<&str> {
+    let all = entries.into_iter().flat_map(Value::entries);
+    all.filter(|(_, entry)| javascript::is_truthy(entry)).map(|(name, _)| name).collect()
+}
+
+/// The way out of a name that is not among the `known` ones, which are called `plural`.
+fn choices(typed: &str, known: &[&str], plural: &str) -> String {
+    const MOST_LISTED: usize = 16;
+    match closest(typed, known.iter().copied()) {
+        Some(near) => format!("did you mean {near}?"),
+        None if known.is_empty() => format!("define it in ~/.flowcast/{plural}.json"),
+        None if known.len() > MOST_LISTED => format!("use one of the {} {plural}", known.len()),
+        None => format!("the {plural} are {}", known.join(", ")),
+    }
+}
+
+/// An error as a problem that does not stop anything yet.
+fn downgraded(error: &Error, severity: Severity) -> Diagnostic {
+    let mut diagnostic = error.diagnostic().clone();
+    diagnostic.severity = severity;
+    diagnostic
+}
