@@ -2,6 +2,8 @@
 
 mod json;
 mod json_syntax;
+#[cfg(any(feature = "toml", feature = "yaml"))]
+mod patch;
 #[cfg(feature = "toml")]
 mod toml;
 #[cfg(feature = "yaml")]

@@ -1,10 +1,12 @@
 //! TOML.
 
+mod edit;
 mod read;
+mod write;
 
 use config_core::{Diagnostic, Document, Error, Value};
 
-use super::Format;
+use super::{Format, Splice};
 
 /// TOML 1.1, which reads every TOML 1.0 file. Dates and times are timestamps.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,5 +23,9 @@ impl Toml {
 impl Format for Toml {
     fn parse(&self, document: &Document, _notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         Ok(read::tree(document, read::parse(document)?.as_table()))
+    }
+
+    fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
+        edit::splice(document, change)
     }
 }

@@ -1,6 +1,6 @@
 //! Turns the parser's tables into the tree.
 
-use config_core::{Diagnostic, Document, Error, Map, Origin, Text, Value};
+use config_core::{Diagnostic, Document, Error, Map, Origin, Segment, Text, Value};
 use toml_edit::{Item, Key, Table, TableLike, TomlError};
 
 pub(super) fn parse(document: &Document) -> Result<toml_edit::Document<&str>, Error> {
@@ -50,6 +50,13 @@ impl<'a> Node<'a> {
             Self::Table(table) => Some(table),
             Self::Value(toml_edit::Value::InlineTable(table)) => Some(table),
             _ => None,
+        }
+    }
+
+    pub(super) fn child(self, segment: &Segment) -> Option<Self> {
+        match self.as_table() {
+            Some(table) => Self::of(table.get(&segment.as_name())?),
+            None => Some(self.children().get(segment.as_index()?)?.1),
         }
     }
 

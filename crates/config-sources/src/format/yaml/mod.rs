@@ -1,12 +1,15 @@
 //! YAML, in two dialects that share their syntax and differ in what it means.
 
+mod edit;
+mod outline;
 mod read;
 mod scalar;
 mod syntax;
+mod write;
 
 use config_core::{Diagnostic, Document, Error, Value};
 
-use super::Format;
+use super::{Format, Splice};
 
 /// One YAML document. An empty one is an empty map, and a key that is not text is named by its
 /// JSON spelling.
@@ -39,5 +42,9 @@ impl Yaml {
 impl Format for Yaml {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         read::read(self.dialect, document, notes)
+    }
+
+    fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
+        edit::splice(self.dialect, document, change)
     }
 }

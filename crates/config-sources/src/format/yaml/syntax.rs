@@ -4,6 +4,7 @@ use config_core::{Diagnostic, Document, Error};
 use granit_parser::{ErrorKind, Marker, Options, Parser, ScanError, StrInput};
 
 use super::Dialect;
+use crate::format::patch::next_token;
 use crate::format::{MAX_DEPTH, too_deep};
 
 pub(super) fn parser(dialect: Dialect, text: &str) -> Parser<'_, StrInput<'_>> {
@@ -125,27 +126,6 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
         _ => Flaw("this is not valid YAML", "check the indentation, and quote text with symbols"),
     };
     flaw.at(document, at)
-}
-
-/// Where the next token starts, past blanks, line ends and comments.
-pub(super) fn next_token(text: &str, mut at: usize) -> usize {
-    loop {
-        match text.as_bytes().get(at) {
-            Some(b' ' | b'\t' | b'\r' | b'\n') => at += 1,
-            Some(b'#') => at = line_end(text, at),
-            _ => return at,
-        }
-    }
-}
-
-/// Where the line that holds `at` ends, before its line break.
-pub(super) fn line_end(text: &str, at: usize) -> usize {
-    text[at..].find(['\r', '\n']).map_or(text.len(), |len| at + len)
-}
-
-/// Where the line that holds `at` starts.
-pub(super) fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind(['\r', '\n']).map_or(0, |before| before + 1)
 }
 
 /// The `|` or `>` of the block scalar that follows `at`. The parser places only its content.
