@@ -81,7 +81,7 @@ impl<'a> Editor<'a> {
             return self.replace(&list);
         } else {
             self.remove();
-            return again(&self.patch.finish(), Splice::Set(&path, new));
+            return again(self.text, &self.patch.finish(), Splice::Set(&path, new));
         }
         Ok(self.patch.finish())
     }
@@ -109,8 +109,10 @@ impl<'a> Editor<'a> {
             && header(parent).or(written_value(parent)).is_none()
             && parent.children().len() == 1;
         match parent {
-            Node::Tables(_) if vanishes => again(&edited, Splice::Set(path, &Vec::new().into())),
-            _ if vanishes => again(&edited, Splice::Set(path, &Value::empty_map())),
+            Node::Tables(_) if vanishes => {
+                again(self.text, &edited, Splice::Set(path, &Vec::new().into()))
+            }
+            _ if vanishes => again(self.text, &edited, Splice::Set(path, &Value::empty_map())),
             _ => Ok(edited),
         }
     }
@@ -245,9 +247,11 @@ impl<'a> Editor<'a> {
     }
 }
 
-/// Makes a further change to an edited text.
-fn again(text: &str, change: Splice<'_>) -> Result<String, Error> {
-    splice(&Document::from_text("the edited text", text), change)
+/// Makes a further change to an edited text, which may have lost every line break of the `old` one.
+fn again(old: &str, edited: &str, change: Splice<'_>) -> Result<String, Error> {
+    let new = splice(&Document::from_text("the edited text", edited), change)?;
+    let lost_breaks = old.contains("\r\n") && !edited.contains('\n');
+    Ok(if lost_breaks { new.replace('\n', "\r\n") } else { new })
 }
 
 fn is_dotted(node: Node<'_>) -> bool {

@@ -208,8 +208,8 @@ impl Outline<'_> {
         let head = self.begin(Form::Omitted, anchor, tagged).head;
         let (form, span) = match style {
             _ if is_omitted(text, value, style, span) => (Form::Omitted, head..head),
-            ScalarStyle::SingleQuoted => (Form::Quoted('\''), start..end),
-            ScalarStyle::DoubleQuoted => (Form::Quoted('"'), start..end),
+            ScalarStyle::SingleQuoted { .. } => (Form::Quoted('\''), start..end),
+            ScalarStyle::DoubleQuoted { .. } => (Form::Quoted('"'), start..end),
             ScalarStyle::Plain { .. } => (Form::Plain, start..end),
             _ => {
                 let header = next_token(text, head);

@@ -1,0 +1,4 @@
+//! The crate, tested through its public API.
+
+#[cfg(all(feature = "toml", feature = "yaml"))]
+mod formats;
