@@ -90,6 +90,18 @@ impl Rules {
         self.aliases.iter().find_map(renamed).unwrap_or_else(|| path.into())
     }
 
+    /// The name under which one layer's unprocessed `settings` have a key: `path` itself, unless what
+    /// counts there is written under another of its names.
+    pub fn spelling(&self, path: &[Segment], settings: &Value) -> KeyPath {
+        let canonical = self.canonical(path);
+        let is_written = |key: &KeyPath| settings.at(key).is_some_and(|value| !value.is_null());
+        let written = |(alias, key): &(KeyPath, KeyPath)| {
+            let rest = canonical.strip_prefix(&**key)?;
+            Some([key, alias].into_iter().find(|name| is_written(name))?.join(rest))
+        };
+        self.aliases.iter().find_map(written).unwrap_or_else(|| path.into())
+    }
+
     /// The rule by which a value like `sample` would meet another of its kind at `path`.
     pub fn merge_rule(&self, path: &[Segment], sample: &Value) -> Merge {
         rule_for(&self.merges, path, sample, sample)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use config_core::{Cost, Diagnostic, Error, Layer};
 
+use crate::edit::Modes;
 use crate::format::{Format, format_of, parse_layer};
 use crate::host::Host;
 use crate::read::MAX_FILE_BYTES;
@@ -18,6 +19,7 @@ pub struct File {
     max_bytes: u64,
     required: bool,
     editable: bool,
+    modes: Modes,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +33,14 @@ impl File {
     /// names its format.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let place = Place::User(path.into());
-        Self { place, format: None, max_bytes: MAX_FILE_BYTES, required: false, editable: true }
+        Self {
+            place,
+            format: None,
+            max_bytes: MAX_FILE_BYTES,
+            required: false,
+            editable: true,
+            modes: Modes::default(),
+        }
     }
 
     /// A file at a [system path](Host::system_path), such as one under `/etc`. It is read-only.
@@ -67,6 +76,13 @@ impl File {
         self
     }
 
+    /// Sets the permissions that an edit gives the file and new folders above it.
+    #[must_use]
+    pub fn modes(mut self, modes: Modes) -> Self {
+        self.modes = modes;
+        self
+    }
+
     /// The file's absolute path on `host`.
     pub fn path(&self, host: &Host) -> PathBuf {
         match &self.place {
@@ -78,13 +94,13 @@ impl File {
     fn locate(&self, host: &Host) -> Result<Target, Error> {
         let path = self.path(host);
         let format = self.format.clone().map_or_else(|| format_of(&path), Ok)?;
-        Ok(Target { path, format, max_bytes: self.max_bytes })
+        Ok(Target::new(path, format).with_max_bytes(self.max_bytes).with_modes(self.modes))
     }
 
     /// Reads and parses the file, for a source that is made of files. The only error is a format
     /// that is not known.
     pub fn read(&self, context: &Context<'_>) -> Result<Layer, Error> {
-        let Target { path, format, max_bytes } = self.locate(context.host())?;
+        let Target { path, format, max_bytes, .. } = self.locate(context.host())?;
         context.depend_on_file(&path);
         let fault = match context.host().read(&path, max_bytes) {
             Ok(Some(document)) => return Ok(parse_layer(context.name(), document, &*format)),

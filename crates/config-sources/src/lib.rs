@@ -18,6 +18,7 @@
 
 mod app;
 mod clock;
+mod edit;
 mod file;
 mod first_of;
 mod format;
@@ -32,6 +33,7 @@ mod source;
 pub use app::{App, Loaded};
 pub use clock::{Clock, ManualClock};
 pub use config_core::*;
+pub use edit::{Backend, Edit, Editor, Journal, Modes, Revision, Target, Transaction, Written};
 pub use file::File;
 pub use first_of::FirstOf;
 pub use format::*;
@@ -39,4 +41,4 @@ pub use host::{Host, Platform};
 pub use inline::Inline;
 pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES};
 pub use read::{MAX_FILE_BYTES, decode};
-pub use source::{Context, Dependencies, Pass, Source, Target};
+pub use source::{Context, Dependencies, Pass, Source};

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use config_core::{Error, Layer, Rules};
+use config_core::{Error, KeyPath, Layer, Rules};
 
 use crate::app::App;
-use crate::format::Format;
+pub(crate) use crate::edit::Target;
 use crate::host::Host;
 
 /// A place that settings come from.
@@ -23,6 +23,11 @@ pub trait Source: Send + Sync {
     fn target(&self, _host: &Host) -> Option<Target> {
         None
     }
+
+    /// The file that an edit of `key` goes to, for a source that keeps its keys in several.
+    fn target_for(&self, host: &Host, _key: &KeyPath) -> Option<Target> {
+        self.target(host)
+    }
 }
 
 impl<S: Source + ?Sized> Source for Arc<S> {
@@ -33,18 +38,10 @@ impl<S: Source + ?Sized> Source for Arc<S> {
     fn target(&self, host: &Host) -> Option<Target> {
         (**self).target(host)
     }
-}
 
-/// The file behind a source that can be edited. It need not exist yet.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Target {
-    /// Its absolute path.
-    pub path: PathBuf,
-    /// Its format.
-    pub format: Arc<dyn Format>,
-    /// The most bytes that the app reads from it.
-    pub max_bytes: u64,
+    fn target_for(&self, host: &Host, key: &KeyPath) -> Option<Target> {
+        (**self).target_for(host, key)
+    }
 }
 
 /// A change made while loading: to each [`Layer`] before the merge, or to the

@@ -1,5 +1,7 @@
 //! Reads JSON straight into the tree, sharing strings with the document.
 
+mod edit;
+
 use config_core::{Diagnostic, Document, Error, KeyPath, Map, Origin, Segment, Text, Value};
 use jiter::{Jiter, JiterError, Peek};
 
@@ -86,6 +88,10 @@ impl Json {
 impl Format for Json {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         self.parse_part(document, document.text().len(), notes)
+    }
+
+    fn splice(&self, document: &Document, change: super::Splice<'_>) -> Result<String, Error> {
+        Ok(edit::splice(document.text(), change))
     }
 
     fn recover(&self, document: &Document) -> Option<Value> {

@@ -2,3 +2,4 @@
 
 #[cfg(all(feature = "toml", feature = "yaml"))]
 mod formats;
+mod write;

@@ -1,0 +1,221 @@
+//! Replacing a file so that a reader, or a crash, finds the old bytes or the new.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use config_core::{Diagnostic, Error};
+use tempfile::TempPath;
+
+use super::{Modes, refusal};
+
+/// How the name of a staged file starts. It has no extension, so no drop-in folder reads it.
+const STAGED: &str = ".strata-staged-";
+
+/// The longest chain of links that is followed, as on Linux.
+const MAX_LINKS: usize = 40;
+
+/// Where a write to `path` lands: the end of its chain of links, which need not exist, in a folder
+/// named by its real path.
+pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let (mut path, mut missing, mut links) = (path.to_owned(), Vec::new(), 0);
+    loop {
+        match (path.canonicalize(), fs::read_link(&path), path.parent().zip(path.file_name())) {
+            (Ok(real), ..) => {
+                return Ok(missing.iter().rev().fold(real, |real, name| real.join(name)));
+            }
+            (_, Ok(_), _) if links == MAX_LINKS => {
+                return Err(io::Error::other("its links form a loop"));
+            }
+            (_, Ok(next), Some((folder, _))) => (path, links) = (folder.join(next), links + 1),
+            (Err(error), _, Some((folder, name))) if error.kind() == ErrorKind::NotFound => {
+                missing.push(name.to_owned());
+                path = folder.to_owned();
+            }
+            (Err(error), ..) => return Err(error),
+        }
+    }
+}
+
+/// The folder of a resolved file.
+pub(super) fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+/// Creates a folder and its missing parents, and returns those that it created, outermost first.
+pub(super) fn create_folders(folder: &Path, mode: Option<u32>) -> io::Result<Vec<PathBuf>> {
+    let missing: Vec<_> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
+    let mut created = Vec::new();
+    for folder in missing.into_iter().rev() {
+        match fs::create_dir(folder) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
+            made => made?,
+        }
+        if let Some(permissions) = mode.and_then(system::permissions) {
+            fs::set_permissions(folder, permissions)?;
+        }
+        created.push(folder.to_owned());
+    }
+    Ok(created)
+}
+
+/// Removes what a killed writer staged in a locked folder.
+pub(super) fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(STAGED.as_bytes()) {
+            // Another user's leftover in a sticky folder cannot be removed, and harms nothing.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// A change that is ready, and only has to be given its name.
+pub(super) struct Staged {
+    file: PathBuf,
+    /// `None` for a deletion.
+    content: Option<TempPath>,
+}
+
+impl Staged {
+    /// Writes `bytes` beside the resolved `file`, with its owner and mode.
+    pub(super) fn new(file: &Path, bytes: Option<&[u8]>, modes: Modes) -> io::Result<Self> {
+        let old = fs::metadata(file).ok();
+        // A rename would replace a read-only file, so that has to be asked.
+        if old.as_ref().is_some_and(|old| old.permissions().readonly() || !system::may_write(file))
+        {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        let Some(bytes) = bytes else { return Ok(Self { file: file.to_owned(), content: None }) };
+        let permissions = match &old {
+            Some(old) => modes.file.and_then(system::permissions).or(Some(old.permissions())),
+            None => modes.file.or(modes.new_file).and_then(system::permissions),
+        };
+        let mut builder = tempfile::Builder::new();
+        if let Some(by_umask) = system::permissions(0o666).filter(|_| permissions.is_none()) {
+            builder.permissions(by_umask);
+        }
+        let (mut staged, path) = builder.prefix(STAGED).tempfile_in(folder(file))?.into_parts();
+        staged.write_all(bytes)?;
+        if let Some(old) = &old {
+            system::inherit(&staged, file, old)?;
+        }
+        permissions.map_or(Ok(()), |permissions| staged.set_permissions(permissions))?;
+        staged.sync_all()?;
+        Ok(Self { file: file.to_owned(), content: Some(path) })
+    }
+
+    /// Makes the change.
+    pub(super) fn publish(self) -> io::Result<()> {
+        match self.content {
+            Some(content) => content.persist(&self.file)?,
+            None => fs::remove_file(&self.file)?,
+        }
+        // The change has been made, also where a folder cannot be synced.
+        let _ = fs::File::open(folder(&self.file)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+/// The refusal for a write to `path` that the system would not do.
+pub(super) fn failure(path: &Path, error: &io::Error) -> Error {
+    let (code, message, help) = match error.kind() {
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => (
+            "read-only",
+            "the file or its folder is read-only".to_owned(),
+            "make it writable, or edit another layer",
+        ),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => (
+            "disk-full",
+            "there is no room on the disk".to_owned(),
+            "free some space, then try again",
+        ),
+        ErrorKind::TimedOut => (
+            "locked",
+            "another program keeps the folder locked".to_owned(),
+            "try again when it has finished",
+        ),
+        ErrorKind::ResourceBusy => (
+            "unwritable",
+            "the file is a mount point, so it cannot be replaced safely".to_owned(),
+            "mount its folder instead, or edit the file by hand",
+        ),
+        _ => (
+            "unwritable",
+            format!("cannot be written: {error}"),
+            "check the path, or edit the file by hand",
+        ),
+    };
+    refusal(Diagnostic::error(code, message).with_help(help).in_file(path))
+}
+
+pub(super) use system::{hard_links, mode};
+
+#[cfg(unix)]
+mod system {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+    use std::path::Path;
+    use std::{fs, io};
+
+    pub(super) fn permissions(mode: u32) -> Option<fs::Permissions> {
+        Some(fs::Permissions::from_mode(mode))
+    }
+
+    pub(in crate::edit) fn mode(file: &Path) -> Option<u32> {
+        Some(fs::metadata(file).ok()?.mode() & 0o7777)
+    }
+
+    pub(in crate::edit) fn hard_links(file: &Path) -> u64 {
+        fs::metadata(file).map_or(1, |found| found.nlink())
+    }
+
+    pub(super) fn may_write(file: &Path) -> bool {
+        rustix::fs::access(file, rustix::fs::Access::WRITE_OK).is_ok()
+    }
+
+    /// Gives `staged` the owner and the extended attributes, access lists among them, of `file`.
+    pub(super) fn inherit(staged: &fs::File, file: &Path, old: &fs::Metadata) -> io::Result<()> {
+        let new = staged.metadata()?;
+        if (new.uid(), new.gid()) != (old.uid(), old.gid()) {
+            fchown(staged, Some(old.uid()), Some(old.gid()))
+                .map_err(|_| io::Error::other("its owner and group could not be kept"))?;
+        }
+        #[cfg(any(target_os = "linux", target_os = "macos"))]
+        {
+            use rustix::fs::{XattrFlags, fsetxattr, getxattr, listxattr};
+            let (mut names, mut value) = (vec![0; 1 << 16], vec![0; 1 << 16]);
+            let len = listxattr(file, &mut names[..]).unwrap_or(0);
+            for name in names[..len].split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
+                // Some attributes are the system's own to set.
+                let _ = getxattr(file, name, &mut value[..])
+                    .and_then(|len| fsetxattr(staged, name, &value[..len], XattrFlags::empty()));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use std::path::Path;
+    use std::{fs, io};
+
+    pub(super) fn permissions(_mode: u32) -> Option<fs::Permissions> {
+        None
+    }
+
+    pub(in crate::edit) fn mode(_file: &Path) -> Option<u32> {
+        None
+    }
+
+    pub(in crate::edit) fn hard_links(_file: &Path) -> u64 {
+        1
+    }
+
+    pub(super) fn may_write(_file: &Path) -> bool {
+        true
+    }
+
+    pub(super) fn inherit(_staged: &fs::File, _file: &Path, _old: &fs::Metadata) -> io::Result<()> {
+        Ok(())
+    }
+}

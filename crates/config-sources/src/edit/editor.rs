@@ -1,0 +1,307 @@
+//! One file's text while it is being changed. Nothing here touches the disk.
+
+use config_core::{
+    Cost, Diagnostic, Document, Encoding, Error, KeyPath, Merge, Rules, Segment, Value, View,
+};
+
+use super::{Edit, Target, refusal};
+use crate::format::{Splice, parse_layer};
+use crate::read::decode;
+
+/// Each removal parses the file again, so past this many repeats of one item the list is rewritten.
+const MAX_SINGLE_REMOVALS: usize = 64;
+
+/// One file as it was read under the lock, with the changes made to it so far. These are the raw
+/// settings: no defaults, no other layer, nothing expanded.
+///
+/// After each change the text is parsed again and compared with the intended tree, so a change
+/// costs one reading of the file.
+#[derive(Debug)]
+pub struct Editor<'a> {
+    target: &'a Target,
+    rules: Option<&'a Rules>,
+    document: Document,
+    exists: bool,
+    tree: Result<Value, Error>,
+    /// The keys that were given values.
+    pub(super) assigned: Vec<KeyPath>,
+}
+
+impl<'a> Editor<'a> {
+    pub(super) fn open(
+        target: &'a Target,
+        rules: Option<&'a Rules>,
+        bytes: Option<&[u8]>,
+    ) -> Result<Self, Error> {
+        let document = decode(&target.path, bytes.unwrap_or_default());
+        if document.is_lossy() {
+            return Err(refusal(
+                Diagnostic::error(
+                    "encoding",
+                    "some bytes are not valid text, and an edit would lose them",
+                )
+                .with_help("save the file as UTF-8, then try again")
+                .in_document(&document, document.text().find('\u{FFFD}').unwrap_or(0)),
+            ));
+        }
+        let tree = bytes.map_or_else(|| Ok(Value::empty_map()), |_| parse(target, &document));
+        Ok(Self { target, rules, document, exists: bytes.is_some(), tree, assigned: Vec::new() })
+    }
+
+    /// Whether there is a file.
+    pub fn exists(&self) -> bool {
+        self.exists
+    }
+
+    /// The text so far, which is empty if there is no file.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The settings so far, or the refusal to edit a file that does not parse.
+    pub fn value(&self) -> Result<&Value, Error> {
+        self.tree.as_ref().map_err(Error::clone)
+    }
+
+    /// Makes one edit. One that would change no setting changes no byte.
+    pub fn apply(&mut self, edit: &Edit) -> Result<(), Error> {
+        match edit {
+            Edit::Set(key, value) => self.set(key, value),
+            Edit::Unset(key) => self.unset(key),
+            Edit::Add(key, item) => self.add(key, item),
+            Edit::Remove(key, item) => self.remove(key, item),
+            Edit::Patch(patch) => self.patch(patch),
+        }
+    }
+
+    /// Makes an [`Edit::Set`].
+    pub fn set(&mut self, key: &KeyPath, value: &Value) -> Result<(), Error> {
+        let path = self.locate(key)?;
+        let mut intended = self.value()?.clone();
+        let reached =
+            (0..path.len()).take_while(|&len| intended.at(&path[..=len]).is_some()).count();
+        if let Some(list) =
+            intended.at(&path[..reached]).and_then(Value::as_list).filter(|_| reached < path.len())
+        {
+            let message = format!(
+                "{} is a list of {}, and has no such item",
+                KeyPath::from(&path[..reached]),
+                list.len()
+            );
+            return Err(self.refuse(
+                "no-such-item",
+                key,
+                message,
+                "count from 0, or use `add` to append",
+            ));
+        }
+        if path[reached..].iter().any(|segment| matches!(segment, Segment::Index(_))) {
+            let message = "this file has no such list".to_owned();
+            return Err(self.refuse("no-such-item", key, message, "use `add` to start one"));
+        }
+        self.assigned.push(path.clone());
+        if intended.at(&path) == Some(value) {
+            return Ok(());
+        }
+        intended.set(&path, value.clone());
+        self.splice(key, Splice::Set(&path, value), &intended)
+    }
+
+    /// Makes an [`Edit::Unset`].
+    pub fn unset(&mut self, key: &KeyPath) -> Result<(), Error> {
+        let path = self.locate(key)?;
+        let mut intended = self.value()?.clone();
+        match intended.remove(&path) {
+            Some(_) => self.splice(key, Splice::Unset(&path), &intended),
+            None => Ok(()),
+        }
+    }
+
+    fn add(&mut self, key: &KeyPath, item: &Value) -> Result<(), Error> {
+        let path = self.locate(key)?;
+        let Some(items) = self.list(&path)? else {
+            return self.set(key, &Value::from_iter([item]));
+        };
+        let present = items.iter().position(|other| other == item);
+        let position = present.unwrap_or(items.len());
+        self.assigned.push(path.child(position));
+        if present.is_some() {
+            return Ok(());
+        }
+        let mut intended = self.value()?.clone();
+        intended
+            .at_mut(&path)
+            .and_then(Value::as_list_mut)
+            .expect("it is a list")
+            .push(item.clone());
+        self.splice(key, Splice::Push(&path, item), &intended)
+    }
+
+    fn remove(&mut self, key: &KeyPath, item: &Value) -> Result<(), Error> {
+        let path = self.locate(key)?;
+        let items = self.list(&path)?.unwrap_or_default();
+        let doomed: Vec<_> = (0..items.len()).filter(|&at| items[at] == *item).collect();
+        if doomed.len() <= MAX_SINGLE_REMOVALS {
+            return doomed.into_iter().rev().try_for_each(|at| self.unset(&path.child(at)));
+        }
+        let kept: Value = items.iter().filter(|other| *other != item).collect();
+        let mut intended = self.value()?.clone();
+        intended.set(&path, kept.clone());
+        self.splice(key, Splice::Set(&path, &kept), &intended)
+    }
+
+    fn patch(&mut self, patch: &Value) -> Result<(), Error> {
+        if patch.as_map().is_none() {
+            let message = format!("a patch is a map, not {}", patch.kind());
+            return Err(self.refuse("not-a-map", &KeyPath::root(), message, "name the key to set"));
+        }
+        let (tree, mut settings) = (self.value()?, Vec::new());
+        let rule = |path: &[Segment], map| {
+            self.rules.map_or(Merge::Deep, |rules| rules.merge_rule(path, map))
+        };
+        patch.descend(KeyPath::root(), |path, node| {
+            let both_maps = node.as_map().is_some()
+                && tree.at(&self.spelling(path)).is_some_and(|old| old.as_map().is_some());
+            let merges = path.is_empty()
+                || both_maps
+                    && rule(path, patch) != Merge::Replace
+                    && rule(path.parent(), patch) != Merge::Keyed;
+            if !merges {
+                settings.push((path.clone(), node));
+            }
+            merges
+        });
+        settings.into_iter().try_for_each(|(key, value)| self.set(&key, value))
+    }
+
+    /// Replaces the whole text, keeping the file's encoding. The old text need not parse; the new
+    /// text must.
+    pub fn replace(&mut self, text: &str) -> Result<(), Error> {
+        let document =
+            Document::from_file(&self.target.path, text, self.document.encoding(), false);
+        self.tree = Ok(parse(self.target, &document)?);
+        (self.document, self.exists) = (document, true);
+        Ok(())
+    }
+
+    /// Deletes the file. A link to it stays.
+    pub fn delete(&mut self) {
+        self.document = decode(&self.target.path, &[]);
+        (self.tree, self.exists) = (Ok(Value::empty_map()), false);
+    }
+
+    /// The bytes that the file is to have.
+    pub(super) fn bytes(&self) -> Option<Vec<u8>> {
+        let text = self.document.text();
+        let utf16 = |order: fn(u16) -> [u8; 2]| {
+            [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(order).collect()
+        };
+        self.exists.then(|| match self.document.encoding() {
+            Encoding::Utf8Bom => ["\u{FEFF}", text].concat().into_bytes(),
+            Encoding::Utf16Le => utf16(u16::to_le_bytes),
+            Encoding::Utf16Be => utf16(u16::to_be_bytes),
+            _ => text.into(),
+        })
+    }
+
+    /// `key`, or its alias if that is what counts in this file.
+    fn spelling(&self, key: &KeyPath) -> KeyPath {
+        match (self.rules, &self.tree) {
+            (Some(rules), Ok(tree)) => rules.spelling(key, tree),
+            _ => key.clone(),
+        }
+    }
+
+    /// `key` as a [`Splice`] wants it: an index for each item of a list, and a name for each entry.
+    fn locate(&self, key: &KeyPath) -> Result<KeyPath, Error> {
+        if key.is_empty() {
+            return Err(self.refuse(
+                "bad-key",
+                key,
+                "the key is empty".to_owned(),
+                "name the key to change",
+            ));
+        }
+        let mut node = Some(self.value()?);
+        let exact = |segment: &Segment| {
+            let exact = match (node.map(Value::view), segment.as_index()) {
+                (Some(View::List(_)), Some(index)) => Segment::Index(index),
+                (Some(View::Map(map)), _) if map.contains(&segment.as_name()) => {
+                    (*segment.as_name()).into()
+                }
+                _ => segment.clone(),
+            };
+            node = node.and_then(|parent| parent.at(std::slice::from_ref(segment)));
+            exact
+        };
+        Ok(self.spelling(key).iter().map(exact).collect())
+    }
+
+    fn list(&self, path: &KeyPath) -> Result<Option<&[Value]>, Error> {
+        let Some(found) = self.value()?.at(path).filter(|found| !found.is_null()) else {
+            return Ok(None);
+        };
+        found.as_list().map(Some).ok_or_else(|| {
+            let message = format!("this is {}, not a list", found.kind());
+            self.refuse("not-a-list", path, message, "use `set` or `unset` for this key")
+        })
+    }
+
+    fn splice(&mut self, key: &KeyPath, change: Splice<'_>, intended: &Value) -> Result<(), Error> {
+        let text = self.target.format.splice(&self.document, change)?;
+        let document =
+            Document::from_file(&self.target.path, &text, self.document.encoding(), false);
+        let problem = match parse(self.target, &document) {
+            Ok(read) if read == *intended || whole_numbers(&read) == whole_numbers(intended) => {
+                (self.document, self.exists, self.tree) = (document, true, Ok(read));
+                return Ok(());
+            }
+            Ok(read) => {
+                match intended.diff(&read).into_iter().find(|change| !key.overlaps(&change.path)) {
+                    Some(other) => format!("the edit would change {} too", other.path),
+                    None => "the file would not read back with this change".to_owned(),
+                }
+            }
+            Err(error) => {
+                format!("the file would no longer be read: {}", error.diagnostic().message)
+            }
+        };
+        Err(self.refuse("unverified-edit", key, problem, "make this change by hand"))
+    }
+
+    fn refuse(&self, code: &'static str, key: &KeyPath, message: String, help: &str) -> Error {
+        let problem = Diagnostic::error(code, message).with_help(help).with_path(key.clone());
+        refusal(
+            match self.tree.as_ref().ok().and_then(|tree| tree.at(key)).filter(|_| !key.is_empty())
+            {
+                Some(value) => problem.in_document(&self.document, value.origin().offset()),
+                None => problem.in_file(&self.target.path),
+            },
+        )
+    }
+}
+
+fn parse(target: &Target, document: &Document) -> Result<Value, Error> {
+    let layer = parse_layer("", document.clone(), &*target.format);
+    match layer.diagnostics().find(|fault| fault.cost == Some(Cost::File)) {
+        None => Ok(layer.raw().cloned().unwrap_or_else(Value::empty_map)),
+        Some(fault) => {
+            let mut fault = fault.clone();
+            (fault.cost, fault.layer) = (None, None);
+            fault.message = format!("{}, so the file is left as it is", fault.message);
+            Err(refusal(fault))
+        }
+    }
+}
+
+/// `value` as a format reads it that has one kind of number, in which `2.0` is `2`.
+fn whole_numbers(value: &Value) -> Value {
+    let mut value = value.clone();
+    value.walk_mut(|_, node| match node.view() {
+        View::Float(number) if number.fract() == 0.0 => {
+            node.rewrite(Value::from_digits(&number.to_string()))
+        }
+        _ => {}
+    });
+    value
+}

@@ -1,0 +1,275 @@
+//! The record of edits that `undo` takes back.
+//!
+//! An entry is a file named `NUMBER-SECONDS`: one line of JSON, then each file's old and new bytes.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, BufRead, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use config_core::{Diagnostic, Error};
+use serde::{Deserialize, Serialize};
+
+use super::{Modes, Revision, Target, Transaction, Written, disk, refusal};
+use crate::host::{Host, Platform};
+
+const VERSION: u32 = 1;
+const MAX_ENTRIES: usize = 100;
+const MAX_BYTES: u64 = 32 << 20;
+const MAX_AGE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+/// How the name of an entry starts while it is being written.
+const UNFINISHED: &str = "unfinished-";
+
+/// The last edits of one app, kept in the user's state folder for [`undo`](Self::undo).
+///
+/// It holds whole old files, secrets included, so only the user can read it, and it keeps at most
+/// 100 edits and 32 MiB, for 7 days.
+#[derive(Clone, Debug)]
+pub struct Journal {
+    host: Host,
+    folder: PathBuf,
+    scope: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+    scope: String,
+    /// The name of the entry that is undone together with this one.
+    sequel_of: Option<String>,
+    files: Vec<Recorded>,
+    created_folders: Vec<OsString>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Recorded {
+    path: OsString,
+    mode: Option<u32>,
+    old_len: Option<u64>,
+    new_len: Option<u64>,
+}
+
+struct Listed {
+    number: u64,
+    seconds: u64,
+    path: PathBuf,
+}
+
+impl Journal {
+    /// The journal in `strata/undo` under `XDG_STATE_HOME`, `~/.local/state` or, on Windows,
+    /// `LOCALAPPDATA`. An undo takes back only edits that were recorded with the same `scope`, which
+    /// is usually the app's name.
+    pub fn new(host: &Host, scope: impl Into<String>) -> Self {
+        let variable =
+            if host.platform() == Platform::Windows { "LOCALAPPDATA" } else { "XDG_STATE_HOME" };
+        let state = host.var_os(variable).map(PathBuf::from).filter(|state| state.is_absolute());
+        let folder = state.unwrap_or_else(|| host.home().join(".local/state")).join("strata/undo");
+        Self { host: host.clone(), folder, scope: scope.into() }
+    }
+
+    /// Takes back the last edit through `transaction`, which may be a dry run. It is refused if one of
+    /// the edit's files has changed since. Another call takes back the edit before that.
+    pub fn undo(&self, mut transaction: Transaction<'_>) -> Result<Written, Error> {
+        transaction.journal = None;
+        let dry_run = transaction.is_dry_run();
+        if !dry_run {
+            self.prune();
+        }
+        let ours = |entry: &Listed| {
+            !self.is_expired(entry)
+                && open(&entry.path).is_ok_and(|found| found.0.scope == self.scope)
+        };
+        let last = self.entries().into_iter().find(ours).ok_or_else(|| {
+            refusal(
+                Diagnostic::error("nothing-to-undo", "there is no edit to take back")
+                    .with_help("edits are kept for 7 days"),
+            )
+        })?;
+        let (mut entries, mut folders, mut next) = (Vec::new(), Vec::new(), Some(last.path));
+        while let Some(entry) = next.filter(|entry| entry.exists() && !entries.contains(entry)) {
+            let damaged = |error: io::Error| {
+                let problem = Diagnostic::error(
+                    "journal",
+                    format!("this record of an edit cannot be read: {error}"),
+                );
+                refusal(
+                    problem.with_help("delete it to go on with the edit before").in_file(&entry),
+                )
+            };
+            let (header, mut content) = open(&entry).map_err(damaged)?;
+            if header.version != VERSION {
+                return Err(damaged(io::Error::other("another version of strata wrote it")));
+            }
+            for file in &header.files {
+                let old = take(&mut content, file.old_len).map_err(damaged)?;
+                let new = take(&mut content, file.new_len).map_err(damaged)?;
+                transaction = restore(transaction, file, old, new);
+            }
+            folders.extend(header.created_folders.into_iter().rev());
+            next = header.sequel_of.map(|name| self.folder.join(name));
+            entries.push(entry);
+        }
+        let written = transaction.commit()?;
+        if !dry_run {
+            entries.iter().for_each(|entry| Self::forget(entry));
+            // A folder that holds something else by now stays.
+            folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+        }
+        Ok(written)
+    }
+
+    /// Writes an entry and returns its path. The error is a warning.
+    pub(super) fn record(
+        &self,
+        files: &[&Revision],
+        created: &[PathBuf],
+        sequel_of: Option<&Path>,
+    ) -> Result<PathBuf, Error> {
+        let len = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| bytes.len() as u64);
+        let recorded = |file: &&Revision| Recorded {
+            path: file.path.clone().into(),
+            mode: disk::mode(&file.real),
+            old_len: len(&file.before),
+            new_len: len(&file.after),
+        };
+        let header = Header {
+            version: VERSION,
+            scope: self.scope.clone(),
+            sequel_of: sequel_of
+                .and_then(Path::file_name)
+                .map(|name| name.to_string_lossy().into_owned()),
+            files: files.iter().map(recorded).collect(),
+            created_folders: created.iter().map(Into::into).collect(),
+        };
+        let write = || -> io::Result<PathBuf> {
+            disk::create_folders(&self.folder, Some(0o700))?;
+            let mut entry =
+                tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
+            entry.write_all((serde_json::to_string(&header)? + "\n").as_bytes())?;
+            for bytes in files.iter().flat_map(|file| [&file.before, &file.after]).flatten() {
+                entry.write_all(bytes)?;
+            }
+            entry.as_file().sync_all()?;
+            loop {
+                let number = self.entries().first().map_or(1, |last| last.number.wrapping_add(1));
+                let path = self.folder.join(format!("{number}-{}", self.seconds()));
+                match entry.persist_noclobber(&path) {
+                    Err(taken)
+                        if taken.error.kind() == io::ErrorKind::AlreadyExists && number > 0 =>
+                    {
+                        entry = taken.file
+                    }
+                    named => return named.map(|_| path).map_err(Into::into),
+                }
+            }
+        };
+        write().map_err(|error| {
+            let message = format!(
+                "this edit cannot be undone, because its record could not be written: {error}"
+            );
+            Diagnostic::warning("journal", message)
+                .with_help("set XDG_STATE_HOME to a folder that can be written")
+                .in_file(&self.folder)
+                .into()
+        })
+    }
+
+    pub(super) fn forget(entry: &Path) {
+        // Another process may have pruned it first.
+        let _ = fs::remove_file(entry);
+    }
+
+    /// Drops what is past the bounds, of every scope. The newest entry is never too large.
+    pub(super) fn prune(&self) {
+        let mut bytes = 0;
+        for (position, entry) in self.entries().iter().enumerate() {
+            bytes += fs::metadata(&entry.path).map_or(0, |found| found.len());
+            if position >= MAX_ENTRIES
+                || position > 0 && bytes > MAX_BYTES
+                || self.is_expired(entry)
+            {
+                Self::forget(&entry.path);
+            }
+        }
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            let age = || {
+                self.host
+                    .clock()
+                    .wall()
+                    .duration_since(entry.metadata().ok()?.modified().ok()?)
+                    .ok()
+            };
+            if entry.file_name().to_string_lossy().starts_with(UNFINISHED)
+                && age() > Some(Duration::from_secs(60))
+            {
+                Self::forget(&entry.path());
+            }
+        }
+    }
+
+    /// Newest first.
+    fn entries(&self) -> Vec<Listed> {
+        let listed = |entry: fs::DirEntry| {
+            let name = entry.file_name();
+            let (number, seconds) = name.to_str()?.split_once('-')?;
+            Some(Listed {
+                number: number.parse().ok()?,
+                seconds: seconds.parse().ok()?,
+                path: entry.path(),
+            })
+        };
+        let mut entries: Vec<_> =
+            fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(listed).collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse((entry.number, entry.seconds)));
+        entries
+    }
+
+    fn seconds(&self) -> u64 {
+        self.host.clock().wall().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+    }
+
+    fn is_expired(&self, entry: &Listed) -> bool {
+        self.seconds().abs_diff(entry.seconds) > MAX_AGE.as_secs()
+    }
+}
+
+fn open(entry: &Path) -> io::Result<(Header, impl Read + use<>)> {
+    let (mut reader, mut line) = (io::BufReader::new(fs::File::open(entry)?), String::new());
+    reader.read_line(&mut line)?;
+    Ok((serde_json::from_str(&line)?, reader))
+}
+
+fn take(content: &mut impl Read, len: Option<u64>) -> io::Result<Option<Vec<u8>>> {
+    let Some(len) = len else { return Ok(None) };
+    let mut bytes = Vec::new();
+    if content.take(len).read_to_end(&mut bytes)? as u64 != len {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok(Some(bytes))
+}
+
+fn restore<'a>(
+    transaction: Transaction<'a>,
+    file: &Recorded,
+    old: Option<Vec<u8>>,
+    new: Option<Vec<u8>>,
+) -> Transaction<'a> {
+    let modes = Modes { file: file.mode, ..Modes::default() };
+    let target = Target::text(&file.path).with_modes(modes);
+    let limit = target.max_bytes.max(file.old_len.max(file.new_len).unwrap_or(0));
+    transaction.step(target.with_max_bytes(limit), None, move |target, now| {
+        // The old bytes are still there if the edit was killed before its rename.
+        if now == new.as_deref() || now == old.as_deref() {
+            return Ok(old.clone());
+        }
+        Err(refusal(
+            Diagnostic::error(
+                "changed-since",
+                "the file has changed since the last edit, and undoing it would lose that",
+            )
+            .with_help("change it back with `set` or `unset`, or by hand")
+            .in_file(&target.path),
+        ))
+    })
+}

@@ -1,0 +1,156 @@
+//! The one write path: edits as values, applied to a file's own text under a lock.
+
+mod disk;
+mod editor;
+mod effect;
+mod journal;
+mod lock;
+mod target;
+mod transaction;
+mod vetting;
+
+use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Kind, ToKey, Value};
+
+pub use editor::Editor;
+pub use journal::Journal;
+pub use target::{Backend, Modes, Target};
+pub use transaction::{Revision, Transaction, Written};
+
+use crate::app::App;
+use crate::format::Json;
+use crate::host::Host;
+use crate::source::Source;
+
+/// One change to the settings of one file. `Debug` shows no value.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Sets a key. A parent that is missing or is a scalar becomes a map; a list's item must exist.
+    Set(KeyPath, Value),
+    /// Removes a key or a list's item, if it is there. Its parent stays, even if empty.
+    Unset(KeyPath),
+    /// Appends an item to a list that does not have it yet. A missing list is created.
+    Add(KeyPath, Value),
+    /// Removes every item of a list that equals this one.
+    Remove(KeyPath, Value),
+    /// Merges a map into the file, name by name. A list replaces the old list, an entry of a
+    /// [keyed](config_core::Merge::Keyed) map replaces the old entry, and null is a value.
+    Patch(Value),
+}
+
+impl Edit {
+    /// [`Edit::Set`], from a key as text.
+    pub fn set(key: impl ToKey, value: impl Into<Value>) -> Result<Self, Error> {
+        Ok(Self::Set(key.to_key()?.into_owned(), value.into()))
+    }
+
+    /// [`Edit::Unset`], from a key as text.
+    pub fn unset(key: impl ToKey) -> Result<Self, Error> {
+        Ok(Self::Unset(key.to_key()?.into_owned()))
+    }
+
+    /// [`Edit::Add`], from a key as text.
+    pub fn add(key: impl ToKey, item: impl Into<Value>) -> Result<Self, Error> {
+        Ok(Self::Add(key.to_key()?.into_owned(), item.into()))
+    }
+
+    /// [`Edit::Remove`], from a key as text.
+    pub fn remove(key: impl ToKey, item: impl Into<Value>) -> Result<Self, Error> {
+        Ok(Self::Remove(key.to_key()?.into_owned(), item.into()))
+    }
+
+    /// The key that is edited: the root, for a patch.
+    pub fn key(&self) -> KeyPath {
+        match self {
+            Self::Set(key, _) | Self::Unset(key) | Self::Add(key, _) | Self::Remove(key, _) => {
+                key.clone()
+            }
+            Self::Patch(_) => KeyPath::root(),
+        }
+    }
+}
+
+impl App {
+    /// Makes `edits` in the file of `layer`: all of them or, on an error, none. For a dry run, undo
+    /// or several files, use a [`Transaction`].
+    ///
+    /// ```
+    /// use config_sources::{App, Edit, File, Host};
+    ///
+    /// let scratch = tempfile::tempdir()?;
+    /// let host = Host::rooted(scratch.path());
+    /// let app = App::new("acme").layer("user", File::new("~/.acme.json"));
+    /// app.edit(&host, "user", &[Edit::set("port", 443)?, Edit::add("plugins", "lint")?])?;
+    /// assert_eq!(app.load_on(&host)?.get::<u16>("port")?, 443);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn edit(&self, host: &Host, layer: &str, edits: &[Edit]) -> Result<Written, Error> {
+        Transaction::new(host).edit(self, layer, edits).commit()
+    }
+
+    /// Where edits to `layer` go. It is an error if there is no such layer, or it cannot be edited.
+    pub fn target(&self, host: &Host, layer: &str) -> Result<Target, Error> {
+        self.find_target(host, layer, |source| source.target(host))
+    }
+
+    /// Where an edit of `key` in `layer` goes.
+    pub fn target_for(&self, host: &Host, layer: &str, key: &KeyPath) -> Result<Target, Error> {
+        self.find_target(host, layer, |source| source.target_for(host, key))
+    }
+
+    fn find_target(
+        &self,
+        host: &Host,
+        layer: &str,
+        ask: impl Fn(&dyn Source) -> Option<Target>,
+    ) -> Result<Target, Error> {
+        let source = self.sources().find(|(name, _)| *name == layer);
+        source.and_then(|(_, source)| ask(&**source)).ok_or_else(|| {
+            let problem = match source {
+                Some(_) => {
+                    Diagnostic::error("not-editable", format!("the {layer} layer cannot be edited"))
+                }
+                None => Diagnostic::error(
+                    "unknown-layer",
+                    format!("there is no layer called \"{layer}\""),
+                ),
+            };
+            refusal(problem.with_help(
+                match self.editable_layers(host).collect::<Vec<_>>().join(", ") {
+                    names if names.is_empty() => "no layer of this app can be edited".to_owned(),
+                    names => format!("the layers that can be edited are: {names}"),
+                },
+            ))
+        })
+    }
+
+    /// The names of the layers that can be edited, lowest first.
+    pub fn editable_layers<'a>(&'a self, host: &'a Host) -> impl Iterator<Item = &'a str> {
+        self.sources().filter(|(_, source)| source.target(host).is_some()).map(|(name, _)| name)
+    }
+
+    /// The value that someone means who types `text` for `key`: what the schema asks for there, else
+    /// JSON, else the text itself. For an item to add to a list, give the key of its first item.
+    pub fn typed(&self, key: &KeyPath, text: &str) -> Value {
+        let json = Json::new().value(text).ok();
+        let shape = self.shape().and_then(|shape| shape.at(&self.rules().canonical(key)));
+        let Some(shape) = shape.filter(|shape| !matches!(shape.kind(), Kind::Any)) else {
+            return json.unwrap_or_else(|| text.into());
+        };
+        let verbatim = Value::from(text);
+        let takes_text = shape.admits_type(&verbatim);
+        match json {
+            Some(json) if json.as_str().is_none() && shape.admits_type(&json) => json,
+            _ if takes_text && shape.check(&verbatim).faults.is_empty() => verbatim,
+            _ => (shape.check(&Value::untyped(text)).value)
+                .filter(|settled| settled.as_str().is_none())
+                .or(json.filter(|_| !takes_text))
+                .unwrap_or(verbatim),
+        }
+    }
+}
+
+/// The error for a change that was not made.
+fn refusal(problem: Diagnostic) -> Error {
+    Error::from_diagnostic(ErrorKind::Refused, problem)
+}

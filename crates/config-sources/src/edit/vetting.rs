@@ -1,0 +1,95 @@
+//! What an app refuses to have written into one of its layers.
+
+use std::collections::HashMap;
+
+use config_core::{Diagnostic, Document, Error, KeyPath, Layer, MASK, Secrets, Segment, Value};
+
+use super::{Editor, refusal};
+use crate::app::App;
+use crate::host::Host;
+use crate::source::Context;
+
+/// Refuses a masked secret, and a fault that the edits made or assigned. Other faults may stay.
+pub(super) fn vet(
+    app: &App,
+    host: &Host,
+    layer: &str,
+    before: Option<&Value>,
+    editor: &Editor<'_>,
+) -> Result<(), Error> {
+    let Ok(after) = editor.value() else { return Ok(()) };
+    for key in &editor.assigned {
+        if after.at(key).is_some_and(|value| holds_mask(app.rules().secrets(), key, value)) {
+            return Err(refusal(
+                Diagnostic::error(
+                    "masked-secret",
+                    "this value is a masked secret, not the secret itself",
+                )
+                .with_help("give the real value; --reveal shows it")
+                .with_path(key.clone()),
+            ));
+        }
+    }
+    let Some(before) = before else { return Ok(()) };
+    let context = Context::new(app, host, layer, &[]);
+    // A removal shifts the items after it, so a fault is known by its key without the indexes.
+    let identity = |fault: &Diagnostic| {
+        let names = fault.path.iter().filter(|segment| matches!(segment, Segment::Name(_)));
+        (fault.code, names.cloned().collect::<KeyPath>())
+    };
+    let assigned: Vec<_> = editor.assigned.iter().map(|key| app.rules().canonical(key)).collect();
+    let mut found = faults(&context, editor.document(), after);
+    let culprit = found
+        .iter()
+        .position(|fault| assigned.iter().any(|key| fault.path.starts_with(key)))
+        .or_else(|| {
+            let mut old = HashMap::<_, usize>::new();
+            for fault in faults(&context, editor.document(), before) {
+                *old.entry(identity(&fault)).or_default() += 1;
+            }
+            found.iter().position(|fault| {
+                let left = old.entry(identity(fault)).or_default();
+                left.checked_sub(1).map(|fewer| *left = fewer).is_none()
+            })
+        });
+    let Some(culprit) = culprit else { return Ok(()) };
+    // The fault lies in text that was never written, so it has no place to show.
+    let fault = found.swap_remove(culprit);
+    let mut problem = Diagnostic::error(fault.code, fault.message).with_path(fault.path);
+    problem.help = match fault.code {
+        "missing-field" => Some("set or unset the whole map at once".to_owned()),
+        _ => fault
+            .help
+            .filter(|help| help.starts_with("did you mean") || fault.code != "invalid-value"),
+    };
+    Err(refusal(problem))
+}
+
+/// What the app would drop from a layer with these settings.
+fn faults(context: &Context<'_>, document: &Document, settings: &Value) -> Vec<Diagnostic> {
+    let mut layer = Layer::new(context.name().to_owned(), document.clone(), settings.clone());
+    // A pass can fail for reasons outside the file, such as a variable that is not set here.
+    if context.prepare(&mut layer).is_err() {
+        context.app().shape().into_iter().for_each(|shape| shape.apply(&mut layer));
+    }
+    layer.diagnostics().filter(|fault| fault.cost.is_some()).cloned().collect()
+}
+
+/// Whether some text in `value` is what masking makes of a secret. That is tested by putting a
+/// secret in the gap and masking again, so a glob or a sentence with the same marks passes.
+fn holds_mask(secrets: &Secrets, key: &KeyPath, value: &Value) -> bool {
+    const STAND_IN: &str = "k7Qx2mPz9LwV4tRb8NcY";
+    let mut filled = value.clone();
+    filled.walk_mut(|_, node| {
+        if let Some(text) = node.as_str() {
+            *node = text.replace(MASK, STAND_IN).replace("...", STAND_IN).into();
+        }
+    });
+    let masked = secrets.mask(key, &filled);
+    let mut found = false;
+    value.walk(|path, node| {
+        let restored = filled.at(path) != Some(node) && masked.at(path) == Some(node);
+        found |= node.as_str().is_some_and(|text| text == MASK || restored);
+    });
+    found
+}
