@@ -22,6 +22,7 @@
 
 #[cfg(feature = "claude")]
 pub mod claude;
+mod edit;
 #[cfg(feature = "flowcast")]
 pub mod flowcast;
 #[cfg(feature = "hermes")]
@@ -29,5 +30,6 @@ pub mod hermes;
 mod release;
 mod tool;
 
+pub use edit::edit;
 pub use release::nearest_release;
 pub use tool::Tool;

@@ -1,6 +1,9 @@
 //! What the common verbs need to know about any app.
 
-use config_sources::{App, Diagnostic, Error, Host, KeyPath, Map, Snapshot};
+use config_sources::{
+    App, Diagnostic, Edit, Error, Host, Journal, KeyPath, Map, Snapshot, Transaction, Value,
+    Written,
+};
 
 /// An app, with what it can say about its own settings. Whatever implements this has every common
 /// verb of the `strata` command.
@@ -22,6 +25,39 @@ pub trait Tool: Send + Sync {
     /// release to `version`.
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
         Err(crate::nearest_release(&[], version).expect_err("no release is known"))
+    }
+
+    /// The layer that is edited unless another is named: `user`, or else the lowest that can be.
+    fn user_layer(&self, host: &Host) -> String {
+        let mut editable = self.app().editable_layers(host);
+        let lowest = editable.next();
+        editable.find(|name| *name == "user").or(lowest).unwrap_or("user").to_owned()
+    }
+
+    /// The value that someone means who types `text` for `key`.
+    fn typed(&self, key: &KeyPath, text: &str) -> Value {
+        self.app().typed(key, text)
+    }
+
+    /// Adds `edit` to `transaction` and commits it, under the app's own rules for writing.
+    /// [`edit`](crate::edit()) calls this, and adds what the edit will not achieve.
+    fn edit(
+        &self,
+        transaction: Transaction<'_>,
+        layer: &str,
+        edit: &Edit,
+    ) -> Result<Written, Error> {
+        transaction.edit(self.app(), layer, std::slice::from_ref(edit)).commit()
+    }
+
+    /// Where the app's edits are recorded.
+    fn journal(&self, host: &Host) -> Journal {
+        Journal::new(host, self.app().name())
+    }
+
+    /// Takes back the last edit in the [journal](Self::journal).
+    fn undo(&self, transaction: Transaction<'_>) -> Result<Written, Error> {
+        self.journal(transaction.host()).undo(transaction)
     }
 
     /// Facts besides the settings, such as the model that would be used. They become fields of the

@@ -15,6 +15,7 @@ mod session;
 mod style;
 mod table;
 mod verbs;
+mod written;
 
 use std::process::ExitCode;
 

@@ -11,8 +11,11 @@ mod release;
 mod repository;
 mod rule;
 mod schema;
+mod write;
 
-use config_sources::{App, Context, Error, Inline, Layer, Merge, Source, Value};
+use config_sources::{
+    App, Context, Edit, Error, Inline, Layer, Merge, Source, Transaction, Value, Written,
+};
 
 use crate::Tool;
 use places::{Ordinary, Scope};
@@ -90,6 +93,15 @@ impl Tool for Claude {
 
     fn release(&self) -> Option<&str> {
         Some(self.release.name)
+    }
+
+    fn edit(
+        &self,
+        transaction: Transaction<'_>,
+        layer: &str,
+        edit: &Edit,
+    ) -> Result<Written, Error> {
+        write::edit(&self.app, transaction, layer, edit)
     }
 
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {

@@ -9,7 +9,7 @@ use super::release::Release;
 use super::repository::{self, Repository};
 
 const SHARED: &str = ".claude/settings.json";
-const LOCAL: &str = ".claude/settings.local.json";
+pub(crate) const LOCAL: &str = ".claude/settings.local.json";
 const CONFIG_DIR: &str = "CLAUDE_CONFIG_DIR";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

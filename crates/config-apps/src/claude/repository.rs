@@ -59,18 +59,28 @@ pub(crate) fn find(host: &Host) -> Option<Repository> {
     Some(Repository { checkout: checkout.to_owned(), root })
 }
 
+/// The folder that holds a checkout's shared git data, such as its exclude list.
+pub(crate) fn git_folder(host: &Host, checkout: &Path) -> Option<PathBuf> {
+    let marker = checkout.join(".git");
+    if marker.is_dir() {
+        return Some(marker);
+    }
+    let own = || follow(host, &marker, "gitdir:").filter(|own| own.join("HEAD").is_file());
+    common_folder(host, checkout).or_else(own)
+}
+
+/// The path that one of git's files names after `prefix`.
+fn follow(host: &Host, file: &Path, prefix: &str) -> Option<PathBuf> {
+    let document = host.read(file, MAX_LINK_BYTES).ok()??;
+    Some(host.absolute(file.parent()?.join(document.text().trim().strip_prefix(prefix)?.trim())))
+}
+
 /// The folder shared by all worktrees, if `checkout` is a linked one and every link agrees.
 fn common_folder(host: &Host, checkout: &Path) -> Option<PathBuf> {
-    let follow = |file: &Path, prefix: &str| {
-        let document = host.read(file, MAX_LINK_BYTES).ok()??;
-        Some(
-            host.absolute(file.parent()?.join(document.text().trim().strip_prefix(prefix)?.trim())),
-        )
-    };
     let marker = checkout.join(".git");
-    let own = follow(marker.is_file().then_some(&marker)?, "gitdir:")?;
-    let common = follow(&own.join("commondir"), "")?;
-    let back = follow(&own.join("gitdir"), "")?.canonicalize().ok()?;
+    let own = follow(host, marker.is_file().then_some(&marker)?, "gitdir:")?;
+    let common = follow(host, &own.join("commondir"), "")?;
+    let back = follow(host, &own.join("gitdir"), "")?.canonicalize().ok()?;
     (own.parent()? == common.join("worktrees") && back == marker).then_some(common)
 }
 

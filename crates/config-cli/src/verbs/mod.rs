@@ -1,5 +1,6 @@
 //! The verbs that every app has, one module each.
 
+mod edit;
 mod explain;
 mod get;
 mod show;
@@ -21,6 +22,16 @@ pub(crate) enum Verb {
     Explain(explain::Explain),
     /// Every place looked at, used or not, and why
     Sources,
+    /// Set a key in one layer's file; every other byte stays
+    Set(edit::Assignment),
+    /// Remove a key from one layer's file
+    Unset(edit::Place),
+    /// Add an item to a list in one layer's file
+    Add(edit::Assignment),
+    /// Remove an item from a list in one layer's file
+    Remove(edit::Assignment),
+    /// Take back the last edit, unless the file has changed since
+    Undo(edit::Undo),
 }
 
 impl Verb {
@@ -33,6 +44,11 @@ impl Verb {
             Self::Get(get) => get.run(tool, session),
             Self::Explain(explain) => explain.run(tool, session),
             Self::Sources => sources::run(tool, session),
+            Self::Set(assignment) => assignment.set(tool, session),
+            Self::Unset(place) => place.unset(tool, session),
+            Self::Add(assignment) => assignment.add(tool, session),
+            Self::Remove(assignment) => assignment.remove(tool, session),
+            Self::Undo(undo) => undo.run(tool, session),
         }
     }
 }

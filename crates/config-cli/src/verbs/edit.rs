@@ -1,0 +1,134 @@
+//! `set`, `unset`, `add`, `remove` and `undo`.
+
+use clap::Args;
+use config_apps::Tool;
+use config_core::{Error, KeyPath, Secrets, Value};
+use config_sources::{Edit, Transaction};
+
+use crate::session::{Exit, Session};
+use crate::table::{brief, shorten};
+
+#[derive(Args)]
+pub(crate) struct Place {
+    /// A dotted key, such as permissions.allow[0], or a JSON Pointer
+    key: String,
+    /// The layer to edit; the user's unless given
+    #[arg(long, value_name = "NAME")]
+    layer: Option<String>,
+    /// Print the change as a diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Assignment {
+    #[command(flatten)]
+    place: Place,
+    /// Typed by the key's schema, else read as JSON, else as text
+    #[arg(allow_negative_numbers = true)]
+    value: String,
+    /// Take the value as text, whatever it looks like
+    #[arg(long)]
+    string: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Undo {
+    /// Print the change as a diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Assignment {
+    pub(crate) fn set(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let key: KeyPath = self.place.key.parse()?;
+        self.place.make(Edit::Set(key.clone(), self.typed(tool, &key)), tool, session)
+    }
+
+    pub(crate) fn add(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let key: KeyPath = self.place.key.parse()?;
+        self.place.make(Edit::Add(key.clone(), self.typed(tool, &key.child(0))), tool, session)
+    }
+
+    pub(crate) fn remove(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let key: KeyPath = self.place.key.parse()?;
+        self.place.make(Edit::Remove(key.clone(), self.typed(tool, &key.child(0))), tool, session)
+    }
+
+    fn typed(&self, tool: &dyn Tool, key: &KeyPath) -> Value {
+        if self.string { Value::from(&self.value) } else { tool.typed(key, &self.value) }
+    }
+}
+
+impl Place {
+    pub(crate) fn unset(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        self.make(Edit::Unset(self.key.parse()?), tool, session)
+    }
+
+    fn make(&self, edit: Edit, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let host = &session.host;
+        let transaction = Transaction::new(host).dry_run(self.dry_run).journal(&tool.journal(host));
+        let written = config_apps::edit(tool, transaction, self.layer.as_deref(), &edit)?;
+        let secrets = session.secrets_of(tool);
+        session.report_written(
+            &written,
+            self.dry_run,
+            &secrets,
+            &summary(&edit, !written.files.is_empty(), &secrets),
+        );
+        Ok(Exit::Done)
+    }
+}
+
+impl Undo {
+    pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let written = tool.undo(Transaction::new(&session.host).dry_run(self.dry_run))?;
+        let summary = match written.files.is_empty() {
+            true => t!("undo.unchanged", "the last edit had already been taken back"),
+            false => t!("undo.done", "took back the last edit"),
+        };
+        session.report_written(&written, self.dry_run, &session.secrets_of(tool), &summary);
+        Ok(Exit::Done)
+    }
+}
+
+fn summary(edit: &Edit, changed: bool, secrets: &Secrets) -> String {
+    let path = edit.key();
+    let key = shorten(path.to_string(), 100);
+    let value = match edit {
+        Edit::Set(_, value) | Edit::Add(_, value) | Edit::Remove(_, value) => {
+            brief(&secrets.mask(&path, value))
+        }
+        _ => String::new(),
+    };
+    match (edit, changed) {
+        (Edit::Set(..), true) => t!("edit.set", "set {key} = {value}", key = key, value = value),
+        (Edit::Set(..), false) => {
+            t!("edit.set_already", "no change: {key} is already {value}", key = key, value = value)
+        }
+        (Edit::Add(..), true) => {
+            t!("edit.added", "added {value} to {key}", key = key, value = value)
+        }
+        (Edit::Add(..), false) => t!(
+            "edit.added_already",
+            "no change: {key} already has {value}",
+            key = key,
+            value = value
+        ),
+        (Edit::Remove(..), true) => {
+            t!("edit.removed", "removed {value} from {key}", key = key, value = value)
+        }
+        (Edit::Remove(..), false) => {
+            t!(
+                "edit.removed_already",
+                "no change: {key} does not have {value} in this layer",
+                key = key,
+                value = value
+            )
+        }
+        (_, true) => t!("edit.unset", "unset {key}", key = key),
+        (_, false) => {
+            t!("edit.unset_already", "no change: {key} is not set in this layer", key = key)
+        }
+    }
+}
