@@ -3,6 +3,7 @@
 mod claude_releases;
 mod claude_shapes;
 mod hermes_tables;
+mod hermes_variables;
 
 use std::path::Path;
 use std::{env, fs};
@@ -16,6 +17,7 @@ fn main() {
         let data = read("hermes.json");
         write("hermes_defaults.rs", &hermes_tables::defaults(&data));
         write("hermes_bridges.rs", &hermes_tables::bridges(&data));
+        write("hermes_variables.rs", &hermes_variables::generate(&data));
         write("hermes_lists.rs", &hermes_tables::lists(&data));
     }
 }

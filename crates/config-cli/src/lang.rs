@@ -1,6 +1,17 @@
-//! The fixed text of reports.
+//! The fixed text of reports, in the user's language.
+//!
+//! English is in the code. The language is chosen when the first message is needed, and another
+//! language's pack is parsed only then, so a command that prints no message pays for neither.
+
+mod language;
 
 use std::fmt::{Display, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use config_apps::hermes::{Hermes, Options};
+use config_sources::Host;
+
+use language::Language;
 
 /// A message for people: its key in the language packs, its English, and its placeholders.
 ///
@@ -12,8 +23,57 @@ macro_rules! t {
     };
 }
 
-pub(crate) fn message(_key: &str, english: &str, values: &[(&str, &dyn Display)]) -> String {
-    fill(english, values)
+/// What the language is chosen from, and the choice once it is made.
+struct Choice {
+    asked: Option<Language>,
+    host: Option<Host>,
+    hermes: Option<Hermes>,
+    made: Option<Language>,
+}
+
+fn choice() -> MutexGuard<'static, Choice> {
+    static CHOICE: Mutex<Choice> =
+        Mutex::new(Choice { asked: None, host: None, hermes: None, made: None });
+    CHOICE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives `--lang`, and the machine whose settings decide without it.
+pub(crate) fn start(flag: Option<&str>, host: &Host) {
+    let asked = flag.filter(|code| !code.trim().is_empty()).map(Language::named);
+    *choice() = Choice { asked, host: Some(host.clone()), hermes: None, made: None };
+}
+
+/// Takes `display.language` from this Hermes, not from the usual one, and chooses again.
+pub(crate) fn follow(hermes: &Hermes) {
+    choice().hermes = Some(hermes.clone());
+    reconsider();
+}
+
+/// Chooses again at the next message, since the settings may have changed.
+pub(crate) fn reconsider() {
+    choice().made = None;
+}
+
+/// Changes the language from now on, as `--lang` would.
+pub(crate) fn switch(code: &str) {
+    choice().asked = Some(Language::named(code));
+}
+
+fn current() -> Language {
+    let Choice { asked, host, hermes, made } = &mut *choice();
+    let Some(host) = host else { return Language::ENGLISH };
+    asked.unwrap_or_else(|| {
+        *made.get_or_insert_with(|| {
+            let hermes = hermes.clone().or_else(|| Hermes::new(Options::default()).ok());
+            let stated = hermes.and_then(|hermes| hermes.language(host));
+            stated.map_or_else(|| Language::of_system(host), |code| Language::named(&code))
+        })
+    })
+}
+
+/// The message at `key` in the current language, or else `english`.
+pub(crate) fn message(key: &str, english: &str, values: &[(&str, &dyn Display)]) -> String {
+    fill(current().message(key).unwrap_or(english), values)
 }
 
 /// Replaces each `{name}` once. What a value holds is never taken for a placeholder.

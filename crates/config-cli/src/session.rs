@@ -51,6 +51,7 @@ impl Session {
         if let Some(directory) = &options.directory {
             host = host.with_cwd(real_folder("-C", directory)?);
         }
+        crate::lang::start(options.lang.as_deref(), &host);
         Ok(Self { host, options, console })
     }
 

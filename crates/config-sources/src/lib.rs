@@ -22,6 +22,7 @@ mod edit;
 mod file;
 mod first_of;
 mod format;
+mod homes;
 mod host;
 mod inline;
 mod interpolate;
@@ -37,6 +38,7 @@ pub use edit::{Backend, Edit, Editor, Journal, Modes, Revision, Target, Transact
 pub use file::File;
 pub use first_of::FirstOf;
 pub use format::*;
+pub use homes::{Choice, Custody, Home, Homes, Manager};
 pub use host::{Host, Platform};
 pub use inline::Inline;
 pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES};

@@ -1,11 +1,21 @@
 //! Hermes Agent's settings, keys and profiles.
 
 mod defaults;
+mod dotenv;
+mod home;
+mod language;
+mod purpose;
+mod registry;
 mod release;
+mod saving;
 
 use config_sources::{App, Error, File, Merge, Yaml};
 
 use crate::Tool;
+pub use dotenv::{Reader, redact, variable};
+pub use home::ContainerMode;
+pub use purpose::Purpose;
+pub use registry::Variable;
 pub use release::Release;
 
 const DEFAULTS: &str = "defaults";

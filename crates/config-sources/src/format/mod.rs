@@ -1,5 +1,6 @@
 //! File formats.
 
+mod dotenv;
 mod json;
 mod json_syntax;
 #[cfg(any(feature = "toml", feature = "yaml"))]
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use config_core::{Cost, Diagnostic, Document, Error, ErrorKind, Layer, Segment, Value};
 
+pub use dotenv::{Dotenv, LineStyle};
 pub use json::Json;
 #[cfg(feature = "toml")]
 pub use toml::Toml;
@@ -67,6 +69,10 @@ pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
     #[cfg(feature = "toml")]
     if extension.eq_ignore_ascii_case("toml") {
         return Ok(Arc::new(Toml::new()));
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    if name.ends_with(".env") || name.starts_with(".env.") {
+        return Ok(Arc::new(Dotenv::new()));
     }
     let unknown = Diagnostic::error("unknown-format", "the file's extension names no known format")
         .with_help("name one with `File::format`, or turn on its feature of config-sources");

@@ -1,5 +1,10 @@
 //! `strata hermes`.
 
+mod ask;
+mod env;
+mod profile;
+mod setup;
+
 use clap::{Args, Subcommand};
 use config_apps::hermes::{Hermes, Options};
 use config_core::Error;
@@ -21,6 +26,12 @@ pub(crate) struct Arguments {
 enum Verb {
     #[command(flatten)]
     Common(verbs::Verb),
+    /// The keys and other variables in the home's .env
+    Env(env::Env),
+    /// The homes, and which one is in use
+    Profile(profile::Profile),
+    /// Ask for the keys that are missing
+    Setup(setup::Setup),
 }
 
 impl Arguments {
@@ -32,7 +43,11 @@ impl Arguments {
             options.release = like.parse()?;
         }
         let hermes = Hermes::new(options)?;
+        crate::lang::follow(&hermes);
         match self.verb {
+            Verb::Env(env) => env.run(&hermes, session),
+            Verb::Profile(profile) => profile.run(&hermes, session),
+            Verb::Setup(setup) => setup.run(&hermes, session),
             Verb::Common(verb) => verb.run(&hermes, session),
         }
     }

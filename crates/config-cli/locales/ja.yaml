@@ -1,0 +1,1 @@
+# Translated by a language model.

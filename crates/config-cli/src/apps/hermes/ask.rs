@@ -1,0 +1,56 @@
+//! Questions on the terminal. They go to standard error, so that standard output stays data.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+
+use config_core::{Error, ErrorKind};
+use secrecy::{ExposeSecret, SecretString};
+
+/// The longest value that is read from standard input.
+const MAX_VALUE_BYTES: u64 = 1 << 20;
+
+/// Whether someone can see a question and answer it.
+pub(super) fn is_possible() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// A trimmed answer, or `None` at the end of input. `question` must be printable.
+pub(super) fn line(question: &str) -> Result<Option<String>, Error> {
+    write!(io::stderr(), "{question}: ").map_err(failed)?;
+    let mut answer = Vec::new();
+    let length = io::stdin().lock().read_until(b'\n', &mut answer).map_err(failed)?;
+    Ok((length > 0).then(|| String::from_utf8_lossy(&answer).trim().to_owned()))
+}
+
+/// A trimmed answer that is not echoed.
+pub(super) fn unseen(name: &str) -> Result<SecretString, Error> {
+    let question = t!("ask.unseen", "{name} (typing is hidden)", name = name);
+    let prompt = dialoguer::Password::new().with_prompt(question).allow_empty_password(true);
+    Ok(prompt.report(false).interact().map_err(|error| failed(error.into()))?.trim().into())
+}
+
+/// The value for a variable: typed unseen, or all of standard input. Nothing at all is refused, since
+/// that is what a command that failed earlier in a pipe gives.
+pub(super) fn value(name: &str) -> Result<SecretString, Error> {
+    let value = if io::stdin().is_terminal() {
+        unseen(name)?
+    } else {
+        let mut bytes = Vec::new();
+        io::stdin().take(MAX_VALUE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+        if bytes.len() as u64 > MAX_VALUE_BYTES {
+            let message = format!("the value is longer than the limit of {MAX_VALUE_BYTES} bytes");
+            return Err(Error::new(ErrorKind::Refused, "too-large", message));
+        }
+        config_sources::decode("".as_ref(), &bytes).text().trim_matches(['\r', '\n']).into()
+    };
+    match value.expose_secret() {
+        "" => {
+            Err(Error::new(ErrorKind::Refused, "no-value", "no value was given, so none is saved")
+                .with_help(format!("to save an empty value, run `env set {name} \"\"`")))
+        }
+        _ => Ok(value),
+    }
+}
+
+fn failed(error: io::Error) -> Error {
+    Error::new(ErrorKind::Io, "io", format!("the answer could not be read: {error}"))
+}

@@ -1,0 +1,233 @@
+//! Finding the definitions in a text, and where each is written.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::Dotenv;
+
+/// The longest name that is looked for inside a line.
+const LONGEST_NAME: usize = 64;
+
+pub(super) enum Found<'a> {
+    Definition(Definition<'a>),
+    /// A line with `=` that cannot be read: the place and the cause.
+    Fault(usize, &'static str),
+}
+
+pub(super) struct Definition<'a> {
+    pub(super) name: &'a str,
+    /// The value, without its quotes and escapes.
+    pub(super) value: Cow<'a, str>,
+    /// The value as written, quotes included.
+    pub(super) written: Range<usize>,
+    /// Its lines, without the last line break; or its piece of a merged line.
+    pub(super) lines: Range<usize>,
+    /// Whether it is a piece of a merged line, and not the first.
+    pub(super) continues_line: bool,
+}
+
+/// A line without its break, or one piece of a merged line.
+#[derive(Clone, Copy)]
+struct Line {
+    start: usize,
+    end: usize,
+    continues: bool,
+}
+
+pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = Found<'a>> {
+    let (line_by_line, trimmed) = (format.line_by_line, format.known.is_some());
+    let mut scanner =
+        Scanner { text, lines: lines(text, format.known), next: 0, trimmed, older: format.older };
+    std::iter::from_fn(move || {
+        loop {
+            let line = *scanner.lines.get(scanner.next)?;
+            scanner.next += 1;
+            let content = text[line.start..line.end].trim();
+            if content.starts_with('#') || !content.contains('=') {
+                continue;
+            }
+            return Some(match line_by_line {
+                true => Found::Definition(scanner.alone(line, content)),
+                false => scanner.standard(line, content),
+            });
+        }
+    })
+}
+
+/// The length of the line break that `text` starts with.
+pub(super) fn break_length(text: &str) -> usize {
+    if text.starts_with("\r\n") { 2 } else { usize::from(text.starts_with(['\r', '\n'])) }
+}
+
+fn lines(text: &str, known: Option<fn(&str) -> bool>) -> Vec<Line> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    while start < text.len() {
+        let end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let content = text[start..end].trim();
+        let mut line = Line { start, end, continues: false };
+        for cut in known.and_then(|known| cuts(content, known)).unwrap_or_default() {
+            let cut = offset(text, content) + cut;
+            lines.push(Line { end: cut, ..line });
+            line = Line { start: cut, end, continues: true };
+        }
+        lines.push(line);
+        start = end + break_length(&text[end..]);
+    }
+    lines
+}
+
+/// Where the second and later definitions of a merged line start.
+fn cuts(line: &str, known: fn(&str) -> bool) -> Option<Vec<usize>> {
+    let first = line.find('=')?;
+    if !line[first + 1..].contains('=') || !known(&line[..first]) {
+        return None;
+    }
+    let (mut cuts, mut value) = (Vec::new(), first + 1);
+    for (equals, _) in line.match_indices('=').skip(1) {
+        let in_name = |byte: &u8| *byte == b'_' || byte.is_ascii_alphanumeric();
+        let run = line[..equals].bytes().rev().take(LONGEST_NAME).take_while(in_name).count();
+        let Some(cut) = (equals - run..equals).find(|&cut| known(&line[cut..equals])) else {
+            continue;
+        };
+        // A URL or a command may well hold `NAME=` of its own.
+        let before = &line[value..cut];
+        if before.contains("://")
+            || before.contains(|c: char| c.is_whitespace() || "?&".contains(c))
+        {
+            return None;
+        }
+        cuts.push(cut);
+        value = equals + 1;
+    }
+    Some(cuts)
+}
+
+/// Where `part`, a slice of `text`, starts.
+fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    lines: Vec<Line>,
+    next: usize,
+    trimmed: bool,
+    older: bool,
+}
+
+impl<'a> Scanner<'a> {
+    fn span(&self, part: &str) -> Range<usize> {
+        let start = offset(self.text, part);
+        start..start + part.len()
+    }
+
+    fn definition(
+        &self,
+        first: Line,
+        name: &'a str,
+        value: Cow<'a, str>,
+        written: Range<usize>,
+    ) -> Definition<'a> {
+        let lines = first.start..self.lines[self.next - 1].end;
+        Definition { name, value, written, lines, continues_line: first.continues }
+    }
+
+    fn alone(&self, line: Line, content: &'a str) -> Definition<'a> {
+        let content = content.strip_prefix("export ").unwrap_or(content);
+        let (name, written) = content.split_once('=').expect("the line holds `=`");
+        let written = written.trim();
+        let inside = |quote: char| written.strip_prefix(quote)?.strip_suffix(quote);
+        let value = match (inside('"'), inside('\'')) {
+            (Some(inside), _) => decode(inside.into(), "\"\\"),
+            (_, inside) => inside.unwrap_or(written).into(),
+        };
+        self.definition(line, name.trim(), value, self.span(written))
+    }
+
+    fn standard(&mut self, line: Line, content: &'a str) -> Found<'a> {
+        let exported =
+            content.strip_prefix("export").filter(|r| r.starts_with(char::is_whitespace));
+        let content = exported.map_or(content, str::trim_start);
+        let quoted_name = content.strip_prefix('\'').and_then(|rest| rest.split_once('\''));
+        let (name, rest) = quoted_name.unwrap_or_else(|| {
+            let ends = |c: char| c == '=' || c == '#' || c.is_whitespace();
+            content.split_at(content.find(ends).unwrap_or(content.len()))
+        });
+        let Some(rest) = rest.trim_start().strip_prefix('=').filter(|_| !name.is_empty()) else {
+            return Found::Fault(self.span(content).start, "what precedes `=` is not one name");
+        };
+        let written = rest.trim_start();
+        if written.starts_with(['"', '\'']) {
+            return self.quoted(line, name, self.span(written).start);
+        }
+        let rest = if self.older && !written.is_empty() { written } else { rest };
+        let comment = |&(at, _): &(usize, &str)| rest[..at].ends_with(char::is_whitespace);
+        let end = rest.match_indices('#').find(comment).map_or(rest.len(), |(at, _)| at);
+        let written = Some(rest[..end].trim()).filter(|w| !w.is_empty()).unwrap_or(&rest[..0]);
+        Found::Definition(self.definition(line, name, written.into(), self.span(written)))
+    }
+
+    /// Reads on from the quote at `open`.
+    fn quoted(&mut self, first: Line, name: &'a str, open: usize) -> Found<'a> {
+        let Some(close) = self.closing(open) else {
+            return Found::Fault(open, "this quote is never closed");
+        };
+        let mut value = Cow::Borrowed(&self.text[open + 1..close.min(first.end)]);
+        let mut last = first;
+        if self.trimmed && close >= first.end {
+            value = self.text[open + 1..first.end].trim_end().into();
+        }
+        while close >= last.end {
+            last = self.lines[self.next];
+            self.next += 1;
+            let part = &self.text[last.start..close.min(last.end)];
+            let part = match self.trimmed {
+                true if close < last.end => part.trim_start(),
+                true => part.trim(),
+                false => part,
+            };
+            value.to_mut().extend(["\n", part]);
+        }
+        let after = self.text[close + 1..last.end].trim_start();
+        if !after.is_empty() && !after.starts_with('#') {
+            return Found::Fault(open, "text follows the quote that closes this one");
+        }
+        let escapes = if self.text[open..].starts_with('"') { "\\'\"abfnrtv" } else { "\\'" };
+        Found::Definition(self.definition(first, name, decode(value, escapes), open..close + 1))
+    }
+
+    /// The quote that closes the one at `open`. Any later opening quote of its kind would close it,
+    /// so no more than two searches reach the end of the text.
+    fn closing(&self, open: usize) -> Option<usize> {
+        let (quote, rest) = (self.text.as_bytes()[open], &self.text[open + 1..]);
+        let mut escaped = false;
+        let found = rest.bytes().position(|byte| {
+            let closes = byte == quote && !escaped;
+            escaped = byte == b'\\' && (self.older || !escaped);
+            closes
+        });
+        Some(open + 1 + found.or_else(|| rest.rfind(char::from(quote)).filter(|_| self.older))?)
+    }
+}
+
+/// Decodes a backslash before any of `escapes`, and leaves others.
+fn decode<'a>(text: Cow<'a, str>, escapes: &str) -> Cow<'a, str> {
+    if !text.contains('\\') {
+        return text;
+    }
+    let (mut decoded, mut characters) =
+        (String::with_capacity(text.len()), text.chars().peekable());
+    while let Some(c) = characters.next() {
+        decoded.push(match characters.next_if(|&next| c == '\\' && escapes.contains(next)) {
+            Some('a') => '\x07',
+            Some('b') => '\x08',
+            Some('f') => '\x0c',
+            Some('n') => '\n',
+            Some('r') => '\r',
+            Some('t') => '\t',
+            Some('v') => '\x0b',
+            escaped => escaped.unwrap_or(c),
+        });
+    }
+    decoded.into()
+}
