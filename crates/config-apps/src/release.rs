@@ -6,7 +6,8 @@ use config_sources::{Error, ErrorKind};
 /// or the oldest if all are newer.
 ///
 /// A version is numbers joined by dots, and a missing number counts as 0. A leading `v` and whatever
-/// follows the numbers, such as `-beta`, are ignored. `latest` is the newest known release.
+/// follows the numbers, such as `-beta`, are ignored. `latest` is the newest known release, and one
+/// that has no number is chosen by its name.
 ///
 /// ```
 /// use config_apps::nearest_release;
@@ -22,7 +23,8 @@ pub fn nearest_release<'a>(known: &[&'a str], version: &str) -> Result<&'a str, 
             let at_or_below = |name: &&&str| numbers(name).is_some_and(|own| own <= wanted);
             known.iter().rfind(at_or_below).or(known.first())
         }
-        None => known.last().filter(|_| version.trim().eq_ignore_ascii_case("latest")),
+        None if version.trim().eq_ignore_ascii_case("latest") => known.last(),
+        None => known.iter().find(|name| name.eq_ignore_ascii_case(version.trim())),
     };
     found.copied().ok_or_else(|| {
         let unknown = |message: String| Error::new(ErrorKind::Usage, "unknown-release", message);

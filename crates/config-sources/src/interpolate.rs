@@ -10,7 +10,8 @@ use crate::source::{Context, Pass};
 pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
 
 /// Replaces `${NAME}` in text values, once and from left to right: what a variable holds is never
-/// scanned again. Names of keys are left alone, and there are no defaults.
+/// scanned again, nor is [untyped](Value::untyped) text, such as a setting from the environment.
+/// Names of keys are left alone, and there are no defaults.
 ///
 /// A value keeps its origin, and becomes [secret](Value::into_secret) if a secret, or a variable
 /// named like one, went into it. As a final pass, it takes its variables from the environment:
@@ -77,7 +78,10 @@ impl Interpolate {
         let mut expansion = Expansion { rules: self, lookup, added: 0, steps: Vec::new() };
         let (mut changes, mut failure, mut visited) = (Vec::new(), None, 0);
         value.descend(path.clone(), |key, node| {
-            if failure.is_none() && node.as_str().is_some_and(|text| text.contains('$')) {
+            if failure.is_none()
+                && !node.is_untyped()
+                && node.as_str().is_some_and(|text| text.contains('$'))
+            {
                 match expansion.expand(node, key) {
                     Ok(changed) => changes.extend(changed.map(|changed| (visited, changed))),
                     Err(error) => failure = Some(error),

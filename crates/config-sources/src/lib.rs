@@ -26,6 +26,8 @@ mod homes;
 mod host;
 mod inline;
 mod interpolate;
+mod leaf_variables;
+mod migrate;
 #[cfg(feature = "process")]
 pub mod process;
 mod read;
@@ -42,5 +44,7 @@ pub use homes::{Choice, Custody, Home, Homes, Manager};
 pub use host::{Host, Platform};
 pub use inline::Inline;
 pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES};
+pub use leaf_variables::leaf_variables;
+pub use migrate::{Migration, Migrations, Rewrite};
 pub use read::{MAX_FILE_BYTES, decode};
 pub use source::{Context, Dependencies, Pass, Source};

@@ -6,6 +6,8 @@ use super::Release;
 
 include!(concat!(env!("OUT_DIR"), "/hermes_defaults.rs"));
 
+const LABEL: &str = "built in";
+
 /// A tree, parents first. Each node has the length of its name, and takes that name and then its
 /// text, if it is text, from the front of `words`.
 struct Tree {
@@ -29,22 +31,25 @@ enum Node {
 pub(super) struct Defaults(pub(super) Release);
 
 impl Defaults {
-    pub(super) fn layer(&self) -> Layer {
+    pub(super) fn settings(&self) -> Value {
+        self.build(&Document::labelled(LABEL))
+    }
+
+    fn build(&self, document: &Document) -> Value {
         let tree = match self.0 {
             Release::Specification => &SPECIFICATION,
             Release::V0_19 => &V0_19,
         };
-        let document = Document::labelled("built in");
         let words = Document::from_text("", tree.words);
-        let mut builder = Builder { tree, document: &document, words: &words, node: 0, word: 0 };
-        let (_, settings) = builder.entry();
-        Layer::new(super::DEFAULTS, document, settings)
+        Builder { tree, document, words: &words, node: 0, word: 0 }.entry().1
     }
 }
 
 impl Source for Defaults {
-    fn load(&self, _: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        Ok(vec![self.layer()])
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let document = Document::labelled(LABEL);
+        let settings = self.build(&document);
+        Ok(vec![Layer::new(context.name().to_owned(), document, settings)])
     }
 }
 
@@ -88,7 +93,7 @@ mod tests {
     use super::*;
 
     fn defaults(release: Release) -> Value {
-        Defaults(release).layer().value().unwrap().clone()
+        Defaults(release).settings()
     }
 
     fn recorded(version: &str) -> Value {

@@ -1,25 +1,64 @@
 //! Hermes Agent's settings, keys and profiles.
+//!
+//! The layers are, lowest first: `defaults`, `user` (the home's `config.yaml`), `dotenv` and
+//! `environment` (the `HERMES_*` overrides in each) and, under [`Release::V0_19`], `admin`. A
+//! `config.yaml` that does not parse is ignored whole.
+//!
+//! ```
+//! use config_apps::Tool;
+//! use config_apps::hermes::{Hermes, Options};
+//! use config_sources::Host;
+//!
+//! let host = Host::rooted("/nowhere").with_var("HERMES_AGENT_MAX_TURNS", "7");
+//! let settings = Hermes::new(Options::default())?.load(&host)?;
+//! assert_eq!(settings.get::<u32>("agent.max_turns")?, 7);
+//! assert_eq!(settings.get::<&str>("terminal.backend")?, "local");
+//! # Ok::<(), config_sources::Error>(())
+//! ```
 
+mod bridges;
 mod defaults;
+mod differences;
 mod dotenv;
 mod home;
 mod language;
+mod layers;
+mod lint;
+mod lists;
+mod migrate;
+mod model;
 mod purpose;
 mod registry;
 mod release;
 mod saving;
+mod set;
+mod steps;
+mod typing;
 
-use config_sources::{App, Error, File, Merge, Yaml};
+use config_sources::{
+    App, Context, Diagnostic, Draft, Edit, Error, Host, Interpolate, Journal, KeyPath, Map, Merge,
+    Snapshot, Transaction, Value, Written,
+};
 
 use crate::Tool;
+use defaults::Defaults;
 pub use dotenv::{Reader, redact, variable};
 pub use home::ContainerMode;
+use layers::Variables;
+pub use migrate::Migrated;
+pub use model::Model;
 pub use purpose::Purpose;
 pub use registry::Variable;
 pub use release::Release;
 
 const DEFAULTS: &str = "defaults";
 const USER: &str = "user";
+const DOTENV: &str = "dotenv";
+const ENVIRONMENT: &str = "environment";
+const ADMIN: &str = "admin";
+
+/// The name of the settings file in a home.
+const CONFIG: &str = "config.yaml";
 
 /// What the program is started with.
 #[derive(Clone, Debug, Default)]
@@ -41,12 +80,31 @@ pub struct Hermes {
 impl Hermes {
     /// The program as started with `options`.
     pub fn new(options: Options) -> Result<Self, Error> {
+        let release = options.release;
         let mut app = App::new("hermes")
             .tolerant()
-            .layer(DEFAULTS, defaults::Defaults(options.release))
-            .layer(USER, File::new("~/.hermes/config.yaml").format(Yaml::v1_1()))
-            .alias("max_turns", "agent.max_turns");
-        if options.release == Release::V0_19 {
+            .layer(DEFAULTS, Defaults(release))
+            .layer(USER, layers::ConfigFile(options.clone()))
+            .layer(DOTENV, layers::DotenvFile(release))
+            .layer(ENVIRONMENT, layers::Environment(release))
+            .layer(ADMIN, layers::Administrator(release))
+            .alias("max_turns", "agent.max_turns")
+            .final_pass(move |draft: &mut Draft, context: &Context<'_>| {
+                let variables = Variables::new(release, draft.layers(), context.host());
+                Interpolate::lenient().draft(draft, |name| variables.get(name))?;
+                if release == Release::Specification {
+                    model::resolve_alias(draft);
+                }
+                Ok(())
+            })
+            .with_rules(|rules| {
+                let secrets = rules.secrets_mut().style(redact);
+                for name in lists::SECRET_KEYS {
+                    secrets.declare(format!("**.{name}").parse()?);
+                }
+                Ok(())
+            });
+        if release == Release::V0_19 {
             app = app.merge("**", Merge::NullKeepsMap);
         }
         Ok(Self { app, options })
@@ -61,4 +119,58 @@ impl Tool for Hermes {
     fn release(&self) -> Option<&str> {
         Some(self.options.release.as_str())
     }
+
+    fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
+        Ok(Box::new(Self::new(Options { release: version.parse()?, ..self.options.clone() })?))
+    }
+
+    fn typed(&self, key: &KeyPath, text: &str) -> Value {
+        match set::variable_for(key) {
+            Some(_) => text.into(),
+            None => typing::typed(text, key, &Defaults(self.options.release).settings()),
+        }
+    }
+
+    fn edit(
+        &self,
+        transaction: Transaction<'_>,
+        layer: &str,
+        edit: &Edit,
+    ) -> Result<Written, Error> {
+        self.edit_home(transaction, layer, edit)
+    }
+
+    /// Each home has its own history.
+    fn journal(&self, host: &Host) -> Journal {
+        let home = self.home(host).map(|home| home.path).unwrap_or_default();
+        Journal::new(host, format!("{} {}", self.app.name(), home.display()))
+    }
+
+    fn undo(&self, transaction: Transaction<'_>) -> Result<Written, Error> {
+        let host = transaction.host();
+        self.custody().check(host, &self.home(host)?.path)?;
+        self.journal(host).undo(transaction)
+    }
+
+    fn facts(&self, snapshot: &Snapshot, _host: &Host) -> Map {
+        let Some(home) = layers::home_of(snapshot.layers()) else { return Map::new() };
+        Map::from_iter([
+            ("home", &*home.path.to_string_lossy()),
+            ("home_choice", home.choice.as_str()),
+            ("profile", &home.profile),
+        ])
+    }
+
+    fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
+        let variables = Variables::new(self.options.release, snapshot.layers(), host);
+        let mut remarks = self.differences(snapshot, host, key);
+        remarks.extend(bridges::disagreements(snapshot, &variables, key));
+        remarks
+    }
+}
+
+/// A value for a message: masked, and named by its kind if it is long.
+fn brief(snapshot: &Snapshot, key: &KeyPath, value: &Value) -> String {
+    let shown = snapshot.secrets().mask(key, value).to_json();
+    if shown.len() <= 80 { shown } else { value.kind().to_owned() }
 }

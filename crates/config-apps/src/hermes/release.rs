@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use config_sources::{Error, ErrorKind};
+use config_sources::Error;
 
 /// A way of reading a home.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,6 +18,9 @@ pub enum Release {
 }
 
 impl Release {
+    /// The name of each release, oldest first.
+    pub const NAMES: &[&str] = &["spec", "0.19"];
+
     /// The name that selects it.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -40,31 +43,7 @@ impl FromStr for Release {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let name = name.trim().to_ascii_lowercase();
-        if matches!(&*name, "spec" | "specification") {
-            return Ok(Self::Specification);
-        }
-        let numbers = name.trim_start_matches('v').split('.').map(str::parse);
-        match numbers.collect::<Result<Vec<u32>, _>>().as_deref() {
-            Ok(&[major, minor, ..]) if (major, minor) >= (0, 19) => Ok(Self::V0_19),
-            Ok([_, _, ..]) => Ok(Self::Specification),
-            _ => {
-                let message = format!("\"{name}\" is not a release of Hermes");
-                let error = Error::new(ErrorKind::Usage, "unknown-release", message);
-                Err(error.with_help("give a version such as 0.19, or spec"))
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_version_selects_the_nearest_release_at_or_below_it() {
-        let names = ["spec", "0.13", "0.2", "0.19", "V0.19.3", "1.0", "19", "new"];
-        let chosen = names.map(|name| name.parse().map_or("none", Release::as_str));
-        assert_eq!(chosen, ["spec", "spec", "spec", "0.19", "0.19", "0.19", "none", "none"]);
+        let nearest = crate::nearest_release(Self::NAMES, name)?;
+        Ok(if nearest == Self::V0_19.as_str() { Self::V0_19 } else { Self::Specification })
     }
 }

@@ -11,12 +11,14 @@ use secrecy::{ExposeSecret, SecretString};
 use super::Hermes;
 use super::dotenv::{FILE, Reader, editor, redact};
 use super::registry::{self, Variable};
+use super::set::Fixed;
 
 impl Hermes {
     /// Refuses what [`save_variable`](Self::save_variable) would refuse whatever the value, so that
     /// nobody is asked for a key in vain.
     pub fn may_save(&self, host: &Host, name: &str) -> Result<(), Error> {
-        self.dotenv_target(host)?;
+        self.options.dotenv_target(host)?;
+        self.refuse_fixed(host, Fixed::Variable(name))?;
         check_name(name)
     }
 
@@ -29,7 +31,8 @@ impl Hermes {
         value: &SecretString,
     ) -> Result<Written, Error> {
         let (host, dry_run) = (transaction.host(), transaction.is_dry_run());
-        let target = self.dotenv_target(host)?;
+        let target = self.options.dotenv_target(host)?;
+        self.refuse_fixed(host, Fixed::Variable(name))?;
         let (saving, file) = (Saving::new(name, value.expose_secret())?, target.path.clone());
         let warning = saving.warning.clone();
         let mut written = transaction.file(target, move |editor| saving.apply(editor)).commit()?;
@@ -47,7 +50,8 @@ impl Hermes {
         name: &str,
     ) -> Result<Written, Error> {
         let (host, dry_run) = (transaction.host(), transaction.is_dry_run());
-        let target = self.dotenv_target(host)?;
+        let target = self.options.dotenv_target(host)?;
+        self.refuse_fixed(host, Fixed::Variable(name))?;
         Dotenv::check_name(name)?;
         let key = KeyPath::from_iter([name]);
         let mut written = transaction.file(target, move |editor| editor.unset(&key)).commit()?;
@@ -55,13 +59,6 @@ impl Hermes {
             self.secure(host, &[], &mut written);
         }
         self.remark(host, name, written)
-    }
-
-    /// The home's `.env`, with its modes. A managed home is refused.
-    pub(super) fn dotenv_target(&self, host: &Host) -> Result<Target, Error> {
-        let (home, custody) = (self.home(host)?.path, self.custody());
-        custody.check(host, &home)?;
-        Ok(Target::new(home.join(FILE), Arc::new(editor())).with_modes(custody.modes(host)))
     }
 
     /// Makes the home and `files` private after a write. The write stands, so a failure is a warning.
@@ -80,6 +77,15 @@ impl Hermes {
         let lookup = self.dotenv(&after, Reader::Lookup)?;
         written.diagnostics.extend(self.variable_remarks(&after, &lookup, name));
         Ok(written)
+    }
+}
+
+impl super::Options {
+    /// The home's `.env`, with its modes. A managed home is refused.
+    pub(super) fn dotenv_target(&self, host: &Host) -> Result<Target, Error> {
+        let (home, custody) = (self.home(host)?.path, self.custody());
+        custody.check(host, &home)?;
+        Ok(Target::new(home.join(FILE), Arc::new(editor())).with_modes(custody.modes(host)))
     }
 }
 
@@ -112,7 +118,7 @@ impl Saving {
         Ok(Self { key, value: kept.into(), warning })
     }
 
-    /// Makes the change in the editor of a [`dotenv_target`](Hermes::dotenv_target).
+    /// Makes the change in the editor of a [`dotenv_target`](super::Options::dotenv_target).
     pub(super) fn apply(&self, file: &mut Editor<'_>) -> Result<(), Error> {
         file.set(&self.key, &self.value)?;
         // A value that is there already still gets its one plain line.

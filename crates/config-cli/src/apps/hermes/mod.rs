@@ -2,11 +2,13 @@
 
 mod ask;
 mod env;
+mod migrate;
+mod model;
 mod profile;
 mod setup;
 
 use clap::{Args, Subcommand};
-use config_apps::hermes::{Hermes, Options};
+use config_apps::hermes::{Hermes, Options, Release};
 use config_core::Error;
 
 use crate::session::{Exit, Session};
@@ -28,6 +30,10 @@ enum Verb {
     Common(verbs::Verb),
     /// The keys and other variables in the home's .env
     Env(env::Env),
+    /// Bring config.yaml up to a newer version, keeping its comments
+    Migrate(migrate::Migrate),
+    /// The model in use, or the one that an alias stands for
+    Model(model::Model),
     /// The homes, and which one is in use
     Profile(profile::Profile),
     /// Ask for the keys that are missing
@@ -38,14 +44,15 @@ impl Arguments {
     pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
         options.profile = self.profile;
-        let like = session.options.like.as_deref().or(session.host.var("STRATA_HERMES_LIKE"));
-        if let Some(like) = like.filter(|like| !like.is_empty()) {
+        if let Some(like) = session.release("hermes", Release::NAMES)? {
             options.release = like.parse()?;
         }
         let hermes = Hermes::new(options)?;
         crate::lang::follow(&hermes);
         match self.verb {
             Verb::Env(env) => env.run(&hermes, session),
+            Verb::Migrate(migrate) => migrate.run(&hermes, session),
+            Verb::Model(model) => model.run(&hermes, session),
             Verb::Profile(profile) => profile.run(&hermes, session),
             Verb::Setup(setup) => setup.run(&hermes, session),
             Verb::Common(verb) => verb.run(&hermes, session),

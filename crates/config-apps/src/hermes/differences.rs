@@ -1,0 +1,141 @@
+//! Where the other release would make something else of the user's files and environment.
+
+use config_sources::{
+    Change, Diagnostic, Error, Host, Interpolate, KeyPath, Layer, Snapshot, Value,
+};
+
+use super::layers::Variables;
+use super::{ADMIN, DEFAULTS, DOTENV, ENVIRONMENT, Hermes, Options, Release, USER};
+
+impl Hermes {
+    /// A warning for each key at, above or below `asked` that the other release gives another
+    /// value. Keys that differ only by their defaults are left out.
+    pub(super) fn differences(
+        &self,
+        ours: &Snapshot,
+        host: &Host,
+        asked: &KeyPath,
+    ) -> Vec<Diagnostic> {
+        let release = match self.options.release {
+            Release::Specification => Release::V0_19,
+            Release::V0_19 => Release::Specification,
+        };
+        let Ok(theirs) = self.load_as(release, ours, host) else { return Vec::new() };
+        let ours = Side {
+            snapshot: ours,
+            variables: Variables::new(self.options.release, ours.layers(), host),
+        };
+        let theirs =
+            Side { snapshot: &theirs, variables: Variables::new(release, theirs.layers(), host) };
+        let part = |side: &Side<'_>| match asked.first() {
+            None => side.snapshot.effective().clone(),
+            Some(name) => {
+                let mut part = Value::empty_map();
+                side.snapshot
+                    .effective()
+                    .at(&asked[..1])
+                    .into_iter()
+                    .for_each(|section| part.set(std::slice::from_ref(name), section.clone()));
+                part
+            }
+        };
+        let mut changes = part(&ours).diff(&part(&theirs));
+        changes.retain(|change| {
+            let layers = [ours.layer(change.before.as_ref()), theirs.layer(change.after.as_ref())];
+            change.path.overlaps(asked)
+                && layers.into_iter().flatten().any(|layer| layer.name() != DEFAULTS)
+        });
+        changes.iter().map(|change| describe(change, &ours, &theirs)).collect()
+    }
+
+    /// The settings under `release`, from the very `config.yaml` that `snapshot` holds.
+    fn load_as(
+        &self,
+        release: Release,
+        snapshot: &Snapshot,
+        host: &Host,
+    ) -> Result<Snapshot, Error> {
+        let app = Self::new(Options { release, ..self.options.clone() })?.app;
+        let mut layers = Vec::new();
+        for (position, (name, _)) in app.sources().enumerate() {
+            match snapshot.layers().iter().find(|layer| name == USER && layer.name() == USER) {
+                Some(user) => layers.push(user.clone()),
+                None => layers.extend(app.load_source(position, host, &layers)?.layers),
+            }
+        }
+        app.assemble(layers, host)
+    }
+}
+
+struct Side<'a> {
+    snapshot: &'a Snapshot,
+    variables: Variables<'a>,
+}
+
+impl Side<'_> {
+    fn layer(&self, value: Option<&Value>) -> Option<&Layer> {
+        self.snapshot.layer_of(value?.origin())
+    }
+}
+
+fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
+    let Change { path, before, after, .. } = change;
+    let layers = [ours.layer(before.as_ref()), theirs.layer(after.as_ref())];
+    let from = |name: &str| layers.iter().flatten().any(|layer| layer.name() == name);
+    let reference =
+        layers[1].and_then(|layer| differing_reference(layer.value()?.at(path)?, ours, theirs));
+    let cause = match () {
+        () if from(ADMIN) => "only 0.19 reads the administrator's files",
+        () if from(DOTENV) || from(ENVIRONMENT) => "0.19 has no general HERMES_* overrides",
+        () if reference.is_some() => {
+            "in 0.19 .env beats the environment, and a placeholder is a value"
+        }
+        () if before.iter().chain(after).any(Value::is_null) => {
+            "in 0.19 an empty section keeps its defaults"
+        }
+        () => "0.19 resolves an alias only when the model is used",
+    };
+
+    let snapshot = theirs.snapshot;
+    let mut origin = after.as_ref().map(Value::origin).unwrap_or_default();
+    let source = match (reference.map(|name| (theirs.variables.get(&name), name)), layers[1]) {
+        (Some((None, name)), _) => format!(", as {name} is not set"),
+        (Some((Some(variable), name)), _) if snapshot.locate(variable.origin()).is_some() => {
+            origin = variable.origin();
+            format!(", from {name} in .env")
+        }
+        (Some((_, name)), _) => format!(", from {name} in the environment"),
+        (None, Some(layer)) if layer.name() == DEFAULTS => ", its default".to_owned(),
+        (None, Some(layer)) => format!(", from the {} layer", layer.name()),
+        (None, None) => String::new(),
+    };
+    let release = theirs.variables.release;
+    let who = match release {
+        Release::Specification => "the specification",
+        Release::V0_19 => "Hermes 0.19",
+    };
+    let message = match after {
+        Some(value) => format!("{who} gives {}{source}", super::brief(snapshot, path, value)),
+        None => format!("{who} leaves this unset"),
+    };
+    let help = format!("{cause}; `--like {}` shows that reading", release.as_str());
+    snapshot.place(
+        Diagnostic::warning("release-differs", message)
+            .with_help(help)
+            .with_path(path.clone())
+            .at(origin),
+    )
+}
+
+/// The first `${NAME}` in a value as it is written that the two sides fill differently.
+fn differing_reference(written: &Value, ours: &Side<'_>, theirs: &Side<'_>) -> Option<String> {
+    let mut found = None;
+    let look = |name: &str| {
+        if found.is_none() && ours.variables.get(name) != theirs.variables.get(name) {
+            found = Some(name.to_owned());
+        }
+        None
+    };
+    Interpolate::lenient().tree(&mut written.clone(), &KeyPath::root(), look).ok()?;
+    found
+}

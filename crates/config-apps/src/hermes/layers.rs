@@ -1,0 +1,235 @@
+//! The sources above the defaults, and the variables that they supply.
+
+use std::path::Path;
+
+use config_sources::{
+    Context, Cost, Document, Error, File, Home, Host, KeyPath, Layer, Map, Outcome, Source, Status,
+    Target, Value, Yaml, leaf_variables,
+};
+
+use super::dotenv::{self, Reader};
+use super::{
+    ADMIN, CONFIG, DEFAULTS, DOTENV, Options, Release, USER, Variable, model, set, typing,
+};
+
+const PREFIX: &str = "HERMES_";
+
+/// Variables that steer the program itself, and so are never overrides.
+const CONTROLS: &[&str] = &[
+    "CONFIG",
+    "CONTAINER",
+    "DEV",
+    "ENV",
+    "HOME",
+    "HOME_MODE",
+    "LANGUAGE",
+    "MANAGED",
+    "MANAGED_DIR",
+    "PROFILE",
+    "SKIP_CHMOD",
+];
+
+/// A settings file in `folder`.
+fn config_file(folder: &Path) -> File {
+    File::new(folder.join(CONFIG)).format(Yaml::v1_1())
+}
+
+/// The home's `config.yaml`. Its layer keeps the home as a detail.
+pub(super) struct ConfigFile(pub(super) Options);
+
+impl Source for ConfigFile {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let homes = self.0.homes(context.host());
+        if self.0.profile.is_none() {
+            context.depend_on_file(&homes.sticky_file(context.host()));
+        }
+        let home = homes.choose(context.host(), self.0.profile.as_deref())?;
+        let mut layer = config_file(&home.path).read(context)?;
+        for fault in layer.diagnostics_mut().iter_mut().filter(|d| d.cost == Some(Cost::File)) {
+            fault.message += "; running on defaults";
+        }
+        model::normalize(&mut layer);
+        layer.set_detail(home);
+        Ok(vec![layer])
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        let file = config_file(&self.0.home(host).ok()?.path);
+        file.modes(self.0.custody().modes(host)).target(host)
+    }
+
+    fn target_for(&self, host: &Host, key: &KeyPath) -> Option<Target> {
+        match set::variable_for(key) {
+            Some(_) => self.0.dotenv_target(host).ok(),
+            None => self.target(host),
+        }
+    }
+}
+
+/// The home that these layers were read from.
+pub(super) fn home_of(layers: &[Layer]) -> Option<&Home> {
+    layers.iter().find_map(Layer::detail)
+}
+
+/// The startup reading of a `.env` file, kept with its layer.
+struct Exported(Value);
+
+/// Reads `folder/.env` into a layer, whose settings are the file's overrides.
+fn exported(folder: &Path, release: Release, context: &Context<'_>) -> Result<Layer, Error> {
+    let format = Reader::Startup.format(release, context.host());
+    let read = File::new(folder.join(dotenv::FILE)).format(format).read(context)?;
+    let (Some(document), Some(variables)) = (read.document(), read.contribution()) else {
+        return Ok(read);
+    };
+    let settings = match variables.as_map().filter(|_| context.name() == DOTENV) {
+        Some(variables) => overrides(variables, context),
+        None => Value::empty_map(),
+    };
+    let reason = match variables.entries().count() {
+        1 => "defines 1 variable".to_owned(),
+        count => format!("defines {count} variables"),
+    };
+    let mut layer =
+        Layer::new(context.name().to_owned(), document.clone(), settings).with_reason(reason);
+    layer.diagnostics_mut().extend(read.diagnostics().cloned());
+    layer.set_detail(Exported(variables.clone()));
+    Ok(layer)
+}
+
+/// The overrides in the home's `.env`.
+pub(super) struct DotenvFile(pub(super) Release);
+
+impl Source for DotenvFile {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let home = home_of(context.below()).expect("the user's layer comes first");
+        Ok(vec![obeyed_by(self.0, exported(&home.path, self.0, context)?)])
+    }
+}
+
+/// The overrides in the process's environment.
+pub(super) struct Environment(pub(super) Release);
+
+impl Source for Environment {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let vars = context
+            .host()
+            .vars()
+            .filter(|(name, _)| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()));
+        let mut documents = Vec::new();
+        let variables = vars.map(|(name, text)| {
+            let name = name.to_string_lossy().into_owned();
+            let document = Document::labelled(format!("${name}"));
+            let text = Value::from(&*text.to_string_lossy()).with_origin(document.origin(0));
+            documents.push(document);
+            (name, text)
+        });
+        let settings = overrides(&variables.collect(), context);
+        let mut layer =
+            Layer::new(context.name().to_owned(), Document::labelled("HERMES_*"), settings);
+        documents.into_iter().for_each(|document| layer.attach(document));
+        Ok(vec![obeyed_by(self.0, layer)])
+    }
+}
+
+/// The settings that `variables` override, each with its variable's origin.
+fn overrides(variables: &Map, context: &Context<'_>) -> Value {
+    let is_override =
+        |name: &&str| name.strip_prefix(PREFIX).is_some_and(|rest| !CONTROLS.contains(&rest));
+    let names: Vec<_> = variables.keys().filter(is_override).collect();
+    let mut settings = Value::empty_map();
+    if names.is_empty() {
+        return settings;
+    }
+    let files = context.below().iter().filter(|layer| [DEFAULTS, USER].contains(&layer.name()));
+    let files: Vec<_> = files.filter_map(Layer::contribution).collect();
+    let tree = context.rules().combine(files.iter().copied());
+    let is_long_form = tree.get("model").is_some_and(|model| model.as_map().is_some());
+    let model = (is_long_form && variables.contains("HERMES_MODEL"))
+        .then(|| (KeyPath::dotted("model.default"), "HERMES_MODEL"));
+    for (key, name) in model.into_iter().chain(leaf_variables(PREFIX, &tree, names)) {
+        let variable = variables.get(name).expect("the name is one of these");
+        let mut value = typing::typed(variable.as_str().unwrap_or_default(), &key, files[0]);
+        value.walk_mut(|_, node| {
+            // Untyped text is not searched for `${NAME}`.
+            let content = node.as_str().map(Value::untyped).unwrap_or_else(|| std::mem::take(node));
+            let content = if variable.is_marked_secret() { content.into_secret() } else { content };
+            *node = content.with_origin(variable.origin());
+        });
+        settings.set(&key, value);
+    }
+    settings
+}
+
+/// Under 0.19 the overrides count for nothing, and are kept to be explained.
+fn obeyed_by(release: Release, mut layer: Layer) -> Layer {
+    if release == Release::V0_19 {
+        layer.reduce(
+            Value::empty_map(),
+            Outcome::Excluded,
+            "Hermes 0.19 has no general HERMES_* overrides",
+        );
+    }
+    layer
+}
+
+/// An administrator's `config.yaml` and `.env`, which only 0.19 reads.
+pub(super) struct Administrator(pub(super) Release);
+
+impl Source for Administrator {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let host = context.host();
+        let chosen =
+            host.var("HERMES_MANAGED_DIR").map(str::trim).filter(|folder| !folder.is_empty());
+        let folder =
+            chosen.map_or_else(|| host.system_path("/etc/hermes"), |folder| host.absolute(folder));
+        let mut layers =
+            vec![config_file(&folder).read(context)?, exported(&folder, self.0, context)?];
+        if self.0 != Release::V0_19 {
+            layers.retain(|layer| layer.status() != Status::Absent);
+            for layer in &mut layers {
+                layer.diagnostics_mut().clear();
+                layer.set_aside(
+                    Status::Skipped,
+                    "only Hermes 0.19 and later read it; see --like 0.19",
+                );
+            }
+        }
+        Ok(layers)
+    }
+}
+
+/// The variables that the program runs with: the environment and the startup reading of `.env`.
+pub(super) struct Variables<'a> {
+    pub(super) release: Release,
+    host: &'a Host,
+    user: Option<Value>,
+    admin: Option<Value>,
+}
+
+impl<'a> Variables<'a> {
+    pub(super) fn new(release: Release, layers: &[Layer], host: &'a Host) -> Self {
+        let file = |name: &str| {
+            let mut named = layers.iter().filter(|layer| layer.name() == name);
+            named.find_map(Layer::detail::<Exported>).map(|file| file.0.clone())
+        };
+        Self { release, host, user: file(DOTENV), admin: file(ADMIN) }
+    }
+
+    /// A variable that the administrator's `.env` fixes.
+    pub(super) fn fixed(&self, name: &str) -> Option<&Value> {
+        self.admin.as_ref().filter(|_| self.release == Release::V0_19)?.get(name)
+    }
+
+    /// A variable's text, with an origin if it comes from a file.
+    pub(super) fn get(&self, name: &str) -> Option<Value> {
+        let process = || {
+            let text = Value::from(&*self.host.var_os(name)?.to_string_lossy());
+            Some(if Variable::is_secret(name) { text.into_secret() } else { text })
+        };
+        let file = |file: &Option<Value>| file.as_ref()?.get(name).cloned();
+        match self.release {
+            Release::Specification => process().or_else(|| file(&self.user)),
+            Release::V0_19 => file(&self.admin).or_else(|| file(&self.user)).or_else(process),
+        }
+    }
+}
