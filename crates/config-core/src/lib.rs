@@ -31,11 +31,13 @@
 
 mod candidates;
 mod check;
+mod children;
 mod diagnostic;
 mod diff;
 mod error;
 mod explain;
 mod extract;
+mod index;
 mod json;
 mod json_schema;
 mod key;

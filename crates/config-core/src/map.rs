@@ -1,24 +1,22 @@
 //! An ordered map whose keys have origins.
 
 use std::fmt;
-use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
+use crate::children::{Child, Children, Growable};
+use crate::index::Index;
 use crate::origin::Origin;
-use crate::text::Text;
-use crate::value::{Value, dismantle};
+use crate::text::{Text, same};
+use crate::value::Value;
 
 /// Up to this many entries, a scan beats a hash.
 const SCAN_LIMIT: usize = 12;
 
-/// Names and their values, in the order in which the names first appeared.
+/// Names and their values, in the order in which the names first appeared. Cheap to clone.
 #[derive(Clone, Default)]
 pub struct Map {
-    pub(crate) entries: Vec<Entry>,
-    index: OnceLock<Box<Index>>,
+    /// Beyond [`SCAN_LIMIT`] they are growable, and their index is complete if it has been built.
+    pub(crate) entries: Children<Entry>,
 }
 
 #[derive(Clone)]
@@ -28,23 +26,59 @@ pub(crate) struct Entry {
     pub(crate) value: Value,
 }
 
-#[derive(Clone)]
-struct Index {
-    hasher: RandomState,
-    positions: HashTable<u32>,
+impl Child for Entry {
+    fn value_mut(&mut self) -> &mut Value {
+        &mut self.value
+    }
 }
 
-impl Index {
-    fn of(entries: &[Entry], capacity: usize) -> Self {
-        let mut index =
-            Self { hasher: RandomState::default(), positions: HashTable::with_capacity(capacity) };
-        (0..entries.len()).for_each(|position| index.add(entries, position));
-        index
+#[inline(always)]
+fn scan(entries: &[Entry], name: &str) -> Option<usize> {
+    entries.iter().position(|entry| same(&entry.name, name))
+}
+
+fn index_of<T>(items: &[T], name_of: impl Fn(&T) -> &Text, capacity: usize) -> Index {
+    let mut index = Index::with_capacity(capacity);
+    for (position, item) in items.iter().enumerate() {
+        index.find_or_add(index.hash(name_of(item)), position, |_| false);
+    }
+    index
+}
+
+/// The position of a name among `items`. If it has none, the caller must push its item next.
+#[inline(always)]
+pub(crate) fn find_or_announce<T>(
+    items: &Vec<T>,
+    name_of: impl Fn(&T) -> &Text + Copy,
+    index: &mut OnceLock<Index>,
+    name: &str,
+) -> Option<usize> {
+    let len = items.len();
+    if len < SCAN_LIMIT {
+        return items.iter().position(|item| same(name_of(item), name));
+    }
+    if !index.get_mut().is_some_and(|index| index.has_room_for(len)) {
+        *index = index_of(items, name_of, items.capacity().max(len + 1)).into();
+    }
+    let index = index.get_mut().expect("it was just built");
+    index.find_or_add(index.hash(name), len, |at| name_of(&items[at]).as_str() == name)
+}
+
+impl Growable<Entry> {
+    fn find_or_announce(&mut self, name: &str) -> Option<usize> {
+        find_or_announce(&self.items, |entry| &entry.name, &mut self.index, name)
     }
 
-    fn add(&mut self, entries: &[Entry], position: usize) {
-        let hash = |&position: &u32| self.hasher.hash_one(entries[position as usize].name.as_str());
-        self.positions.insert_unique(hash(&(position as u32)), position as u32, hash);
+    /// Sets an entry, and returns the one that it replaces.
+    #[inline]
+    fn put(&mut self, entry: Entry) -> Option<Entry> {
+        match self.find_or_announce(&entry.name) {
+            Some(at) => Some(std::mem::replace(&mut self.items[at], entry)),
+            None => {
+                self.items.push(entry);
+                None
+            }
+        }
     }
 }
 
@@ -54,8 +88,33 @@ impl Map {
         Self::default()
     }
 
-    pub(crate) fn with_capacity(capacity: usize) -> Self {
-        Self { entries: Vec::with_capacity(capacity), index: OnceLock::new() }
+    /// The map of a parser's entries: each a name, its origin and a value. The last value of a name
+    /// counts, in the place of the first; `repeated` is given each value that it replaces.
+    #[inline]
+    pub fn parsed(
+        entries: impl ExactSizeIterator<Item = (Text, Origin, Value)>,
+        repeated: impl FnMut(Text, Value),
+    ) -> Self {
+        let entries = entries.map(|(name, origin, value)| Entry { name, origin, value });
+        if entries.len() > SCAN_LIMIT {
+            return Self::one_by_one(entries, repeated);
+        }
+        let entries: Children<_> = entries.collect();
+        let all = &*entries;
+        if (1..all.len()).any(|at| scan(&all[..at], &all[at].name).is_some()) {
+            return Self::one_by_one(all.iter().cloned(), repeated);
+        }
+        Self { entries }
+    }
+
+    #[inline(never)]
+    fn one_by_one(
+        entries: impl ExactSizeIterator<Item = Entry>,
+        mut repeated: impl FnMut(Text, Value),
+    ) -> Self {
+        let mut kept = Growable::from(Vec::with_capacity(entries.len()));
+        entries.filter_map(|entry| kept.put(entry)).for_each(|old| repeated(old.name, old.value));
+        Self { entries: kept.into() }
     }
 
     /// The number of entries.
@@ -69,23 +128,25 @@ impl Map {
     }
 
     #[inline]
-    pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        if self.entries.len() <= SCAN_LIMIT {
-            return self.entries.iter().position(|entry| entry.name.as_str() == name);
-        }
-        let index =
-            self.index.get_or_init(|| Box::new(Index::of(&self.entries, self.entries.capacity())));
-        let is_named = |&position: &u32| self.entries[position as usize].name.as_str() == name;
-        index.positions.find(index.hasher.hash_one(name), is_named).map(|&at| at as usize)
+    fn position(&self, name: &str) -> Option<usize> {
+        let entries = &*self.entries;
+        let Some(index) = self.entries.index().filter(|_| entries.len() > SCAN_LIMIT) else {
+            return scan(entries, name);
+        };
+        let index = index.get_or_init(|| index_of(entries, |entry| &entry.name, entries.len()));
+        index.find(index.hash(name), |at| entries[at].name.as_str() == name).ok()
     }
 
-    /// Appends an entry whose name is not in the map.
-    #[inline]
-    pub(crate) fn push(&mut self, entry: Entry) {
-        self.entries.push(entry);
-        if let Some(index) = self.index.get_mut() {
-            index.add(&self.entries, self.entries.len() - 1);
-        }
+    /// The entries, to change their values.
+    pub(crate) fn entries_mut(&mut self) -> &mut [Entry] {
+        &mut self.entries.growable().items
+    }
+
+    /// The entries, to take some out.
+    fn unindexed(&mut self) -> &mut Vec<Entry> {
+        let entries = self.entries.growable();
+        entries.index.take();
+        &mut entries.items
     }
 
     /// The value of a name.
@@ -95,7 +156,7 @@ impl Map {
 
     /// The value of a name, to change.
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
-        self.position(name).map(|at| &mut self.entries[at].value)
+        self.position(name).map(|at| &mut self.entries_mut()[at].value)
     }
 
     /// Whether the name is there, even with a null value.
@@ -111,36 +172,31 @@ impl Map {
     /// Sets a name, which keeps its place if it has one, and returns the value it had.
     pub fn insert(&mut self, name: impl Into<Text>, value: impl Into<Value>) -> Option<Value> {
         let (name, value) = (name.into(), value.into());
-        match self.get_mut(&name) {
-            Some(slot) => Some(std::mem::replace(slot, value)),
-            None => self.insert_at(name, value.origin(), value),
+        let entries = self.entries.growable();
+        match entries.find_or_announce(&name) {
+            Some(at) => Some(std::mem::replace(&mut entries.items[at].value, value)),
+            None => {
+                entries.items.push(Entry { name, origin: value.origin(), value });
+                None
+            }
         }
     }
 
     /// Like [`insert`](Self::insert), for a name that is written at `key_origin`.
     #[inline]
     pub fn insert_at(&mut self, name: Text, key_origin: Origin, value: Value) -> Option<Value> {
-        let entry = Entry { name, origin: key_origin, value };
-        match self.position(&entry.name) {
-            Some(at) => Some(std::mem::replace(&mut self.entries[at], entry).value),
-            None => {
-                self.push(entry);
-                None
-            }
-        }
+        self.entries.growable().put(Entry { name, origin: key_origin, value }).map(|old| old.value)
     }
 
     /// Takes a name out. To remove many, use [`retain`](Self::retain), which is linear.
     pub fn remove(&mut self, name: &str) -> Option<Value> {
         let at = self.position(name)?;
-        self.index.take();
-        Some(self.entries.remove(at).value)
+        Some(self.unindexed().remove(at).value)
     }
 
     /// Keeps the entries for which `keep` is true.
     pub fn retain(&mut self, mut keep: impl FnMut(&str, &mut Value) -> bool) {
-        self.index.take();
-        self.entries.retain_mut(|entry| keep(&entry.name, &mut entry.value));
+        self.unindexed().retain_mut(|entry| keep(&entry.name, &mut entry.value));
     }
 
     /// The entries, in order.
@@ -150,7 +206,7 @@ impl Map {
 
     /// The entries, in order, to change their values.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
-        self.entries.iter_mut().map(|entry| (entry.name.as_str(), &mut entry.value))
+        self.entries_mut().iter_mut().map(|entry| (entry.name.as_str(), &mut entry.value))
     }
 
     /// The names, in order.
@@ -161,12 +217,6 @@ impl Map {
     /// The values, in order.
     pub fn values(&self) -> impl DoubleEndedIterator<Item = &Value> + ExactSizeIterator {
         self.entries.iter().map(|entry| &entry.value)
-    }
-}
-
-impl Drop for Map {
-    fn drop(&mut self) {
-        dismantle(self.entries.iter_mut().map(|entry| &mut entry.value));
     }
 }
 

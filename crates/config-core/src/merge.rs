@@ -2,16 +2,17 @@
 //! without copying or hashing anything twice.
 
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
+use crate::children::Growable;
+use crate::index::Index;
 use crate::key::{KeyPath, Segment, index_like};
 use crate::ledger::{Ledger, Loss};
-use crate::map::Map;
+use crate::map::{Entry, Map, find_or_announce};
 use crate::pattern::Pattern;
-use crate::text::Text;
+use crate::text::{Text, same};
 use crate::value::{Repr, Value, View};
 
 /// How two layers' values for one key combine.
@@ -92,7 +93,8 @@ pub(crate) fn rule_for(
 pub(crate) fn merge(rules: &[(Pattern, Merge)], values: Vec<&Value>, ledger: &mut Ledger) -> Value {
     let mut result = Value::empty_map();
     let mut merger = Merger { rules, ledger, path: KeyPath::root() };
-    let mut tasks = vec![Task { slot: &mut result, depth: 0, segment: None, values }];
+    let mut tasks = Vec::with_capacity(16);
+    tasks.push(Task { slot: &mut result, depth: 0, segment: None, values });
     while let Some(task) = tasks.pop() {
         merger.run(task, &mut tasks);
     }
@@ -146,7 +148,7 @@ impl Merger<'_> {
             let items = slot.as_list_mut().expect("it is a list").iter_mut();
             items.enumerate().for_each(|(position, item)| visit(position, None, item));
         } else if let Some(map) = slot.as_map_mut() {
-            for (position, entry) in map.entries.iter_mut().enumerate() {
+            for (position, entry) in map.entries_mut().iter_mut().enumerate() {
                 visit(position, Some(&entry.name), &mut entry.value);
             }
         }
@@ -188,29 +190,38 @@ impl Merger<'_> {
         rule: Merge,
         slot: &mut Value,
     ) -> Contested<'v> {
-        let entries = || maps.iter().filter_map(|map| map.as_map()).map(|map| &map.entries);
-        let capacity = entries().map(Vec::len).sum();
-        let mut joined = Map::with_capacity(capacity);
-        // For each entry so far, its value, until that is handed over to `contested`.
-        let mut uncontested: Vec<Option<&Value>> = Vec::with_capacity(capacity);
+        let entries = || maps.iter().filter_map(|map| map.as_map()).map(|map| &*map.entries);
+        let capacity = entries().map(<[_]>::len).sum();
+        // For each name so far, its last entry, and whether its values are in `contested`.
+        let mut last: Vec<(&Entry, bool)> = Vec::with_capacity(capacity);
+        let mut index = OnceLock::new();
         let mut contested = Vec::new();
-        for entry in entries().flatten() {
-            let Some(at) = joined.position(&entry.name) else {
-                joined.push(entry.clone());
-                uncontested.push(Some(&entry.value));
-                continue;
-            };
-            joined.entries[at].origin = entry.origin;
-            match uncontested[at].take() {
-                Some(lower) if rule == Merge::Keyed || !lower.is_container() => {
+        for entries in entries() {
+            for (guess, entry) in entries.iter().enumerate() {
+                // Layers tend to have their names in the same order.
+                let found = match last.get(guess) {
+                    Some((lower, _)) if same(&lower.name, &entry.name) => Some(guess),
+                    _ => find_or_announce(&last, |(entry, _)| &entry.name, &mut index, &entry.name),
+                };
+                let Some(at) = found else {
+                    last.push((entry, false));
+                    continue;
+                };
+                let (lower, is_contested) = &mut last[at];
+                let lower = &std::mem::replace(lower, entry).value;
+                if *is_contested {
+                    contested.push((at, &entry.value));
+                } else if rule == Merge::Keyed || !lower.is_container() {
                     self.ledger.record(lower, || Loss::Shadowed(entry.value.origin()));
-                    joined.entries[at].value = entry.value.clone();
-                    uncontested[at] = Some(&entry.value);
+                } else {
+                    contested.reserve(4 * maps.len());
+                    contested.extend([(at, lower), (at, &entry.value)]);
+                    *is_contested = true;
                 }
-                Some(lower) => contested.extend([(at, lower), (at, &entry.value)]),
-                None => contested.push((at, &entry.value)),
             }
         }
+        let items = last.into_iter().map(|(entry, _)| entry.clone()).collect();
+        let joined = Map { entries: Growable { items, index }.into() };
         *slot = Value::from(joined).with_origin(maps[maps.len() - 1].origin());
         contested
     }
@@ -225,10 +236,11 @@ impl Merger<'_> {
         let mut joined = Vec::with_capacity(capacity);
         let mut contested = Vec::new();
         if lists.iter().all(|list| list.as_list().is_some()) {
-            let mut seen = Seen::new(rule, capacity);
-            for item in lists.iter().flat_map(|list| list.items()) {
-                if seen.admit(item, self.ledger) {
-                    joined.push(item.clone());
+            let mut seen = (rule != Merge::Append).then(|| Seen::new(rule, capacity));
+            for list in lists {
+                match &mut seen {
+                    Some(seen) => seen.extend(&mut joined, list.items(), self.ledger),
+                    None => joined.extend_from_slice(list.items()),
                 }
             }
         } else {
@@ -249,8 +261,13 @@ impl Merger<'_> {
             if let Some(more) = next.as_list() {
                 items.extend(more.iter().map(|item| vec![item]));
                 let mut seen = Seen::new(rule, items.len());
+                let mut kept = Vec::new();
                 items.retain(|history| {
-                    history.last().is_none_or(|last| seen.admit(last, self.ledger))
+                    let Some(&last) = history.last() else { return true };
+                    let is_new = rule == Merge::Append
+                        || seen.admit(last, kept.len(), |at| kept[at], self.ledger);
+                    kept.extend(is_new.then_some(last));
+                    is_new
                 });
             }
             let reach = items.len() + next.as_map().map_or(0, Map::len) + MAX_GAP;
@@ -271,41 +288,50 @@ impl Merger<'_> {
 }
 
 /// The distinct items of a union so far.
-struct Seen<'v> {
+struct Seen {
     rule: Merge,
-    hasher: RandomState,
-    items: HashTable<&'v Value>,
+    index: Index,
 }
 
-impl<'v> Seen<'v> {
+impl Seen {
     fn new(rule: Merge, capacity: usize) -> Self {
-        Self { rule, hasher: RandomState::default(), items: HashTable::with_capacity(capacity) }
+        Self { rule, index: Index::with_capacity(capacity) }
     }
 
-    /// Whether `item` joins the list.
-    #[inline]
-    fn admit(&mut self, item: &'v Value, ledger: &mut Ledger) -> bool {
-        if self.rule == Merge::Append || self.rule == Merge::UnionScalars && item.is_container() {
-            return true;
+    #[inline(never)]
+    fn extend(&mut self, joined: &mut Vec<Value>, items: &[Value], ledger: &mut Ledger) {
+        for item in items {
+            if self.admit(item, joined.len(), |at| &joined[at], ledger) {
+                joined.push(item.clone());
+            }
         }
-        let hash = |value: &&Value| match value.as_str() {
-            Some(text) => self.hasher.hash_one(text),
-            None => fingerprint(&self.hasher, value),
+    }
+
+    /// Whether `item` joins the list, where it would be at `position` after the `earlier` ones.
+    #[inline(always)]
+    fn admit<'v>(
+        &mut self,
+        item: &Value,
+        position: usize,
+        earlier: impl Fn(usize) -> &'v Value,
+        ledger: &mut Ledger,
+    ) -> bool {
+        let index = &mut self.index;
+        let first = match item.as_str() {
+            Some(text) => index
+                .find_or_add(index.hash(text), position, |at| earlier(at).as_str() == Some(text)),
+            None if self.rule == Merge::UnionScalars && item.is_container() => None,
+            None => {
+                let hash = fingerprint(&index.hasher, item) as u32;
+                index.find_or_add(hash, position, |at| earlier(at) == item)
+            }
         };
-        match self.items.entry(hash(&item), |other| *other == item, hash) {
-            Entry::Occupied(first) => {
-                ledger.record(item, || Loss::Duplicate(first.get().origin()));
-                false
-            }
-            Entry::Vacant(place) => {
-                place.insert(item);
-                true
-            }
-        }
+        first.inspect(|&at| ledger.record(item, || Loss::Duplicate(earlier(at).origin()))).is_none()
     }
 }
 
 /// A hash that agrees with equality, so the order of names does not count.
+#[inline(never)]
 fn fingerprint(hasher: &RandomState, value: &Value) -> u64 {
     let mut sum = 0u64;
     let mut place = Vec::new();

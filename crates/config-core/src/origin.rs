@@ -1,6 +1,7 @@
 //! Where a value came from: a document, and a place in it.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -54,7 +55,8 @@ pub struct Document(Arc<Contents>);
 struct Contents {
     id: u32,
     name: Name,
-    text: Option<ArcStr>,
+    text: ArcStr,
+    has_lines: bool,
     encoding: Encoding,
     lossy: bool,
     lines: OnceLock<Lines>,
@@ -95,8 +97,16 @@ impl Document {
         // Ids are unique in the process, so that a parsed layer can move between snapshots.
         static NEXT: AtomicU32 = AtomicU32::new(1);
         let id = NEXT.fetch_add(1, Ordering::Relaxed);
-        let text = text.map(ArcStr::from);
-        Self(Arc::new(Contents { id, name, text, encoding, lossy, lines: OnceLock::new() }))
+        let (has_lines, text) = (text.is_some(), ArcStr::from(text.unwrap_or_default()));
+        Self(Arc::new(Contents {
+            id,
+            name,
+            text,
+            has_lines,
+            encoding,
+            lossy,
+            lines: OnceLock::new(),
+        }))
     }
 
     /// The file, if the document is one.
@@ -117,7 +127,7 @@ impl Document {
 
     /// The text, secrets included. Empty for a document without lines.
     pub fn text(&self) -> &str {
-        self.0.text.as_deref().unwrap_or_default()
+        &self.0.text
     }
 
     /// How the bytes were stored.
@@ -144,10 +154,19 @@ impl Document {
     /// `part` as a [`Text`]: shared if it is a slice of this document's text, else copied.
     #[inline]
     pub fn share(&self, part: &str) -> Text {
-        match self.0.text.as_ref().and_then(|text| text.try_substr_from(part)) {
+        match self.0.text.try_substr_from(part) {
             Some(shared) => Text(shared),
             None => Text::from(part),
         }
+    }
+
+    /// The bytes `range` of this document's text, shared.
+    ///
+    /// # Panics
+    /// Where slicing the [text](Self::text) would.
+    #[inline(always)]
+    pub fn slice(&self, range: Range<usize>) -> Text {
+        Text(self.0.text.substr(range))
     }
 
     /// Gives every node of a value made in code its own origin in this document.
@@ -162,7 +181,7 @@ impl Document {
 
     /// The line and column of a byte offset, from 1. Columns count characters.
     pub fn position(&self, offset: usize) -> Option<(usize, usize)> {
-        let text = self.0.text.as_ref()?.as_bytes();
+        let text = self.0.has_lines.then(|| self.text().as_bytes())?;
         let lines = self.0.lines.get_or_init(|| Lines::of(text));
         let offset = offset.min(text.len());
         let line = lines.starts.partition_point(|&start| start as usize <= offset);

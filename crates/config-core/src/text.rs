@@ -52,6 +52,12 @@ impl fmt::Debug for Text {
     }
 }
 
+/// Equality for names that usually differ: the last bytes are compared before any call is made.
+#[inline(always)]
+pub(crate) fn same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.as_bytes().last() == b.as_bytes().last() && a == b
+}
+
 /// Whether a terminal would act on this character instead of showing it.
 pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')

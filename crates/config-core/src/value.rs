@@ -1,8 +1,8 @@
-//! The value tree. Nothing here recurses, so no depth of nesting can overflow the stack.
+//! The value tree. Nothing here recurses without a bound, so no depth of nesting can overflow the stack.
 
 use std::fmt;
-use std::sync::Arc;
 
+use crate::children::{Child, Children, Growable};
 use crate::map::Map;
 use crate::origin::Origin;
 use crate::text::Text;
@@ -18,7 +18,9 @@ pub struct Value {
     origin: Origin,
 }
 
+// A wide tag leaves fewer odd bytes to copy in a move or a clone.
 #[derive(Clone, Default)]
+#[repr(u32)]
 pub(crate) enum Repr {
     #[default]
     Null,
@@ -26,12 +28,12 @@ pub(crate) enum Repr {
     Integer(i64),
     Float(f64),
     Text {
-        text: Text,
         flavor: Flavor,
         secret: bool,
+        text: Text,
     },
-    List(Arc<Items>),
-    Map(Arc<Map>),
+    List(Children<Value>),
+    Map(Map),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,9 +43,6 @@ pub(crate) enum Flavor {
     Timestamp,
     BigInteger,
 }
-
-#[derive(Clone)]
-pub(crate) struct Items(pub(crate) Vec<Value>);
 
 /// What a [`Value`] holds, to `match` on.
 #[derive(Clone, Copy)]
@@ -152,7 +151,7 @@ impl Value {
             Repr::Text { text, flavor: Flavor::Plain | Flavor::Untyped, .. } => View::Text(text),
             Repr::Text { text, flavor: Flavor::Timestamp, .. } => View::Timestamp(text),
             Repr::Text { text, flavor: Flavor::BigInteger, .. } => View::BigInteger(text),
-            Repr::List(items) => View::List(&items.0),
+            Repr::List(items) => View::List(items),
             Repr::Map(map) => View::Map(map),
         }
     }
@@ -177,7 +176,7 @@ impl Value {
     /// Whether the value is a scalar or an empty container.
     pub fn is_leaf(&self) -> bool {
         match &self.repr {
-            Repr::List(items) => items.0.is_empty(),
+            Repr::List(items) => items.is_empty(),
             Repr::Map(map) => map.is_empty(),
             _ => true,
         }
@@ -226,13 +225,13 @@ impl Value {
     /// The items, if it is a list.
     #[inline]
     pub fn as_list(&self) -> Option<&[Value]> {
-        if let Repr::List(items) = &self.repr { Some(&items.0) } else { None }
+        if let Repr::List(items) = &self.repr { Some(items) } else { None }
     }
 
     /// The items, to change, if it is a list.
     pub fn as_list_mut(&mut self) -> Option<&mut Vec<Value>> {
         if let Repr::List(items) = &mut self.repr {
-            Some(&mut Arc::make_mut(items).0)
+            Some(&mut items.growable().items)
         } else {
             None
         }
@@ -246,7 +245,7 @@ impl Value {
 
     /// The entries, to change, if it is a map.
     pub fn as_map_mut(&mut self) -> Option<&mut Map> {
-        if let Repr::Map(map) = &mut self.repr { Some(Arc::make_mut(map)) } else { None }
+        if let Repr::Map(map) = &mut self.repr { Some(map) } else { None }
     }
 
     /// The items of a list; none for anything else.
@@ -273,8 +272,8 @@ impl Value {
     /// Whether both are the very same container in memory, which proves them equal at no cost.
     pub fn shares(&self, other: &Value) -> bool {
         match (&self.repr, &other.repr) {
-            (Repr::List(a), Repr::List(b)) => Arc::ptr_eq(a, b),
-            (Repr::Map(a), Repr::Map(b)) => Arc::ptr_eq(a, b),
+            (Repr::List(a), Repr::List(b)) => std::ptr::eq(&**a, &**b),
+            (Repr::Map(a), Repr::Map(b)) => std::ptr::eq(&*a.entries, &*b.entries),
             _ => false,
         }
     }
@@ -330,36 +329,9 @@ impl PartialEq for Value {
 
 impl Eq for Value {}
 
-impl Drop for Items {
-    fn drop(&mut self) {
-        dismantle(self.0.iter_mut());
-    }
-}
-
-/// Frees the containers among `children` level by level, where the compiler's drop would recurse.
-pub(crate) fn dismantle<'a>(children: impl Iterator<Item = &'a mut Value>) {
-    let mut pending: Vec<Repr> = Vec::new();
-    pending
-        .extend(children.filter(|child| child.is_container()).map(|c| std::mem::take(&mut c.repr)));
-    while let Some(container) = pending.pop() {
-        let mut release = |child: Value| {
-            if child.is_container() {
-                pending.push(child.repr);
-            }
-        };
-        match container {
-            Repr::List(items) => {
-                if let Some(mut items) = Arc::into_inner(items) {
-                    std::mem::take(&mut items.0).into_iter().for_each(release);
-                }
-            }
-            Repr::Map(map) => {
-                if let Some(mut map) = Arc::into_inner(map) {
-                    std::mem::take(&mut map.entries).into_iter().for_each(|e| release(e.value));
-                }
-            }
-            _ => {}
-        }
+impl Child for Value {
+    fn value_mut(&mut self) -> &mut Value {
+        self
     }
 }
 
@@ -399,8 +371,8 @@ convert! {
     &String: text => Text::from(text).into();
     String: text => Text::from(text).into();
     &Value: value => value.clone();
-    Vec<Value>: items => Self::new(Repr::List(Arc::new(Items(items))));
-    Map: map => Self::new(Repr::Map(Arc::new(map)));
+    Vec<Value>: items => Self::new(Repr::List(Growable::from(items).into()));
+    Map: map => Self::new(Repr::Map(map));
 }
 
 /// `None` is null.
@@ -412,8 +384,9 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 
 /// Collects a list.
 impl<T: Into<Value>> FromIterator<T> for Value {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        items.into_iter().map(Into::into).collect::<Vec<Value>>().into()
+        Self::new(Repr::List(items.into_iter().map(Into::into).collect()))
     }
 }
 

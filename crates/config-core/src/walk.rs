@@ -131,7 +131,7 @@ impl Value {
                 let items = node.as_list_mut().expect("it is a list").iter_mut().enumerate();
                 pending.extend(items.rev().map(|(at, item)| (depth, Some(at.into()), item)));
             } else if let Some(map) = node.as_map_mut() {
-                pending.extend(map.entries.iter_mut().rev().map(|entry| {
+                pending.extend(map.entries_mut().iter_mut().rev().map(|entry| {
                     (depth, Some(Segment::Name(entry.name.clone())), &mut entry.value)
                 }));
             }

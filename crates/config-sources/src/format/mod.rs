@@ -2,7 +2,6 @@
 
 mod dotenv;
 mod json;
-mod json_syntax;
 #[cfg(any(feature = "toml", feature = "yaml"))]
 mod patch;
 #[cfg(feature = "toml")]

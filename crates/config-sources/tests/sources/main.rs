@@ -2,4 +2,5 @@
 
 #[cfg(all(feature = "toml", feature = "yaml"))]
 mod formats;
+mod json_read;
 mod write;

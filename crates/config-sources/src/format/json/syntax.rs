@@ -1,18 +1,17 @@
 //! JSON that does not parse: naming the cause, and mending a copy. A mended copy keeps every offset.
 
 use config_core::{Diagnostic, Document};
-use jiter::{JiterError, JiterErrorType, JsonErrorType as Fault};
+
+use super::read::Stop;
+use super::scan::Fault;
 
 /// Says what is wrong in the words of someone who edits the file by hand.
-pub(super) fn diagnose(document: &Document, error: &JiterError) -> Diagnostic {
+pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
     let text = document.text();
-    let mut offset = text.floor_char_boundary(error.index);
+    let mut offset = stop.offset;
     let rest = &text[offset..];
-    let fault = match &error.error_type {
-        JiterErrorType::JsonError(fault) => fault,
-        JiterErrorType::WrongType { .. } => &Fault::ExpectedSomeValue,
-    };
-    let (message, help) = match fault {
+    let (message, help) = match stop.fault {
+        Fault::TooDeep => return crate::format::too_deep(document, offset),
         Fault::TrailingComma => {
             offset = text[..offset].rfind(',').unwrap_or(offset);
             ("JSON allows no comma after the last entry", "remove this comma")
@@ -20,14 +19,12 @@ pub(super) fn diagnose(document: &Document, error: &JiterError) -> Diagnostic {
         _ if text.chars().take(2).any(|c| c == '\0') => {
             ("this looks like UTF-16 without a byte-order mark", "save the file as UTF-8")
         }
-        Fault::ControlCharacterWhileParsingString => {
+        Fault::ControlInText => {
             ("a line break or tab inside text", "close the quote, or write it as \\n or \\t")
         }
-        Fault::InvalidEscape | Fault::UnexpectedEndOfHexEscape => {
-            ("an unknown escape inside text", "write a backslash as \\\\")
-        }
-        Fault::EofWhileParsingString => ("the file ends inside text", "close the quote"),
-        Fault::EofWhileParsingList | Fault::EofWhileParsingObject | Fault::EofWhileParsingValue => {
+        Fault::Escape => ("an unknown escape inside text", "write a backslash as \\\\"),
+        Fault::EndInText => ("the file ends inside text", "close the quote"),
+        _ if rest.is_empty() => {
             offset = text.trim_end().len();
             ("the file ends too early", "close every [ and {")
         }
@@ -49,46 +46,23 @@ pub(super) fn diagnose(document: &Document, error: &JiterError) -> Diagnostic {
                 "delete it, or type a plain space",
             )
         }
-        Fault::KeyMustBeAString => {
+        Fault::NoKey => {
             ("expected a key in double quotes", "quote the key, or remove what is here")
         }
-        Fault::ExpectedColon => ("expected a colon after the key", "add the colon"),
-        Fault::ExpectedListCommaOrEnd => {
-            ("expected a comma or ]", "add the comma after the previous item")
-        }
-        Fault::ExpectedObjectCommaOrEnd => {
-            ("expected a comma or }", "add the comma after the previous entry")
-        }
-        Fault::TrailingCharacters => {
+        Fault::NoColon => ("expected a colon after the key", "add the colon"),
+        Fault::NoListEnd => ("expected a comma or ]", "add the comma after the previous item"),
+        Fault::NoMapEnd => ("expected a comma or }", "add the comma after the previous entry"),
+        Fault::TrailingText => {
             ("text after the end of the settings", "remove it, or a } that closes too early")
         }
-        Fault::InvalidNumber | Fault::NumberOutOfRange => {
+        Fault::Number => {
             ("not a JSON number", "write it like 10 or 0.5, or quote it if it is text")
         }
-        _ => ("expected a value", "quote text, and write true, false and null in lower case"),
+        Fault::NoValue => {
+            ("expected a value", "quote text, and write true, false and null in lower case")
+        }
     };
     Diagnostic::error("syntax", message).with_help(help).in_document(document, offset)
-}
-
-/// `text` with each half of a surrogate pair that stands alone spelled `\ufffd`, if it has any.
-pub(super) fn without_lone_surrogates(text: &str) -> Option<String> {
-    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let mut mended = None;
-    let mut at = 0;
-    while let Some(found) =
-        text.as_bytes().get(at..).and_then(|rest| rest.iter().position(|&b| b == b'\\'))
-    {
-        at += found;
-        at += match (unit(at), unit(at + 6)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 12,
-            (Some(0xD800..=0xDFFF), _) => {
-                mended.get_or_insert_with(|| text.to_owned()).replace_range(at..at + 6, "\\ufffd");
-                6
-            }
-            _ => 2,
-        };
-    }
-    mended
 }
 
 /// `text` with spaces in place of its comments and trailing commas.
