@@ -14,5 +14,6 @@
 #![cfg(unix)]
 
 mod conformance;
+mod edit;
 mod json;
 mod sandbox;

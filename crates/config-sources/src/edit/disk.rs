@@ -124,7 +124,7 @@ pub(super) fn failure(path: &Path, error: &io::Error) -> Error {
             "the file or its folder is read-only".to_owned(),
             "make it writable, or edit another layer",
         ),
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => (
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => (
             "disk-full",
             "there is no room on the disk".to_owned(),
             "free some space, then try again",
