@@ -15,5 +15,7 @@
 
 mod conformance;
 mod edit;
+mod hermes_homes;
 mod json;
 mod sandbox;
+mod terminal;
