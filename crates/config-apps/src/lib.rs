@@ -20,6 +20,7 @@
 //!
 //! This crate knows nothing of the terminal.
 
+pub mod check;
 #[cfg(feature = "claude")]
 pub mod claude;
 mod edit;

@@ -1,9 +1,11 @@
 //! What the common verbs need to know about any app.
 
 use config_sources::{
-    App, Diagnostic, Edit, Error, Host, Journal, KeyPath, Map, Snapshot, Transaction, Value,
-    Written,
+    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Map, Snapshot, Transaction,
+    Value, Written,
 };
+
+use crate::check::Review;
 
 /// An app, with what it can say about its own settings. Whatever implements this has every common
 /// verb of the `strata` command.
@@ -25,6 +27,16 @@ pub trait Tool: Send + Sync {
     /// release to `version`.
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
         Err(crate::nearest_release(&[], version).expect_err("no release is known"))
+    }
+
+    /// The names of the app's profiles.
+    fn profiles(&self, _host: &Host) -> Result<Vec<String>, Error> {
+        Err(no_profiles())
+    }
+
+    /// The same program, started with one of its [`profiles`](Self::profiles).
+    fn at_profile(&self, _name: &str) -> Result<Box<dyn Tool>, Error> {
+        Err(no_profiles())
     }
 
     /// The layer that is edited unless another is named: `user`, or else the lowest that can be.
@@ -50,6 +62,11 @@ pub trait Tool: Send + Sync {
         transaction.edit(self.app(), layer, std::slice::from_ref(edit)).commit()
     }
 
+    /// Commits changes that are not one [`edit`](Self::edit), under the app's own rules for writing.
+    fn commit(&self, transaction: Transaction<'_>) -> Result<Written, Error> {
+        transaction.commit()
+    }
+
     /// Where the app's edits are recorded.
     fn journal(&self, host: &Host) -> Journal {
         Journal::new(host, self.app().name())
@@ -70,4 +87,22 @@ pub trait Tool: Send + Sync {
     fn remarks(&self, _snapshot: &Snapshot, _host: &Host, _key: &KeyPath) -> Vec<Diagnostic> {
         Vec::new()
     }
+
+    /// More [`remarks`](Self::remarks), which take time to find. Only `explain` and `check` ask.
+    fn further_remarks(
+        &self,
+        _snapshot: &Snapshot,
+        _host: &Host,
+        _key: &KeyPath,
+    ) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    /// Adds the app's own findings to a [check](crate::check), which already has the snapshot's
+    /// diagnostics and the remarks about the root.
+    fn check(&self, _review: &mut Review<'_>) {}
+}
+
+fn no_profiles() -> Error {
+    Error::new(ErrorKind::Usage, "no-profiles", "this app has no profiles")
 }

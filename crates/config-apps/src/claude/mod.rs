@@ -3,6 +3,7 @@
 //! The layers are, lowest first: `plugins`, `user`, `project`, `local` (the working folder's file,
 //! then the repository root's), `flag` and `policy`. A faulty file is voided and the others go on.
 
+mod check;
 mod flag;
 mod format;
 mod places;
@@ -18,6 +19,7 @@ use config_sources::{
 };
 
 use crate::Tool;
+use crate::check::Review;
 use places::{Ordinary, Scope};
 pub use release::RELEASES;
 use release::Release;
@@ -102,6 +104,10 @@ impl Tool for Claude {
         edit: &Edit,
     ) -> Result<Written, Error> {
         write::edit(&self.app, transaction, layer, edit)
+    }
+
+    fn check(&self, review: &mut Review<'_>) {
+        check::review(review);
     }
 
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {

@@ -25,7 +25,8 @@ impl Explain {
         let explanation = snapshot.explain(&key)?;
         let overruled = explanation.obeyed != explanation.value;
         let explanation = if session.options.reveal { explanation } else { explanation.masked() };
-        let remarks = tool.remarks(&snapshot, &session.host, &explanation.path);
+        let mut remarks = tool.remarks(&snapshot, &session.host, &explanation.path);
+        remarks.extend(tool.further_remarks(&snapshot, &session.host, &explanation.path));
         if session.options.json {
             session.console.json(&report(&snapshot, &explanation, &remarks));
         } else {

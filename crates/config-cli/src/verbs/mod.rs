@@ -1,5 +1,6 @@
 //! The verbs that every app has, one module each.
 
+mod check;
 mod edit;
 mod explain;
 mod get;
@@ -22,6 +23,8 @@ pub(crate) enum Verb {
     Explain(explain::Explain),
     /// Every place looked at, used or not, and why
     Sources,
+    /// Every problem, with its cost and a way out
+    Check(check::Check),
     /// Set a key in one layer's file; every other byte stays
     Set(edit::Assignment),
     /// Remove a key from one layer's file
@@ -44,6 +47,7 @@ impl Verb {
             Self::Get(get) => get.run(tool, session),
             Self::Explain(explain) => explain.run(tool, session),
             Self::Sources => sources::run(tool, session),
+            Self::Check(check) => check.run(tool, session),
             Self::Set(assignment) => assignment.set(tool, session),
             Self::Unset(place) => place.unset(tool, session),
             Self::Add(assignment) => assignment.add(tool, session),

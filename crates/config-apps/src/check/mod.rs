@@ -1,0 +1,155 @@
+//! Finding every problem in an app's settings, and mending the safe ones.
+//!
+//! Loading reports what the program drops. A check adds what it passes over in silence: a misspelt
+//! or misplaced key, a key in a layer that is not obeyed for it, a secret where others can read it,
+//! and whatever the app adds in [`Tool::check`].
+//!
+//! ```
+//! # #[cfg(feature = "claude")] {
+//! use config_apps::check::Report;
+//! use config_apps::claude::{Claude, Options};
+//! use config_sources::Host;
+//!
+//! let mut options = Options::default();
+//! options.settings = Some(r#"{"permisions": {}}"#.to_owned());
+//! let host = Host::rooted(tempfile::tempdir().unwrap().path());
+//!
+//! let report = Report::of(&Claude::new(options)?, &host)?;
+//! assert_eq!(report.findings[0].diagnostic.code, "misspelt-key");
+//! # }
+//! # Ok::<(), config_sources::Error>(())
+//! ```
+
+mod fix;
+mod keys;
+mod review;
+mod secrets;
+mod stand_in;
+mod trust;
+mod vocabulary;
+
+use std::path::{Path, PathBuf};
+
+use config_sources::{Cost, Diagnostic, Error, Host, KeyPath, Secrets, Severity, Snapshot, Status};
+
+use crate::Tool;
+pub use fix::{Fix, MAX_FIXES};
+pub use review::Review;
+use stand_in::StandIn;
+
+/// One problem, and how to mend it if that is safe.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The problem.
+    pub diagnostic: Diagnostic,
+    /// What [`Report::fix`] does about it.
+    pub fix: Option<Fix>,
+}
+
+/// The result of a check.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// Every problem: the worst first, then by layer and line.
+    pub findings: Vec<Finding>,
+    /// The files that were checked.
+    pub files: Vec<PathBuf>,
+    /// What to mask when a finding's line is shown.
+    pub secrets: Secrets,
+}
+
+impl Report {
+    /// Checks the settings that `host` has. A file that keeps the program from starting is a
+    /// finding; any other reason is an error.
+    pub fn of(tool: &dyn Tool, host: &Host) -> Result<Self, Error> {
+        Self::with(tool, host, None)
+    }
+
+    /// Checks one file as if it stood in the place of `layer`'s, and reports on it alone. Without a
+    /// layer, the file's path must show which it is.
+    pub fn of_file(
+        tool: &dyn Tool,
+        host: &Host,
+        file: &Path,
+        layer: Option<&str>,
+    ) -> Result<Self, Error> {
+        let stand_in = StandIn::new(tool.app(), host, &host.absolute(file), layer)?;
+        match stand_in.host(host) {
+            Ok(host) => Self::with(tool, &host, Some(&stand_in)),
+            Err(error) if error.diagnostic().cost.is_none() => Err(error),
+            Err(error) => Ok(Self::stopped(tool, error.diagnostic().clone())),
+        }
+    }
+
+    fn with(tool: &dyn Tool, host: &Host, stand_in: Option<&StandIn>) -> Result<Self, Error> {
+        let (snapshot, fatal) = match load(tool, host) {
+            Ok(loaded) => loaded,
+            Err(error) if error.diagnostic().file().is_none() => return Err(error),
+            Err(error) => {
+                let mut fatal = error.diagnostic().clone();
+                if let Some(stand_in) = stand_in {
+                    stand_in.relocate(&mut fatal);
+                }
+                return Ok(Self::stopped(tool, fatal));
+            }
+        };
+        let mut review = Review::new(tool.app(), &snapshot, host, stand_in);
+        let root = KeyPath::root();
+        let remarks = tool.remarks(&snapshot, host, &root).into_iter();
+        let remarks = remarks.chain(tool.further_remarks(&snapshot, host, &root));
+        snapshot.diagnostics().cloned().chain(remarks).for_each(|found| review.report(found));
+        tool.check(&mut review);
+        keys::review(&mut review);
+        trust::review(&mut review);
+        secrets::review(&mut review);
+        fix::vet(&mut review);
+
+        let is_read =
+            |status| !matches!(status, Status::Absent | Status::Skipped | Status::Excluded);
+        let read = snapshot.sources().filter(|source| is_read(source.status()));
+        let mut files: Vec<_> = read.filter_map(|source| Some(source.file()?.to_owned())).collect();
+        files.dedup();
+        let mut findings = review.into_findings();
+        findings.sort_by_cached_key(|Finding { diagnostic, .. }| {
+            let file = files.iter().position(|file| Some(&**file) == diagnostic.file());
+            let worst =
+                std::cmp::Reverse((diagnostic.severity, diagnostic.cost == Some(Cost::File)));
+            (worst, file, diagnostic.location.as_ref().map(|at| at.offset()))
+        });
+        if let Some(stand_in) = stand_in {
+            findings.retain_mut(|finding| stand_in.relocate(&mut finding.diagnostic));
+            files = vec![stand_in.file.clone()];
+        }
+        let mut report = Self { findings, files, secrets: snapshot.secrets().clone() };
+        if let Some(fatal) = fatal.filter(|_| stand_in.is_none() && !report.has(Severity::Error)) {
+            report.findings.insert(0, Finding { diagnostic: fatal, fix: None });
+        }
+        Ok(report)
+    }
+
+    /// The report of a check that one fault in a file cut short.
+    fn stopped(tool: &dyn Tool, mut diagnostic: Diagnostic) -> Self {
+        diagnostic.severity = Severity::Error;
+        Self {
+            files: diagnostic.file().map(Path::to_owned).into_iter().collect(),
+            findings: vec![Finding { diagnostic, fix: None }],
+            secrets: tool.app().rules().secrets().clone(),
+        }
+    }
+
+    /// Whether some finding is at least this severe.
+    pub fn has(&self, severity: Severity) -> bool {
+        self.findings.iter().any(|finding| finding.diagnostic.severity >= severity)
+    }
+}
+
+/// The snapshot and, if a broken layer keeps the program from starting, its fault. The other layers
+/// can still be checked then.
+fn load(tool: &dyn Tool, host: &Host) -> Result<(Snapshot, Option<Diagnostic>), Error> {
+    tool.load(host).map(|snapshot| (snapshot, None)).or_else(|error| {
+        let is_broken_layer = error.diagnostic().cost == Some(Cost::File);
+        let rest = is_broken_layer.then(|| tool.app().clone().tolerant().load_on(host).ok());
+        Ok((rest.flatten().ok_or_else(|| error.clone())?, Some(error.diagnostic().clone())))
+    })
+}

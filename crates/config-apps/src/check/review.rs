@@ -1,0 +1,156 @@
+//! A check in progress.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use config_sources::{App, Diagnostic, Host, Layer, Origin, Shape, Snapshot, Status, Value};
+
+use super::stand_in::StandIn;
+use super::vocabulary::Known;
+use super::{Finding, Fix};
+
+/// A check in progress, as [`Tool::check`](crate::Tool::check) sees it. The app adds findings of
+/// its own, and says what the general checks, which run next, should know.
+pub struct Review<'a> {
+    pub(super) app: &'a App,
+    snapshot: &'a Snapshot,
+    host: &'a Host,
+    stand_in: Option<&'a StandIn>,
+    pub(super) findings: Vec<Finding>,
+    /// The positions in `findings` of those about each value.
+    by_origin: HashMap<Origin, Vec<usize>>,
+    pub(super) vocabulary: Vec<Known>,
+    pub(super) secrets_files: Vec<PathBuf>,
+    pub(super) widens: fn(&Value, &Value) -> bool,
+}
+
+impl<'a> Review<'a> {
+    pub(super) fn new(
+        app: &'a App,
+        snapshot: &'a Snapshot,
+        host: &'a Host,
+        stand_in: Option<&'a StandIn>,
+    ) -> Self {
+        Self {
+            app,
+            snapshot,
+            host,
+            stand_in,
+            findings: Vec::new(),
+            by_origin: HashMap::new(),
+            vocabulary: app.shape().map(Known::Shape).into_iter().collect(),
+            secrets_files: Vec::new(),
+            widens: |_, _| false,
+        }
+    }
+
+    /// The settings being checked.
+    pub fn snapshot(&self) -> &'a Snapshot {
+        self.snapshot
+    }
+
+    /// The machine.
+    pub fn host(&self) -> &'a Host {
+        self.host
+    }
+
+    /// Each source that someone wrote and the program reads, voided or not, lowest first, with its
+    /// settings as they are written.
+    pub fn written(&self) -> impl Iterator<Item = (&'a Layer, &'a Value)> + use<'a> {
+        self.snapshot.sources().filter_map(|source| {
+            let is_read = matches!(
+                source.status(),
+                Status::Loaded | Status::Empty | Status::Invalid | Status::Displaced
+            );
+            let is_written = source.document().is_some_and(|document| !document.text().is_empty());
+            Some((source, source.raw().filter(|_| is_read && is_written)?))
+        })
+    }
+
+    /// Adds a finding. Its layer and place are filled in from its [origin](Diagnostic::at).
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.add(diagnostic, None);
+    }
+
+    /// Adds a finding that can be mended, if the file can be edited.
+    pub fn report_with_fix(&mut self, diagnostic: Diagnostic, fix: Fix) {
+        self.add(diagnostic, Some(fix));
+    }
+
+    pub(super) fn add(&mut self, diagnostic: Diagnostic, fix: Option<Fix>) {
+        self.by_origin.entry(diagnostic.origin()).or_default().push(self.findings.len());
+        self.findings.push(Finding { diagnostic: self.snapshot.place(diagnostic), fix });
+    }
+
+    /// The first finding about the value or key at `origin` that `wanted` picks.
+    pub(super) fn earlier(
+        &mut self,
+        origin: Origin,
+        wanted: impl Fn(&Diagnostic) -> bool,
+    ) -> Option<&mut Finding> {
+        let positions = self.by_origin.get(&origin)?;
+        let position = *positions.iter().find(|&&at| wanted(&self.findings[at].diagnostic))?;
+        self.findings.get_mut(position)
+    }
+
+    /// Knows the keys of `shape` too, besides those of the app's own schema.
+    pub fn know_shape(&mut self, shape: &'static Shape) {
+        self.vocabulary.push(Known::Shape(shape));
+    }
+
+    /// Knows the keys of `sample`, such as the defaults, and their types. The program may have more
+    /// keys, so an unknown one is reported only if it looks like a mistake for one of these.
+    pub fn know_sample(&mut self, sample: Value) {
+        self.vocabulary.push(Known::Sample(sample));
+    }
+
+    /// Names a file that is meant for secrets, so that nobody else should be able to read it.
+    pub fn secrets_file(&mut self, file: impl Into<PathBuf>) {
+        self.secrets_files.push(file.into());
+    }
+
+    /// Withholds a fix if `widens` says that it permits more. It is given what the file contributes
+    /// before and after; a voided file contributes an empty map.
+    pub fn guard_fixes(&mut self, widens: fn(&Value, &Value) -> bool) {
+        self.widens = widens;
+    }
+
+    /// An origin for a message, such as `~/.acme/config.json:3`.
+    pub fn place(&self, origin: Origin) -> String {
+        let Some(location) = self.snapshot.locate(origin) else {
+            return "another layer".to_owned();
+        };
+        let name = match location.file() {
+            Some(file) => self.host.abbreviate(self.on_disk(file)),
+            None => location.document().to_string(),
+        };
+        location.position().map_or_else(|| name.clone(), |(line, _)| format!("{name}:{line}"))
+    }
+
+    /// Whether other people get this source's file: git tracks it, or it is the `project` layer's
+    /// and git does not ignore it. This runs git, so ask only about a file with a finding.
+    pub fn is_shared(&self, source: &Layer) -> bool {
+        let Some(file) = source.file().map(|file| self.on_disk(file)) else { return false };
+        super::secrets::is_shared(self.host, file, source.name() == "project")
+    }
+
+    /// The file whose bytes were read for `file`.
+    pub(super) fn on_disk<'f>(&'f self, file: &'f Path) -> &'f Path {
+        self.stand_in
+            .filter(|stand_in| stand_in.place == file)
+            .map_or(file, |stand_in| &stand_in.file)
+    }
+
+    pub(super) fn into_findings(self) -> Vec<Finding> {
+        self.findings.into_iter().filter(|finding| finding.diagnostic.code != WITHDRAWN).collect()
+    }
+}
+
+/// Marks a finding that a later check found not worth reporting.
+pub(super) const WITHDRAWN: &str = "";
+
+impl std::fmt::Debug for Review<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Review").field("app", &self.app).finish_non_exhaustive()
+    }
+}

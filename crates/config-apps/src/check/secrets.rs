@@ -1,0 +1,186 @@
+//! Secrets where other people can read them.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use config_sources::process::{Ending, Run};
+use config_sources::{Diagnostic, Host, KeyPath, MASK, Secrets, Severity, Value};
+
+use super::Review;
+
+/// What people write in place of a secret.
+const PLACEHOLDERS: &[&str] = &[
+    "your",
+    "example",
+    "xxx",
+    "changeme",
+    "change-me",
+    "change_me",
+    "placeholder",
+    "dummy",
+    "fake",
+    "redacted",
+    "replace",
+    "sample",
+    "todo",
+    "test",
+    "12345",
+    "...",
+];
+
+pub(super) fn review(review: &mut Review<'_>) {
+    let mut private = std::mem::take(&mut review.secrets_files);
+    for (source, root) in review.written() {
+        let found = review.secrets_in(&KeyPath::root(), root);
+        if found.is_empty() {
+            continue;
+        }
+        if !review.is_shared(source) {
+            // An administrator's file has to be readable by all.
+            let is_own = review.app.target(review.host(), source.name()).is_ok();
+            private.extend(source.file().filter(|_| is_own).map(Path::to_owned));
+            continue;
+        }
+        for (path, secret) in found {
+            let is_said =
+                |found: &Diagnostic| found.cost.is_none() && found.severity > Severity::Note;
+            if review.earlier(secret.origin(), is_said).is_none() {
+                review.report(
+                    Diagnostic::warning("committed-secret", "a secret in a file that is shared through git")
+                        .with_help("move it to the environment or a private file, and replace it if it was ever pushed")
+                        .with_path(path)
+                        .at(secret.origin()),
+                );
+            }
+        }
+    }
+    private.sort();
+    private.dedup();
+    for file in private {
+        if let Some(mode) = open_mode(review.on_disk(&file)) {
+            let message =
+                format!("this file holds secrets, and every user can read it (mode {mode:o})");
+            let help =
+                format!("run chmod 600 on {}", review.host().abbreviate(review.on_disk(&file)));
+            review.report(
+                Diagnostic::warning("readable-secrets", message).with_help(help).in_file(file),
+            );
+        }
+    }
+}
+
+impl Review<'_> {
+    /// The texts in `value`, which stands at `key`, that hold what looks like a real secret. This is
+    /// stricter than masking: a reference, a placeholder or a plain word is not one.
+    pub fn secrets_in<'v>(&self, key: &KeyPath, value: &'v Value) -> Vec<(KeyPath, &'v Value)> {
+        let masked = self.snapshot().secrets().mask(key, value);
+        let mut found = Vec::new();
+        value.descend(key.clone(), |path, node| {
+            if let Some(text) = node.as_str().filter(|text| text.len() >= SHORTEST)
+                && masked.at(&path[key.len()..]) != Some(node)
+                && hidden_parts(text).into_iter().any(looks_real)
+            {
+                found.push((path.clone(), node));
+            }
+            path.len() < MAX_DEPTH
+        });
+        found
+    }
+}
+
+/// No real secret is shorter.
+const SHORTEST: usize = 8;
+/// Each finding holds its key, so deeper ones could take quadratic space.
+const MAX_DEPTH: usize = 64;
+
+/// What masking hides inside `text` or, if that is nothing, all of it.
+fn hidden_parts(text: &str) -> Vec<&str> {
+    let masked = Secrets::default().mask_text(text);
+    let mut shown = masked.split(MASK);
+    let Some(mut rest) =
+        text.strip_prefix(shown.next().unwrap_or_default()).filter(|_| masked != text)
+    else {
+        return vec![text];
+    };
+    let next_part = |after: &str| {
+        let end = rest.find(after).filter(|_| !after.is_empty()).unwrap_or(rest.len());
+        let part = &rest[..end];
+        rest = rest.get(end + after.len()..).unwrap_or_default();
+        part
+    };
+    shown.map(next_part).collect()
+}
+
+fn looks_real(secret: &str) -> bool {
+    let lower = secret.to_ascii_lowercase();
+    let has = |test: fn(&u8) -> bool| secret.as_bytes().iter().any(test);
+    let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)
+        || secret.len() >= 20 && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
+    let is_reference = secret.starts_with(['$', '/', '~', '.', '%'])
+        || secret.contains("://")
+        || secret.contains(['<', '{', '*', '`']);
+    secret.len() >= SHORTEST
+        && is_mixed
+        && !is_reference
+        && (!secret.contains(' ') || secret.starts_with("-----BEGIN"))
+        && !PLACEHOLDERS.iter().any(|word| lower.contains(word))
+}
+
+/// The mode of a file that is not empty and that every user may read.
+#[cfg(unix)]
+fn open_mode(file: &Path) -> Option<u32> {
+    let metadata = file.metadata().ok().filter(|metadata| metadata.len() > 0)?;
+    let mode = std::os::unix::fs::PermissionsExt::mode(&metadata.permissions());
+    (mode & 0o004 != 0).then_some(mode & 0o777)
+}
+
+#[cfg(not(unix))]
+fn open_mode(_file: &Path) -> Option<u32> {
+    None
+}
+
+/// Whether git tracks `file` or, for one that is `meant_to_be` shared, does not ignore it.
+pub(super) fn is_shared(host: &Host, file: &Path, meant_to_be: bool) -> bool {
+    let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    let (Some(folder), Some(name)) = (real.parent(), real.file_name()) else { return meant_to_be };
+    let in_repository = folder.ancestors().any(|folder| folder.join(".git").exists());
+    let git_says = |question: [&str; 2]| {
+        let mut git = Command::new("git");
+        git.env_clear().envs(host.vars()).stdout(Stdio::null()).stderr(Stdio::null());
+        git.args(["-c", "core.fsmonitor=false", "-C"])
+            .arg(folder)
+            .args(question)
+            .arg("--")
+            .arg(name);
+        let finished = in_repository.then(|| Run::new(git).timeout(Duration::from_secs(5)).wait());
+        matches!(finished, Some(Ok(run)) if matches!(run.ending, Ending::Exited(status) if status.success()))
+    };
+    match meant_to_be {
+        true => !git_says(["check-ignore", "--quiet"]),
+        false => git_says(["ls-files", "--error-unmatch"]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_looks_random_is_a_real_secret() {
+        let is_real = |text| hidden_parts(text).into_iter().any(looks_real);
+        for text in
+            ["Run(A_TOKEN=$T B_TOKEN=k7Qx2mPz9Lw ./ship)", "k7Qx2mPz9Lw", "db://me:k7Qx2mPz@host/x"]
+        {
+            assert!(is_real(text), "{text}");
+        }
+        for text in [
+            "Run(PGPASSWORD=postgres psql -p 5432)",
+            "sk-your-key-0000",
+            "~/keys/2.pem",
+            "<token1>",
+        ] {
+            assert!(!is_real(text), "{text}");
+        }
+    }
+}

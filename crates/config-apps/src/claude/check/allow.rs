@@ -1,0 +1,130 @@
+//! Allow rules that make no difference: repeated, covered by a wider one, or overruled.
+
+use std::collections::HashSet;
+
+use config_sources::{Diagnostic, KeyPath, Layer, Origin, Severity, Value};
+
+use super::coverage::{Index, Reach};
+use super::origins;
+use crate::check::{Fix, Review};
+use crate::claude::PermissionRule;
+
+/// A rule that is obeyed.
+struct Rule<'a> {
+    source: &'a Layer,
+    /// Its place in its file's list.
+    position: usize,
+    text: &'a str,
+    origin: Origin,
+    reach: Reach<'a>,
+}
+
+/// One of the three lists, across all layers.
+struct List<'a> {
+    name: &'static str,
+    rules: Vec<Rule<'a>>,
+    index: Index<'a>,
+}
+
+impl<'a> List<'a> {
+    fn gather(review: &Review<'a>, name: &'static str) -> Self {
+        let key = KeyPath::dotted("permissions").child(name);
+        let obeyed = review.snapshot().obeyed().at(&key).map_or(&[][..], Value::items);
+        let obeyed: HashSet<_> = obeyed.iter().filter_map(Value::as_str).collect();
+        // A rule like `Read(!a)` takes back part of the others, so none of that tool is certain.
+        let negated = obeyed.iter().map(|text| PermissionRule::split(text));
+        let negated: HashSet<_> = negated
+            .filter(|rule| rule.content().is_some_and(|c| c.starts_with('!')))
+            .map(|rule| rule.tool())
+            .collect();
+        let mut list = Self { name, rules: Vec::new(), index: Index::default() };
+        for (source, root) in review.written() {
+            let kept = origins(source.contribution().and_then(|settings| settings.at(&key)));
+            let anchor = source.file().and_then(|file| file.to_str()).unwrap_or(source.name());
+            for (position, item) in root.at(&key).map_or(&[][..], Value::items).iter().enumerate() {
+                let text = item.as_str().filter(|text| {
+                    kept.contains(&item.origin())
+                        && obeyed.contains(text)
+                        && !negated.contains(PermissionRule::split(text).tool())
+                });
+                let Some(text) = text else { continue };
+                let reach = Reach::of(text, anchor);
+                list.index.insert(list.rules.len(), &reach);
+                list.rules.push(Rule { source, position, text, origin: item.origin(), reach });
+            }
+        }
+        list
+    }
+}
+
+pub(super) fn review(review: &mut Review<'_>) {
+    let [allow, ask, deny] = ["allow", "ask", "deny"].map(|name| List::gather(review, name));
+    let mut id = 0;
+    for rules in allow.rules.chunk_by(|a, b| std::ptr::eq(a.source, b.source)) {
+        let source = rules[0].source;
+        let mut own = Index::default();
+        rules.iter().enumerate().for_each(|(at, rule)| own.insert(id + at, &rule.reach));
+        let is_private = std::cell::OnceCell::new();
+        for rule in rules {
+            let key = KeyPath::dotted("permissions.allow").child(rule.position);
+            let overruling = [&deny, &ask]
+                .into_iter()
+                .find_map(|list| Some((list.name, &list.rules[list.index.cover(&rule.reach)?.0])));
+            let other = |index: &Index<'_>| index.cover(&rule.reach).filter(|found| found.0 != id);
+            let covering = other(&own).or_else(|| other(&allow.index));
+            id += 1;
+            if let Some((list, winner)) = overruling {
+                let finding = overruled(review, rule, list, winner);
+                review.report(finding.with_path(key).at(rule.origin));
+            } else if let Some((wider, is_same)) = covering {
+                let wider = &allow.rules[wider];
+                let finding =
+                    redundant(review, rule, wider, is_same).with_path(key.clone()).at(rule.origin);
+                // The program sets aside a rule for a whole tool in some modes, and keeps narrow ones.
+                let is_safe = std::ptr::eq(wider.source, source)
+                    && (is_same || !wider.reach.is_whole_tool())
+                    && *is_private
+                        .get_or_init(|| source.name() != "project" && !review.is_shared(source));
+                match is_safe {
+                    true => review.report_with_fix(finding, Fix::remove(key)),
+                    false => review.report(finding),
+                }
+            }
+        }
+    }
+}
+
+fn overruled(review: &Review<'_>, rule: &Rule<'_>, list: &str, winner: &Rule<'_>) -> Diagnostic {
+    // To restrict in one project what a user allows, or for oneself what a team allows, is usual.
+    let is_surprising = std::ptr::eq(rule.source, winner.source)
+        || matches!(rule.source.name(), "local" | "flag")
+        || winner.source.name() == "policy";
+    let severity = if is_surprising { Severity::Warning } else { Severity::Note };
+    let message = format!("this never applies: the {list} rule {} wins", cite(review, winner));
+    Diagnostic::new(severity, "overruled-rule", message)
+        .with_help("deny beats ask, and ask beats allow, in any layer; remove one of the two")
+}
+
+fn redundant(review: &Review<'_>, rule: &Rule<'_>, wider: &Rule<'_>, is_same: bool) -> Diagnostic {
+    let help = match std::ptr::eq(rule.source, wider.source) {
+        true => "remove it",
+        false => "remove it, unless this file is also used without the other",
+    };
+    match is_same {
+        true => Diagnostic::note("duplicate-rule", format!("the same as {}", cite(review, wider))),
+        false => {
+            Diagnostic::note("covered-rule", format!("already allowed by {}", cite(review, wider)))
+        }
+    }
+    .with_help(help)
+}
+
+/// A rule and its place, masked and short.
+fn cite(review: &Review<'_>, rule: &Rule<'_>) -> String {
+    const LONGEST: usize = 200;
+    let place = review.place(rule.origin);
+    match rule.text.len() {
+        ..=LONGEST => format!("{} at {place}", review.snapshot().secrets().mask_text(rule.text)),
+        _ => format!("the rule at {place}"),
+    }
+}

@@ -1,0 +1,69 @@
+//! Findings as a SARIF 2.1.0 log.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use config_core::{Diagnostic, Value, map};
+use config_sources::Host;
+
+use super::{Outcome, in_checkout, prose};
+
+pub(super) fn render(outcome: &Outcome, host: &Host) -> Value {
+    let codes: BTreeSet<_> = outcome.diagnostics().map(|diagnostic| diagnostic.code).collect();
+    let driver = map! {
+        "name" => "strata",
+        "version" => env!("CARGO_PKG_VERSION"),
+        "rules" => codes.into_iter().map(|code| map! { "id" => code }).collect::<Value>(),
+    };
+    let results = outcome.diagnostics().map(|diagnostic| {
+        map! {
+            "ruleId" => diagnostic.code,
+            "level" => diagnostic.severity.as_str(),
+            "message" => map! { "text" => literal(&prose(diagnostic)) },
+            "locations" => Value::from_iter(location(outcome, diagnostic, host)),
+        }
+    });
+    let run = map! {
+        "tool" => map! { "driver" => driver },
+        "columnKind" => "unicodeCodePoints",
+        "results" => results.collect::<Value>(),
+    };
+    map! {
+        "$schema" => "https://json.schemastore.org/sarif-2.1.0.json",
+        "version" => "2.1.0",
+        "runs" => Value::from_iter([run]),
+    }
+}
+
+fn location(outcome: &Outcome, diagnostic: &Diagnostic, host: &Host) -> Option<Value> {
+    let file = diagnostic.file()?;
+    let artifact = match in_checkout(host, file) {
+        Some(relative) => map! { "uri" => uri_path(relative), "uriBaseId" => "%SRCROOT%" },
+        None => map! { "uri" => format!("file:///{}", uri_path(file).trim_start_matches('/')) },
+    };
+    let mut physical = map! { "artifactLocation" => artifact };
+    if let Some((line, column)) = diagnostic.location.as_ref().and_then(|at| at.position()) {
+        let snippet = map! { "text" => outcome.line(diagnostic).unwrap_or_default() };
+        physical.set(&["region".into()], map! { "startLine" => line, "startColumn" => column });
+        physical.set(&["contextRegion".into()], map! { "startLine" => line, "snippet" => snippet });
+    }
+    Some(map! { "physicalLocation" => physical })
+}
+
+fn uri_path(path: &Path) -> String {
+    let encode = |&byte: &u8| match char::from(byte) {
+        c if std::path::is_separator(c) => "/".to_owned(),
+        c if c.is_ascii_alphanumeric() || "-._~".contains(c) => c.to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    path.as_os_str().as_encoded_bytes().iter().map(encode).collect()
+}
+
+/// Text in which a viewer finds no `{0}` placeholder and no `[text](target)` link.
+fn literal(text: &str) -> String {
+    let text = text.replace('{', "{{").replace('}', "}}");
+    match text.contains("](") {
+        true => text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]"),
+        false => text,
+    }
+}
