@@ -37,6 +37,9 @@ pub(crate) struct Options {
     /// Read system paths, such as /etc, under DIR
     #[arg(long, value_name = "DIR", global = true)]
     pub(crate) root: Option<PathBuf>,
+    /// Take DIR for the home folder
+    #[arg(long, value_name = "DIR", global = true)]
+    pub(crate) home: Option<PathBuf>,
     /// Print one JSON document
     #[arg(long, global = true)]
     pub(crate) json: bool,

@@ -48,6 +48,9 @@ impl Session {
         if let Some(root) = &options.root {
             host = host.with_root(real_folder("--root", root)?);
         }
+        if let Some(home) = &options.home {
+            host = host.with_home(real_folder("--home", home)?);
+        }
         if let Some(directory) = &options.directory {
             host = host.with_cwd(real_folder("-C", directory)?);
         }

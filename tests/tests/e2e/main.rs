@@ -14,8 +14,10 @@
 #![cfg(unix)]
 
 mod conformance;
+mod docs;
 mod edit;
 mod hermes_homes;
 mod json;
+mod reading;
 mod sandbox;
 mod terminal;
