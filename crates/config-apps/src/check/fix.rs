@@ -129,8 +129,12 @@ impl Site {
         let bytes = written.applied_to(host).read_bytes(&self.target.path, u64::MAX).ok()?;
         let host = host.clone().with_file(place.file()?, bytes);
         let position = app.sources().position(|(name, _)| name == self.layer)?;
-        let layers = app.load_source(position, &host, &[]).ok()?.layers;
-        let mut sources = layers.iter().flat_map(Layer::entries);
+        let mut layers = Vec::new();
+        for position in 0..=position {
+            layers.extend(app.load_source(position, &host, &layers).ok()?.layers);
+        }
+        let mut sources =
+            layers.iter().flat_map(Layer::entries).filter(|it| it.name() == self.layer);
         Some(contribution(sources.find(|source| source.file() == place.file())?))
             .filter(|_| !written.files.is_empty())
     }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use config_sources::{
-    App, Diagnostic, Document, Error, ErrorKind, Host, MAX_FILE_BYTES, Status, closest,
+    App, Diagnostic, Document, Error, ErrorKind, Host, Layer, MAX_FILE_BYTES, Status, closest,
 };
 
 pub(super) struct StandIn {
@@ -25,10 +25,9 @@ impl StandIn {
         file: &Path,
         layer: Option<&str>,
     ) -> Result<Self, Error> {
-        let layers: Vec<_> = app
-            .sources()
-            .enumerate()
-            .map(|(position, (name, _))| (name, places(app, host, position)))
+        let mut below = Vec::new();
+        let layers: Vec<_> = (app.sources().enumerate())
+            .map(|(position, (name, _))| (name, places(app, host, position, &mut below)))
             .filter(|(_, places)| !places.is_empty())
             .collect();
         let names = || layers.iter().map(|(name, _)| *name);
@@ -100,20 +99,24 @@ impl StandIn {
     }
 }
 
-/// The files that the source at `position` reads or would read, its most usual first.
-fn places(app: &App, host: &Host, position: usize) -> Vec<PathBuf> {
-    let target = app.sources().nth(position).and_then(|(_, source)| source.target(host));
-    let mut places: Vec<_> = target.into_iter().map(|target| target.path).collect();
+/// The files that the source at `position` reads or would read, its most usual first. Its
+/// layers are added to those `below` it.
+fn places(app: &App, host: &Host, position: usize, below: &mut Vec<Layer>) -> Vec<PathBuf> {
+    let (name, source) = app.sources().nth(position).expect("the position is a source's");
+    let mut places: Vec<_> = source.target(host).into_iter().map(|target| target.path).collect();
     // A broken file must not hide where the source looks, so each is taken for missing in turn.
     let mut host = host.clone();
     let loaded = loop {
-        let error = match app.load_source(position, &host, &[]) {
+        let error = match app.load_source(position, &host, below) {
             Ok(loaded) => break loaded,
             Err(error) => error,
         };
         match error.diagnostic().file().filter(|file| host.exists(file)) {
             Some(broken) => host = host.with_file(broken, None),
-            None => return places,
+            None => {
+                below.push(Layer::absent(name.to_owned()));
+                return places;
+            }
         }
     };
     let mut sources: Vec<_> = loaded.layers.iter().flat_map(|layer| layer.entries()).collect();
@@ -123,6 +126,7 @@ fn places(app: &App, host: &Host, position: usize) -> Vec<PathBuf> {
     places.extend(read.iter().filter_map(|source| Some(source.file()?.to_owned())));
     let is_read = |file: &PathBuf| skipped.iter().all(|source| source.file() != Some(file));
     places.extend(loaded.dependencies.files.into_iter().filter(is_read));
+    below.extend(loaded.layers);
     places
 }
 
