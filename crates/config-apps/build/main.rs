@@ -2,6 +2,7 @@
 
 mod claude_releases;
 mod claude_shapes;
+mod claude_tables;
 mod hermes_tables;
 mod hermes_variables;
 
@@ -12,6 +13,8 @@ fn main() {
     println!("cargo::rerun-if-changed=data");
     if env::var_os("CARGO_FEATURE_CLAUDE").is_some() {
         write("claude_shapes.rs", &claude_shapes::generate(read("claude-keys.json"), read));
+        write("claude_trust.rs", &claude_tables::trust(&read("claude-trust.json")));
+        write("claude_2_1_358.rs", &claude_tables::v2_1_358(&read("claude-keys-2.1.358.json")));
     }
     if env::var_os("CARGO_FEATURE_HERMES").is_some() {
         let data = read("hermes.json");

@@ -1,8 +1,8 @@
 //! What the common verbs need to know about any app.
 
 use config_sources::{
-    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Map, Snapshot, Transaction,
-    Value, Written,
+    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Map, Snapshot, Step,
+    Transaction, Value, Written,
 };
 
 use crate::check::Review;
@@ -81,6 +81,11 @@ pub trait Tool: Send + Sync {
     /// JSON of `show`.
     fn facts(&self, _snapshot: &Snapshot, _host: &Host) -> Map {
         Map::new()
+    }
+
+    /// What the program goes on to do with the value of `key`, as further steps of its explanation.
+    fn consequences(&self, _snapshot: &Snapshot, _host: &Host, _key: &KeyPath) -> Vec<Step> {
+        Vec::new()
     }
 
     /// What someone who asks about `key` should also know. The key may be the root.

@@ -78,7 +78,7 @@ impl Session {
                 paint(colour, "^")
             ));
         }
-        if let Some(cost) = diagnostic.cost {
+        if let Some(cost) = diagnostic.cost.filter(|_| diagnostic.severity != Severity::Note) {
             line(format!("  {}: {}", paint(STRONG, t!("problems.cost", "cost")), loss(cost)));
         }
         if let Some(help) = &diagnostic.help {

@@ -84,6 +84,14 @@ impl Pattern {
         self.0.iter().map_while(Part::exact).cloned().collect()
     }
 
+    /// The name that every key in the set starts with.
+    pub(crate) fn first_name(&self) -> Option<&str> {
+        match self.0.first()? {
+            Part::Exact(Segment::Name(name)) => Some(name),
+            _ => None,
+        }
+    }
+
     /// The last segment that is no wildcard.
     pub(crate) fn last_literal(&self) -> Option<&Segment> {
         self.0.iter().rev().find_map(Part::exact)

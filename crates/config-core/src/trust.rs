@@ -174,6 +174,13 @@ impl Trust {
         })
     }
 
+    /// Gives the rule another word in explanations.
+    #[must_use]
+    pub fn named(mut self, name: &'static str) -> Self {
+        self.name = name;
+        self
+    }
+
     /// The rule's word in explanations, such as `tighten-only`.
     pub fn name(&self) -> &'static str {
         self.name
@@ -188,6 +195,11 @@ impl Trust {
         values: &mut [Option<Value>],
         ledger: &mut Ledger,
     ) -> bool {
+        if let Some(first) = pattern.first_name()
+            && values.iter().flatten().all(|root| root.get(first).is_none())
+        {
+            return false;
+        }
         let null = Value::null();
         let found: Vec<_> = values.iter().map(|v| v.as_ref().map(|v| v.select(pattern))).collect();
         let mut by_key: HashMap<&KeyPath, Vec<Claim<'_>>> = HashMap::default();

@@ -64,7 +64,11 @@ impl Pass<Composition> for Across {
                     root.set(&key, value.clone());
                     root
                 };
-                let roots: Vec<_> = values().map(alone).collect();
+                // The policy so far stands for the winner, since it may hold a guest's items too.
+                let losers = policy.winner_and_below().filter(|tier| !tier.is_in_force());
+                let lost = losers.filter_map(|tier| tier.value().at(&key));
+                let all = policy.value().at(&key).into_iter().chain(lost);
+                let roots: Vec<_> = all.map(alone).collect();
                 context.rules().combine(roots.iter().rev()).at(&key).cloned()
             }
         };

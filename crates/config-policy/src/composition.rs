@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use config_core::{Diagnostic, KeyPath, Layer, Outcome, Rules, Status, Value};
+use config_core::{Diagnostic, KeyPath, Layer, Outcome, Rules, Segment, Status, Value};
 
 use crate::policy::Role;
+use crate::stand_in::{StandIn, StoodIn};
 
 /// The tiers as they were read, the winner, and the policy so far. Screens and steps work on this.
 ///
@@ -12,7 +13,7 @@ use crate::policy::Role;
 #[derive(Debug)]
 pub struct Composition {
     readings: Vec<Reading>,
-    winner: Option<usize>,
+    pub(crate) winner: Option<usize>,
     value: Value,
     only_obeyed: Vec<(KeyPath, Value)>,
     diagnostics: Vec<Diagnostic>,
@@ -27,7 +28,7 @@ pub struct Reading {
     role: Role,
     parts: Vec<Layer>,
     value: Value,
-    counts: bool,
+    pub(crate) counts: bool,
     in_force: bool,
     why_not: Option<String>,
 }
@@ -58,6 +59,12 @@ impl Reading {
         &self.parts
     }
 
+    /// Its files, lowest first, for a screen to report on. The tier's [`value`](Self::value) does not
+    /// follow a change.
+    pub fn parts_mut(&mut self) -> &mut [Layer] {
+        &mut self.parts
+    }
+
     /// Its valid settings, all files merged. They stay whole when a step takes only some.
     pub fn value(&self) -> &Value {
         &self.value
@@ -68,15 +75,45 @@ impl Reading {
         self.value.find(key).and_then(Value::as_bool) == Some(true)
     }
 
+    /// Whether the value at `key` is a [stand-in](crate::StandIns), not what an administrator wrote.
+    pub fn stands_in(&self, key: &[Segment]) -> bool {
+        self.stand_ins().any(|stand_in| *stand_in.key == *key)
+    }
+
+    /// The stand-ins that no later file has overridden.
+    fn stand_ins(&self) -> impl Iterator<Item = &StandIn> {
+        let all = self.parts.iter().filter_map(Layer::detail::<StoodIn>).flat_map(|all| &all.0);
+        all.filter(|stand_in| {
+            let origin = stand_in.value.origin();
+            let held = self.value.at(&stand_in.key);
+            held.is_some_and(|held| held.origin() == origin && *held == stand_in.value)
+        })
+    }
+
+    /// Whether it has any list or scalar, at any depth, that is no stand-in and is not under one of
+    /// the top-level keys in `besides`.
+    pub fn has_content(&self, besides: &[&str]) -> bool {
+        let mut found = false;
+        self.value.descend(KeyPath::root(), |path, node| {
+            let ignored = matches!(&path[..], [name] if besides.contains(&&*name.as_name()));
+            found = found || !ignored && node.as_map().is_none() && !self.stands_in(path);
+            !found && !ignored && node.as_map().is_some()
+        });
+        found
+    }
+
     /// Whether its settings are used, as the winner's or beside them.
     pub fn is_in_force(&self) -> bool {
         self.in_force
     }
 
-    /// Takes the tier out before the election: it gives nothing at all.
+    /// Takes the tier out before the election: it gives nothing at all, not even its faults.
     pub fn set_aside(&mut self, reason: &str) {
         self.value = Value::empty_map();
-        self.set_parts_aside(Status::Skipped, reason);
+        for part in self.parts.iter_mut().filter(|part| part.status() != Status::Absent) {
+            part.diagnostics_mut().clear();
+            part.set_aside(Status::Skipped, reason);
+        }
     }
 
     /// Gives the reason to show if the tier ends up displaced.
@@ -148,11 +185,24 @@ impl Composition {
         &mut self.value
     }
 
+    /// Elects the highest admin tier that counts, else the highest with a stand-in, else a fallback.
     pub(crate) fn elect_highest(&mut self, counts: impl Fn(&Reading) -> bool) {
         self.readings.iter_mut().for_each(|reading| reading.counts = counts(reading));
         let highest = |role| self.readings.iter().rposition(|r| r.role == role && r.counts);
-        if let Some(position) = highest(Role::Admin).or_else(|| highest(Role::Fallback)) {
-            self.elect(position);
+        let repaired = |r: &Reading| r.role == Role::Admin && r.stand_ins().next().is_some();
+        let admin = highest(Role::Admin).or_else(|| self.readings.iter().rposition(repaired));
+        let Some(winner) = admin.or_else(|| highest(Role::Fallback)) else { return };
+        self.elect(winner);
+        for position in winner + 1..self.readings.len() {
+            let reading = &self.readings[position];
+            if repaired(reading) {
+                let mut taken = Value::empty_map();
+                for stand_in in reading.stand_ins().filter(|stand_in| stand_in.overrules) {
+                    taken.set(&stand_in.key, stand_in.value.clone());
+                    self.value.set(&stand_in.key, stand_in.value.clone());
+                }
+                self.admit(position, &taken, "its tier has no valid settings, so a lower one wins");
+            }
         }
     }
 
@@ -177,6 +227,8 @@ impl Composition {
     pub fn admit(&mut self, position: usize, taken: &Value, reason: &str) {
         let reading = &mut self.readings[position];
         reading.in_force = true;
+        let outcome =
+            if reading.role == Role::Admin { Outcome::Displaced } else { Outcome::Untrusted };
         let mut origins = std::collections::HashSet::new();
         taken.walk(|_, node| origins.extend([node.origin()]));
         let alone = reading.parts.len() == 1;
@@ -186,7 +238,7 @@ impl Composition {
                 true => taken.clone(),
                 false => without(own, |node| node.is_leaf() && !origins.contains(&node.origin())),
             };
-            part.reduce(kept, Outcome::Untrusted, reason);
+            part.reduce(kept, outcome, reason);
         }
     }
 

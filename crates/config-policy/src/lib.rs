@@ -36,10 +36,13 @@
 //! | Step | Does |
 //! | --- | --- |
 //! | [`Across`] | reads one key from every admin tier |
+//! | [`MergedTiers`] | merges the tiers that lost under the winner |
 //! | [`Variables`] | fills in a map of variables from the tiers that lost |
 //! | [`Slice`] | lets a less trusted tier add restrictions, and nothing else |
 //! | [`Helpers`] | runs a program that the policy names, whose output replaces it |
 //! | a closure | anything else, on the [`Composition`] |
+//!
+//! A broken policy stops the app, unless [`StandIns`] give the broken key a restrictive value.
 //!
 //! This crate fetches nothing and watches nothing. It tells a watcher which files and deadlines the
 //! policy depends on.
@@ -48,11 +51,13 @@ mod across;
 mod composition;
 mod helper;
 mod managed_file;
+mod merged;
 mod plist;
 mod policy;
 mod registry;
 mod remote;
 mod slice;
+mod stand_in;
 mod variables;
 
 pub use across::Across;
@@ -61,11 +66,13 @@ pub use helper::{
     HELPER_TIER, Helper, HelperState, Helpers, MAX_OUTPUT_BYTES, Serving, is_normal_path,
 };
 pub use managed_file::ManagedFile;
+pub use merged::MergedTiers;
 pub use plist::Plist;
 pub use policy::{Policy, Role, Tier};
 pub use registry::{Hive, Registry, RegistryValue, SystemRegistry};
 pub use remote::{Remote, RemoteState, StandDown, Storage};
 pub use slice::{Keep, Slice};
+pub use stand_in::{StandIn, StandIns};
 pub use variables::Variables;
 
 /// The largest policy file, property list, registry value or remote payload that is read: 2 MiB.

@@ -96,7 +96,8 @@ impl Policy {
         self
     }
 
-    /// Sets the test that a tier must pass to win. By default it must have any key.
+    /// Sets the test that a tier must pass to win. By default it must
+    /// [have content](Reading::has_content).
     #[must_use]
     pub fn counts(mut self, test: impl Fn(&Reading) -> bool + Send + Sync + 'static) -> Self {
         self.counts = Some(Arc::new(test));
@@ -140,7 +141,7 @@ impl Policy {
         }
         composition.elect_highest(|reading| match &self.counts {
             Some(counts) => counts(reading),
-            None => !reading.value().is_leaf(),
+            None => reading.has_content(&[]),
         });
         self.steps.iter().try_for_each(|step| step.apply(&mut composition, context))?;
         Ok(composition)

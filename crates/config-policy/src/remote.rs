@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use config_core::{
     Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, Outcome, Pattern, Status, Value,
 };
-use config_sources::{Context, Format, Json, Source, parse_layer};
+use config_sources::{Context, Format, Host, Json, Source, parse_layer};
 
 use crate::MAX_POLICY_BYTES;
 
@@ -40,13 +40,15 @@ use crate::MAX_POLICY_BYTES;
 /// ```
 #[derive(Clone)]
 pub struct Remote {
-    file: Option<PathBuf>,
+    file: Option<Arc<Locate>>,
     format: Arc<dyn Format>,
     dangerous: Vec<Pattern>,
+    dangerous_table: fn() -> Vec<Pattern>,
     allowlist: Option<(KeyPath, Arc<Allows>)>,
     session: Arc<Mutex<Session>>,
 }
 
+type Locate = dyn Fn(&Host) -> PathBuf + Send + Sync;
 type Allows = dyn Fn(&str) -> bool + Send + Sync;
 
 /// A view of the cached payload in some store other than the file.
@@ -142,13 +144,30 @@ impl Remote {
     /// A tier of JSON payloads, with no cache and nothing dangerous yet.
     pub fn new() -> Self {
         let (dangerous, session) = Default::default();
-        Self { file: None, format: Arc::new(Json::new()), dangerous, allowlist: None, session }
+        Self {
+            file: None,
+            format: Arc::new(Json::new()),
+            dangerous,
+            dangerous_table: Vec::new,
+            allowlist: None,
+            session,
+        }
     }
 
     /// Names the cache file, which may start with `~`. A link there counts as no file.
     #[must_use]
-    pub fn cache_file(mut self, path: impl Into<PathBuf>) -> Self {
-        self.file = Some(path.into());
+    pub fn cache_file(self, path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        self.cache_file_with(move |host| host.resolve(&path))
+    }
+
+    /// Like [`cache_file`](Self::cache_file), for an absolute path that depends on the machine.
+    #[must_use]
+    pub fn cache_file_with(
+        mut self,
+        locate: impl Fn(&Host) -> PathBuf + Send + Sync + 'static,
+    ) -> Self {
+        self.file = Some(Arc::new(locate));
         self
     }
 
@@ -164,6 +183,13 @@ impl Remote {
     #[must_use]
     pub fn dangerous(mut self, pattern: Pattern) -> Self {
         self.dangerous.push(pattern);
+        self
+    }
+
+    /// Sets a table of further [dangerous](Self::dangerous) keys, built only when there is a payload.
+    #[must_use]
+    pub fn dangerous_table(mut self, build: fn() -> Vec<Pattern>) -> Self {
+        self.dangerous_table = build;
         self
     }
 
@@ -279,7 +305,7 @@ impl Remote {
 
     fn read_file(&self, context: &Context<'_>) -> Result<Option<Document>, Error> {
         let Some(file) = &self.file else { return Ok(None) };
-        let file = context.host().resolve(file);
+        let file = file(context.host());
         context.depend_on_file(&file);
         if file.is_symlink() {
             return Ok(None);
@@ -290,7 +316,7 @@ impl Remote {
     fn without_payload(&self, context: &Context<'_>) -> Layer {
         let layer = Layer::absent(context.name().to_owned());
         let Some(file) = &self.file else { return layer };
-        let layer = layer.with_file(context.host().resolve(file));
+        let layer = layer.with_file(file(context.host()));
         match layer.file().is_some_and(Path::is_symlink) {
             true => layer.with_reason("a link is not followed here"),
             false => layer,
@@ -316,7 +342,7 @@ impl Remote {
             );
         }
         let Some(mut kept) = layer.contribution().cloned() else { return };
-        for pattern in &self.dangerous {
+        for pattern in self.dangerous.iter().chain(&(self.dangerous_table)()) {
             let keys: Vec<_> = kept.select(pattern).into_iter().map(|(key, _)| key).collect();
             kept.remove_all(&keys);
             state.held_back.extend(keys);
@@ -361,6 +387,6 @@ impl Source for Remote {
 /// Leaves out the payloads, which can hold secrets.
 impl fmt::Debug for Remote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Remote").field("file", &self.file).finish_non_exhaustive()
+        f.debug_struct("Remote").finish_non_exhaustive()
     }
 }

@@ -26,6 +26,7 @@ use crate::composition::Composition;
 pub struct Slice {
     tier: String,
     rows: Vec<(KeyPath, Keep)>,
+    over_winner: Vec<KeyPath>,
     opt_in: Option<(String, Value)>,
 }
 
@@ -81,7 +82,7 @@ impl Keep {
 impl Slice {
     /// A slice of the named tier that keeps nothing yet.
     pub fn of(tier: impl Into<String>) -> Self {
-        Self { tier: tier.into(), rows: Vec::new(), opt_in: None }
+        Self { tier: tier.into(), rows: Vec::new(), over_winner: Vec::new(), opt_in: None }
     }
 
     /// Keeps a dotted key.
@@ -91,10 +92,17 @@ impl Slice {
         self
     }
 
-    /// Under an admin tier, drops the slice unless the winner sets the dotted `key` to `value`.
+    /// Under an admin tier that [counts](crate::Policy::counts), drops the slice unless the winner sets the dotted `key` to `value`.
     #[must_use]
     pub fn opt_in(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
         self.opt_in = Some((key.into(), value.into()));
+        self
+    }
+
+    /// The slice's value of the dotted `key`, which it must [keep](Self::keep), beats the winner's.
+    #[must_use]
+    pub fn over_winner(mut self, key: &str) -> Self {
+        self.over_winner.push(KeyPath::dotted(key));
         self
     }
 
@@ -116,6 +124,7 @@ impl Slice {
     pub fn place(&self, slice: Value, policy: &mut Composition, context: &Context<'_>) -> bool {
         let Some(guest) = policy.position(&self.tier) else { return false };
         if let (Some(winner), Some((key, wanted))) = (policy.winner(), &self.opt_in)
+            && winner.counts
             && winner.value().find(key) != Some(wanted)
         {
             let (winner, wanted) = (winner.name(), wanted.to_json());
@@ -126,6 +135,9 @@ impl Slice {
         }
         if policy.winner().is_some() {
             *policy.value_mut() = context.rules().combine([&slice, policy.value()]);
+            for (key, value) in self.over_winner.iter().filter_map(|k| Some((k, slice.at(k)?))) {
+                policy.value_mut().set(key, value.clone());
+            }
         } else if !slice.is_leaf() {
             policy.elect(guest);
             *policy.value_mut() = slice.clone();

@@ -1,4 +1,4 @@
-//! The `--settings` layer.
+//! Settings that an option gives, as JSON text or as a file.
 
 use config_sources::{Context, Diagnostic, Error, Inline, Layer, Source, Status};
 
@@ -7,28 +7,32 @@ use super::release::Release;
 
 pub(super) enum Flag {
     None,
-    Text(Inline),
-    Path(String, &'static Release),
+    Text(&'static str, Inline),
+    Path(&'static str, String, &'static Release),
 }
 
 impl Flag {
-    pub(super) fn new(argument: Option<&str>, release: &'static Release) -> Self {
+    pub(super) fn new(
+        option: &'static str,
+        argument: Option<&str>,
+        release: &'static Release,
+    ) -> Self {
         match argument.map(|argument| (argument, trim(argument))) {
             None | Some(("", _)) => Self::None,
             Some((_, text)) if text.starts_with('{') && text.ends_with('}') => {
-                Self::Text(Inline::new(text, SettingsJson).label("--settings"))
+                Self::Text(option, Inline::new(text, SettingsJson).label(option))
             }
-            Some((path, _)) => Self::Path(path.to_owned(), release),
+            Some((path, _)) => Self::Path(option, path.to_owned(), release),
         }
     }
 }
 
 impl Source for Flag {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        let (layer, fatal) = match self {
-            Self::None => (Layer::absent("flag"), false),
-            Self::Text(inline) => (inline.read(context.name()), true),
-            Self::Path(path, release) => {
+        let (option, layer, fatal) = match self {
+            Self::None => return Ok(vec![Layer::absent(context.name().to_owned())]),
+            Self::Text(option, inline) => (option, inline.read(context.name()), true),
+            Self::Path(option, path, release) => {
                 let host = context.host();
                 let named = match release.expands_tilde_in_flag {
                     true => host.absolute(host.resolve(path)),
@@ -39,7 +43,7 @@ impl Source for Flag {
                     .read(context)?;
                 // Bad syntax in a file only voids it; a file that cannot be read stops the program.
                 let unread = layer.document().is_none();
-                (layer, unread)
+                (option, layer, unread)
             }
         };
         let fault = layer
@@ -48,14 +52,14 @@ impl Source for Flag {
             .filter(|_| fatal && layer.status() == Status::Invalid)
             .cloned();
         match fault {
-            Some(fault) => Err(refusal(fault).into()),
+            Some(fault) => Err(refusal(option, fault).into()),
             None => Ok(vec![layer]),
         }
     }
 }
 
-fn refusal(mut fault: Diagnostic) -> Diagnostic {
-    fault.message = format!("Claude Code would not start with this --settings: {}", fault.message);
+fn refusal(option: &str, mut fault: Diagnostic) -> Diagnostic {
+    fault.message = format!("Claude Code would not start with this {option}: {}", fault.message);
     fault.cost = None;
     fault
 }

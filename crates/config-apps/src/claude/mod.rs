@@ -3,24 +3,33 @@
 //! The layers are, lowest first: `plugins`, `user`, `project`, `local` (the working folder's file,
 //! then the repository root's), `flag` and `policy`. A faulty file is voided and the others go on.
 
+mod applied;
 mod check;
 mod flag;
 mod format;
+mod mcp;
 mod places;
 mod policy;
 mod release;
 mod repository;
 mod rule;
 mod schema;
+mod tables;
+mod trust;
 mod write;
 
+pub use config_policy::{HelperState, Remote, RemoteState, Serving};
 use config_sources::{
-    App, Context, Edit, Error, Inline, Layer, Merge, Source, Transaction, Value, Written,
+    App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Map, Merge, Snapshot,
+    Source, Step, Transaction, Value, Written,
 };
 
 use crate::Tool;
 use crate::check::Review;
+pub use applied::Applied;
+pub use mcp::{McpServer, McpVerdict};
 use places::{Ordinary, Scope};
+pub use policy::{Opening, PolicyOverview};
 pub use release::RELEASES;
 use release::Release;
 pub use rule::PermissionRule;
@@ -37,6 +46,13 @@ pub struct Options {
     pub setting_sources: Option<String>,
     /// The settings that plugins supply, merged below every file.
     pub plugin_settings: Option<Value>,
+    /// `--managed-settings`: the policy of a program that embeds this one, as JSON text or a path.
+    pub managed_settings: Option<String>,
+    /// A payload of the server's, taken as confirmed and agreed to, in place of the cache: JSON text
+    /// or a path. A helper that it names is not run.
+    pub remote_settings: Option<String>,
+    /// Whether the helper that the policy names is run.
+    pub run_helpers: bool,
 }
 
 /// Leaves out the settings, which can hold secrets.
@@ -54,6 +70,7 @@ pub struct Claude {
     app: App,
     options: Options,
     release: &'static Release,
+    remote: Remote,
 }
 
 impl Claude {
@@ -62,14 +79,15 @@ impl Claude {
         let selected = Scope::select(options.setting_sources.as_deref())?;
         let release = Release::of(&options)?;
         let ordinary = |scope| Ordinary { scope, selected, release };
+        let remote = policy::remote::session(release);
         let app = (release.adapt)(App::new("claude"))
             .tolerant()
             .layer("plugins", Plugins(options.plugin_settings.clone()))
             .layer("user", ordinary(Scope::User))
             .layer("project", ordinary(Scope::Project))
             .layer("local", ordinary(Scope::Local))
-            .layer("flag", flag::Flag::new(options.settings.as_deref(), release))
-            .layer("policy", policy::source(&options))
+            .layer("flag", flag::Flag::new("--settings", options.settings.as_deref(), release))
+            .layer("policy", (release.policy)(&options, &remote))
             .alias("additionalMarketplaces", "extraKnownMarketplaces")
             .alias("allowedMarketplaces", "strictKnownMarketplaces")
             .schema(release.settings)
@@ -78,8 +96,34 @@ impl Claude {
             .merge("**", Merge::UnionScalars)
             .merge("**", Merge::PatchList)
             .pin("availableModels", "policy")
-            .pin("enforceAvailableModels", "policy");
-        Ok(Self { app, options, release })
+            .pin("enforceAvailableModels", "policy")
+            .with_rules(|rules| {
+                rules.trust_table(trust::rules);
+                Ok(())
+            });
+        Ok(Self { app, options, release, remote })
+    }
+
+    /// The remote tier's session, for a host that talks to the server and asks for consent. What it is
+    /// told counts from the next load.
+    pub fn remote(&self) -> &Remote {
+        &self.remote
+    }
+
+    /// The model, effort and advisor that a session would start with, or `None` for a release in
+    /// which that is not known.
+    pub fn applied(&self, snapshot: &Snapshot, host: &Host) -> Option<Applied> {
+        self.release.knows_applied.then(|| Applied::of(snapshot, host))
+    }
+
+    /// Which policy is in force, and where a repository can get round it.
+    pub fn policy<'a>(&self, snapshot: &'a Snapshot) -> PolicyOverview<'a> {
+        PolicyOverview::of(snapshot)
+    }
+
+    /// Whether the settings let `server` run.
+    pub fn mcp(&self, snapshot: &Snapshot, host: &Host, server: &McpServer) -> McpVerdict {
+        server.judge(snapshot, host)
     }
 
     /// The family of a top-level key, such as `permissions-models`, or `None` for an unknown key.
@@ -108,6 +152,26 @@ impl Tool for Claude {
 
     fn check(&self, review: &mut Review<'_>) {
         check::review(review);
+    }
+
+    fn facts(&self, snapshot: &Snapshot, host: &Host) -> Map {
+        let applied = self.applied(snapshot, host);
+        let mut facts = Map::from_iter([
+            ("applied", Value::from(applied.as_ref().map(Applied::to_value))),
+            ("policy_origin", trust::policy_layer(snapshot.layers()).and_then(Layer::tier).into()),
+        ]);
+        facts.extend(applied.is_none().then(|| ("applied_note", applied::unknown(self.release))));
+        facts
+    }
+
+    fn consequences(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Step> {
+        let mut steps = applied::consequences(self.release, snapshot, host, key);
+        steps.extend(trust::caveats(snapshot, key));
+        steps
+    }
+
+    fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
+        applied::overruled(self.release, snapshot, host, key).into_iter().collect()
     }
 
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {

@@ -1,5 +1,8 @@
 //! `strata claude`.
 
+mod mcp;
+mod policy;
+
 use clap::{Args, Subcommand};
 use config_apps::claude::{Claude, Options, RELEASES};
 use config_core::Error;
@@ -18,12 +21,25 @@ pub(crate) struct Arguments {
     /// Read only these of user, project and local
     #[arg(long, value_name = "A,B", global = true)]
     setting_sources: Option<String>,
+    /// The policy of a program that embeds Claude Code: JSON text, or a file
+    #[arg(long, value_name = "JSON|FILE", global = true)]
+    managed_settings: Option<String>,
+    /// The server's policy, taken as confirmed: JSON text, or a file
+    #[arg(long, value_name = "JSON|FILE", global = true)]
+    remote_settings: Option<String>,
+    /// Run the helper program that the policy names
+    #[arg(long, global = true)]
+    run_helpers: bool,
 }
 
 #[derive(Subcommand)]
 enum Verb {
     #[command(flatten)]
     Common(verbs::Verb),
+    /// Which policy is in force, what it displaced, and what a repository can still widen
+    Policy,
+    /// Whether an MCP server would be allowed, and by which line
+    Mcp(mcp::Mcp),
 }
 
 impl Arguments {
@@ -32,9 +48,14 @@ impl Arguments {
         options.like = session.release("claude", &RELEASES)?.map(str::to_owned);
         options.settings = self.settings;
         options.setting_sources = self.setting_sources;
+        options.managed_settings = self.managed_settings;
+        options.remote_settings = self.remote_settings;
+        options.run_helpers = self.run_helpers;
         let claude = Claude::new(options)?;
         match self.verb {
             Verb::Common(verb) => verb.run(&claude, session),
+            Verb::Policy => policy::run(&claude, session),
+            Verb::Mcp(mcp) => mcp.run(&claude, session),
         }
     }
 }

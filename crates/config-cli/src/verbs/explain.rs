@@ -22,7 +22,8 @@ impl Explain {
     pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         let key: KeyPath = self.key.parse()?;
         let snapshot = tool.load(&session.host)?;
-        let explanation = snapshot.explain(&key)?;
+        let mut explanation = snapshot.explain(&key)?;
+        explanation.steps.extend(tool.consequences(&snapshot, &session.host, &explanation.path));
         let overruled = explanation.obeyed != explanation.value;
         let explanation = if session.options.reveal { explanation } else { explanation.masked() };
         let mut remarks = tool.remarks(&snapshot, &session.host, &explanation.path);

@@ -1,10 +1,65 @@
-//! The administrator's policy.
+//! The administrator's policy: the engine's general parts, configured as the program has them.
+//!
+//! A release assembles its policy from the steps here; [`source`] does so for 2.1.235.
 
-use config_sources::{File, Source};
+pub(super) mod across;
+pub(super) mod faults;
+pub(super) mod helpers;
+mod overview;
+pub(super) mod parent;
+pub(super) mod remote;
+pub(super) mod repair;
+pub(super) mod start;
+mod tiers;
 
-use super::Options;
-use super::format::{MAX_BYTES, SettingsJson};
+use config_policy::{Composition, Policy, Remote};
+use config_sources::{Context, Layer};
 
-pub(super) fn source(_options: &Options) -> impl Source + use<> {
-    File::system("/etc/claude-code/managed-settings.json").format(SettingsJson).max_bytes(MAX_BYTES)
+use super::{Options, release};
+pub use overview::{Opening, PolicyOverview};
+pub(super) use tiers::{DEVICE_TIERS, WSL_SWITCH, tiers};
+
+pub(super) fn source(options: &Options, remote: &Remote) -> Policy {
+    let release = &release::V2_1_235;
+    tiers(options, remote, release)
+        .check(|layer: &mut Layer, context: &Context<'_>| {
+            repair::key_by_key(layer, release, context);
+            Ok(())
+        })
+        .screen(helpers::refuse_invalid)
+        .screen(faults::name_lost_files)
+        .counts(|tier| {
+            tier.value().entries().any(|(key, _)| key != WSL_SWITCH || tier.name() == "remote")
+        })
+        .step(across::shown)
+        .step(|policy: &mut Composition, context: &Context<'_>| {
+            if parent::written(policy).is_some() {
+                let slice = parent::slice();
+                slice.place(slice.cut(policy), policy, context);
+            }
+            parent::host_overlay(policy, &[], context);
+            Ok(())
+        })
+        .step(across::obeyed)
+        .step(helpers::step(release, options, remote))
+        .step(|policy: &mut Composition, context: &Context<'_>| {
+            start::conditions(policy, release, context)
+        })
+}
+
+/// Whether a variable that switches something on does so.
+fn is_on(value: Option<&str>) -> bool {
+    value.is_some_and(|value| {
+        ["1", "true", "yes", "on"].iter().any(|on| on.eq_ignore_ascii_case(value.trim()))
+    })
+}
+
+/// The variables that the named layers below policy set, lowest first.
+fn variables_of<'a>(
+    layers: &'a [&str],
+    context: &Context<'a>,
+) -> impl DoubleEndedIterator<Item = (&'a str, &'a str)> + use<'a> {
+    let named = context.below().iter().filter(|layer| layers.contains(&layer.name()));
+    let maps = named.filter_map(|layer| layer.contribution()?.get("env")?.as_map());
+    maps.flat_map(|env| env.iter()).filter_map(|(name, value)| Some((name, value.as_str()?)))
 }

@@ -3,9 +3,10 @@
 
 pub(super) mod v2_1_358;
 
+use config_policy::{Policy, Remote};
 use config_sources::{App, Error, Shape};
 
-use super::{Options, schema};
+use super::{Options, policy, schema};
 use crate::nearest_release;
 
 /// The releases that [`Options::like`] chooses from, oldest first. The first is the default.
@@ -13,7 +14,7 @@ pub const RELEASES: [&str; 2] = [ALL[0].name, ALL[1].name];
 
 pub(crate) static ALL: [&Release; 2] = [&V2_1_235, &v2_1_358::RELEASE];
 
-static V2_1_235: Release = Release {
+pub(crate) static V2_1_235: Release = Release {
     name: "2.1.235",
     settings: &schema::SETTINGS,
     families: schema::FAMILIES,
@@ -21,6 +22,9 @@ static V2_1_235: Release = Release {
     expands_tilde_in_flag: false,
     joins_local_files: false,
     adapt: |app| app,
+    policy: policy::source,
+    helper_env: &["user", "flag"],
+    knows_applied: true,
 };
 
 /// What differs between releases.
@@ -38,6 +42,12 @@ pub(crate) struct Release {
     pub(crate) joins_local_files: bool,
     /// Adds the release's own passes and rules, ahead of those that all releases share.
     pub(crate) adapt: fn(App) -> App,
+    /// Assembles the policy from its tiers and steps.
+    pub(crate) policy: fn(&Options, &Remote) -> Policy,
+    /// The layers below policy whose `env` a policy helper gets.
+    pub(crate) helper_env: &'static [&'static str],
+    /// Whether it is known which model and effort a session would start with.
+    pub(crate) knows_applied: bool,
 }
 
 impl std::fmt::Debug for Release {

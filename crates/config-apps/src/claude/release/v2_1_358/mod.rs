@@ -1,9 +1,13 @@
 //! Claude Code 2.1.358. Its keys are in `data/claude-keys-2.1.358.json`; the modules here are the
 //! passes and checks in which it differs from 2.1.235.
 
+mod effective;
+mod fail_closed;
 pub(crate) mod hooks;
 pub(crate) mod permission;
+mod policy_lists;
 pub(crate) mod sandbox;
+mod tiers;
 pub(crate) mod values;
 
 use config_sources::{
@@ -21,7 +25,17 @@ pub(super) static RELEASE: Release = Release {
     expands_tilde_in_flag: true,
     joins_local_files: true,
     adapt,
+    policy: tiers::policy,
+    helper_env: &[],
+    knows_applied: false,
 };
+
+/// The tables for merging and for policy.
+mod data {
+    use crate::claude::tables::Literal;
+
+    include!(concat!(env!("OUT_DIR"), "/claude_2_1_358.rs"));
+}
 
 /// The deepest level at which the program keeps a list or a map. The root is level 1.
 const MAX_LEVEL: usize = 64;
@@ -33,6 +47,10 @@ fn adapt(app: App) -> App {
         .pass(wrap_lone_items)
         .merge("**.modelPicker", Merge::Replace)
         .merge("**.managedMcpServers", Merge::Keyed)
+        .with_rules(|rules| {
+            effective::enforce(rules);
+            Ok(())
+        })
 }
 
 /// A list or map below [`MAX_LEVEL`] becomes null.

@@ -1,0 +1,132 @@
+//! What a program that embeds Claude Code may add to the policy.
+
+use config_policy::{Composition, Keep, Slice};
+use config_sources::{Context, KeyPath, Map, Origin, Value, map};
+
+use super::is_on;
+use crate::claude::tables;
+
+pub(crate) const AWS_VARIABLES: [&str; 3] =
+    ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"];
+
+/// The parent's valid settings, whole.
+pub(crate) fn settings(policy: &Composition) -> Option<&Value> {
+    Some(policy.readings()[policy.position("parent")?].value())
+}
+
+/// The parent's settings before they were checked, if there is a parent.
+pub(crate) fn written(policy: &Composition) -> Option<&Value> {
+    let part = policy.readings()[policy.position("parent")?].parts().first()?;
+    part.contribution().and(part.raw())
+}
+
+/// The restrictive part of the parent's settings.
+pub(crate) fn slice() -> Slice {
+    let restricts = |value: &Value| value.as_bool() == Some(true) || !value.items().is_empty();
+    let rows = [
+        (tables::SLICE_IF_TRUE, Keep::if_equal(true)),
+        (tables::SLICE_IF_FALSE, Keep::if_equal(false)),
+        (tables::SLICE_IF_TRUE_OR_NON_EMPTY, Keep::always().and(restricts)),
+        (tables::SLICE_ALWAYS, Keep::always()),
+        (
+            tables::SLICE_UNLESS_WINNER_SETS,
+            Keep::unless_winner_sets().and(|value| value.as_str() != Some("")),
+        ),
+    ];
+    let mut slice = Slice::of("parent").opt_in("parentSettingsBehavior", "merge");
+    for (keys, rule) in rows {
+        slice = keys.iter().fold(slice, |slice, key| slice.keep(key, rule.clone()));
+    }
+    for (key, locks) in tables::SLICE_UNLESS_LOCKED {
+        slice = slice.keep(key, Keep::unless_locked(locks.iter().copied()));
+    }
+    slice
+        .keep("sandbox.credentials.files", Keep::with(|_, files, _| reduced(files, file)))
+        .keep("sandbox.credentials.envVars", Keep::with(|_, names, _| reduced(names, variable)))
+        .keep("sandbox.credentials.sigv4", Keep::with(|_, modes, _| Some(denials(modes))))
+        .keep("sandbox.credentials.awsPairs", Keep::with(|_, pairs, _| suppressors(pairs)))
+}
+
+fn reduced(list: &Value, reduce: fn(&Value) -> Option<Value>) -> Option<Value> {
+    let entries: Value = list.items().iter().filter_map(reduce).collect();
+    (!entries.is_leaf()).then(|| entries.with_origin(list.origin()))
+}
+
+/// A masked file stays masked, but its secret is sent nowhere.
+fn file(entry: &Value) -> Option<Value> {
+    let mode = entry.get("mode")?;
+    let mut kept = Map::from_iter([("path", entry.get("path")?), ("mode", mode)]);
+    if mode.as_str() == Some("mask") {
+        kept.insert("injectHosts", Value::from(Vec::new()).with_origin(entry.origin()));
+    }
+    Some(Value::from(kept).with_origin(entry.origin()))
+}
+
+fn variable(entry: &Value) -> Option<Value> {
+    let mode = entry.get("mode").filter(|mode| mode.as_str() == Some("deny"))?;
+    Some(map! { "name" => entry.get("name")?, "mode" => mode }.with_origin(entry.origin()))
+}
+
+fn denials(modes: &Value) -> Value {
+    let denying: Map = modes.entries().filter(|(_, mode)| mode.as_str() == Some("deny")).collect();
+    Value::from(denying).with_origin(modes.origin())
+}
+
+fn suppressors(pairs: &Value) -> Option<Value> {
+    let names =
+        || pairs.items().iter().flat_map(Value::entries).filter_map(|(_, name)| name.as_str());
+    let named = AWS_VARIABLES.into_iter().filter(|usual| names().any(|name| name == *usual));
+    Some(placeholder_pairs(named, "PARENT_PAIR_SUPPRESSOR", pairs.origin()))
+        .filter(|pairs| !pairs.is_leaf())
+}
+
+/// Pairs that name the usual variables, so that the program does not pair them by itself, and that
+/// can never be completed.
+pub(crate) fn placeholder_pairs<'a>(
+    names: impl Iterator<Item = &'a str>,
+    word: &str,
+    origin: Origin,
+) -> Value {
+    let pair = |(name, serial)| map! { "accessKeyIdVar" => name, "secretAccessKeyVar" => format!("_{word}_{serial}_") };
+    let mut pairs: Value = names.zip(1..).map(pair).collect();
+    pairs.walk_mut(|_, node| *node = std::mem::take(node).with_origin(origin));
+    pairs
+}
+
+/// When the host manages the provider, it chooses the models in policy's place. The keys in `also`
+/// are treated like `model`. Returns whether it does.
+pub(crate) fn host_overlay(policy: &mut Composition, also: &[&str], context: &Context<'_>) -> bool {
+    if !is_on(context.host().var(tables::HOST_SWITCH)) {
+        return false;
+    }
+    let reason = format!("{} is set, so the host chooses the models", tables::HOST_SWITCH);
+    let variables =
+        tables::HOST_REMOVES_VARIABLES.iter().map(|name| KeyPath::from_iter(["env", name]));
+    let keys = tables::HOST_REMOVES.iter().chain(also).map(|key| KeyPath::dotted(key));
+    policy.withhold(&keys.chain(variables).collect::<Vec<_>>(), &reason);
+    if policy.value().get("env").is_some_and(Value::is_leaf) {
+        policy.withhold(&[KeyPath::dotted("env")], &reason);
+    }
+    for key in tables::HOST_GIVES.iter().chain(also) {
+        if let Some(value) = settings(policy).and_then(|parent| parent.get(key)).cloned() {
+            give(policy, key, value.clone(), value);
+        }
+    }
+    true
+}
+
+/// Sets a top-level key of the policy to `value`, of which the parent gave `share`.
+pub(crate) fn give(policy: &mut Composition, key: &str, share: Value, value: Value) {
+    let Some(position) = policy.position("parent") else { return };
+    let (key, parent) = (KeyPath::dotted(key), &policy.readings()[position]);
+    let so_far =
+        parent.parts().first().and_then(|part| part.value()).filter(|_| parent.is_in_force());
+    let mut taken = so_far.cloned().unwrap_or_else(Value::empty_map);
+    if policy.origin().is_none() {
+        policy.elect(position);
+        *policy.value_mut() = Value::empty_map();
+    }
+    taken.set(&key, share);
+    policy.value_mut().set(&key, value);
+    policy.admit(position, &taken, "the parent tier may only add restrictions and choose models");
+}

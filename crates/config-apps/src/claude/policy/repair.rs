@@ -1,0 +1,229 @@
+//! A faulty policy file is not voided: each top-level key is checked alone, and a few are repaired.
+
+use config_policy::{StandIn, StandIns};
+use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Segment, Shape, Value, map};
+
+use super::faults::CREDENTIALS;
+use super::parent::{AWS_VARIABLES, placeholder_pairs};
+use super::{faults, helpers};
+use crate::claude::release::Release;
+use crate::claude::tables;
+
+/// Checks one file as 2.1.235 does.
+pub(super) fn key_by_key(layer: &mut Layer, release: &Release, context: &Context<'_>) {
+    context.rules().apply_aliases(layer);
+    let Some(settings) = layer.value_mut() else { return };
+    let checked = release.settings.check(settings);
+    if let Some(valid) = checked
+        .value
+        .filter(|_| checked.faults.is_empty() && settings.get("policyHelpers").is_none())
+    {
+        *settings = valid;
+        return;
+    }
+    helpers::check_apart(layer, release, context, |layer| {
+        drop_invalid_items(layer, release.settings, &KeyPath::dotted("availableModels"));
+        let becomes =
+            tables::INVALID_BECOMES.iter().map(|(key, value)| StandIn::new(key, value).counted());
+        StandIns::from_iter(becomes).repair(release.settings, layer);
+        sandbox(layer, release.settings);
+        drop_invalid_entries(layer, release.settings, tables::DROPPED_SILENTLY);
+    });
+}
+
+/// `credentials` fails closed, and outlives a fault in the rest of `sandbox`.
+fn sandbox(layer: &mut Layer, shape: &Shape) {
+    let key = KeyPath::dotted(CREDENTIALS);
+    if layer.value().and_then(|settings| settings.at(&key)).is_none() {
+        return;
+    }
+    credentials(layer, shape);
+    StandIns::from_iter(credential_stand_ins()).repair(shape, layer);
+    let Some(kept) = layer.value_mut().and_then(|settings| settings.remove(&key)) else { return };
+    let rest =
+        layer.value().and_then(|settings| settings.get("sandbox")).cloned().unwrap_or_default();
+    let rest = shape.check(&map! { "sandbox" => rest });
+    if rest.value.is_none() {
+        layer.value_mut().into_iter().for_each(|settings| drop(settings.remove(&key[..1])));
+        for mut fault in rest.faults {
+            fault.cost = Some(Cost::Key);
+            fault.message += "; Claude Code drops all of sandbox but its credentials";
+            faults::report(layer, fault, &key[..1]);
+        }
+        let note = Diagnostic::note(
+            "policy-repaired",
+            "this stays in force, though the rest of sandbox is dropped",
+        );
+        layer.report(note.with_path(key.clone()).at(kept.origin()));
+    }
+    layer.value_mut().into_iter().for_each(|settings| settings.set(&key, kept.clone()));
+}
+
+/// Repairs the lists in `sandbox.credentials`. Returns those that faults have left empty.
+pub(crate) fn credentials(layer: &mut Layer, shape: &Shape) -> Vec<KeyPath> {
+    let block = KeyPath::dotted(CREDENTIALS);
+    let mut emptied = Vec::new();
+    for (list, subject) in [("files", "path"), ("envVars", "name")] {
+        let key = block.child(list);
+        let (Some(written), Some(entry_shape)) = (written_at(layer, &key), shape.at(&key.child(0)))
+        else {
+            continue;
+        };
+        let entries = if written.as_map().is_some() {
+            std::slice::from_ref(&written)
+        } else {
+            written.items()
+        };
+        if written.as_list().is_none() {
+            let mut fault = Diagnostic::warning(
+                "policy-repaired",
+                format!("expected a list, found {}", written.kind()),
+            );
+            fault = fault
+                .with_help("put the entries in a list: [ … ]")
+                .with_path(key.clone())
+                .at(written.origin());
+            if entries.is_empty() {
+                faults::report(layer, fault.with_cost(Cost::Key), &key)
+            } else {
+                layer.report(fault)
+            }
+        }
+        let mut repair = |(index, entry): (usize, &Value)| {
+            let Some(mut fault) = fault_of(entry_shape, entry) else { return Some(entry.clone()) };
+            fault.path = key.child(index).join(&fault.path);
+            let denial =
+                denial(entry, subject).filter(|denial| entry_shape.check(denial).value.is_some());
+            if denial.is_some() {
+                (fault.code, fault.severity, fault.cost) =
+                    ("policy-stand-in", config_sources::Severity::Warning, None);
+                fault.message += "; a denial stands in for the entry";
+                layer.report(fault);
+            } else {
+                faults::report(layer, fault.with_cost(Cost::Item), &key.child(index));
+            }
+            denial
+        };
+        let repaired: Value = entries.iter().enumerate().filter_map(&mut repair).collect();
+        emptied.extend((repaired.is_leaf() && repaired != written).then(|| key.clone()));
+        set(layer, &key, repaired.with_origin(written.origin()));
+    }
+    aws_pairs(layer, shape, &block);
+    emptied
+}
+
+/// The entry as a plain denial, if its mode is a known one.
+fn denial(entry: &Value, subject: &str) -> Option<Value> {
+    let mode = entry.get("mode").filter(|mode| matches!(mode.as_str(), Some("deny" | "mask")))?;
+    let deny = Value::from("deny").with_origin(mode.origin());
+    Some(map! { subject => entry.get(subject)?, "mode" => deny }.with_origin(entry.origin()))
+}
+
+/// Pairs that cannot be read must not leave the usual variables to be paired automatically.
+fn aws_pairs(layer: &mut Layer, shape: &Shape, block: &KeyPath) {
+    let key = block.child("awsPairs");
+    let unreadable = written_at(layer, block).filter(|block| block.as_map().is_none());
+    let invalid =
+        |pairs: &Value| shape.at(&key).is_some_and(|shape| shape.check(pairs).value.is_none());
+    let Some(written) = unreadable.clone().or(written_at(layer, &key).filter(invalid)) else {
+        return;
+    };
+    let pairs =
+        placeholder_pairs(AWS_VARIABLES.into_iter(), "INVALID_PAIR_SUPPRESSOR", written.origin());
+    let message = "cannot be read; placeholders stand in, so that no AWS credentials are paired";
+    let warning = Diagnostic::warning("policy-stand-in", message)
+        .with_help("correct the value, or remove it");
+    layer.report(
+        warning
+            .with_path(if unreadable.is_some() { block.clone() } else { key.clone() })
+            .at(written.origin()),
+    );
+    if unreadable.is_some() {
+        StandIns::from_iter(credential_stand_ins()).repair(shape, layer);
+    }
+    set(layer, &key, pairs);
+}
+
+fn credential_stand_ins() -> impl Iterator<Item = StandIn> {
+    let denial = |field| StandIn::new(&format!("{CREDENTIALS}.sigv4.{field}"), "deny");
+    let plaintext = StandIn::new("sandbox.credentials.allowPlaintextInject", false);
+    ["streaming", "presigned", "sigv4a"]
+        .map(denial)
+        .into_iter()
+        .chain([plaintext])
+        .map(StandIn::counted)
+}
+
+pub(crate) fn written_at(layer: &Layer, key: &[Segment]) -> Option<Value> {
+    layer.value()?.at(key).cloned()
+}
+
+pub(crate) fn set(layer: &mut Layer, key: &[Segment], value: Value) {
+    if let Some(settings) = layer.value_mut() {
+        settings.set(key, value);
+    }
+}
+
+/// The fault for which `shape` refuses `value` as a whole, if it does.
+pub(crate) fn fault_of(shape: &Shape, value: &Value) -> Option<Diagnostic> {
+    let checked = shape.check(value);
+    let faults = checked.faults.into_iter().filter(|_| checked.value.is_none());
+    faults.min_by_key(|fault| (fault.code == "unknown-field", std::cmp::Reverse(fault.cost)))
+}
+
+/// Removes the items of the list at `key` in which `judge` finds a fault, reports them, and returns
+/// the indexes that they had.
+pub(crate) fn retain_items(
+    layer: &mut Layer,
+    key: &KeyPath,
+    mut judge: impl FnMut(usize, &Value) -> Option<Diagnostic>,
+) -> Vec<usize> {
+    let Some(list) = written_at(layer, key) else { return Vec::new() };
+    let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+    for (index, item) in list.items().iter().enumerate() {
+        let Some(mut fault) = judge(index, item) else {
+            kept.push(item.clone());
+            continue;
+        };
+        fault.path = key.child(index).join(&fault.path);
+        faults::report(layer, fault.with_cost(Cost::Item), &key.child(index));
+        dropped.push(index);
+    }
+    if !dropped.is_empty() {
+        set(layer, key, Value::from(kept).with_origin(list.origin()));
+    }
+    dropped
+}
+
+/// Like [`retain_items`], for the items that the file's `shape` refuses.
+pub(crate) fn drop_invalid_items(layer: &mut Layer, shape: &Shape, key: &KeyPath) -> Vec<usize> {
+    let Some(item_shape) = shape.at(&key.child(0)) else { return Vec::new() };
+    retain_items(layer, key, |_, item| fault_of(item_shape, item))
+}
+
+/// Checks each top-level key alone, and drops those that are invalid. Of the keys in `silent`, the
+/// program does not even warn.
+pub(crate) fn drop_invalid_entries(layer: &mut Layer, shape: &Shape, silent: &[&str]) {
+    let Some(mut settings) = layer.value().cloned() else { return };
+    let Some(entries) = settings.as_map_mut() else { return };
+    entries.retain(|name, value| {
+        let checked = shape.check(&map! { name => &*value });
+        let kept = checked.value.as_ref().and_then(|alone| alone.get(name));
+        for mut fault in checked.faults {
+            let key = KeyPath::root().child(name);
+            let takes_key =
+                kept.is_none() && fault.cost > Some(Cost::Item) && fault.code != "unknown-field";
+            if takes_key && fault.path != key {
+                fault.message += &format!("; Claude Code drops all of {key}");
+            }
+            if takes_key && silent.contains(&name) {
+                fault.message += "; Claude Code gives no warning";
+            }
+            fault.cost = fault.cost.min(Some(Cost::Key));
+            let lost = if takes_key { key } else { fault.path.clone() };
+            faults::report(layer, fault, &lost);
+        }
+        kept.map(|kept| *value = kept.clone()).is_some()
+    });
+    set(layer, &[], settings);
+}

@@ -1,0 +1,70 @@
+//! What follows from the finished policy: whether the program starts, and a default that a lock brings.
+
+use config_policy::Composition;
+use config_sources::{Context, Diagnostic, Error, KeyPath, Value};
+
+use crate::claude::release::Release;
+
+pub(crate) fn conditions(
+    policy: &mut Composition,
+    release: &Release,
+    context: &Context<'_>,
+) -> Result<(), Error> {
+    let settings = policy.value().clone();
+    let own = || version(release.name);
+    for (key, too_old) in [("requiredMinimumVersion", true), ("requiredMaximumVersion", false)] {
+        let Some(written) = settings.get(key) else { continue };
+        let about = |fault: Diagnostic| fault.with_path(KeyPath::dotted(key)).at(written.origin());
+        let Some(bound) = written.as_str().and_then(version) else {
+            let fault = Diagnostic::error(
+                "policy-fails-open",
+                "not a full version; lost: this bound on the program's version",
+            );
+            let fault =
+                policy.place(about(fault.with_help("write all three numbers, as in \"2.1.0\"")));
+            policy.report(fault);
+            continue;
+        };
+        if if too_old { own() < Some(bound) } else { own() > Some(bound) } {
+            let side = if too_old { "older" } else { "newer" };
+            let message = format!(
+                "Claude Code {} would not start: it is {side} than policy allows",
+                release.name
+            );
+            let fault = Diagnostic::error("version-not-allowed", message)
+                .with_help("--like shows what another release does");
+            return Err(policy.place(about(fault)).into());
+        }
+    }
+    let method =
+        settings.get("forceLoginMethod").filter(|method| method.as_str() == Some("claudeai"));
+    let login = method
+        .map(|m| ("forceLoginMethod", m))
+        .or(settings.get("forceLoginOrgUUID").map(|id| ("forceLoginOrgUUID", id)));
+    if let Some((key, value)) =
+        login.filter(|_| context.host().var("ANTHROPIC_API_KEY").is_some_and(|key| !key.is_empty()))
+    {
+        let warning = Diagnostic::warning(
+            "login-required",
+            "policy asks for a login, so Claude Code would not start with ANTHROPIC_API_KEY set",
+        )
+        .with_help("unset the variable, and log in");
+        let warning = policy.place(warning.with_path(KeyPath::dotted(key)).at(value.origin()));
+        policy.report(warning);
+    }
+    let lock = settings.get("allowManagedHooksOnly").filter(|lock| **lock == Value::from(true));
+    if let Some(lock) = lock.filter(|_| settings.get("disableCommandPluginSources").is_none()) {
+        policy.set_only_obeyed(KeyPath::dotted("disableCommandPluginSources"), lock.clone());
+    }
+    Ok(())
+}
+
+/// A full version's three numbers, and whether it is the release rather than a pre-release of it.
+fn version(text: &str) -> Option<([u64; 3], bool)> {
+    let text = text.trim();
+    let text = text.strip_prefix('v').unwrap_or(text).split('+').next()?;
+    let (numbers, is_release) =
+        text.split_once('-').map_or((text, true), |(numbers, _)| (numbers, false));
+    let numbers: Option<Vec<u64>> = numbers.split('.').map(|number| number.parse().ok()).collect();
+    Some((numbers?.try_into().ok()?, is_release))
+}

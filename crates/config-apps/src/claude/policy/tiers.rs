@@ -1,0 +1,102 @@
+//! Where policy lives on each platform.
+
+use config_policy::{
+    Composition, Hive, ManagedFile, Plist, Policy, RegistryValue, Remote, Role, Tier,
+};
+use config_sources::Platform::{Linux, MacOs, Windows, Wsl};
+use config_sources::{Context, Error, Layer, Platform, Source};
+
+use super::remote;
+use crate::claude::Options;
+use crate::claude::flag::Flag;
+use crate::claude::format::SettingsJson;
+use crate::claude::release::Release;
+
+/// The tiers that an administrator puts on the device itself.
+pub(crate) const DEVICE_TIERS: [&str; 3] = ["plist", "hklm", "file"];
+
+pub(crate) const WSL_SWITCH: &str = "wslInheritsWindowsSettings";
+
+/// The places of the Windows tiers among those that [`tiers`] adds.
+const HKCU: usize = 0;
+const WINDOWS_FILE: usize = 3;
+const HKLM: usize = 4;
+
+/// Every tier, with the screens that set aside those which the program does not read.
+pub(crate) fn tiers(options: &Options, remote: &Remote, release: &'static Release) -> Policy {
+    let given = |option, argument: &Option<String>| Flag::new(option, argument.as_deref(), release);
+    let parent = Given(given("--managed-settings", &options.managed_settings));
+    let server = match given("--remote-settings", &options.remote_settings) {
+        Flag::None => Tier::admin("remote", remote.clone()),
+        payload => Tier::admin("remote", payload),
+    };
+    Policy::new()
+        .tolerant()
+        .tier(Tier::new("hkcu", Role::Fallback, Place::Registry(Hive::CurrentUser)))
+        .tier(Tier::new("parent", Role::Guest, parent))
+        .tier(Tier::admin("file", Place::File))
+        .tier(Tier::admin("file", Place::WindowsFile))
+        .tier(Tier::admin("hklm", Place::Registry(Hive::LocalMachine)))
+        .tier(Tier::admin("plist", Place::Plist))
+        .tier(server)
+        .screen(inherit_from_windows)
+        .screen(remote::screen_cache)
+}
+
+/// A place that only some platforms have.
+enum Place {
+    File,
+    /// The Windows file, as WSL sees it.
+    WindowsFile,
+    Registry(Hive),
+    Plist,
+}
+
+impl Source for Place {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let file = |path: &str| ManagedFile::new(path).format(SettingsJson).load(context);
+        match (self, context.host().platform()) {
+            (Self::File, Linux | Wsl) => file("/etc/claude-code/managed-settings.json"),
+            (Self::File, MacOs) => {
+                file("/Library/Application Support/ClaudeCode/managed-settings.json")
+            }
+            (Self::File, Windows) => file(r"C:\Program Files\ClaudeCode\managed-settings.json"),
+            (Self::WindowsFile, Wsl) => {
+                file("/mnt/c/Program Files/ClaudeCode/managed-settings.json")
+            }
+            (Self::Registry(hive), Windows | Wsl) => {
+                RegistryValue::new(*hive, r"SOFTWARE\Policies\ClaudeCode", "Settings")
+                    .format(SettingsJson)
+                    .load(context)
+            }
+            (Self::Plist, MacOs) => Plist::managed("com.anthropic.claudecode").load(context),
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+/// An option's settings, which are no place to list unless the option is given.
+struct Given(Flag);
+
+impl Source for Given {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        if matches!(self.0, Flag::None) { Ok(Vec::new()) } else { self.0.load(context) }
+    }
+}
+
+fn inherit_from_windows(policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
+    if context.host().platform() != Platform::Wsl {
+        return Ok(());
+    }
+    let tiers = policy.readings_mut();
+    if !tiers[HKLM].is_true(WSL_SWITCH) && !tiers[WINDOWS_FILE].is_true(WSL_SWITCH) {
+        for tier in [HKCU, WINDOWS_FILE, HKLM] {
+            tiers[tier].set_aside(
+                "WSL reads this only if HKLM or the Windows file sets wslInheritsWindowsSettings",
+            );
+        }
+    } else if !tiers[HKCU].is_true(WSL_SWITCH) {
+        tiers[HKCU].set_aside("WSL reads this only if it too sets wslInheritsWindowsSettings");
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! In this release some trust rules shape the effective settings themselves.
+
+use config_sources::{Claim, Rules, Trust, Value};
+
+use super::data;
+use crate::claude::trust::pattern;
+
+/// From loosest to strictest.
+const EFFORT_CAPS: [&str; 5] = ["max", "xhigh", "high", "medium", "low"];
+
+pub(super) fn enforce(rules: &mut Rules) {
+    let mut add = |keys: &[&str], rule: Trust| {
+        keys.iter().for_each(|key| _ = rules.enforce(pattern(key), rule.clone()));
+    };
+    let trusted = || Trust::only(["policy", "flag", "user"]).named("trusted-only");
+    add(
+        data::NOT_FROM_PROJECT,
+        Trust::only(["policy", "flag", "local", "user"]).named("not-project"),
+    );
+    add(data::NOT_FROM_REPOSITORY, trusted());
+    add(data::ONLY_FROM_POLICY, Trust::only(["policy"]).named("managed-only"));
+    add(
+        &["sandbox.credentials.preset"],
+        trusted().for_values(|preset| preset.as_str() == Some("none")),
+    );
+    add(
+        &["sandbox.network", "sandbox.filesystem", "sandbox.credentials", "sandbox"],
+        Trust::custom("not-empty", |claim, _| {
+            let is_empty = claim.value.as_map().is_some_and(|block| block.is_empty());
+            is_empty.then(|| "an empty block is left out".to_owned())
+        }),
+    );
+    data::STICKY.iter().for_each(|(key, value)| add(&[key], Trust::sticky(value)));
+    add(&["maxEffortLevel"], Trust::strictest(EFFORT_CAPS));
+    data::STICKY_OVER_PROJECT
+        .iter()
+        .for_each(|(key, value)| add(&[key], kept_from_project(value.into())));
+    add(data::REPLACED_WHOLE, Trust::highest());
+}
+
+/// The project cannot change this value of the user's.
+fn kept_from_project(value: Value) -> Trust {
+    Trust::custom("sticky", move |claim, hearing| {
+        let users = |other: &Claim<'_>| other.layer.name() == "user" && *other.value == value;
+        (claim.layer.name() == "project"
+            && *claim.value != value
+            && hearing.claims.iter().any(users))
+        .then(|| format!("a project cannot change the user's {}", value.to_json()))
+    })
+}

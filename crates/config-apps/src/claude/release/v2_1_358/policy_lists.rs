@@ -1,0 +1,166 @@
+//! The lists of a policy file that lose a bad entry alone.
+
+use config_sources::{Cost, Diagnostic, KeyPath, Layer, Shape, Value, map};
+
+use super::data;
+use super::fail_closed::remove;
+use crate::claude::policy::faults;
+use crate::claude::policy::repair::{self, retain_items, set, written_at};
+use crate::claude::tables::lookup;
+
+const CHANNELS: &str = "allowedChannelPlugins";
+const ALLOWED: &str = "strictKnownMarketplaces";
+const BLOCKED: &str = "blockedMarketplaces";
+const NETWORKS: &str = "gatewayInternalNetworks";
+
+pub(super) fn top_level(layer: &mut Layer, shape: &Shape) {
+    let Some(written) = layer.value().cloned() else { return };
+    for (name, value) in written.entries() {
+        let key = || KeyPath::root().child(name);
+        match name {
+            "availableModels" | "deniedModels" => _ = thin(layer, shape, &key(), false),
+            "allowedHttpHookUrls" | "httpHookAllowedEnvVars" => {
+                _ = thin(layer, shape, &key(), true)
+            }
+            CHANNELS => channel_plugins(layer, shape, &key(), value),
+            ALLOWED | BLOCKED => marketplaces(layer, shape, &key(), name == BLOCKED),
+            "enabledPlugins" => plugins(layer, shape, &key(), value),
+            // One unreadable network makes the whole list unreadable.
+            NETWORKS
+                if value
+                    .as_list()
+                    .is_none_or(|all| all.iter().any(|one| one.as_str().is_none())) =>
+            {
+                let closed = lookup(data::CLOSED, name).expect("it has a closed value");
+                config_policy::StandIn::new(name, closed).counted().put(layer, value.origin());
+                let warning = Diagnostic::warning(
+                    "policy-stand-in",
+                    "expected a list of networks; an unreadable one stands in",
+                );
+                layer.report(
+                    warning.with_help("correct the list").with_path(key()).at(value.origin()),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Drops the invalid items of a list, and returns how many went.
+pub(super) fn thin(layer: &mut Layer, shape: &Shape, key: &KeyPath, warns_by_index: bool) -> usize {
+    let dropped = repair::drop_invalid_items(layer, shape, key);
+    dropped.iter().filter(|_| warns_by_index).for_each(|&index| note_name(layer, key, index));
+    dropped.len()
+}
+
+/// The program's own warning names such an item as `key[index]`, in one word. This note carries that
+/// name, so that a line of its log can be matched.
+fn note_name(layer: &mut Layer, list: &KeyPath, index: usize) {
+    let name = format!("{}[{index}]", list.last().map(|name| name.as_name()).unwrap_or_default());
+    let origin = layer.raw().and_then(|raw| raw.at(&list.child(index))).map(Value::origin);
+    let note = Diagnostic::note("program-warning", "Claude Code's own warning has this name");
+    layer.report(
+        note.with_path(KeyPath::from(list.parent()).child(name)).at(origin.unwrap_or_default()),
+    );
+}
+
+/// `"plugin@marketplace"` stands for the entry with those two fields.
+fn channel_plugins(layer: &mut Layer, shape: &Shape, key: &KeyPath, written: &Value) {
+    for (index, item) in written.items().iter().enumerate() {
+        let parts = item.as_str().and_then(|id| id.split_once('@'));
+        let Some((plugin, marketplace)) =
+            parts.filter(|(p, m)| !p.is_empty() && !m.is_empty() && !m.contains('@'))
+        else {
+            continue;
+        };
+        let field = |text: &str| Value::from(text).with_origin(item.origin());
+        set(
+            layer,
+            &key.child(index),
+            map! { "plugin" => field(plugin), "marketplace" => field(marketplace) }
+                .with_origin(item.origin()),
+        );
+        let warning = Diagnostic::warning(
+            "policy-repaired",
+            "this text is read as a plugin and its marketplace",
+        )
+        .with_help(r#"write {"plugin": "…", "marketplace": "…"}"#);
+        layer.report(warning.with_path(key.child(index)).at(item.origin()));
+        note_name(layer, key, index);
+    }
+    thin(layer, shape, key, true);
+}
+
+/// An entry that can match nothing leaves the allowlist, and stays on the blocklist.
+fn marketplaces(layer: &mut Layer, shape: &Shape, key: &KeyPath, blocks: bool) {
+    let Some(entry_shape) = shape.at(&key.child(0)) else { return };
+    let mut kept = Vec::new();
+    let dropped = retain_items(layer, key, |index, entry| {
+        let invalid = repair::fault_of(entry_shape, entry);
+        let flaw = pattern_flaw(entry).filter(|_| invalid.is_none()).map(|message| {
+            Diagnostic::warning("invalid-value", message)
+                .with_help("correct the pattern")
+                .at(entry.origin())
+        });
+        if blocks && let Some(flaw) = flaw {
+            kept.push((index, flaw));
+            return None;
+        }
+        invalid.or(flaw)
+    });
+    dropped.into_iter().for_each(|index| note_name(layer, key, index));
+    for (index, flaw) in kept {
+        faults::report(layer, flaw.with_path(key.child(index)), &key.child(index));
+        note_name(layer, key, index);
+    }
+}
+
+fn pattern_flaw(entry: &Value) -> Option<&'static str> {
+    let text = |field| entry.get(field).and_then(Value::as_str).unwrap_or_default();
+    match text("source") {
+        kind @ ("hostPattern" | "pathPattern") => {
+            regress::Regex::new(text(kind)).err().map(|_| "this is no regular expression")
+        }
+        "github" => {
+            let owner = text("repo")
+                .strip_suffix("/*")
+                .filter(|owner| !owner.is_empty() && !owner.contains('/'));
+            (owner.unwrap_or(text("repo")).contains('*') || text("ref").contains('*')).then_some(
+                "a * can only stand for all of one owner's repositories, as in \"owner/*\"",
+            )
+        }
+        _ => None,
+    }
+}
+
+fn plugins(layer: &mut Layer, shape: &Shape, key: &KeyPath, written: &Value) {
+    let mut left = written.clone();
+    let Some(entries) = left.as_map_mut() else { return };
+    entries.retain(|id, state| {
+        let key = key.child(id);
+        let Some(mut fault) = shape.at(&key).and_then(|shape| repair::fault_of(shape, state))
+        else {
+            return true;
+        };
+        fault.path = key.join(&fault.path);
+        faults::report(layer, fault.with_cost(Cost::Item), &key);
+        false
+    });
+    if left.is_leaf() && !written.is_leaf() {
+        drop(remove(layer, key))
+    } else {
+        set(layer, key, left)
+    }
+}
+
+/// Drops what cannot be read of `sandbox.filesystem.deny`, and returns whether anything went.
+pub(super) fn denied_paths(layer: &mut Layer, filesystem: &Shape, key: &KeyPath) -> bool {
+    if let Some(lone) = written_at(layer, key).filter(|value| value.as_list().is_none()) {
+        set(layer, key, Value::from_iter([&lone]).with_origin(lone.origin()));
+    }
+    let fault = |_, item: &Value| {
+        let fault = repair::fault_of(filesystem, &map! { "deny" => Value::from_iter([item]) })?;
+        Some(fault.with_path(KeyPath::root()))
+    };
+    !retain_items(layer, key, fault).is_empty()
+}

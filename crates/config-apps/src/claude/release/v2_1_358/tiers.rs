@@ -1,0 +1,199 @@
+//! How this release puts its policy together.
+
+use config_policy::{Composition, Keep, MergedTiers, Policy, Reading, Remote, Role};
+use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Pass, Status, Value};
+
+use super::{RELEASE, data, fail_closed};
+use crate::claude::Options;
+use crate::claude::policy::{self, WSL_SWITCH, across, faults, helpers, parent, start};
+use crate::claude::tables::lookup;
+
+const MERGE_SWITCH: &str = "managedSourcesBehavior";
+
+/// The keys that say how policy is read, and are none themselves.
+const SWITCHES: [&str; 2] = [WSL_SWITCH, MERGE_SWITCH];
+
+pub(super) fn policy(options: &Options, remote: &Remote) -> Policy {
+    policy::tiers(options, remote, &RELEASE)
+        .check(fail_closed::check)
+        .screen(refuse_broken_files)
+        .screen(helpers::refuse_invalid)
+        .screen(faults::name_lost_files)
+        .counts(|tier| tier.has_content(&SWITCHES))
+        .step(elect_without_content)
+        .step(merge_tiers)
+        .step(across::shown)
+        .step(amend_winner)
+        .step(add_parent)
+        .step(across::obeyed)
+        .step(helpers::step(&RELEASE, options, remote))
+        .step(|policy: &mut Composition, context: &Context<'_>| {
+            start::conditions(policy, &RELEASE, context)
+        })
+}
+
+/// Only a file that may not be read is passed over.
+fn refuse_broken_files(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> {
+    let files = policy.admins().filter(|tier| tier.name() == "file").flat_map(Reading::parts);
+    for file in files.filter(|file| file.status() == Status::Invalid) {
+        let is_folder = file
+            .file()
+            .is_some_and(|path| path.is_dir() && path.extension().is_some_and(|e| e == "json"));
+        let fatal = |fault: &&Diagnostic| {
+            fault.cost == Some(Cost::File) && (fault.code != "unreadable" || is_folder)
+        };
+        if let Some(fault) = file.diagnostics().find(fatal) {
+            return Err(faults::refusal(fault));
+        }
+    }
+    Ok(())
+}
+
+/// With no winner, a tier that has only empty maps, or only invalid keys, is still the origin.
+fn elect_without_content(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> {
+    let has_key = |tier: &Reading| tier.value().entries().any(|(key, _)| !SWITCHES.contains(&key));
+    let had_key = |tier: &Reading| {
+        let read = tier.parts().iter().filter(|part| part.contribution().is_some());
+        read.flat_map(Layer::diagnostics).any(|fault| fault.cost.is_some())
+    };
+    let highest = |test: &dyn Fn(&Reading) -> bool| {
+        policy.readings().iter().rposition(|tier| tier.role() == Role::Admin && test(tier))
+    };
+    if policy.winner().is_none()
+        && let Some(position) = highest(&has_key).or(highest(&had_key))
+    {
+        policy.elect(position);
+    }
+    Ok(())
+}
+
+fn merge_tiers(policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
+    if policy.value().get(MERGE_SWITCH).and_then(Value::as_str) != Some("merge") {
+        return Ok(());
+    }
+    let mut merged = MergedTiers::new().unless_set("modelOverrides", "availableModels");
+    merged = data::WINNER_ONLY.iter().fold(merged, |merged, key| merged.winner_only(key));
+    merged = data::FROM_ONE_TIER.iter().fold(merged, |merged, key| merged.unless_set(key, key));
+    for (key, strictest_first) in data::ALSO_STRICTEST {
+        merged = merged.strictest(key, Value::from(strictest_first).items().iter().rev());
+    }
+    for (key, value) in data::RESTRICTIVE {
+        merged = match *key {
+            "strictPluginOnlyCustomization" => {
+                merged.strictest_by(key, |kinds| match kinds.as_bool() {
+                    Some(all) => all.then_some(1),
+                    None => Some(0),
+                })
+            }
+            _ => merged.strictest(key, [value]),
+        };
+    }
+    merged.apply(policy, context)
+}
+
+fn amend_winner(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> {
+    for key in ["forceLoginOrgUUID", "forceLoginMethod"] {
+        let pinned = policy
+            .winner_and_below()
+            .filter(|tier| tier.name() == "file")
+            .find_map(|file| file.value().get(key))
+            .cloned();
+        if let Some(value) =
+            pinned.filter(|value| key != "forceLoginMethod" || value.as_str() != Some("gateway"))
+        {
+            policy.value_mut().set(&[key.into()], value);
+        }
+    }
+    let switched_on =
+        policy.value().get("remoteControlAtStartup").filter(|on| on.as_bool() == Some(true));
+    if switched_on.and_then(|on| policy.holder(on.origin())?.tier()) == Some("remote") {
+        policy.withhold(
+            &[KeyPath::dotted("remoteControlAtStartup")],
+            "the server cannot switch remote control on",
+        );
+    }
+    if policy.value().get(MERGE_SWITCH).is_some() {
+        policy.withhold(&[KeyPath::dotted(MERGE_SWITCH)], "this only says how the tiers combine");
+    }
+    Ok(())
+}
+
+fn add_parent(policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
+    if let Some(written) = parent::written(policy).cloned() {
+        let slice = slice();
+        let mut cut = slice.cut(policy);
+        derive(&mut cut, &written, parent::settings(policy).unwrap_or(&written));
+        slice.place(cut, policy, context);
+        for key in ["lockedEffortLevel", "managedMcpServers", "attributionProjectPolicy"] {
+            let Some(value) = written.get(key) else { continue };
+            let warning =
+                Diagnostic::warning("parent-key-ignored", "only an admin tier can set this")
+                    .with_help("move it to the managed file")
+                    .with_path(KeyPath::dotted(key));
+            let warning = policy.place(warning.at(value.origin()));
+            policy.report(warning);
+        }
+    }
+    if parent::host_overlay(policy, &["modelPicker"], context)
+        && let Some(denied) =
+            parent::settings(policy).and_then(|parent| parent.get("deniedModels")).cloned()
+    {
+        let joined = context
+            .rules()
+            .combine(policy.value().get("deniedModels").into_iter().chain([&denied]));
+        parent::give(policy, "deniedModels", denied, joined);
+    }
+    Ok(())
+}
+
+fn slice() -> config_policy::Slice {
+    let without_exceptions = Keep::with(|_, rules, _| {
+        let is_exception = |rule: &&Value| {
+            rule.as_str().is_some_and(|r| r.starts_with("Read(!") || r.starts_with("Edit(!"))
+        };
+        Some(
+            rules
+                .items()
+                .iter()
+                .filter(|rule| !is_exception(rule))
+                .collect::<Value>()
+                .with_origin(rules.origin()),
+        )
+    });
+    let rows = [
+        (["blockedMarketplaces", "deniedModels"], Keep::always().and(|list| !list.is_leaf())),
+        (["allowedHttpHookUrls", "httpHookAllowedEnvVars"], Keep::always().and(Value::is_leaf)),
+        (["strictKnownMarketplaces", "allowedProviders"], Keep::unless_winner_sets()),
+        (["permissions.deny", "permissions.ask"], without_exceptions),
+    ];
+    let mut slice = parent::slice().keep("sandbox.filesystem.deny", Keep::always());
+    for (keys, rule) in rows {
+        slice = keys.iter().fold(slice, |slice, key| slice.keep(key, rule.clone()));
+    }
+    for key in data::PARENT_ALSO_KEEPS {
+        slice = slice.keep(
+            key,
+            Keep::if_equal(lookup(data::RESTRICTIVE, key).expect("each has a stand-in")),
+        );
+    }
+    data::PARENT_BEATS_WINNER.iter().fold(slice, |slice, key| slice.over_winner(key))
+}
+
+/// Adds to the slice the restrictions that the parent's other keys amount to.
+fn derive(slice: &mut Value, written: &Value, valid: &Value) {
+    let mut set = |key, flag: bool, cause: &Value| {
+        slice.set(&KeyPath::dotted(key), Value::from(flag).with_origin(cause.origin()))
+    };
+    let is_on = |value: &&Value| {
+        !value.is_null() && value.as_bool() != Some(false) && value.as_str() != Some("false")
+    };
+    if let Some(cause) = written.get("disableAllHooks").filter(is_on) {
+        set("allowManagedHooksOnly", true, cause);
+    }
+    let off = |key| valid.find(key).filter(|flag| flag.as_bool() == Some(false));
+    let (commit, pr) = (valid.find("attribution.commit"), valid.find("attribution.pr"));
+    let cause = off("attribution.commitTrailers")
+        .or(commit.filter(|text| text.as_str() == Some("")))
+        .or(off("includeCoAuthoredBy").filter(|_| commit.or(pr).is_none()));
+    cause.into_iter().for_each(|cause| set("attribution.commitTrailers", false, cause));
+}
