@@ -226,3 +226,53 @@ fn downgraded(error: &Error, severity: Severity) -> Diagnostic {
     diagnostic.severity = severity;
     diagnostic
 }
+
+#[cfg(test)]
+mod tests {
+    use secrecy::ExposeSecret;
+
+    use super::*;
+
+    fn host() -> Host {
+        let agents = br#"{"w": {"executor": "acme", "provider": "p", "maxSteps": 3}}"#;
+        Host::rooted("/no")
+            .with_file("/no/home/.flowcast/agents.json", Some(agents.into()))
+            .with_file("/no/home/.flowcast/providers.yml", Some(b"p: {apiKey: hunter2}".into()))
+    }
+
+    fn with(executor: Executor) -> Catalog {
+        let options = Options { executors: vec![executor], ..Options::default() };
+        Flowcast::new(options).catalog(&host()).unwrap()
+    }
+
+    const ACME: Executor =
+        Executor::new("acme", &["acme", "-m", "{model}", "--steps={maxSteps}", "{prompt}"]);
+
+    #[test]
+    fn a_translation_is_what_makes_an_executor_accept_a_provider() {
+        assert_eq!(with(ACME).agent("w").unwrap_err().code(), "provider-locked");
+        let invocation = with(ACME.translates(&[(Field::ApiKey, "K")])).invocation("w", "hi").unwrap();
+        let words = Value::from_iter(invocation.words());
+        assert_eq!(words.to_json(), r#"["acme","--steps=3","hi"]"#);
+        assert!(invocation.variables().get("K").unwrap().is_marked_secret());
+    }
+
+    #[test]
+    fn debug_shows_no_key() {
+        let catalog = with(ACME.translates(&[(Field::ApiKey, "K")]));
+        let invocation = catalog.invocation("w", "hi").unwrap();
+        let provider = invocation.agent().provider().unwrap();
+        assert_eq!(provider.api_key().unwrap().expose_secret(), "hunter2");
+        assert!(!format!("{catalog:?} {invocation:?}").contains("hunter2"));
+    }
+
+    #[test]
+    fn the_new_variable_decides_the_mode_even_when_empty() {
+        let flowcast = Flowcast::new(Options::default());
+        let old = host().with_var("FLOWX_DRY_RUN", "1");
+        assert_eq!(flowcast.mode(&old), Mode::DryRun);
+        for (text, mode) in [("", Mode::Live), ("0", Mode::Live), ("False", Mode::DryRun)] {
+            assert_eq!(flowcast.mode(&old.clone().with_var("FLOWCAST_DRY_RUN", text)), mode);
+        }
+    }
+}
