@@ -17,6 +17,7 @@ mod conformance;
 mod docs;
 mod edit;
 mod hermes_homes;
+mod flowcast;
 mod json;
 mod reading;
 mod sandbox;

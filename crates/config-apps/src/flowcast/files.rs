@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use config_sources::{
-    Context, Cost, Diagnostic, Document, Encoding, Error, File, FirstOf, Format, Host, Json, Layer,
+    Context, Cost, Diagnostic, Document, Encoding, Error, File, FirstOf, Format, Host, Json, KeyPath, Layer,
     Map, Source, Splice, Status, Target, Value, View, Yaml, map,
 };
 
@@ -88,7 +88,12 @@ impl Source for Folder {
     }
 
     fn target(&self, host: &Host) -> Option<Target> {
-        files(&self.path(host), PROVIDERS).target(host)
+        self.target_for(host, &KeyPath::root())
+    }
+
+    fn target_for(&self, host: &Host, key: &KeyPath) -> Option<Target> {
+        let is_agent = key.first().is_some_and(|first| first.as_name() == AGENTS);
+        files(&self.path(host), if is_agent { AGENTS } else { PROVIDERS }).target(host)
     }
 }
 
@@ -154,7 +159,7 @@ impl Format for Entries {
         let root = self.inner().parse(document, notes)?;
         if javascript::set(&root, self.stem).is_none() {
             for note in notes.iter_mut() {
-                note.path = config_sources::KeyPath::dotted(self.stem).join(&note.path);
+                note.path = KeyPath::dotted(self.stem).join(&note.path);
             }
         }
         Ok(wrapped(&root, self.stem, notes))
