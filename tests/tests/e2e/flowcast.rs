@@ -60,22 +60,59 @@ fn sources_names_hidden_files_and_the_superseded_folder() {
     let sandbox = machine();
     sandbox.write("home/.flowcast/providers.yml", "other: {}").mkdir("project/.flowx");
     sandbox.write("project/.flowcast/agents.yml", "# nothing yet");
-    flowcast(&sandbox, "sources").check(expect![[""]]);
+    flowcast(&sandbox, "sources").check(expect![[r#"
+        flowcast, lowest precedence first:
+          legacy   absent   ~/.flowx/providers.json
+          legacy   absent   ~/.flowx/agents.json
+          user     skipped  ~/.flowcast/providers.yml
+                            hidden by ~/.flowcast/providers.json
+          user     loaded   ~/.flowcast/providers.json  1 key
+          user     loaded   ~/.flowcast/agents.yaml     1 key
+          project  skipped  .flowx
+                            not read, since .flowcast exists
+          project  absent   .flowcast/providers.json
+          project  empty    .flowcast/agents.yml
+    "#]]);
 }
 
 #[test]
 fn a_provider_and_an_agent_show_where_each_field_is_set() {
     let sandbox = machine();
-    flowcast(&sandbox, "provider main").check(expect![[""]]);
-    flowcast(&sandbox, "agent worker").check(expect![[""]]);
-    flowcast(&sandbox, "agent wroker").check(expect![[""]]);
+    flowcast(&sandbox, "provider main").check(expect![[r#"
+        name     "main"
+        type     "anthropic"               ~/.flowcast/providers.json:2:11
+        apiBase  "https://llm.example/v1"  ~/.flowcast/providers.json:3:14
+        model    "big-1"                   ~/.flowcast/providers.json:4:12
+        apiKey   "***"
+    "#]]);
+    flowcast(&sandbox, "agent worker").check(expect![[r#"
+        executor                       "claude"
+        opts.model                     "big-1"                   ~/.flowcast/providers.json:4:12
+        opts.env.ANTHROPIC_BASE_URL    "https://llm.example/v1"  ~/.flowcast/providers.json:3:14
+        opts.env.ANTHROPIC_AUTH_TOKEN  "***"
+        opts.env.CLAUDE_MODEL          "big-1"                   ~/.flowcast/providers.json:4:12
+    "#]]);
+    flowcast(&sandbox, "agent wroker").check(expect![[r#"
+        --- stderr
+        error[unknown-agent]: there is no agent called wroker
+          help: did you mean worker?
+        --- exit 3
+    "#]]);
 }
 
 #[test]
 fn an_unset_variable_is_named_with_its_file_and_line() {
     let sandbox = Sandbox::new();
     sandbox.write("home/.flowcast/providers.json", MACHINE);
-    flowcast(&sandbox, "provider main").check(expect![[""]]);
+    flowcast(&sandbox, "provider main").check(expect![[r#"
+        --- stderr
+        error[missing-variable]: providers.main.apiKey: the variable LLM is not set
+          --> ~/.flowcast/providers.json:5:13
+          5 |   "apiKey": "${LLM}"
+            |             ^
+          help: set LLM in the environment; an empty value will do
+        --- exit 3
+    "#]]);
 }
 
 #[test]
@@ -92,7 +129,21 @@ fn what_flowcast_passes_over_is_reported() {
         format!("{} {} {} {}\n", found["line"], found["code"], found["path"], found["help"])
     };
     let found: String = report["diagnostics"].as_array().unwrap().iter().map(line).collect();
-    expect![[""]].assert_eq(&found);
+    expect![[r#"
+        3 "legacy-field-beaten" ["providers","main","keyEnv"] "write apiKey here instead, or set apiKey to null"
+        2 "inherited-key" ["providers","main","apiBase"] "give the project's provider another name, or a key of its own"
+        7 "dropped-field" ["providers","own","modle"] "did you mean model?"
+        5 "unknown-type" ["providers","own","type"] "did you mean openai?"
+        9 "bad-interpolation" ["providers","own","apiBase"] "write ${NAME} with letters, digits and _ only (no default), or $$ for a plain $"
+        8 "unexpanded-variable" ["providers","own","model"] "write it as ${NAME}"
+        6 "literal-key" ["providers","own","apiKey"] "write ${NAME} and keep the key in that variable; replace it if it was shared"
+        5 "dropped-field" ["agents","a","env"] "it reads only executor, provider, cwd, timeout, model, maxSteps, allowTools, extraArgs, transcriptOut, pricingFile, files"
+        4 "unused-option" ["agents","a","maxSteps"] null
+        6 "dropped-argument" ["agents","a","extraArgs",2] "aider allows --model, --edit-format, --no-auto-commits, --no-dirty-commits, --read"
+        6 "unused-option" ["agents","a","extraArgs"] null
+        3 "type-mismatch" ["agents","a","provider"] "use a provider of the type openai, or another executor"
+        9 "unknown-provider" ["agents","b","provider"] "did you mean main?"
+    "#]].assert_eq(&found);
 }
 
 #[test]
@@ -150,12 +201,18 @@ fn the_prompt_is_one_argument_and_the_status_is_passed_on() {
     let sandbox = machine();
     sandbox.script("bin/claude", r#"printf '%s\n' "$2"; exit 7"#);
     let prompt = "a $(b) {model} ${LLM} 'c'";
-    sandbox.run(&["flowcast", "run", "worker", prompt]).check(expect![[""]]);
+    sandbox.run(&["flowcast", "run", "worker", prompt]).check(expect![[r#"
+        a $(b) {model} ${LLM} 'c'
+        --- stderr
+        note: claude runs with --dangerously-skip-permissions, so it will not ask for permission
+        --- exit 7
+    "#]]);
     assert_eq!(flowcast(&sandbox, "run worker hi --json").exits(7).json()["status"], 7);
 }
 
 /// A stand-in that leaves a child of its own running, and notes that child's process id.
-const LINGERS: &str = "sleep 600 & echo $! > '{root}/home/new'; mv '{root}/home/new' '{root}/home/pid'; wait";
+const LINGERS: &str =
+    "sleep 600 & echo $! > '{root}/home/new'; mv '{root}/home/new' '{root}/home/pid'; wait";
 
 #[track_caller]
 fn assert_grandchild_ends(sandbox: &Sandbox) {
@@ -176,7 +233,8 @@ fn the_timeout_ends_the_whole_process_group() {
 #[test]
 fn a_signal_ends_the_whole_process_group() {
     let sandbox = machine();
-    let mut command = sandbox.script("bin/claude", LINGERS).command(&["flowcast", "run", "worker", "hi"]);
+    let mut command =
+        sandbox.script("bin/claude", LINGERS).command(&["flowcast", "run", "worker", "hi"]);
     let mut strata = command.stderr(std::process::Stdio::null()).spawn().unwrap();
     eventually("the program starts", || sandbox.path("home/pid").exists());
     kill_process(Pid::from_child(&strata), Signal::INT).unwrap();
@@ -187,8 +245,23 @@ fn a_signal_ends_the_whole_process_group() {
 #[test]
 fn a_dry_run_shows_the_command() {
     let sandbox = machine();
-    sandbox.run(&["flowcast", "--dry-run", "run", "worker", "fix the build"]).check(expect![[""]]);
-    flowcast(&sandbox, "run wroker hi --dry-run").check(expect![[""]]);
+    sandbox.run(&["flowcast", "--dry-run", "run", "worker", "fix the build"]).check(expect![[r#"
+        dry run: nothing was started
+          command   claude -p 'fix the build' --output-format stream-json --dangerously-skip-permissions --disallowed-tools AskUserQuestion --model big-1
+          folder    {root}/project
+          variable  ANTHROPIC_BASE_URL=https://llm.example/v1
+          variable  ANTHROPIC_AUTH_TOKEN='***'
+          variable  CLAUDE_MODEL=big-1
+          timeout   300000 ms
+        --- stderr
+        note: claude runs with --dangerously-skip-permissions, so it will not ask for permission
+    "#]]);
+    flowcast(&sandbox, "run wroker hi --dry-run").check(expect![[r#"
+        dry run: nothing was started
+        --- stderr
+        warning[unknown-agent]: there is no agent called wroker; only a dry run lets that pass
+          help: did you mean worker?
+    "#]]);
 }
 
 #[test]
@@ -228,8 +301,15 @@ fn a_script_runs_only_when_allowed_and_node_is_there() {
     let mut sandbox = Sandbox::new();
     let script = "require('fs').writeFileSync('ran', ''); module.exports = {}";
     sandbox.write("project/.flowcast/agents.js", script);
-    flowcast(&sandbox, "show").check(expect![[""]]);
-    sandbox.script("project/node", "touch ran").env("PATH", ".:{root}/bin");
+    flowcast(&sandbox, "show").check(expect![[r#"
+        --- stderr
+        error[js-not-allowed]: this file is code, and was not run
+          --> .flowcast/agents.js
+          cost: the whole file is ignored
+          help: read the file, then pass --allow-js; or write its entries as JSON or YAML
+        --- exit 3
+    "#]]);
+    sandbox.env("PATH", ".:{root}/bin").script("project/node", "touch ran");
     assert_eq!(refusal(&sandbox, "show --allow-js"), "no-node");
     assert!(!sandbox.path("project/ran").exists());
 }
@@ -248,7 +328,14 @@ fn a_script_may_print_and_linger_but_not_flood_or_throw() {
     write("process.exit(0)");
     assert_eq!(refusal(&sandbox, "show --allow-js"), "syntax");
     write(&format!("export default {{p: {{apiKey: {KEY}}}}}"));
-    flowcast(&sandbox, "show --allow-js").check(expect![[""]]);
+    flowcast(&sandbox, "show --allow-js").check(expect![[r#"
+        --- stderr
+        error[syntax]: ReferenceError: *** is not defined
+          --> .flowcast/providers.mjs
+          cost: the whole file is ignored
+          help: run the file with node to see what it does
+        --- exit 3
+    "#]]);
 }
 
 #[test]

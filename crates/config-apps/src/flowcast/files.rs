@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use config_sources::{
-    Context, Cost, Diagnostic, Document, Encoding, Error, File, FirstOf, Format, Host, Json, KeyPath, Layer,
-    Map, Source, Splice, Status, Target, Value, View, Yaml, map,
+    Context, Cost, Diagnostic, Document, Encoding, Error, File, FirstOf, Format, Host, Json,
+    KeyPath, Layer, Map, Source, Splice, Status, Target, Value, View, Yaml, map,
 };
 
 use super::{AGENTS, PROVIDERS, javascript, script};

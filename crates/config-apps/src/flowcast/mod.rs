@@ -251,7 +251,8 @@ mod tests {
     #[test]
     fn a_translation_is_what_makes_an_executor_accept_a_provider() {
         assert_eq!(with(ACME).agent("w").unwrap_err().code(), "provider-locked");
-        let invocation = with(ACME.translates(&[(Field::ApiKey, "K")])).invocation("w", "hi").unwrap();
+        let invocation =
+            with(ACME.translates(&[(Field::ApiKey, "K")])).invocation("w", "hi").unwrap();
         let words = Value::from_iter(invocation.words());
         assert_eq!(words.to_json(), r#"["acme","--steps=3","hi"]"#);
         assert!(invocation.variables().get("K").unwrap().is_marked_secret());
