@@ -195,11 +195,17 @@ impl Scan<'_> {
         let separator = self.skip_blanks(self.until(end, |c| !matches!(c, '"' | '\'' | '\\')));
         match self.text[separator..].chars().next()? {
             ':' | '=' if secret() => {
+                let from = self.skip_blanks(separator + 1);
+                let covers =
+                    |declared: &dyn Fn(&str) -> bool| declared(word) || is_secret_section(word);
+                if self.text[from..].starts_with('{') && self.declared.is_some_and(covers) {
+                    return Some(from + 1..self.closing_brace(from));
+                }
                 let line = self.text[..start].trim_end_matches([' ', '\t', '"', '\'', '#', '-']);
                 let line = line.strip_suffix("export").unwrap_or(line);
                 let is_key = self.declared.is_some()
                     && (line.is_empty() || line.ends_with(['\n', '\r', '.']));
-                self.value(self.skip_blanks(separator + 1), is_key)
+                self.value(from, is_key)
             }
             // `"--token", "…"` in a list of arguments.
             ',' if word.starts_with("--") && secret() => {
@@ -256,6 +262,22 @@ impl Scan<'_> {
         let is_scheme =
             SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(&self.text[from..end]));
         if is_scheme && self.text[end..].starts_with(' ') { self.skip_blanks(end) } else { from }
+    }
+
+    /// The brace that closes the one at `open`, or the end.
+    fn closing_brace(&self, open: usize) -> usize {
+        let (mut at, mut depth) = (open, 0);
+        while let Some(next) = self.text.as_bytes().get(at) {
+            match next {
+                b'{' => depth += 1,
+                b'}' if depth == 1 => return at,
+                b'}' => depth -= 1,
+                b'"' => at = self.closing(at + 1, "\""),
+                _ => {}
+            }
+            at += 1;
+        }
+        self.text.len()
     }
 
     fn closing(&self, from: usize, quote: &str) -> usize {
