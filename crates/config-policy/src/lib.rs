@@ -46,9 +46,13 @@
 //!
 //! This crate fetches nothing and watches nothing. It tells a watcher which files and deadlines the
 //! policy depends on.
+//! With the feature `remote`, `Fleet` feeds a tier from a web server. Nothing else here fetches, and
+//! nothing watches: a policy tells a watcher which files and deadlines it depends on.
 
 mod across;
 mod composition;
+#[cfg(feature = "remote")]
+mod fleet;
 mod helper;
 mod managed_file;
 mod merged;
@@ -62,6 +66,8 @@ mod variables;
 
 pub use across::Across;
 pub use composition::{Composition, Reading};
+#[cfg(feature = "remote")]
+pub use fleet::{Consent, Endpoint, Fetched, Fleet, FleetStatus};
 pub use helper::{
     HELPER_TIER, Helper, HelperState, Helpers, MAX_OUTPUT_BYTES, Serving, is_normal_path,
 };

@@ -154,6 +154,15 @@ impl Host {
         &self.home
     }
 
+    /// Where programs keep state for this user: `XDG_STATE_HOME` or, on Windows, `LOCALAPPDATA`, or
+    /// else `~/.local/state`.
+    pub fn state_folder(&self) -> PathBuf {
+        let variable =
+            if self.platform == Platform::Windows { "LOCALAPPDATA" } else { "XDG_STATE_HOME" };
+        let named = self.var_os(variable).map(PathBuf::from).filter(|state| state.is_absolute());
+        named.unwrap_or_else(|| self.home.join(".local/state"))
+    }
+
     /// The working folder.
     pub fn cwd(&self) -> &Path {
         &self.cwd

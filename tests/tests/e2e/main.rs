@@ -16,8 +16,8 @@
 mod conformance;
 mod docs;
 mod edit;
-mod hermes_homes;
 mod flowcast;
+mod hermes_homes;
 mod json;
 mod reading;
 mod sandbox;

@@ -12,7 +12,7 @@ use config_core::{Diagnostic, Error};
 use serde::{Deserialize, Serialize};
 
 use super::{Modes, Revision, Target, Transaction, Written, disk, refusal};
-use crate::host::{Host, Platform};
+use crate::host::Host;
 
 const VERSION: u32 = 1;
 const MAX_ENTRIES: usize = 100;
@@ -61,10 +61,7 @@ impl Journal {
     /// `LOCALAPPDATA`. An undo takes back only edits that were recorded with the same `scope`, which
     /// is usually the app's name.
     pub fn new(host: &Host, scope: impl Into<String>) -> Self {
-        let variable =
-            if host.platform() == Platform::Windows { "LOCALAPPDATA" } else { "XDG_STATE_HOME" };
-        let state = host.var_os(variable).map(PathBuf::from).filter(|state| state.is_absolute());
-        let folder = state.unwrap_or_else(|| host.home().join(".local/state")).join("strata/undo");
+        let folder = host.state_folder().join("strata/undo");
         Self { host: host.clone(), folder, scope: scope.into() }
     }
 
