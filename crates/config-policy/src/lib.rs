@@ -44,8 +44,6 @@
 //!
 //! A broken policy stops the app, unless [`StandIns`] give the broken key a restrictive value.
 //!
-//! This crate fetches nothing and watches nothing. It tells a watcher which files and deadlines the
-//! policy depends on.
 //! With the feature `remote`, `Fleet` feeds a tier from a web server. Nothing else here fetches, and
 //! nothing watches: a policy tells a watcher which files and deadlines it depends on.
 
