@@ -37,7 +37,7 @@ fn the_list_masks_keys_and_reports_damage_without_repairing_it() {
 fn no_output_shows_a_key() {
     let sandbox = Sandbox::new();
     let names = ["FAL_KEY", "GOOGLE_CHAT_SERVICE_ACCOUNT_JSON", "MY KEY", "SUDO_PASSWORD"];
-    sandbox.write(DOTENV, names.map(|name| format!("{name}={KEY}\n")).concat());
+    sandbox.write(DOTENV, names.map(|name| format!("{name}=z0123456789zz\n")).concat());
     for verb in
         ["list", "list --reader startup", "known", "get FAL_KEY", "unset SUDO_PASSWORD --dry-run"]
     {

@@ -57,8 +57,6 @@ impl Variable {
     pub fn is_secret(name: &str) -> bool {
         // Going by the name keeps the registry unread when settings are loaded.
         Secrets::is_secret_name(name)
-            || ["_KEY", "_TOKEN", "_SECRET", "_ACCOUNT_JSON"].iter().any(|end| name.ends_with(end))
-                && !name.ends_with("_PUBLIC_KEY")
     }
 }
 

@@ -133,7 +133,7 @@ impl Homes {
     pub fn root(&self, host: &Host) -> PathBuf {
         let usual = host.resolve(&self.usual);
         match self.moved(host) {
-            Some(moved) if !moved.starts_with(&usual) => {
+            Some(moved) if !is_inside(&moved, &usual) => {
                 root_of(&moved).unwrap_or(&moved).to_owned()
             }
             _ => usual,
@@ -203,7 +203,7 @@ impl Homes {
 
     fn existing(&self, host: &Host, name: &str, choice: Choice) -> Result<Home, Error> {
         let home = self.named(host, name, choice)?;
-        if home.profile == Self::DEFAULT || home.path.is_dir() {
+        if home.profile == Self::DEFAULT || host.exists(&home.path) && home.path.is_dir() {
             return Ok(home);
         }
         let homes = self.list(host).unwrap_or_default();
@@ -215,6 +215,12 @@ impl Homes {
         let message = format!("there is no profile \"{}\"", home.profile);
         Err(Error::new(ErrorKind::Load, "no-profile", message).with_help(help))
     }
+}
+
+/// Whether `path` is in `folder`, as written or once links are followed.
+fn is_inside(path: &Path, folder: &Path) -> bool {
+    let real = || Some(path.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?));
+    path.starts_with(folder) || real().unwrap_or(false)
 }
 
 /// The root that `home` is a profile of.

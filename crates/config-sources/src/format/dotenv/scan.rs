@@ -148,11 +148,11 @@ impl<'a> Scanner<'a> {
         let exported =
             content.strip_prefix("export").filter(|r| r.starts_with(char::is_whitespace));
         let content = exported.map_or(content, str::trim_start);
-        let quoted_name = content.strip_prefix('\'').and_then(|rest| rest.split_once('\''));
-        let (name, rest) = quoted_name.unwrap_or_else(|| {
-            let ends = |c: char| c == '=' || c == '#' || c.is_whitespace();
-            content.split_at(content.find(ends).unwrap_or(content.len()))
-        });
+        let ends = |c: char| c == '=' || c == '#' || c.is_whitespace();
+        let (name, rest) = match content.strip_prefix('\'') {
+            Some(quoted) => quoted.split_once('\'').unwrap_or_default(),
+            None => content.split_at(content.find(ends).unwrap_or(content.len())),
+        };
         let Some(rest) = rest.trim_start().strip_prefix('=').filter(|_| !name.is_empty()) else {
             return Found::Fault(self.span(content).start, "what precedes `=` is not one name");
         };
