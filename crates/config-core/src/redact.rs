@@ -20,6 +20,7 @@ const ENDINGS: &[&str] = &[
     "privatekey",
     "accesskey",
     "secretkey",
+    "serviceaccountjson",
 ];
 /// So does a name of several words whose last is one of these.
 const LAST_WORDS: &[&str] = &["key", "pass", "pwd", "pat", "auth", "dsn"];
@@ -81,7 +82,9 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
         return true;
     }
     if is(LAST_WORDS, last) {
-        return before.last().map_or(last == "pass" || last == "dsn", |word| !is(PLAIN_KEYS, word));
+        return before.last().map_or(last == "pass" || last == "dsn" || name == "KEY", |word| {
+            !is(PLAIN_KEYS, word)
+        });
     }
     !is(ABOUT, last)
         && (before.iter().any(|word| is(&["secret", "password", "token"], word))
