@@ -1,46 +1,125 @@
-//! Typed extraction through serde. Errors name the key and its place, and never quote a value.
+//! Typed extraction through serde.
 
-use std::fmt::{self, Display};
+use std::cell::{Cell, RefCell};
 
-use serde::de::value::BorrowedStrDeserializer;
-use serde::de::{self, DeserializeSeed, Expected, Unexpected, Visitor};
+use foldhash::HashMap;
+use serde::de::value::{BorrowedStrDeserializer, SeqDeserializer};
+use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 
 use crate::MAX_TYPED_DEPTH;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
-use crate::key::{KeyPath, Segment};
+use crate::key::{KeyPath, Segment, ToKey};
 use crate::map::Entry;
-use crate::origin::Origin;
-use crate::secrets::MASK;
-use crate::shape::either;
+use crate::mismatch::Mismatch;
 use crate::snapshot::Snapshot;
 use crate::value::{Value, View};
 
 impl Value {
     /// The value as any type that serde can read. [`Snapshot::get`] adds the file and line to errors.
     pub fn extract<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Error> {
-        extract(self, &KeyPath::root(), None)
+        let mismatch = |diagnostic| Error::from_diagnostic(ErrorKind::Type, diagnostic);
+        Run::default().read(self).map_err(|fault| mismatch(fault.0.diagnostic))
     }
 }
 
-pub(crate) fn extract<'a, T: Deserialize<'a>>(
-    value: &'a Value,
-    key: &KeyPath,
-    snapshot: Option<&Snapshot>,
-) -> Result<T, Error> {
-    T::deserialize(Reader { value, depth: 0 }).map_err(|mismatch| {
-        let mut diagnostic = *mismatch.blame(value).0;
-        diagnostic.path = key.join(&diagnostic.path);
-        if let Some(snapshot) = snapshot {
-            diagnostic = snapshot.place(diagnostic);
+impl Snapshot {
+    /// The obeyed value of a key, as any type that serde can read. A key that is not set is `None`
+    /// for an `Option`, and otherwise a [`NotSet`](ErrorKind::NotSet) error.
+    pub fn get<'a, T: Deserialize<'a>>(&'a self, key: impl ToKey) -> Result<T, Error> {
+        self.read(&*key.to_key()?, &mut Run::default()).map(|(read, _)| read)
+    }
+
+    /// All obeyed settings, as any type that serde can read.
+    pub fn extract<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Error> {
+        self.get(KeyPath::root())
+    }
+
+    /// A warning for each key that [extracting](Self::extract) a `T` passes over, with its place and
+    /// the field that was probably meant. serde hides the fields of a struct that has a `flatten`
+    /// and of an enum that is not externally tagged, so the keys in those all count as used.
+    pub fn unused<'a, T: Deserialize<'a>>(&'a self) -> Result<Vec<Diagnostic>, Error> {
+        let mut run = Run { structs: Some(RefCell::default()), ..Run::default() };
+        let (_, snapshot) = self.read::<T>(&KeyPath::root(), &mut run)?;
+        let (structs, mut unused) = (run.structs.unwrap_or_default().into_inner(), Vec::new());
+        snapshot.obeyed().walk(|path, node| {
+            let Some((fields, map)) = structs.get(&address(node)).zip(node.as_map()) else {
+                return;
+            };
+            for name in map.keys().filter(|name| !fields.contains(name)) {
+                let help = match crate::closest(name, fields.iter().copied()) {
+                    Some(near) => format!("did you mean {}?", path.child(near)),
+                    None => "correct it, or remove it".to_owned(),
+                };
+                let warning = Diagnostic::warning("unused-key", "nothing reads this key")
+                    .with_help(help)
+                    .with_path(path.child(name))
+                    .at(map.key_origin(name).unwrap_or_default());
+                unused.push(snapshot.place(warning));
+            }
+        });
+        Ok(unused)
+    }
+
+    /// The value, and the snapshot that gave it once guessed keys were corrected.
+    fn read<'a, T: Deserialize<'a>>(
+        &'a self,
+        key: &KeyPath,
+        run: &mut Run,
+    ) -> Result<(T, &'a Self), Error> {
+        let mut snapshot = self.knowing_type::<T>(key)?;
+        loop {
+            let Some(value) = snapshot.lookup(key) else {
+                return Ok((absent().ok_or_else(|| snapshot.not_set(key))?, snapshot));
+            };
+            let mut fault = match run.read(value) {
+                Ok(read) => return Ok((read, snapshot)),
+                Err(mismatch) => mismatch.0.diagnostic,
+            };
+            fault.path = key.join(&fault.path);
+            // A flattened field has no name until it is missed.
+            let corrected = snapshot.knowing_key(&fault.path)?;
+            if std::ptr::eq(corrected, snapshot) {
+                return Err(Error::from_diagnostic(ErrorKind::Type, snapshot.place(fault)));
+            }
+            snapshot = corrected;
         }
-        Error::from_diagnostic(ErrorKind::Type, diagnostic)
-    })
+    }
+}
+
+fn address(value: &Value) -> usize {
+    std::ptr::from_ref(value).addr()
+}
+
+/// What the readers of one extraction share.
+#[derive(Default)]
+struct Run {
+    depth: Cell<usize>,
+    /// Untyped text, by its address, that an earlier attempt found to be wanted as another type.
+    settled: Vec<(usize, String)>,
+    /// The fields of each value that was read as a struct, if they are of interest.
+    structs: Option<RefCell<HashMap<usize, &'static [&'static str]>>>,
+}
+
+impl Run {
+    fn read<'a, T: Deserialize<'a>>(&mut self, value: &'a Value) -> Result<T, Mismatch> {
+        loop {
+            self.depth.set(0);
+            let mut mismatch = match T::deserialize(Reader { value, run: self }) {
+                Ok(read) => return Ok(read),
+                Err(mismatch) => mismatch.blame(value),
+            };
+            match mismatch.0.unsettled.take() {
+                Some(text) if !self.settled.contains(&text) => self.settled.push(text),
+                _ => return Err(mismatch),
+            }
+        }
+    }
 }
 
 /// What a key that is not set gives: `None` for an `Option`, and nothing for other types.
-pub(crate) fn absent<'a, T: Deserialize<'a>>() -> Option<T> {
+fn absent<'a, T: Deserialize<'a>>() -> Option<T> {
     struct Absent;
     impl<'de> Deserializer<'de> for Absent {
         type Error = Mismatch;
@@ -65,116 +144,58 @@ pub(crate) fn parse_bool(text: &str) -> Option<bool> {
         .or(among(["false", "no", "off", "0"]).then_some(false))
 }
 
-#[derive(Debug)]
-struct Mismatch(Box<Diagnostic>);
-
-impl Mismatch {
-    /// Points at the innermost value, and takes that value's text out of a type's own message.
-    #[cold]
-    fn blame(mut self, value: &Value) -> Self {
-        if self.0.origin() == Origin::UNKNOWN {
-            self.0.origin = value.origin();
-            if let Some(text) =
-                value.as_str().filter(|text| text.len() > 3 && self.0.help.is_none())
-            {
-                self.0.message = self.0.message.replace(text, MASK);
-            }
-        }
-        self
-    }
-
-    #[cold]
-    fn within(self, segment: Segment, value: &Value) -> Self {
-        let mut this = self.blame(value);
-        this.0.path.prepend(segment);
-        this
-    }
-
-    fn helped(message: String, help: impl Into<String>) -> Self {
-        Self(Box::new(Diagnostic::error("wrong-type", message).with_help(help)))
-    }
-
-    fn unknown(message: String, typed: &str, known: &[&str]) -> Self {
-        let help = match crate::closest(typed, known.iter().copied()) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => "correct it, or remove it".to_owned(),
-        };
-        Self::helped(message, help)
-    }
-}
-
-impl Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Display::fmt(&self.0, f)
-    }
-}
-
-impl std::error::Error for Mismatch {}
-
-fn kind(unexpected: Unexpected<'_>) -> &'static str {
-    match unexpected {
-        Unexpected::Bool(_) => "a boolean",
-        Unexpected::Unsigned(_) | Unexpected::Signed(_) => "a whole number",
-        Unexpected::Float(_) => "a number with a fraction",
-        Unexpected::Char(_) | Unexpected::Str(_) => "text",
-        Unexpected::Unit | Unexpected::Option => "null",
-        Unexpected::Seq => "a list",
-        Unexpected::Map => "a map",
-        _ => "something else",
-    }
-}
-
-impl de::Error for Mismatch {
-    fn custom<T: Display>(message: T) -> Self {
-        Self(Box::new(Diagnostic::error("wrong-type", message.to_string())))
-    }
-
-    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::helped(format!("expected {expected}, found {}", kind(found)), "correct the value")
-    }
-
-    fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::helped(
-            format!("expected {expected}, found {} that is not one", kind(found)),
-            "correct the value",
-        )
-    }
-
-    fn unknown_variant(typed: &str, known: &'static [&'static str]) -> Self {
-        Self::unknown(
-            format!("expected {}", either(known.iter().map(|word| format!("\"{word}\"")))),
-            typed,
-            known,
-        )
-    }
-
-    fn unknown_field(typed: &str, known: &'static [&'static str]) -> Self {
-        Self::unknown("no such key".to_owned(), typed, known)
-    }
-
-    fn missing_field(field: &'static str) -> Self {
-        let mut missing = Self::helped("not set".to_owned(), "set it in one of the layers");
-        missing.0.code = "not-set";
-        missing.0.path.push(field);
-        missing
-    }
-}
-
 #[derive(Clone, Copy)]
-struct Reader<'a> {
+struct Reader<'a, 'r> {
     value: &'a Value,
-    depth: usize,
+    run: &'r Run,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Reader<'a, '_> {
     #[inline]
     fn child(self, value: &'a Value) -> Self {
-        Self { value, depth: self.depth + 1 }
+        Self { value, run: self.run }
+    }
+
+    /// Reads the inside of a container.
+    #[inline]
+    fn enter<T>(self, read: impl FnOnce() -> Result<T, Mismatch>) -> Result<T, Mismatch> {
+        let depth = self.run.depth.get();
+        if depth >= MAX_TYPED_DEPTH {
+            return Err(de::Error::custom(format_args!(
+                "nested deeper than {MAX_TYPED_DEPTH} levels"
+            )));
+        }
+        self.run.depth.set(depth + 1);
+        let read = read();
+        self.run.depth.set(depth);
+        read
     }
 
     fn untyped(self) -> Option<&'a str> {
         self.value.as_str().filter(|_| self.value.is_untyped()).map(str::trim)
     }
+
+    /// Gives untyped text to a visitor that takes anything, as the type that it will be wanted as.
+    #[cold]
+    fn settle<V: Visitor<'a>>(self, text: &'a str, visitor: V) -> Result<V::Value, Mismatch> {
+        let wanted = self.run.settled.iter().find(|(at, _)| *at == text.as_ptr().addr());
+        let (Some((_, wanted)), trimmed) = (wanted, text.trim()) else {
+            return visitor.visit_borrowed_str(text);
+        };
+        match (wanted.as_str(), parse_bool(trimmed), trimmed.parse(), trimmed.parse()) {
+            ("a boolean", Some(flag), ..) => visitor.visit_bool(flag),
+            ("a sequence", ..) => visit_commas(text, visitor),
+            (_, _, Ok(number), _) => visitor.visit_i64(number),
+            (.., Ok(number)) => visitor.visit_f64(number),
+            _ => visitor.visit_borrowed_str(text),
+        }
+    }
+}
+
+/// Reads untyped text as a list.
+fn visit_commas<'a, V: Visitor<'a>>(text: &'a str, visitor: V) -> Result<V::Value, Mismatch> {
+    let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
+    SeqDeserializer::new(items.map(Name)).deserialize_any(visitor)
 }
 
 /// Methods for which untyped text is parsed as the type asked for.
@@ -189,7 +210,7 @@ macro_rules! parsed {
     )*};
 }
 
-impl<'de> Deserializer<'de> for Reader<'de> {
+impl<'de> Deserializer<'de> for Reader<'de, '_> {
     type Error = Mismatch;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
@@ -204,22 +225,41 @@ impl<'de> Deserializer<'de> for Reader<'de> {
                 _ => visitor.visit_f64(self.value.as_f64().unwrap_or(f64::NAN)),
             },
             View::Float(number) => visitor.visit_f64(number),
+            View::Text(text) if self.value.is_untyped() => self.settle(text, visitor),
             View::Text(text) | View::Timestamp(text) => visitor.visit_borrowed_str(text),
-            _ if self.depth >= MAX_TYPED_DEPTH => {
-                Err(de::Error::custom(format_args!("nested deeper than {MAX_TYPED_DEPTH} levels")))
-            }
-            View::List(items) => {
+            View::List(items) => self.enter(|| {
                 let mut access = Items { parent: self, rest: items.iter(), len: items.len() };
                 let read = visitor.visit_seq(&mut access)?;
                 match access.rest.len() {
                     0 => Ok(read),
                     _ => Err(de::Error::invalid_length(items.len(), &"fewer items")),
                 }
-            }
-            View::Map(map) => {
+            }),
+            View::Map(map) => self.enter(|| {
                 visitor.visit_map(Entries { parent: self, rest: map.entries.iter(), current: None })
-            }
+            }),
         }
+    }
+
+    #[inline]
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        match self.untyped() {
+            Some(text) => visit_commas(text, visitor),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mismatch> {
+        if let Some(structs) = &self.run.structs {
+            structs.borrow_mut().insert(address(self.value), fields);
+        }
+        self.deserialize_any(visitor)
     }
 
     #[inline]
@@ -269,10 +309,10 @@ impl<'de> Deserializer<'de> for Reader<'de> {
     ) -> Result<V::Value, Mismatch> {
         match self.value.view() {
             View::Text(word) => visitor.visit_enum(BorrowedStrDeserializer::new(word)),
-            View::Map(map) if map.len() == 1 && self.depth < MAX_TYPED_DEPTH => {
+            View::Map(map) if map.len() == 1 => self.enter(|| {
                 let entries = Entries { parent: self, rest: map.entries.iter(), current: None };
                 visitor.visit_enum(de::value::MapAccessDeserializer::new(entries))
-            }
+            }),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -282,17 +322,17 @@ impl<'de> Deserializer<'de> for Reader<'de> {
     }
 
     forward_to_deserialize_any! {
-        char bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier
+        char bytes byte_buf unit unit_struct tuple tuple_struct map identifier
     }
 }
 
-struct Items<'a> {
-    parent: Reader<'a>,
+struct Items<'a, 'r> {
+    parent: Reader<'a, 'r>,
     rest: std::slice::Iter<'a, Value>,
     len: usize,
 }
 
-impl<'de> de::SeqAccess<'de> for Items<'de> {
+impl<'de> de::SeqAccess<'de> for Items<'de, '_> {
     type Error = Mismatch;
 
     #[inline]
@@ -314,13 +354,13 @@ impl<'de> de::SeqAccess<'de> for Items<'de> {
     }
 }
 
-struct Entries<'a> {
-    parent: Reader<'a>,
+struct Entries<'a, 'r> {
+    parent: Reader<'a, 'r>,
     rest: std::slice::Iter<'a, Entry>,
     current: Option<&'a Entry>,
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'de> {
+impl<'de> de::MapAccess<'de> for Entries<'de, '_> {
     type Error = Mismatch;
 
     #[inline]
@@ -331,7 +371,7 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
         self.current = self.rest.next();
         let Some(entry) = self.current else { return Ok(None) };
         seed.deserialize(Name(&entry.name)).map(Some).map_err(|mut mismatch| {
-            mismatch.0.origin = entry.origin;
+            mismatch.0.diagnostic.origin = entry.origin;
             mismatch.within(Segment::Name(entry.name.clone()), &entry.value)
         })
     }
@@ -351,13 +391,21 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
     }
 }
 
-/// A map's name. Like untyped text it can be read as a number, for maps keyed by one.
+/// A map's name, or an item of untyped text. Either can be read as a number.
 #[derive(Clone, Copy)]
 struct Name<'a>(&'a str);
 
 impl<'a> Name<'a> {
     fn untyped(self) -> Option<&'a str> {
         Some(self.0)
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Mismatch> for Name<'de> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
     }
 }
 
@@ -373,6 +421,7 @@ impl<'de> Deserializer<'de> for Name<'de> {
         deserialize_i8 visit_i64 deserialize_i16 visit_i64 deserialize_i32 visit_i64
         deserialize_i64 visit_i64 deserialize_u8 visit_u64 deserialize_u16 visit_u64
         deserialize_u32 visit_u64 deserialize_u64 visit_u64 deserialize_bool visit_bool
+        deserialize_f32 visit_f64 deserialize_f64 visit_f64
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -393,7 +442,7 @@ impl<'de> Deserializer<'de> for Name<'de> {
     }
 
     forward_to_deserialize_any! {
-        i128 u128 f32 f64 char str string bytes byte_buf option unit unit_struct seq tuple
+        i128 u128 char str string bytes byte_buf option unit unit_struct seq tuple
         tuple_struct map struct identifier ignored_any
     }
 }

@@ -73,6 +73,11 @@ impl Rules {
         self
     }
 
+    /// Each alias, and the key that it stands for.
+    pub fn aliases(&self) -> impl Iterator<Item = (&KeyPath, &KeyPath)> {
+        self.aliases.iter().map(|(alias, key)| (alias, key))
+    }
+
     /// What counts as a secret.
     pub fn secrets(&self) -> &Secrets {
         &self.secrets

@@ -3,11 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use serde::Deserialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::explain::{Explanation, Step};
+use crate::guesses::{Corrected, Guesses};
 use crate::key::{KeyPath, ToKey};
 use crate::layer::Layer;
 use crate::ledger::Ledger;
@@ -129,6 +129,8 @@ struct Frozen {
     draft: Draft,
     obeyed: OnceLock<Value>,
     ledger: OnceLock<Ledger>,
+    /// `None` if no layer has guessed at a key.
+    corrected: Option<Corrected>,
     /// For each document, its layer's position, its part's, and the document.
     documents: OnceLock<HashMap<u32, (usize, usize, Document)>>,
 }
@@ -140,7 +142,9 @@ impl Snapshot {
     }
 
     fn of(draft: Draft, obeyed: OnceLock<Value>) -> Self {
+        let guessed = draft.layers.iter().any(|layer| layer.detail::<Guesses>().is_some());
         Self(Arc::new(Frozen {
+            corrected: guessed.then(Corrected::default),
             draft,
             obeyed,
             ledger: OnceLock::new(),
@@ -164,32 +168,18 @@ impl Snapshot {
     /// The obeyed value of a key, or a [`NotSet`](ErrorKind::NotSet) error.
     pub fn value(&self, key: impl ToKey) -> Result<&Value, Error> {
         let key = key.to_key()?;
-        self.lookup(&key).ok_or_else(|| self.not_set(&key))
+        self.knowing_key(&key)?.lookup(&key).ok_or_else(|| self.not_set(&key))
     }
 
-    fn lookup(&self, key: &KeyPath) -> Option<&Value> {
+    pub(crate) fn lookup(&self, key: &KeyPath) -> Option<&Value> {
         self.obeyed().at(key).or_else(|| self.obeyed().at(&self.rules().canonical(key)))
-    }
-
-    /// The obeyed value of a key, as any type that serde can read. A key that is not set is `None`
-    /// for an `Option`, and otherwise a [`NotSet`](ErrorKind::NotSet) error.
-    pub fn get<'a, T: Deserialize<'a>>(&'a self, key: impl ToKey) -> Result<T, Error> {
-        let key = key.to_key()?;
-        match self.lookup(&key) {
-            Some(value) => crate::extract::extract(value, &key, Some(self)),
-            None => crate::extract::absent().ok_or_else(|| self.not_set(&key)),
-        }
-    }
-
-    /// All obeyed settings, as any type that serde can read.
-    pub fn extract<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Error> {
-        self.get(KeyPath::root())
     }
 
     /// The value of a key, every candidate for it, and what became of each. A key that is not set is
     /// explained too.
     pub fn explain(&self, key: impl ToKey) -> Result<Explanation, Error> {
-        Ok(crate::candidates::explain(self, &*key.to_key()?))
+        let key = key.to_key()?;
+        Ok(crate::candidates::explain(self.knowing_key(&key)?, &key))
     }
 
     /// The error for a key that is not set, with a near key that is.
@@ -265,6 +255,10 @@ impl Snapshot {
             documents
         });
         documents.get(&origin.document())
+    }
+
+    pub(crate) fn corrected(&self) -> Option<&Corrected> {
+        self.0.corrected.as_ref()
     }
 
     pub(crate) fn extras(&self) -> &Layer {

@@ -1,6 +1,6 @@
 //! One file as a source.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use config_core::{Cost, Diagnostic, Error, Layer};
@@ -26,6 +26,7 @@ pub struct File {
 enum Place {
     User(PathBuf),
     System(String),
+    Config(PathBuf),
 }
 
 impl File {
@@ -46,6 +47,21 @@ impl File {
     /// A file at a [system path](Host::system_path), such as one under `/etc`. It is read-only.
     pub fn system(path: impl Into<String>) -> Self {
         Self { place: Place::System(path.into()), ..Self::new(PathBuf::new()).read_only() }
+    }
+
+    /// A file in the user's [folder for settings](Host::config_folder), such as `acme/config.toml`.
+    pub fn in_config_folder(path: impl Into<PathBuf>) -> Self {
+        Self { place: Place::Config(path.into()), ..Self::new(PathBuf::new()) }
+    }
+
+    /// Another file that is read in the same way.
+    pub(crate) fn moved_to(&self, path: PathBuf) -> Self {
+        Self { place: Place::User(path), ..self.clone() }
+    }
+
+    /// The file as it is when `folder` is the working folder.
+    pub(crate) fn inside(&self, folder: &Path, host: &Host) -> Self {
+        self.moved_to(self.path(&host.clone().with_cwd(folder)))
     }
 
     /// Sets the format, whatever the extension.
@@ -88,6 +104,7 @@ impl File {
         match &self.place {
             Place::User(path) => host.resolve(path),
             Place::System(path) => host.system_path(path),
+            Place::Config(path) => host.config_folder().join(path),
         }
     }
 

@@ -163,6 +163,18 @@ impl Host {
         named.unwrap_or_else(|| self.home.join(".local/state"))
     }
 
+    /// The user's folder for settings: `%APPDATA%` on Windows, and elsewhere `XDG_CONFIG_HOME` if
+    /// that is an absolute path, else `~/Library/Application Support` on macOS and `~/.config`.
+    pub fn config_folder(&self) -> PathBuf {
+        let (variable, usual) = match self.platform {
+            Platform::Windows => ("APPDATA", "AppData/Roaming"),
+            Platform::MacOs => ("XDG_CONFIG_HOME", "Library/Application Support"),
+            Platform::Linux | Platform::Wsl => ("XDG_CONFIG_HOME", ".config"),
+        };
+        let named = self.var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+        named.unwrap_or_else(|| self.home.join(usual))
+    }
+
     /// The working folder.
     pub fn cwd(&self) -> &Path {
         &self.cwd

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use config_core::{Document, Error, Layer, Value};
+use config_core::{Document, Error, ErrorKind, Layer, Value};
+use serde::Serialize;
 
 use crate::format::{Format, Json, parse_layer};
 use crate::source::{Context, Source};
@@ -18,6 +19,7 @@ pub struct Inline {
 enum Content {
     Text(config_core::Text, Arc<dyn Format>),
     Value(Value),
+    Failed(Error),
 }
 
 impl Inline {
@@ -34,6 +36,17 @@ impl Inline {
     /// A map made in code, for instance by [`map!`](config_core::map).
     pub fn value(settings: Value) -> Self {
         Self { label: None, content: Content::Value(settings) }
+    }
+
+    /// A struct or a map as serde writes it to JSON, such as `Settings::default()`. `None` is null,
+    /// and so is a float that is not finite.
+    pub fn serialized(settings: &impl Serialize) -> Self {
+        let content = match serialize(settings) {
+            Ok(settings) if settings.as_map().is_some() => Content::Value(settings),
+            Ok(other) => Content::Failed(unwritable(format!("{}, not a map", other.kind()))),
+            Err(error) => Content::Failed(error),
+        };
+        Self { label: None, content }
     }
 
     /// Names the source in messages, in place of its layer's name.
@@ -55,8 +68,29 @@ impl Inline {
                 let settings = document.adopt(settings.clone());
                 Layer::new(name.to_owned(), document, settings)
             }
+            Content::Failed(error) => {
+                let fault = error.diagnostic().clone().with_cost(config_core::Cost::File);
+                let mut layer = Layer::absent(name.to_owned());
+                layer.report(fault.in_document(&Document::labelled(label), 0));
+                layer
+            }
         }
     }
+}
+
+/// Anything that serde can write, as a value whose origins mean nothing.
+pub(crate) fn serialize(value: &impl Serialize) -> Result<Value, Error> {
+    let text = serde_json::to_string(value).map_err(|error| unwritable(error.to_string()))?;
+    Json::new().parse(&Document::from_text("", &text), &mut Vec::new())
+}
+
+fn unwritable(problem: String) -> Error {
+    Error::new(
+        ErrorKind::Usage,
+        "not-serializable",
+        format!("cannot be used as settings: {problem}"),
+    )
+    .with_help("give a struct, or a map whose keys are text")
 }
 
 impl Source for Inline {

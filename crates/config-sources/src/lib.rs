@@ -18,7 +18,11 @@
 
 mod app;
 mod clock;
+mod discovery;
 mod edit;
+mod env;
+#[cfg(feature = "figment")]
+mod figment;
 mod file;
 mod first_of;
 mod format;
@@ -28,15 +32,20 @@ mod inline;
 mod interpolate;
 mod leaf_variables;
 mod migrate;
+mod paths;
 #[cfg(feature = "process")]
 pub mod process;
 mod read;
 mod source;
 
+#[cfg(feature = "figment")]
+pub use self::figment::FromFigment;
 pub use app::{App, Loaded};
 pub use clock::{Clock, ManualClock};
 pub use config_core::*;
+pub use discovery::{DropIns, Profile, Upward};
 pub use edit::{Backend, Edit, Editor, Journal, Modes, Revision, Target, Transaction, Written};
+pub use env::{Env, Overrides};
 pub use file::File;
 pub use first_of::FirstOf;
 pub use format::*;

@@ -1,0 +1,66 @@
+//! Paths that are relative to the file that set them.
+
+use std::path::{Path, PathBuf};
+
+use config_core::{Diagnostic, Draft, Error, Pattern, Step, Value};
+
+use crate::app::App;
+use crate::source::Context;
+
+impl App {
+    /// Says that the keys of `pattern` hold a path, or a list of paths. A relative one is made
+    /// absolute from the folder of the file that set it, or from the working folder if no file did,
+    /// and `~` is the home. This is a [final pass](Self::final_pass), run in its turn.
+    ///
+    /// ```
+    /// use config_sources::{App, File, Host};
+    ///
+    /// let file = std::path::absolute("/srv/acme/config.json")?;
+    /// let host = Host::rooted("/nowhere").with_file(&file, Some(br#"{"cert": "tls/a.pem"}"#.into()));
+    /// let config = App::new("acme").layer("site", File::new(&file)).path("cert").load_on(&host)?;
+    /// assert_eq!(config.get::<std::path::PathBuf>("cert")?, file.with_file_name("tls/a.pem"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn path(self, pattern: &str) -> Self {
+        let pattern = pattern.parse::<Pattern>();
+        self.final_pass(move |draft: &mut Draft, context: &Context<'_>| {
+            anchor(pattern.as_ref().map_err(Error::clone)?, draft, context)
+        })
+    }
+}
+
+fn anchor(pattern: &Pattern, draft: &mut Draft, context: &Context<'_>) -> Result<(), Error> {
+    let mut paths = Vec::new();
+    for (key, value) in draft.value().select(pattern) {
+        let items = value.items().iter().enumerate();
+        paths.extend(items.map(|(index, item)| (key.child(index), item.clone())));
+        paths.push((key, value.clone()));
+    }
+    for (key, value) in paths {
+        let Some(written) = value.as_str().filter(|text| !text.is_empty()).map(Path::new) else {
+            continue;
+        };
+        if written.is_absolute() {
+            continue;
+        }
+        let location = draft.layers().iter().find_map(|layer| layer.locate(value.origin()));
+        let (path, base) = match location.as_ref().and_then(|at| at.file()?.parent()) {
+            _ if written.starts_with("~") => (context.host().resolve(written), "the home folder"),
+            Some(folder) => (folder.join(written), "the folder of its file"),
+            None => (context.host().resolve(written), "the working folder"),
+        };
+        let path: PathBuf = path.components().collect();
+        let text = path.to_str().ok_or_else(|| {
+            let fault =
+                Diagnostic::error("bad-path", format!("the name of {base} is not valid text"));
+            draft.place(fault.with_help("rename it").with_path(key.clone()).at(value.origin()))
+        })?;
+        let text = Value::from(text);
+        if let Some(slot) = draft.value_mut().at_mut(&key) {
+            slot.rewrite(if value.is_marked_secret() { text.into_secret() } else { text });
+        }
+        draft.trace(Step::new(value.origin(), format!("taken as a path from {base}")));
+    }
+    Ok(())
+}
