@@ -62,7 +62,15 @@ type Wanted<'a> = &'a dyn Fn(Spelling<'_>, &KeyPath) -> Vec<KeyPath>;
 
 /// The snapshots made from one by correcting its guesses. They are kept since values borrow from them.
 #[derive(Debug, Default)]
-pub(crate) struct Corrected(OnceLock<Box<(usize, Vec<KeyPath>, Snapshot, Corrected)>>);
+pub(crate) struct Corrected(OnceLock<Box<Correction>>);
+
+#[derive(Debug)]
+struct Correction {
+    /// The layer's position, and the keys that it was told of.
+    cause: (usize, Vec<KeyPath>),
+    snapshot: Snapshot,
+    next: Corrected,
+}
 
 impl Snapshot {
     /// This snapshot with every guess corrected that spells `key`.
@@ -88,18 +96,20 @@ impl Snapshot {
             (!keys.is_empty()).then_some((position, guesses, keys))
         });
         let Some((position, guesses, keys)) = wrong else { return Ok(self) };
+        let cause = (position, keys);
         loop {
-            let (its_position, its_keys, snapshot, next) = &**match slot.0.get() {
+            let kept = match slot.0.get() {
                 Some(kept) => kept,
                 None => {
-                    let made = (guesses.reload)(self.layers(), position, &keys)?;
-                    slot.0.get_or_init(|| Box::new((position, keys.clone(), made, <_>::default())))
+                    let snapshot = (guesses.reload)(self.layers(), position, &cause.1)?;
+                    let (cause, next) = (cause.clone(), Corrected::default());
+                    slot.0.get_or_init(|| Box::new(Correction { cause, snapshot, next }))
                 }
             };
-            if (*its_position, its_keys) == (position, &keys) {
-                return snapshot.knowing(wanted);
+            if kept.cause == cause {
+                return kept.snapshot.knowing(wanted);
             }
-            slot = next;
+            slot = &kept.next;
         }
     }
 }

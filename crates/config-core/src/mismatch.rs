@@ -72,11 +72,10 @@ impl Mismatch {
         diagnostic.origin = value.origin();
         let (clue, mut suspects) = (clue.take(), Vec::<(KeyPath, &Value)>::new());
         value.walk(|path, node| {
-            if suspects.len() < 2 && clue.as_ref().is_some_and(|clue| clue.fits(node)) {
+            let is_quoted = diagnostic.help.is_none() && conceal(&mut diagnostic.message, node);
+            let fits = is_quoted || clue.as_ref().is_some_and(|clue| clue.fits(node));
+            if fits && suspects.len() < 2 {
                 suspects.push((path.clone(), node));
-            }
-            if diagnostic.help.is_none() {
-                conceal(&mut diagnostic.message, node);
             }
         });
         if let [(path, culprit)] = &suspects[..] {
@@ -114,16 +113,20 @@ impl Mismatch {
     }
 }
 
-/// Masks a scalar wherever `message` quotes it. A very short one would match parts of words.
-fn conceal(message: &mut String, value: &Value) {
+/// Masks a scalar wherever `message` quotes it, and says if it did. A very short one would match
+/// parts of words.
+fn conceal(message: &mut String, value: &Value) -> bool {
     let spellings = match value.view() {
         View::Text(text) => [format!("{text:?}"), text.to_owned()],
         View::Integer(_) | View::BigInteger(_) => [value.to_json(), String::new()],
-        _ => return,
+        _ => return false,
     };
+    let mut quoted = false;
     for spelling in spellings.iter().filter(|text| text.len() > 3 || text.starts_with('"')) {
+        quoted |= message.contains(spelling);
         *message = message.replace(spelling, MASK);
     }
+    quoted
 }
 
 impl Display for Mismatch {

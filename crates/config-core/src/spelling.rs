@@ -63,7 +63,10 @@ impl<'a> Spelling<'a> {
     }
 
     fn after_key(self, key: &[Segment]) -> Option<Self> {
-        key.iter().try_fold(self, |rest, segment| rest.after(&segment.as_name()))
+        key.iter().try_fold(self, |rest, segment| match segment {
+            Segment::Name(name) => rest.after(name),
+            Segment::Index(_) => None,
+        })
     }
 
     /// The pieces between what may be dots, in lower case.

@@ -96,6 +96,12 @@ impl<'a> Known<'a> {
         keys
     }
 
+    /// Whether `spelling` goes on from a list with an index.
+    pub(super) fn names_item(&self, spelling: Spelling<'_>) -> bool {
+        let has_index = |rest: Spelling<'_>| rest.words()[0].parse::<usize>().is_ok();
+        self.prefixes(spelling).into_iter().any(|(key, rest)| self.is_list(&key) && has_index(rest))
+    }
+
     /// A key for a spelling that names none: in the deepest map that it starts with or else under
     /// its first word, and never inside a value that is known or in `placed` and is no map.
     pub(super) fn guess(&self, spelling: Spelling<'_>, placed: &Value) -> KeyPath {

@@ -121,6 +121,10 @@ impl Env {
                         names_file: reading > 0,
                     });
                 }
+                None if known.names_item(Spelling::new(&spellings[0])) => faults.push(
+                    fault("bad-variable", variable, "one item of a list cannot be set")
+                        .with_help("give the whole list, as `a,b` or as JSON"),
+                ),
                 None => unknown.push((variable, spellings)),
             }
         }
