@@ -25,7 +25,7 @@ fn only_a_flag_that_was_typed_overrides() {
     assert!(config.get::<bool>("server.tls").unwrap());
     assert_eq!(
         config.explain("server.port").unwrap().to_string(),
-        "server.port = 81\n  won       81  flags  --port\n  shadowed  80  file   <file>:1:21"
+        "server.port = 81\n  won       81  flags  --port\n  shadowed  80  file   <file>:1:21  (flags overrides it)"
     );
 }
 
