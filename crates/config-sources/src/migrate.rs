@@ -7,7 +7,8 @@ use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Value};
 /// The steps that take a file's settings from one version to the next.
 ///
 /// A step works on the file's own settings as they are written, without defaults or expanded
-/// variables. What it changes is recorded, to be shown or made as edits that keep the rest of the file.
+/// variables. What it changes is recorded, to be shown, or [made](crate::Editor::migrate) as edits
+/// that keep the rest of the file.
 ///
 /// ```
 /// use config_sources::{KeyPath, Migrations, map};

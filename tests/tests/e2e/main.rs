@@ -17,6 +17,7 @@ mod conformance;
 mod docs;
 mod edit;
 mod flowcast;
+mod hermes;
 mod hermes_homes;
 mod json;
 mod reading;

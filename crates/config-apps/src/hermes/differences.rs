@@ -96,7 +96,7 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
         () => "0.19 resolves an alias only when the model is used",
     };
 
-    let snapshot = theirs.snapshot;
+    let mut snapshot = theirs.snapshot;
     let mut origin = after.as_ref().map(Value::origin).unwrap_or_default();
     let source = match (reference.map(|name| (theirs.variables.get(&name), name)), layers[1]) {
         (Some((None, name)), _) => format!(", as {name} is not set"),
@@ -105,7 +105,12 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
             format!(", from {name} in .env")
         }
         (Some((_, name)), _) => format!(", from {name} in the environment"),
-        (None, Some(layer)) if layer.name() == DEFAULTS => ", its default".to_owned(),
+        (None, Some(layer)) if layer.name() == DEFAULTS => {
+            // A default has no line to show, so the place is that of what causes the difference.
+            (snapshot, origin) =
+                (ours.snapshot, before.as_ref().map(Value::origin).unwrap_or_default());
+            ", its default".to_owned()
+        }
         (None, Some(layer)) => format!(", from the {} layer", layer.name()),
         (None, None) => String::new(),
     };

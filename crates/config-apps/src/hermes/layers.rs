@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use config_sources::{
-    Context, Cost, Document, Error, File, Home, Host, KeyPath, Layer, Map, Outcome, Source, Status,
-    Target, Value, Yaml, leaf_variables,
+    Choice, Context, Cost, Document, Error, File, Home, Host, KeyPath, Layer, Map, Outcome, Source,
+    Status, Target, Value, Yaml, leaf_variables,
 };
 
 use super::dotenv::{self, Reader};
@@ -49,6 +49,9 @@ impl Source for ConfigFile {
             fault.message += "; running on defaults";
         }
         model::normalize(&mut layer);
+        if home.choice != Choice::Usual && layer.reason().is_none() {
+            layer = layer.with_reason(format!("in this home because {}", why(&home)));
+        }
         layer.set_detail(home);
         Ok(vec![layer])
     }
@@ -69,6 +72,16 @@ impl Source for ConfigFile {
 /// The home that these layers were read from.
 pub(super) fn home_of(layers: &[Layer]) -> Option<&Home> {
     layers.iter().find_map(Layer::detail)
+}
+
+/// Why a home was chosen.
+pub(super) fn why(home: &Home) -> &'static str {
+    match home.choice {
+        Choice::Named => "--profile names it",
+        Choice::Variable => "HERMES_HOME points at it",
+        Choice::Sticky => "active_profile names it",
+        _ => "no profile is named or sticky",
+    }
 }
 
 /// The startup reading of a `.env` file, kept with its layer.
@@ -97,12 +110,14 @@ fn exported(folder: &Path, release: Release, context: &Context<'_>) -> Result<La
 }
 
 /// The overrides in the home's `.env`.
-pub(super) struct DotenvFile(pub(super) Release);
+pub(super) struct DotenvFile(pub(super) Options);
 
 impl Source for DotenvFile {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        let home = home_of(context.below()).expect("the user's layer comes first");
-        Ok(vec![obeyed_by(self.0, exported(&home.path, self.0, context)?)])
+        let chosen = home_of(context.below()).cloned();
+        let (home, release) =
+            (chosen.map_or_else(|| self.0.home(context.host()), Ok)?, self.0.release);
+        Ok(vec![obeyed_by(release, exported(&home.path, release, context)?)])
     }
 }
 
@@ -137,18 +152,16 @@ fn overrides(variables: &Map, context: &Context<'_>) -> Value {
         |name: &&str| name.strip_prefix(PREFIX).is_some_and(|rest| !CONTROLS.contains(&rest));
     let names: Vec<_> = variables.keys().filter(is_override).collect();
     let mut settings = Value::empty_map();
-    if names.is_empty() {
-        return settings;
-    }
     let files = context.below().iter().filter(|layer| [DEFAULTS, USER].contains(&layer.name()));
     let files: Vec<_> = files.filter_map(Layer::contribution).collect();
+    let Some(defaults) = files.first().filter(|_| !names.is_empty()) else { return settings };
     let tree = context.rules().combine(files.iter().copied());
     let is_long_form = tree.get("model").is_some_and(|model| model.as_map().is_some());
     let model = (is_long_form && variables.contains("HERMES_MODEL"))
         .then(|| (KeyPath::dotted("model.default"), "HERMES_MODEL"));
     for (key, name) in model.into_iter().chain(leaf_variables(PREFIX, &tree, names)) {
         let variable = variables.get(name).expect("the name is one of these");
-        let mut value = typing::typed(variable.as_str().unwrap_or_default(), &key, files[0]);
+        let mut value = typing::typed(variable.as_str().unwrap_or_default(), &key, defaults);
         value.walk_mut(|_, node| {
             // Untyped text is not searched for `${NAME}`.
             let content = node.as_str().map(Value::untyped).unwrap_or_else(|| std::mem::take(node));

@@ -1,9 +1,11 @@
 //! Settings that Hermes takes without a word, and that are unlikely to do what was meant.
 
-use config_sources::{Diagnostic, KeyPath, Value, View, closest};
+use config_sources::{Diagnostic, Interpolate, KeyPath, Rules, Value, View, closest};
 
-use super::Release;
 use super::defaults::Defaults;
+use super::layers::{Variables, home_of};
+use super::{ADMIN, Hermes, Release, USER, dotenv};
+use crate::check::Review;
 
 /// The keys that take one of a few words.
 const CHOICES: [(&str, &[&str]); 3] = [
@@ -15,20 +17,46 @@ const CHOICES: [(&str, &[&str]); 3] = [
     ("approvals.cron_mode", &["deny", "approve"]),
 ];
 
-/// What is doubtful in a file's settings. Hermes reads many keys that have no default, so one that
-/// is merely unknown is not reported.
-pub(super) fn findings(settings: &Value) -> Vec<Diagnostic> {
-    let defaults =
-        [Release::Specification, Release::V0_19].map(|release| Defaults(release).settings());
-    let known = config_sources::Rules::new().combine(&defaults);
+/// Each finding holds its key, so deeper references could take quadratic space.
+const MAX_DEPTH: usize = 64;
+
+impl Hermes {
+    pub(super) fn review(&self, review: &mut Review<'_>) {
+        let (snapshot, known) = (review.snapshot(), known());
+        let variables = Variables::new(self.options.release, snapshot.layers(), review.host());
+        for (layer, settings) in
+            review.written().filter(|(layer, _)| [USER, ADMIN].contains(&layer.name()))
+        {
+            let unset = layer.contribution().map(|_| unset_references(settings, &variables));
+            let found = findings(settings, &known).into_iter().chain(unset.unwrap_or_default());
+            found.for_each(|finding| review.report(finding));
+        }
+        review.know_sample(known);
+        for file in [dotenv::FILE, "auth.json"] {
+            home_of(snapshot.layers())
+                .into_iter()
+                .for_each(|home| review.secrets_file(home.path.join(file)));
+        }
+    }
+}
+
+/// The defaults of every release. Hermes also reads many keys that have none.
+fn known() -> Value {
+    Rules::new().combine(
+        &[Release::Specification, Release::V0_19].map(|release| Defaults(release).settings()),
+    )
+}
+
+/// The values that do not fit their keys, and the sections that are out of place.
+fn findings(settings: &Value, known: &Value) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     settings.descend(KeyPath::root(), |key, value| {
         let default = known.at(key);
         let finding = match default {
             Some(default) => misfit(key, value, default),
-            None => stranger(key, value, settings, &known),
+            None => slipped(key, value, known),
         };
-        found.extend(finding.map(|finding| finding.with_path(key.clone())));
+        found.extend(finding.map(|finding| finding.with_path(key.clone()).at(value.origin())));
         default.is_some_and(|default| default.entries().next().is_some())
             && value.as_map().is_some()
     });
@@ -37,128 +65,131 @@ pub(super) fn findings(settings: &Value) -> Vec<Diagnostic> {
 
 /// What is doubtful about an edit of `key`.
 pub(super) fn edited(key: &KeyPath, before: &Value, after: &Value) -> Vec<Diagnostic> {
-    let mut found = findings(after);
-    found.retain(|finding| finding.path.overlaps(key) && after.at(key).is_some());
-    if let (Some(old), Some(new)) = (before.at(key), after.at(key))
-        && old.entries().next().is_some()
-        && new.as_map().is_none()
-    {
-        let names: Vec<_> = old.entries().map(|(name, _)| name).take(8).collect();
-        let lost = Diagnostic::warning(
-            "section-replaced",
-            format!("this replaces a section that had {}", names.join(", ")),
+    let (Some(new), known) = (after.at(key), known()) else { return Vec::new() };
+    let mut found = findings(after, &known);
+    found.retain(|finding| finding.path.overlaps(key));
+    if let Some(near) = near_miss(key, &known).filter(|_| before.at(key).is_none()) {
+        let misspelt = warn(
+            "misspelt-key",
+            "no setting of this name is known",
+            format!("did you mean {near}?"),
         );
-        found.push(
-            lost.with_help("`undo` takes it back; name a key inside the section to keep the rest")
-                .with_path(key.clone()),
-        );
+        found.push(misspelt.with_path(key.clone()));
+    }
+    let lost: Vec<_> =
+        before.at(key).into_iter().flat_map(Value::entries).map(|(name, _)| name).take(8).collect();
+    if !lost.is_empty() && new.as_map().is_none() {
+        let message = format!("this replaces a section that had {}", lost.join(", "));
+        let help = "`undo` takes it back; name a key inside the section to keep the rest";
+        found.push(warn("section-replaced", message, help).with_path(key.clone()));
     }
     found
 }
 
+fn warn(code: &'static str, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(code, message).with_help(help)
+}
+
+/// The known key that differs from `key` by a slip in one name.
+fn near_miss(key: &KeyPath, known: &Value) -> Option<KeyPath> {
+    let depth = (0..key.len()).find(|&depth| known.at(&key[..=depth]).is_none())?;
+    let siblings = known.at(&key[..depth])?.entries().map(|(name, _)| name);
+    let near = closest(&key[depth].as_name(), siblings)?;
+    Some(KeyPath::from(&key[..depth]).child(near).join(&key[depth + 1..]))
+}
+
 /// A known key whose value is not of its default's kind.
 fn misfit(key: &KeyPath, value: &Value, default: &Value) -> Option<Diagnostic> {
-    let text = value.as_str().filter(|text| !text.contains("${"));
-    let choices =
-        CHOICES.iter().find(|(name, _)| KeyPath::dotted(name) == *key).map(|choice| choice.1);
-    let (code, message, help) = match (default.view(), value.view(), text) {
-        (_, _, Some(text))
-            if choices.is_some_and(|words| {
-                !words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
-            }) =>
-        {
-            let words = choices.unwrap_or_default();
-            let help = match closest(text, words.iter().copied()) {
-                Some(near) => format!("did you mean {near}?"),
-                None => format!("use one of {}", words.join(", ")),
-            };
-            ("invalid-value", "Hermes does not know this value".to_owned(), help)
-        }
-        (View::List(_), _, Some(text)) if !text.is_empty() => (
+    let text =
+        value.as_str().map(str::trim).filter(|text| !text.is_empty() && !text.contains("${"));
+    let among =
+        |words: &[&str], text: &str| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    if let Some((_, words)) = CHOICES.iter().find(|(name, _)| KeyPath::dotted(name) == *key) {
+        let help = match closest(text.filter(|text| !among(words, text))?, words.iter().copied()) {
+            Some(near) => format!("did you mean {near}?"),
+            None => format!("use one of {}", words.join(", ")),
+        };
+        return Some(warn("invalid-value", "Hermes does not know this value", help));
+    }
+    let is_indexed = |value: &Value| {
+        !value.is_leaf()
+            && value
+                .as_map()
+                .is_some_and(|map| map.keys().all(|name| name.parse::<usize>().is_ok()))
+    };
+    Some(match (default.view(), text) {
+        (View::List(_), Some(_)) => warn(
             "list-as-string",
-            "this is text, where a list belongs".to_owned(),
-            "write it in brackets, without quotes around them".to_owned(),
+            "this is text, where a list belongs",
+            "write it in brackets, with no quotes around them",
         ),
-        (View::Bool(_), _, Some(text))
-            if ["false", "no", "off"].iter().any(|word| word.eq_ignore_ascii_case(text)) =>
+        (View::List(_), _) if is_indexed(value) => warn(
+            "wrong-type",
+            "this is a map, where a list belongs",
+            "set the whole list, or use `add`",
+        ),
+        (View::Bool(_), Some(text)) if among(&["false", "no", "off"], text) => warn(
+            "wrong-type",
+            "this is text, which Hermes can take for true",
+            "write false, without quotes",
+        ),
+        (View::Integer(_) | View::Float(_), Some(text))
+            if text != "auto" && text.parse::<f64>().is_err() =>
         {
-            (
-                "wrong-type",
-                "this is text, which Hermes can take for true".to_owned(),
-                "write false, without quotes".to_owned(),
-            )
+            let help = format!("write digits only; the default is {}", default.to_json());
+            warn("wrong-type", "this is text, where a number belongs", help)
         }
-        (View::Integer(_) | View::Float(_), _, Some(text))
-            if !text.is_empty() && text != "auto" && text.trim().parse::<f64>().is_err() =>
-        {
-            (
-                "wrong-type",
-                "this is text, where a number belongs".to_owned(),
-                format!("write digits only; the default is {}", default.to_json()),
-            )
-        }
-        (View::List(_), View::Map(map), _)
-            if !map.is_empty() && map.keys().all(|name| name.parse::<usize>().is_ok()) =>
-        {
-            (
-                "wrong-type",
-                "this is a map, where a list belongs".to_owned(),
-                "set the whole list, or use `add`".to_owned(),
-            )
-        }
-        (View::Map(section), ..)
-            if !section.is_empty() && value.as_map().is_none() && !value.is_null() =>
-        {
+        (View::Map(section), _) if value.as_map().is_none() && !value.is_null() => {
             let help =
                 format!("set a key inside it, such as {}", key.child(section.keys().next()?));
-            (
+            warn(
                 "wrong-type",
                 format!("this is {}, and replaces a section with all its defaults", value.kind()),
                 help,
             )
         }
         _ => return None,
-    };
-    Some(Diagnostic::warning(code, message).with_help(help).at(value.origin()))
+    })
 }
 
-/// A key that has no default, but is nearly one that has.
-fn stranger(key: &KeyPath, value: &Value, settings: &Value, known: &Value) -> Option<Diagnostic> {
-    let (name, parent) = (key.last()?.as_name(), KeyPath::from(key.parent()));
-    let origin = settings.at(&parent)?.as_map()?.key_origin(&name)?;
-    let warn = |code, message: &str, help| {
-        Some(Diagnostic::warning(code, message).with_help(help).at(origin))
-    };
-    let siblings = known.at(&parent)?;
-    if name.contains('.') && siblings.find(&name).is_some() {
-        return warn(
-            "misplaced-key",
-            "a dot in a key is not a path, so Hermes does not read this",
-            "write each name on its own line, indented under the one before".to_owned(),
-        );
-    }
-    let names = siblings.entries().map(|(name, _)| name);
-    if let Some(near) = closest(&name, names).filter(|near| {
-        siblings
-            .get(near)
-            .is_some_and(|v| v.is_container() == value.is_container() || *near == "model")
-    }) {
-        return warn(
-            "unknown-key",
-            "Hermes has no default for this key",
-            format!("did you mean {near}?"),
-        );
-    }
-    // A section that slipped under its neighbour.
-    let section = known.get(&name).filter(|_| !parent.is_empty() && !value.is_leaf())?;
+/// A section that is indented under its neighbour.
+fn slipped(key: &KeyPath, value: &Value, known: &Value) -> Option<Diagnostic> {
+    let section =
+        known.get(&key.last()?.as_name()).filter(|_| key.len() > 1 && !value.is_leaf())?;
     let fits = value.as_map()?.keys().all(|inner| section.get(inner).is_some());
     fits.then(|| {
         warn(
             "misplaced-key",
-            "this section belongs at the top of the file",
-            "remove its indentation".to_owned(),
+            "this section is read only at the top of the file",
+            "remove its indentation",
         )
-    })?
+    })
+}
+
+/// The values in which Hermes leaves a `${NAME}` as it is written.
+fn unset_references(settings: &Value, variables: &Variables<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    settings.descend(KeyPath::root(), |key, value| {
+        let mut unset = None;
+        let note = |name: &str| {
+            let (plain, rest) = name.split_once(":-").map_or((name, false), |(plain, _)| (plain, true));
+            let is_name = !plain.is_empty() && plain.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+            if unset.is_none() && is_name && variables.get(name).is_none() {
+                unset = Some((plain.to_owned(), rest));
+            }
+            None
+        };
+        // The only error is growth, and nothing is put in.
+        let _ = value.as_str().map(|text| Interpolate::lenient().text(text, note));
+        let finding = unset.map(|(name, has_default)| match has_default {
+            true => warn("literal-variable", format!("Hermes knows no default after {name}, so the text stays as written"), format!("write ${{{name}}}, and set the variable")),
+            false => Diagnostic::note("unset-variable", format!("{name} is not set here, so the text stays as written"))
+                .with_help(format!("save it with `strata hermes env set {name}`, unless Hermes's own environment has it")),
+        });
+        found.extend(finding.map(|finding| finding.with_path(key.clone()).at(value.origin())));
+        key.len() < MAX_DEPTH
+    });
+    found
 }
 
 #[cfg(test)]
@@ -168,24 +199,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn near_misses_are_reported_and_unknown_keys_are_not() {
+    fn a_value_that_cannot_be_meant_is_reported_and_an_unknown_key_is_not() {
         for (text, expected) in [
             ("team: blue\nmodel: {default: m}\nterminal: {backend: '${B}', timeout: '30'}", ""),
             ("approvals: {mode: off}\nbrowser:\nproviders: {terminal: {backend: x}}", ""),
             ("terminal: {backend: dokcer}", "invalid-value terminal.backend"),
             ("toolsets: '[a, b]'", "list-as-string toolsets"),
+            ("toolsets: {0: a}", "wrong-type toolsets"),
             ("display: {compact: 'false'}", "wrong-type display.compact"),
             ("terminal: {timeout: 30s}", "wrong-type terminal.timeout"),
             ("compression: false", "wrong-type compression"),
-            ("Terminal: {backend: ssh}", "unknown-key Terminal"),
-            ("agent: {max_truns: 1}", "unknown-key agent.max_truns"),
-            ("terminal.backend: ssh", "misplaced-key \"terminal.backend\""),
             ("agent: {terminal: {backend: ssh}}", "misplaced-key agent.terminal"),
         ] {
             let settings =
                 Yaml::v1_1().parse(&Document::from_text("", text), &mut Vec::new()).unwrap();
-            let found: Vec<_> =
-                findings(&settings).iter().map(|d| format!("{} {}", d.code, d.path)).collect();
+            let found: Vec<_> = findings(&settings, &known())
+                .iter()
+                .map(|d| format!("{} {}", d.code, d.path))
+                .collect();
             assert_eq!(found.join(", "), expected, "{text}");
         }
     }

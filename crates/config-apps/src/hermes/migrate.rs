@@ -11,6 +11,7 @@ use super::lists::VARIABLES_BY_VERSION;
 use super::saving::Saving;
 use super::steps::{CURATOR, RETIRED_VARIABLES, steps};
 use super::{Hermes, Release, USER, Variable};
+use crate::Tool;
 
 /// What a migration did or, in a dry run, would do.
 #[derive(Clone, Debug)]
@@ -59,12 +60,7 @@ impl Hermes {
             |version: u32| migration.borrow().as_ref().is_some_and(|m| m.crosses(version));
         let in_config = |file: &mut Editor<'_>| {
             let planned = file.exists().then(|| plan(file, &steps, target)).transpose()?;
-            for change in planned.iter().flat_map(Migration::changes) {
-                match &change.after {
-                    Some(value) => file.set(&change.path, value)?,
-                    None => file.unset(&change.path)?,
-                }
-            }
+            planned.iter().try_for_each(|planned| file.migrate(planned))?;
             migration.replace(planned);
             Ok(())
         };
@@ -83,13 +79,10 @@ impl Hermes {
         if retired().next().is_some() {
             transaction = transaction.file(self.options.dotenv_target(host)?, in_dotenv);
         }
-        let mut written = transaction.commit()?;
-        if !dry_run && !written.files.is_empty() {
-            self.secure(host, &[], &mut written);
-            if crossed(CURATOR.0) {
-                // Hermes makes the folder itself when it starts, so a failure here loses nothing.
-                let _ = self.custody().folders(CURATOR.1).secure(host, &home.path, &[]);
-            }
+        let written = self.commit(transaction)?;
+        if !dry_run && crossed(CURATOR.0) {
+            // Hermes makes the folder itself when it starts, so a failure here loses nothing.
+            let _ = self.custody().folders(CURATOR.1).secure(host, &home.path, &[]);
         }
 
         let registry = if target <= Release::Specification.config_version() {

@@ -41,6 +41,7 @@ use config_sources::{
 };
 
 use crate::Tool;
+use crate::check::Review;
 use defaults::Defaults;
 pub use dotenv::{Reader, redact, variable};
 pub use home::ContainerMode;
@@ -85,7 +86,7 @@ impl Hermes {
             .tolerant()
             .layer(DEFAULTS, Defaults(release))
             .layer(USER, layers::ConfigFile(options.clone()))
-            .layer(DOTENV, layers::DotenvFile(release))
+            .layer(DOTENV, layers::DotenvFile(options.clone()))
             .layer(ENVIRONMENT, layers::Environment(release))
             .layer(ADMIN, layers::Administrator(release))
             .alias("max_turns", "agent.max_turns")
@@ -124,6 +125,14 @@ impl Tool for Hermes {
         Ok(Box::new(Self::new(Options { release: version.parse()?, ..self.options.clone() })?))
     }
 
+    fn profiles(&self, host: &Host) -> Result<Vec<String>, Error> {
+        Ok(self.homes(host).list(host)?.into_iter().map(|home| home.profile).collect())
+    }
+
+    fn at_profile(&self, name: &str) -> Result<Box<dyn Tool>, Error> {
+        Ok(Box::new(Self::new(Options { profile: Some(name.to_owned()), ..self.options.clone() })?))
+    }
+
     fn typed(&self, key: &KeyPath, text: &str) -> Value {
         match set::variable_for(key) {
             Some(_) => text.into(),
@@ -138,6 +147,17 @@ impl Tool for Hermes {
         edit: &Edit,
     ) -> Result<Written, Error> {
         self.edit_home(transaction, layer, edit)
+    }
+
+    fn commit(&self, transaction: Transaction<'_>) -> Result<Written, Error> {
+        let (host, dry_run) = (transaction.host(), transaction.is_dry_run());
+        let home = self.home(host)?.path;
+        self.custody().check(host, &home)?;
+        let mut written = transaction.commit()?;
+        if !dry_run && written.files.iter().any(|file| file.path.starts_with(&home)) {
+            self.secure(host, &[], &mut written);
+        }
+        Ok(written)
     }
 
     /// Each home has its own history.
@@ -156,7 +176,7 @@ impl Tool for Hermes {
         let Some(home) = layers::home_of(snapshot.layers()) else { return Map::new() };
         Map::from_iter([
             ("home", &*home.path.to_string_lossy()),
-            ("home_choice", home.choice.as_str()),
+            ("home_reason", layers::why(home)),
             ("profile", &home.profile),
         ])
     }
@@ -166,6 +186,10 @@ impl Tool for Hermes {
         let mut remarks = self.differences(snapshot, host, key);
         remarks.extend(bridges::disagreements(snapshot, &variables, key));
         remarks
+    }
+
+    fn check(&self, review: &mut Review<'_>) {
+        self.review(review);
     }
 }
 

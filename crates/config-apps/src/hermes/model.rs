@@ -115,7 +115,8 @@ pub(super) fn resolve_alias(draft: &mut Draft) {
     });
     let Some((name, text)) = found else { return };
     let slot = draft.value_mut().at_mut(&KeyPath::dotted("model.default")).expect("it was found");
-    let step = Step::new(slot.origin(), format!("{name} is an alias")).with_source(text.origin());
+    let step = Step::new(slot.origin(), format!("the alias {name} is replaced by its entry"))
+        .with_source(text.origin());
     slot.rewrite(text);
     draft.trace(step);
 }

@@ -44,7 +44,9 @@ pub(super) fn steps<'a>(
         .step(29, |file| {
             for section in ["memory", "skills"] {
                 if let Some(mode) = file.take(&format!("{section}.write_mode")) {
-                    file.set(&format!("{section}.write_approval"), is_word(&mode, "approve"));
+                    let approval =
+                        Value::from(is_word(&mode, "approve")).with_origin(mode.origin());
+                    file.set(&format!("{section}.write_approval"), approval);
                 }
             }
         })

@@ -6,6 +6,7 @@ use config_core::{
 
 use super::{Edit, Target, refusal};
 use crate::format::{Splice, parse_layer};
+use crate::migrate::Migration;
 use crate::read::decode;
 
 /// Each removal parses the file again, so past this many repeats of one item the list is rewritten.
@@ -182,6 +183,46 @@ impl<'a> Editor<'a> {
         self.tree = Ok(parse(self.target, &document)?);
         (self.document, self.exists) = (document, true);
         Ok(())
+    }
+
+    /// Makes a migration's changes. It must have been run on the [settings so far](Self::value). In
+    /// YAML, a comment goes with the value that it stood by, or else to the next one.
+    pub fn migrate(&mut self, migration: &Migration) -> Result<(), Error> {
+        let old = self.document.clone();
+        for change in migration.changes() {
+            match &change.after {
+                Some(value) => self.set(&change.path, value)?,
+                None => self.unset(&change.path)?,
+            }
+        }
+        let (settings, mut moves) = (self.value()?.clone(), Vec::new());
+        migration.settings().walk(|path, value| {
+            if value.is_leaf() && old.holds(value.origin()) {
+                moves.extend(
+                    settings.at(path).map(|now| (value.origin().offset(), now.origin().offset())),
+                );
+            }
+        });
+        moves.sort_unstable();
+        // Where a comment beside a value would become part of it, all of them go to the end.
+        for moves in [&moves[..], &[]] {
+            let Some(text) = self.target.format.restore_comments(&old, &self.document, moves)
+            else {
+                return Ok(());
+            };
+            if parse(self.target, &Document::from_text("", &text))
+                .is_ok_and(|read| read == settings)
+            {
+                return self.replace(&text);
+            }
+        }
+        let message = "the migration would lose comments".to_owned();
+        Err(self.refuse(
+            "unverified-edit",
+            &KeyPath::root(),
+            message,
+            "end the file with a line break",
+        ))
     }
 
     /// Deletes the file. A link to it stays.

@@ -41,6 +41,18 @@ pub trait Format: Send + Sync + fmt::Debug {
     fn splice(&self, _document: &Document, _change: Splice<'_>) -> Result<String, Error> {
         Err(Error::new(ErrorKind::Refused, "not-editable", "this format cannot be edited"))
     }
+
+    /// The text of `new`, which splices made of `old`, with the comments that they removed put back
+    /// by the values that they stood by; `None` if the format does not do that. `moves` has the old
+    /// and the new offset of each value that is in both, in the old order.
+    fn restore_comments(
+        &self,
+        _old: &Document,
+        _new: &Document,
+        _moves: &[(usize, usize)],
+    ) -> Option<String> {
+        None
+    }
 }
 
 /// One change to a document's text. In `path`, a list's item is always a [`Segment::Index`] that

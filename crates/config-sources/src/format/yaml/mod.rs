@@ -1,5 +1,6 @@
 //! YAML, in two dialects that share their syntax and differ in what it means.
 
+mod comments;
 mod edit;
 mod outline;
 mod read;
@@ -46,5 +47,14 @@ impl Format for Yaml {
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
         edit::splice(self.dialect, document, change)
+    }
+
+    fn restore_comments(
+        &self,
+        old: &Document,
+        new: &Document,
+        moves: &[(usize, usize)],
+    ) -> Option<String> {
+        Some(comments::restore(self.dialect, old.text(), new.text(), moves))
     }
 }
