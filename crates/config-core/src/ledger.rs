@@ -29,6 +29,10 @@ impl Ledger {
         Self(Some(HashMap::default()))
     }
 
+    pub(crate) fn is_recording(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Notes that `value` is lost with everything in it. The first cause stands.
     #[inline]
     pub(crate) fn record(&mut self, value: &Value, loss: impl FnOnce() -> Loss) {

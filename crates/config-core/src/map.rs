@@ -45,10 +45,12 @@ fn index_of<T>(items: &[T], name_of: impl Fn(&T) -> &Text, capacity: usize) -> I
     index
 }
 
-/// The position of a name among `items`. If it has none, the caller must push its item next.
+/// The position of a name among `items`, of which there may come to be `room`. If it has none, the
+/// caller must push its item next.
 #[inline(always)]
 pub(crate) fn find_or_announce<T>(
-    items: &Vec<T>,
+    items: &[T],
+    room: usize,
     name_of: impl Fn(&T) -> &Text + Copy,
     index: &mut OnceLock<Index>,
     name: &str,
@@ -58,7 +60,7 @@ pub(crate) fn find_or_announce<T>(
         return items.iter().position(|item| same(name_of(item), name));
     }
     if !index.get_mut().is_some_and(|index| index.has_room_for(len)) {
-        *index = index_of(items, name_of, items.capacity().max(len + 1)).into();
+        *index = index_of(items, name_of, room.max(len + 1)).into();
     }
     let index = index.get_mut().expect("it was just built");
     index.find_or_add(index.hash(name), len, |at| name_of(&items[at]).as_str() == name)
@@ -66,7 +68,13 @@ pub(crate) fn find_or_announce<T>(
 
 impl Growable<Entry> {
     fn find_or_announce(&mut self, name: &str) -> Option<usize> {
-        find_or_announce(&self.items, |entry| &entry.name, &mut self.index, name)
+        find_or_announce(
+            &self.items,
+            self.items.capacity(),
+            |entry| &entry.name,
+            &mut self.index,
+            name,
+        )
     }
 
     /// Sets an entry, and returns the one that it replaces.

@@ -13,7 +13,7 @@ use crate::ledger::{Ledger, Loss};
 use crate::map::{Entry, Map, find_or_announce};
 use crate::pattern::Pattern;
 use crate::text::{Text, same};
-use crate::value::{Repr, Value, View};
+use crate::value::{Flavor, Repr, Value, View};
 
 /// How two layers' values for one key combine.
 ///
@@ -92,56 +92,76 @@ pub(crate) fn rule_for(
 /// Merges `values`, lowest first, telling `ledger` what is lost on the way.
 pub(crate) fn merge(rules: &[(Pattern, Merge)], values: Vec<&Value>, ledger: &mut Ledger) -> Value {
     let mut result = Value::empty_map();
-    let mut merger = Merger { rules, ledger, path: KeyPath::root() };
+    let mut merger = Merger {
+        rules,
+        ledger,
+        path: KeyPath::root(),
+        contested: Vec::with_capacity(32),
+        last: Vec::new(),
+    };
     let mut tasks = Vec::with_capacity(16);
-    tasks.push(Task { slot: &mut result, depth: 0, segment: None, values });
+    tasks.push(Task { slot: &mut result, depth: 0, segment: None, first: 0 });
+    // Each task's values lie above those of the tasks under it.
+    let mut waiting = values;
+    waiting.reserve(32);
+    let mut values = Vec::new();
     while let Some(task) = tasks.pop() {
-        merger.run(task, &mut tasks);
+        values.clear();
+        values.extend_from_slice(&waiting[task.first..]);
+        waiting.truncate(task.first);
+        merger.run(task, &mut values, &mut tasks, &mut waiting);
     }
     result
 }
 
-/// A place in the result, and the values that meet there.
-struct Task<'out, 'v> {
+/// A place in the result, and where the values that meet there start among those waiting.
+struct Task<'out> {
     slot: &'out mut Value,
     depth: usize,
     segment: Option<Segment>,
-    values: Vec<&'v Value>,
+    first: usize,
 }
 
-/// The children of a merged container that more than one layer has: a position and a value, in the
-/// order of the layers.
-type Contested<'v> = Vec<(usize, &'v Value)>;
-
-struct Merger<'a> {
+struct Merger<'a, 'v> {
     rules: &'a [(Pattern, Merge)],
     ledger: &'a mut Ledger,
     path: KeyPath,
+    /// The children of the container being merged that more than one layer has: a position and a
+    /// value, in the order of the layers.
+    contested: Vec<(usize, &'v Value)>,
+    /// For each name of the map being merged, its last entry so far and whether it is contested.
+    last: Vec<(&'v Entry, bool)>,
 }
 
-impl Merger<'_> {
-    fn run<'out, 'v>(&mut self, task: Task<'out, 'v>, tasks: &mut Vec<Task<'out, 'v>>) {
-        let Task { slot, depth, segment, mut values } = task;
+impl<'v> Merger<'_, 'v> {
+    fn run<'out>(
+        &mut self,
+        Task { slot, depth, segment, .. }: Task<'out>,
+        values: &mut Vec<&'v Value>,
+        tasks: &mut Vec<Task<'out>>,
+        waiting: &mut Vec<&'v Value>,
+    ) {
         self.path.truncate(depth);
         self.path.extend(segment);
-        let rule = self.keep_survivors(&mut values);
-        let mut contested = match values[..] {
+        self.contested.clear();
+        let rule = self.keep_survivors(values);
+        *slot = match values[..] {
             [] => return,
-            [only] => return *slot = only.clone(),
-            _ if values[0].as_map().is_some() => self.join_maps(&values, rule, slot),
-            _ => self.join_lists(&values, rule, slot),
+            [only] => only.clone(),
+            _ if values[0].as_map().is_some() => self.join_maps(values, rule),
+            _ => self.join_lists(values, rule),
         };
-        if contested.is_empty() {
+        if self.contested.is_empty() {
             return;
         }
-        contested.sort_by_key(|&(position, _)| position);
+        self.contested.sort_by_key(|&(position, _)| position);
         let depth = self.path.len();
-        let mut groups = contested.chunk_by(|a, b| a.0 == b.0).peekable();
+        let mut groups = self.contested.chunk_by(|a, b| a.0 == b.0).peekable();
         let mut visit = |position: usize, name: Option<&Text>, slot: &'out mut Value| {
             if let Some(group) = groups.next_if(|group| group[0].0 == position) {
                 let segment = name.map_or(Segment::Index(position), |n| Segment::Name(n.clone()));
-                let values = group.iter().map(|&(_, value)| value).collect();
-                tasks.push(Task { slot, depth, segment: Some(segment), values });
+                tasks.push(Task { slot, depth, segment: Some(segment), first: waiting.len() });
+                waiting.extend(group.iter().map(|&(_, value)| value));
             }
         };
         if slot.as_list().is_some() {
@@ -184,24 +204,24 @@ impl Merger<'_> {
         joined_by.unwrap_or(Merge::PatchList)
     }
 
-    fn join_maps<'v>(
-        &mut self,
-        maps: &[&'v Value],
-        rule: Merge,
-        slot: &mut Value,
-    ) -> Contested<'v> {
+    fn join_maps(&mut self, maps: &[&'v Value], rule: Merge) -> Value {
         let entries = || maps.iter().filter_map(|map| map.as_map()).map(|map| &*map.entries);
-        let capacity = entries().map(<[_]>::len).sum();
-        // For each name so far, its last entry, and whether its values are in `contested`.
-        let mut last: Vec<(&Entry, bool)> = Vec::with_capacity(capacity);
+        let Self { last, contested, .. } = self;
+        let room = entries().map(<[_]>::len).sum();
+        last.reserve(room);
         let mut index = OnceLock::new();
-        let mut contested = Vec::new();
         for entries in entries() {
             for (guess, entry) in entries.iter().enumerate() {
                 // Layers tend to have their names in the same order.
                 let found = match last.get(guess) {
                     Some((lower, _)) if same(&lower.name, &entry.name) => Some(guess),
-                    _ => find_or_announce(&last, |(entry, _)| &entry.name, &mut index, &entry.name),
+                    _ => find_or_announce(
+                        last,
+                        room,
+                        |(entry, _)| &entry.name,
+                        &mut index,
+                        &entry.name,
+                    ),
                 };
                 let Some(at) = found else {
                     last.push((entry, false));
@@ -214,27 +234,20 @@ impl Merger<'_> {
                 } else if rule == Merge::Keyed || !lower.is_container() {
                     self.ledger.record(lower, || Loss::Shadowed(entry.value.origin()));
                 } else {
-                    contested.reserve(4 * maps.len());
                     contested.extend([(at, lower), (at, &entry.value)]);
                     *is_contested = true;
                 }
             }
         }
-        let items = last.into_iter().map(|(entry, _)| entry.clone()).collect();
+        let items = last.iter().map(|&(entry, _)| entry.clone()).collect();
+        last.clear();
         let joined = Map { entries: Growable { items, index }.into() };
-        *slot = Value::from(joined).with_origin(maps[maps.len() - 1].origin());
-        contested
+        Value::from(joined).with_origin(maps[maps.len() - 1].origin())
     }
 
-    fn join_lists<'v>(
-        &mut self,
-        lists: &[&'v Value],
-        rule: Merge,
-        slot: &mut Value,
-    ) -> Contested<'v> {
+    fn join_lists(&mut self, lists: &[&'v Value], rule: Merge) -> Value {
         let capacity = lists.iter().map(|list| list.items().len()).sum();
         let mut joined = Vec::with_capacity(capacity);
-        let mut contested = Vec::new();
         if lists.iter().all(|list| list.as_list().is_some()) {
             let mut seen = (rule != Merge::Append).then(|| Seen::new(rule, capacity));
             for list in lists {
@@ -246,16 +259,15 @@ impl Merger<'_> {
         } else {
             for (position, history) in self.patch(lists, rule).into_iter().enumerate() {
                 joined.push(Value::null().with_origin(lists[0].origin()));
-                contested.extend(history.into_iter().map(|value| (position, value)));
+                self.contested.extend(history.into_iter().map(|value| (position, value)));
             }
         }
         let highest = lists.iter().rev().find(|list| list.as_list().is_some());
-        *slot = Value::from(joined).with_origin(highest.unwrap_or(&lists[0]).origin());
-        contested
+        Value::from(joined).with_origin(highest.unwrap_or(&lists[0]).origin())
     }
 
     /// Folds lists with maps among them. Returns, for each item, the values that meet there.
-    fn patch<'v>(&mut self, values: &[&'v Value], rule: Merge) -> Vec<Vec<&'v Value>> {
+    fn patch(&mut self, values: &[&'v Value], rule: Merge) -> Vec<Vec<&'v Value>> {
         let mut items: Vec<Vec<&Value>> = values[0].items().iter().map(|item| vec![item]).collect();
         for &next in &values[1..] {
             if let Some(more) = next.as_list() {
@@ -301,14 +313,29 @@ impl Seen {
     #[inline(never)]
     fn extend(&mut self, joined: &mut Vec<Value>, items: &[Value], ledger: &mut Ledger) {
         for item in items {
-            if self.admit(item, joined.len(), |at| &joined[at], ledger) {
-                joined.push(item.clone());
+            // Nearly every item is plain text, and this path is all that it needs.
+            if let Repr::Text { text, flavor: Flavor::Plain, secret: false } = &item.repr {
+                let is_equal = |at: usize| joined[at].as_str() == Some(text);
+                if self.index.find_or_add(self.index.hash(text), joined.len(), is_equal).is_none() {
+                    joined.push(Value::from(text.clone()).with_origin(item.origin()));
+                    continue;
+                }
+                if !ledger.is_recording() {
+                    continue;
+                }
             }
+            self.extend_by_any(joined, item, ledger);
+        }
+    }
+
+    #[inline(never)]
+    fn extend_by_any(&mut self, joined: &mut Vec<Value>, item: &Value, ledger: &mut Ledger) {
+        if self.admit(item, joined.len(), |at| &joined[at], ledger) {
+            joined.push(item.clone());
         }
     }
 
     /// Whether `item` joins the list, where it would be at `position` after the `earlier` ones.
-    #[inline(always)]
     fn admit<'v>(
         &mut self,
         item: &Value,

@@ -168,9 +168,8 @@ impl App {
     /// Loads the settings that `host` has.
     pub fn load_on(&self, host: &Host) -> Result<Snapshot, Error> {
         let mut layers = Vec::with_capacity(self.sources.len() + 1);
-        for position in 0..self.sources.len() {
-            let loaded = self.load_source(position, host, &layers)?;
-            layers.extend(loaded.layers);
+        for (name, source) in &self.sources {
+            layers.extend(self.layers_of(&**source, &Context::new(self, host, name, &layers))?);
         }
         self.assemble(layers, host)
     }
@@ -187,12 +186,17 @@ impl App {
         below: &[Layer],
     ) -> Result<Loaded, Error> {
         let (name, source) = &self.sources[position];
-        let context = Context::new(self, host, name, below);
-        let mut layers = source.load(&context)?;
-        for layer in layers.iter_mut().filter(|layer| layer.parts().is_empty()) {
-            self.prepare(layer, &context)?;
-        }
+        let context = Context::new(self, host, name, below).noting_dependencies();
+        let layers = self.layers_of(&**source, &context)?;
         Ok(Loaded { layers, dependencies: context.into_dependencies() })
+    }
+
+    fn layers_of(&self, source: &dyn Source, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let mut layers = source.load(context)?;
+        for layer in layers.iter_mut().filter(|layer| layer.parts().is_empty()) {
+            self.prepare(layer, context)?;
+        }
+        Ok(layers)
     }
 
     /// The second half of a load: merges every source's layers and runs the final passes.

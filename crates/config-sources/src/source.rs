@@ -80,12 +80,23 @@ pub struct Context<'a> {
     host: &'a Host,
     name: &'a str,
     below: &'a [Layer],
-    dependencies: RefCell<Dependencies>,
+    /// `None` if nobody will ask.
+    dependencies: Option<RefCell<Dependencies>>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(app: &'a App, host: &'a Host, name: &'a str, below: &'a [Layer]) -> Self {
-        Self { app, host, name, below, dependencies: RefCell::default() }
+        Self { app, host, name, below, dependencies: None }
+    }
+
+    pub(crate) fn noting_dependencies(self) -> Self {
+        Self { dependencies: Some(RefCell::default()), ..self }
+    }
+
+    fn note(&self, change: impl FnOnce(&mut Dependencies)) {
+        if let Some(noted) = &self.dependencies {
+            change(&mut noted.borrow_mut());
+        }
     }
 
     /// The name that the app gave this source, and so its layers. Empty in a final pass.
@@ -110,7 +121,7 @@ impl<'a> Context<'a> {
 
     /// The layers below this source, lowest first.
     pub fn below(&self) -> &'a [Layer] {
-        self.dependencies.borrow_mut().lower_layers = true;
+        self.note(|noted| noted.lower_layers = true);
         self.below
     }
 
@@ -122,21 +133,20 @@ impl<'a> Context<'a> {
 
     /// Notes that the result depends on a file, which need not exist.
     pub fn depend_on_file(&self, path: &Path) {
-        self.dependencies.borrow_mut().files.push(path.to_owned());
+        self.note(|noted| noted.files.push(path.to_owned()));
     }
 
     /// Notes that the result depends on the entries of a folder, which need not exist.
     pub fn depend_on_folder(&self, path: &Path) {
-        self.dependencies.borrow_mut().folders.push(path.to_owned());
+        self.note(|noted| noted.folders.push(path.to_owned()));
     }
 
     /// Asks to be loaded again after `interval`, or sooner.
     pub fn refresh_after(&self, interval: Duration) {
-        let refresh = &mut self.dependencies.borrow_mut().refresh;
-        *refresh = Some(refresh.map_or(interval, |earlier| earlier.min(interval)));
+        self.note(|noted| noted.refresh = Some(noted.refresh.unwrap_or(interval).min(interval)));
     }
 
     pub(crate) fn into_dependencies(self) -> Dependencies {
-        self.dependencies.into_inner()
+        self.dependencies.unwrap_or_default().into_inner()
     }
 }
