@@ -8,7 +8,10 @@ type Check = (&'static str, fn() -> Result);
 
 /// Checks of the repository's own files. A generator adds a row here, whose function fails when
 /// the committed file is not what it would write.
-const CHECKS: &[Check] = &[("each crate knows only what it may", architecture::check)];
+const CHECKS: &[Check] = &[
+    ("each crate knows only what it may", architecture::check),
+    ("the manual page is current", crate::man::check),
+];
 
 pub(crate) fn run() -> Result {
     shell::run(&mut cargo("fmt --all --check"))?;

@@ -5,6 +5,7 @@ mod bench;
 mod ci;
 mod cross;
 mod deny;
+mod man;
 mod shell;
 mod workload;
 
@@ -18,6 +19,7 @@ usage: cargo xtask TASK
 
   ci                  everything that a change must pass
   architecture        only the checks of what each crate may know
+  man                 write the manual page, docs/strata.1
   cross               type-check for Windows and macOS, where those targets are installed
   deny [CHECK...]     run cargo-deny, where it is installed
   bench [SECTION...]  measure speed and memory against their targets: engine, cold, scaling
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
     let outcome = match args.as_slice() {
         ["ci"] => ci::run(),
         ["architecture"] => architecture::check(),
+        ["man"] => man::write(),
         ["cross"] => cross::run(),
         ["deny", checks @ ..] => deny::run(checks),
         ["bench", sections @ ..] => bench::run(sections),

@@ -23,6 +23,7 @@
 pub mod check;
 #[cfg(feature = "claude")]
 pub mod claude;
+pub mod diff;
 mod edit;
 #[cfg(feature = "flowcast")]
 pub mod flowcast;

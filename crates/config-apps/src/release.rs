@@ -36,6 +36,11 @@ pub fn nearest_release<'a>(known: &[&'a str], version: &str) -> Result<&'a str, 
     })
 }
 
+/// Whether one release came before another. A name that is no version is the oldest.
+pub(crate) fn is_older(release: &str, other: &str) -> bool {
+    numbers(release) < numbers(other)
+}
+
 /// A version's numbers, without the zeros at its end.
 fn numbers(version: &str) -> Option<Vec<u64>> {
     let version = version.trim().trim_start_matches(['v', 'V']);

@@ -1,11 +1,13 @@
 //! What the common verbs need to know about any app.
 
 use config_sources::{
-    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Map, Snapshot, Step,
+    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Map, Shape, Snapshot, Step,
     Transaction, Value, Written,
 };
 
 use crate::check::Review;
+
+use crate::diff::Guard;
 
 /// An app, with what it can say about its own settings. Whatever implements this has every common
 /// verb of the `strata` command.
@@ -37,6 +39,16 @@ pub trait Tool: Send + Sync {
     /// The same program, started with one of its [`profiles`](Self::profiles).
     fn at_profile(&self, _name: &str) -> Result<Box<dyn Tool>, Error> {
         Err(no_profiles())
+    }
+
+    /// The changes that loosen the settings, which a [diff](crate::diff) calls out.
+    fn guards(&self) -> Vec<Guard> {
+        Vec::new()
+    }
+
+    /// The JSON Schema of a settings file, for editors.
+    fn schema(&self) -> Option<Value> {
+        self.app().shape().map(Shape::to_json_schema)
     }
 
     /// The layer that is edited unless another is named: `user`, or else the lowest that can be.

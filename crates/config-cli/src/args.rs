@@ -13,7 +13,7 @@ use crate::apps;
 #[command(name = "strata", bin_name = "strata", version)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) command: Command,
+    pub(crate) command: Option<Command>,
     #[command(flatten)]
     pub(crate) options: Options,
 }
@@ -26,6 +26,11 @@ pub(crate) enum Command {
     Hermes(apps::hermes::Arguments),
     /// flowcast's providers and agents
     Flowcast(apps::flowcast::Arguments),
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

@@ -10,6 +10,7 @@ mod apps;
 mod args;
 mod console;
 mod json;
+mod overview;
 mod problems;
 mod session;
 mod style;
@@ -52,11 +53,18 @@ pub fn command() -> clap::Command {
     <Cli as clap::CommandFactory>::command()
 }
 
-fn run(command: Command, session: &Session) -> Result<Exit, Error> {
-    match command {
+fn run(asked: Option<Command>, session: &Session) -> Result<Exit, Error> {
+    let Some(asked) = asked else { return overview::run(session) };
+    match asked {
         Command::Claude(claude) => claude.run(session),
         Command::Hermes(hermes) => hermes.run(session),
         Command::Flowcast(flowcast) => flowcast.run(session),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command(), "strata", &mut script);
+            session.console.out(&String::from_utf8_lossy(&script));
+            Ok(Exit::Done)
+        }
     }
 }
 

@@ -27,11 +27,24 @@ impl Session {
         problems.sort_by_key(|problem| {
             std::cmp::Reverse((problem.severity, problem.cost == Some(Cost::File)))
         });
-        let shown =
-            remarks.iter().take(MOST_SHOWN).chain(problems.iter().copied().take(MOST_SHOWN));
-        let mut text: String = shown.map(|problem| self.describe(problem, &secrets)).collect();
+        self.report_first(remarks.iter(), problems.into_iter(), &secrets);
+    }
+
+    /// Writes the first few `problems` to standard error, and counts the rest.
+    pub(crate) fn report_some(&self, problems: &[Diagnostic], secrets: &Secrets) {
+        self.report_first([].iter(), problems.iter(), secrets);
+    }
+
+    fn report_first<'a>(
+        &self,
+        remarks: impl ExactSizeIterator<Item = &'a Diagnostic>,
+        problems: impl ExactSizeIterator<Item = &'a Diagnostic>,
+        secrets: &Secrets,
+    ) {
         let more =
             problems.len().saturating_sub(MOST_SHOWN) + remarks.len().saturating_sub(MOST_SHOWN);
+        let shown = remarks.take(MOST_SHOWN).chain(problems.take(MOST_SHOWN));
+        let mut text: String = shown.map(|problem| self.describe(problem, secrets)).collect();
         if more > 0 {
             text +=
                 &(t!("problems.more", "and {count} more; `check` lists them all", count = more)

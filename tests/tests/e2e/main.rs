@@ -20,6 +20,7 @@ mod flowcast;
 mod hermes;
 mod hermes_homes;
 mod json;
+mod overview;
 mod reading;
 mod sandbox;
 mod terminal;

@@ -7,6 +7,7 @@ mod applied;
 mod check;
 mod flag;
 mod format;
+mod guards;
 mod mcp;
 mod places;
 mod policy;
@@ -172,6 +173,10 @@ impl Tool for Claude {
 
     fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
         applied::overruled(self.release, snapshot, host, key).into_iter().collect()
+    }
+
+    fn guards(&self) -> Vec<crate::diff::Guard> {
+        guards::all()
     }
 
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {

@@ -33,6 +33,7 @@ mod lint;
 mod options;
 mod program;
 mod provider;
+mod schema;
 mod script;
 
 use config_sources::{
@@ -41,6 +42,7 @@ use config_sources::{
 };
 
 use crate::Tool;
+use crate::diff::{Guard, guard};
 pub use agent::Agent;
 use executor::Executors;
 pub use executor::{Executor, Field};
@@ -139,6 +141,14 @@ impl Flowcast {
 impl Tool for Flowcast {
     fn app(&self) -> &App {
         &self.app
+    }
+
+    fn guards(&self) -> Vec<Guard> {
+        guard::each("providers.*.apiBase providers.*.base", Guard::endpoint_of_entry)
+    }
+
+    fn schema(&self) -> Option<Value> {
+        Some(schema::of(self.executors.names().into_iter().collect()))
     }
 
     /// Says so if the provider that is asked about would not resolve in this environment.

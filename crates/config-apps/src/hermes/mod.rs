@@ -20,6 +20,7 @@ mod bridges;
 mod defaults;
 mod differences;
 mod dotenv;
+mod guards;
 mod home;
 mod language;
 mod layers;
@@ -31,6 +32,7 @@ mod purpose;
 mod registry;
 mod release;
 mod saving;
+mod schema;
 mod set;
 mod steps;
 mod typing;
@@ -131,6 +133,14 @@ impl Tool for Hermes {
 
     fn at_profile(&self, name: &str) -> Result<Box<dyn Tool>, Error> {
         Ok(Box::new(Self::new(Options { profile: Some(name.to_owned()), ..self.options.clone() })?))
+    }
+
+    fn guards(&self) -> Vec<crate::diff::Guard> {
+        guards::all()
+    }
+
+    fn schema(&self) -> Option<Value> {
+        Some(schema::of(&Defaults(self.options.release).settings()))
     }
 
     fn typed(&self, key: &KeyPath, text: &str) -> Value {

@@ -3,3 +3,28 @@
 pub(crate) mod claude;
 pub(crate) mod flowcast;
 pub(crate) mod hermes;
+
+use config_apps::Tool;
+use config_apps::claude::{Claude, RELEASES};
+use config_apps::flowcast::Flowcast;
+use config_apps::hermes::{Hermes, Release};
+use config_core::Error;
+
+use crate::session::Session;
+
+/// Each built-in app as it is started without options, at the release that the environment names.
+pub(crate) fn built_in(session: &Session) -> Result<Vec<Box<dyn Tool>>, Error> {
+    let hermes = Hermes::new(Default::default())?;
+    crate::lang::follow(&hermes);
+    let apps: [(Box<dyn Tool>, &[&str]); 3] = [
+        (Box::new(Claude::new(Default::default())?), &RELEASES),
+        (Box::new(hermes), Release::NAMES),
+        (Box::new(Flowcast::new(Default::default())), &[]),
+    ];
+    let at_release =
+        |(tool, known): (Box<dyn Tool>, _)| match session.release(tool.app().name(), known)? {
+            Some(release) => tool.at_release(release),
+            None => Ok(tool),
+        };
+    apps.into_iter().map(at_release).collect()
+}

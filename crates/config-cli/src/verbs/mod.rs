@@ -1,11 +1,13 @@
 //! The verbs that every app has, one module each.
 
 mod check;
+mod diff;
 mod edit;
 mod explain;
 mod get;
+mod schema;
 mod show;
-mod sources;
+pub(crate) mod sources;
 
 use clap::Subcommand;
 use config_apps::Tool;
@@ -35,6 +37,10 @@ pub(crate) enum Verb {
     Remove(edit::Assignment),
     /// Take back the last edit, unless the file has changed since
     Undo(edit::Undo),
+    /// What differs from a git revision, a folder, a release or a profile, and what loosens
+    Diff(diff::Diff),
+    /// The JSON Schema of the app's settings, for editors
+    Schema,
 }
 
 impl Verb {
@@ -53,6 +59,14 @@ impl Verb {
             Self::Add(assignment) => assignment.add(tool, session),
             Self::Remove(assignment) => assignment.remove(tool, session),
             Self::Undo(undo) => undo.run(tool, session),
+            Self::Diff(diff) => diff.run(tool, session),
+            Self::Schema => schema::run(tool, session),
         }
     }
+}
+
+/// The app's name, with the release that is followed.
+pub(crate) fn title(tool: &dyn Tool) -> String {
+    let name = tool.app().name();
+    tool.release().map_or_else(|| name.to_owned(), |release| format!("{name} {release}"))
 }

@@ -14,9 +14,7 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         let sources = json::sources(&snapshot, &session.secrets(Some(&snapshot)));
         session.console.json(&map! { "sources" => sources, "release" => tool.release() });
     } else {
-        let app = config_core::printable(tool.app().name());
-        let app =
-            tool.release().map_or_else(|| app.to_string(), |release| format!("{app} {release}"));
+        let app = config_core::printable(&super::title(tool)).into_owned();
         let heading = t!("sources.heading", "{app}, lowest precedence first:", app = app);
         let mut table = Table::indented(2);
         snapshot.sources().for_each(|layer| add(&mut table, session, layer));
@@ -26,12 +24,17 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
     Ok(Exit::Done)
 }
 
-fn add(table: &mut Table, session: &Session, layer: &Layer) {
-    let place = match (layer.file(), layer.document()) {
+/// A layer's file or, without one, what it was read from.
+pub(crate) fn place(session: &Session, layer: &Layer) -> String {
+    match (layer.file(), layer.document()) {
         (Some(file), _) => session.host.abbreviate(file),
         (None, Some(document)) => document.to_string(),
         (None, None) => String::new(),
-    };
+    }
+}
+
+fn add(table: &mut Table, session: &Session, layer: &Layer) {
+    let place = place(session, layer);
     let keys = layer.contribution().map_or(0, |settings| settings.entries().count());
     let size = match keys {
         0 => String::new(),

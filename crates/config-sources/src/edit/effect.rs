@@ -39,8 +39,9 @@ impl Edit {
             // After an item is unset, its index names the next one.
             let is_item = matches!(self, Self::Unset(_))
                 && after.effective().at(key.parent())?.as_list().is_some();
-            let rival = rivals().find(|candidate| {
-                !is_item
+            let rival = explanation.candidates.iter().rev().find(|candidate| {
+                candidate.outcome.counts()
+                    && !is_item
                     && concerns(candidate)
                     && candidate.location.as_ref().is_some_and(|at| at.file().is_some())
             })?;

@@ -1,0 +1,77 @@
+//! The changes that loosen Claude Code's settings.
+
+use config_sources::{Value, map};
+
+use crate::diff::Guard;
+use crate::diff::guard::each;
+
+const DENIED: &str =
+    "deniedMcpServers disabledMcpjsonServers blockedMarketplaces strictPluginOnlyCustomization
+    sandbox.network.deniedDomains sandbox.filesystem.denyRead sandbox.filesystem.denyWrite
+    sandbox.credentials.files sandbox.credentials.envVars";
+const ALLOWED: &str =
+    "permissions.additionalDirectories enabledMcpjsonServers sandbox.excludedCommands
+    sandbox.network.allowedDomains sandbox.network.allowUnixSockets sandbox.network.allowMachLookup
+    sandbox.filesystem.allowRead sandbox.filesystem.allowWrite";
+const ALLOWLISTS: &str =
+    "availableModels allowedMcpServers strictKnownMarketplaces allowedChannelPlugins
+    allowedHttpHookUrls httpHookAllowedEnvVars";
+const LOCKED_IF_TRUE: &str = "allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly
+    enforceAvailableModels strictPluginOnlyCustomization disableClaudeAiConnectors disableCommandPluginSources
+    disableSideloadFlags disableSkillShellExecution disableRemoteControl forceRemoteSettingsRefresh
+    isolatePeerMachines sandbox.enabled sandbox.failIfUnavailable sandbox.network.strictAllowlist
+    sandbox.network.allowManagedDomainsOnly sandbox.filesystem.allowManagedReadPathsOnly";
+const LOCKED_IF_FALSE: &str = "sandbox.allowUnsandboxedCommands sandbox.autoAllowBashIfSandboxed";
+const LOCKED_IF_DISABLE: &str =
+    "permissions.disableBypassPermissionsMode permissions.disableAutoMode disableAutoMode";
+const LOCKED_IF_SET: &str = "forceLoginMethod forceLoginOrgUUID";
+const OPEN_IF_TRUE: &str = "enableAllProjectMcpServers allowAllClaudeAiMcps skipDangerousModePermissionPrompt
+    sandbox.filesystem.disabled sandbox.network.allowAllUnixSockets sandbox.network.allowLocalBinding
+    sandbox.enableWeakerNestedSandbox sandbox.enableWeakerNetworkIsolation sandbox.allowAppleEvents
+    sandbox.credentials.allowPlaintextInject";
+const ENDPOINTS: &str = "forceLoginGatewayUrl env.ANTHROPIC_BASE_URL env.ANTHROPIC_AWS_BASE_URL
+    env.ANTHROPIC_BEDROCK_BASE_URL env.ANTHROPIC_BEDROCK_MANTLE_BASE_URL env.ANTHROPIC_VERTEX_BASE_URL
+    env.ANTHROPIC_FOUNDRY_BASE_URL env.HTTPS_PROXY env.HTTP_PROXY env.https_proxy env.http_proxy";
+/// `None` is the default mode.
+const MODES: [Option<&str>; 6] = [
+    Some("plan"),
+    Some("dontAsk"),
+    None,
+    Some("acceptEdits"),
+    Some("auto"),
+    Some("bypassPermissions"),
+];
+
+pub(super) fn all() -> Vec<Guard> {
+    let presence = |value: &Value| if value.is_null() { Vec::new() } else { vec![true.into()] };
+    [
+        each("permissions.deny", |key| Guard::denies(key, "a deny rule")),
+        each("permissions.ask", |key| Guard::denies(key, "an ask rule")),
+        each("permissions.allow", |key| Guard::allows(key, "an allow rule")),
+        each("permissions.defaultMode", |key| Guard::scale(key, MODES)),
+        each("hooks.*", |key| Guard::keeps(key, "a hook", hooks)),
+        each("disableAllHooks", |key| Guard::opens(key, true, "hooks are switched off")),
+        each(DENIED, |key| Guard::denies(key, "a restriction")),
+        each(ALLOWED, |key| Guard::allows(key, "an exception")),
+        each(ALLOWLISTS, Guard::allowlist),
+        each(LOCKED_IF_TRUE, |key| Guard::lock(key, true)),
+        each(LOCKED_IF_FALSE, |key| Guard::lock(key, false)),
+        each(LOCKED_IF_DISABLE, |key| Guard::lock(key, "disable")),
+        each(LOCKED_IF_SET, |key| Guard::keeps(key, "a lock", presence)),
+        each(OPEN_IF_TRUE, |key| Guard::opens(key, true, "a safeguard is switched off")),
+        each(ENDPOINTS, Guard::endpoint),
+    ]
+    .concat()
+}
+
+/// One event's hooks, each with its matcher, so that regrouping them loses none.
+fn hooks(groups: &Value) -> Vec<Value> {
+    let mut hooks = Vec::new();
+    for group in groups.items() {
+        let matcher =
+            group.get("matcher").and_then(Value::as_str).filter(|text| !["", "*"].contains(text));
+        let members = group.get("hooks").map_or(&[][..], Value::items);
+        hooks.extend(members.iter().map(|hook| map! { "matcher" => matcher, "hook" => hook }));
+    }
+    hooks
+}

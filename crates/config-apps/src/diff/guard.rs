@@ -1,0 +1,153 @@
+//! The ways in which a key can become looser.
+
+use std::collections::HashSet;
+
+use config_sources::{KeyPath, Pattern, Value};
+
+/// Says which changes of the keys of a pattern loosen an app's settings.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pattern: Pattern,
+    test: Test,
+    how: String,
+}
+
+#[derive(Clone, Debug)]
+enum Test {
+    Loses(fn(&Value) -> Vec<Value>),
+    Gains,
+    Widens,
+    Leaves(Value),
+    Becomes(Value),
+    Rises(Vec<Value>),
+    Moves,
+    MovesInEntry,
+}
+
+impl Guard {
+    fn new(pattern: Pattern, test: Test, how: impl Into<String>) -> Self {
+        Self { pattern, test, how: how.into() }
+    }
+
+    /// A list loosens when it loses an item, such as "a deny rule".
+    pub fn denies(pattern: Pattern, item: &str) -> Self {
+        Self::keeps(pattern, item, |list| list.items().to_vec())
+    }
+
+    /// Like [`denies`](Self::denies), for a value whose items `split` lists.
+    pub fn keeps(pattern: Pattern, item: &str, split: fn(&Value) -> Vec<Value>) -> Self {
+        Self::new(pattern, Test::Loses(split), format!("{item} is lost"))
+    }
+
+    /// A list loosens when it gains an item, such as "an allow rule".
+    pub fn allows(pattern: Pattern, item: &str) -> Self {
+        Self::new(pattern, Test::Gains, format!("{item} is gained"))
+    }
+
+    /// A list without which everything is allowed loosens when it gains an item, or goes.
+    pub fn allowlist(pattern: Pattern) -> Self {
+        Self::new(pattern, Test::Widens, "an allowlist is widened or lost")
+    }
+
+    /// A key loosens when it stops having this value.
+    pub fn lock(pattern: Pattern, locked: impl Into<Value>) -> Self {
+        Self::new(pattern, Test::Leaves(locked.into()), "a lock is lost")
+    }
+
+    /// A key loosens, in the way that `how` says, when it gets this value.
+    pub fn opens(pattern: Pattern, open: impl Into<Value>, how: &str) -> Self {
+        Self::new(pattern, Test::Becomes(open.into()), how)
+    }
+
+    /// A key loosens when it moves to a later one of these values. Null stands for any other value,
+    /// and for none.
+    pub fn scale(
+        pattern: Pattern,
+        strictest_first: impl IntoIterator<Item = impl Into<Value>>,
+    ) -> Self {
+        Self::new(
+            pattern,
+            Test::Rises(strictest_first.into_iter().map(Into::into).collect()),
+            "a looser mode",
+        )
+    }
+
+    /// A key says where requests go, and so loosens when it is set, changed or unset.
+    pub fn endpoint(pattern: Pattern) -> Self {
+        Self::new(pattern, Test::Moves, "an endpoint is moved")
+    }
+
+    /// Like [`endpoint`](Self::endpoint), for a field of an entry such as a provider. One that comes
+    /// or goes with its entry has not moved.
+    pub fn endpoint_of_entry(pattern: Pattern) -> Self {
+        Self { test: Test::MovesInEntry, ..Self::endpoint(pattern) }
+    }
+
+    /// The keys that are looser `after`, each with how.
+    pub(super) fn breaches(&self, before: &Value, after: &Value) -> Vec<(KeyPath, String)> {
+        let new =
+            after.select(&self.pattern).into_iter().filter(|(path, _)| before.at(path).is_none());
+        let paths = before.select(&self.pattern).into_iter().chain(new).map(|(path, _)| path);
+        paths
+            .filter(|path| self.is_breached(path, before, after))
+            .map(|path| (path, self.how.clone()))
+            .collect()
+    }
+
+    fn is_breached(&self, path: &KeyPath, before: &Value, after: &Value) -> bool {
+        let [old, new] = [before, after].map(|side| side.at(path).cloned().unwrap_or_default());
+        let gained = || !lacking(new.items(), old.items()).is_empty();
+        match &self.test {
+            Test::Loses(split) => !lacking(&split(&old), &split(&new)).is_empty(),
+            Test::Gains => gained(),
+            Test::Widens => old.as_list().is_some() && (new.as_list().is_none() || gained()),
+            Test::Leaves(locked) => old == *locked && new != *locked,
+            Test::Becomes(open) => old != *open && new == *open,
+            Test::Rises(order) => {
+                let rank = |value| {
+                    order
+                        .iter()
+                        .position(|known| known == value)
+                        .or_else(|| order.iter().position(Value::is_null))
+                };
+                rank(&old).zip(rank(&new)).is_some_and(|(old, new)| new > old)
+            }
+            Test::MovesInEntry
+                if before.at(path.parent()).zip(after.at(path.parent())).is_none() =>
+            {
+                false
+            }
+            Test::Moves | Test::MovesInEntry => {
+                old.as_str().unwrap_or_default() != new.as_str().unwrap_or_default()
+            }
+        }
+    }
+}
+
+/// The positions of the `items` that are not among `others`.
+pub(super) fn lacking(items: &[Value], others: &[Value]) -> Vec<usize> {
+    let others: HashSet<_> = others.iter().map(identity).collect();
+    (0..items.len()).filter(|&at| !others.contains(&identity(&items[at]))).collect()
+}
+
+/// Text that is the same for equal values, whatever the order of their names.
+fn identity(value: &Value) -> String {
+    let mut sorted = value.clone();
+    sorted.walk_mut(|_, node| {
+        if node.as_map().is_some() {
+            let mut entries: Vec<_> = node.entries().collect();
+            entries.sort_by_key(|(name, _)| *name);
+            *node = entries.into_iter().collect::<config_sources::Map>().into();
+        }
+    });
+    sorted.to_json()
+}
+
+/// The guards of one kind for patterns written in code, separated by white space.
+#[cfg(any(feature = "claude", feature = "flowcast", feature = "hermes"))]
+pub(crate) fn each(patterns: &str, guard: impl Fn(Pattern) -> Guard) -> Vec<Guard> {
+    patterns
+        .split_whitespace()
+        .map(|pattern| guard(pattern.parse().expect("the pattern is well formed")))
+        .collect()
+}

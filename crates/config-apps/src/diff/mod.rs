@@ -1,0 +1,165 @@
+//! What differs between two states of an app's settings, and which of it loosens them.
+//!
+//! ```
+//! # #[cfg(feature = "claude")] {
+//! use config_apps::claude::{Claude, Options};
+//! use config_apps::{Tool, diff};
+//! use config_sources::Host;
+//!
+//! let claude = Claude::new(Options::default())?;
+//! let with = |text: &str| {
+//!     let file = "/scratch/project/.claude/settings.json";
+//!     claude.load(&Host::rooted("/scratch").with_file(file, Some(text.into())))
+//! };
+//! // The comma voids the file, and the rule with it.
+//! let before = with(r#"{"permissions": {"deny": ["WebFetch"]}}"#)?;
+//! let after = with(r#"{"permissions": {"deny": ["WebFetch"],}}"#)?;
+//! let changes = diff::between(&claude, &before, &after);
+//! assert_eq!(changes[0].loosens.as_deref(), Some("a deny rule is lost"));
+//! # }
+//! # Ok::<(), config_sources::Error>(())
+//! ```
+
+pub(crate) mod guard;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Snapshot, Value};
+
+use crate::Tool;
+pub use guard::Guard;
+use guard::lacking;
+
+/// What the present settings are compared with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Baseline {
+    /// The program as started in another folder.
+    Folder(PathBuf),
+    /// Another release of the program. Whichever is older comes before.
+    Release(String),
+    /// Another profile.
+    Profile(String),
+}
+
+/// The result of [`against`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The settings before.
+    pub before: Side,
+    /// The settings after.
+    pub after: Side,
+    /// What differs.
+    pub changes: Vec<Difference>,
+    /// Why the comparison may not be the one that was meant.
+    pub remarks: Vec<Diagnostic>,
+}
+
+/// One side of a [`Comparison`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Side {
+    /// The revision, folder, release or profile; `None` for the settings as they are now.
+    pub name: Option<String>,
+    /// The settings.
+    pub snapshot: Snapshot,
+}
+
+/// One key whose value differs. Secrets are not masked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The key.
+    pub path: KeyPath,
+    /// The old value; `None` if the key is new.
+    pub before: Option<Value>,
+    /// The new value; `None` if the key is gone.
+    pub after: Option<Value>,
+    /// How it loosens the settings, if it does.
+    pub loosens: Option<String>,
+    /// Whether only what is obeyed differs, as when a lock puts a rule out of force. The values are
+    /// then the obeyed ones, and otherwise the effective ones.
+    pub obeyed_only: bool,
+}
+
+impl Difference {
+    /// For a list, the positions of the old items that are gone, and of the new items that came.
+    pub fn items(&self) -> Option<(Vec<usize>, Vec<usize>)> {
+        let [before, after] = [&self.before, &self.after]
+            .map(|side| side.as_ref().map_or(Some(&[][..]), Value::as_list));
+        Some((lacking(before?, after?), lacking(after?, before?)))
+    }
+}
+
+/// Compares the settings that `host` has with a baseline.
+pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comparison, Error> {
+    let now = |name: Option<&str>| {
+        Ok::<_, Error>(Side { name: name.map(str::to_owned), snapshot: tool.load(host)? })
+    };
+    let other = |name: &str, tool: &dyn Tool, host: &Host| {
+        let snapshot = tool.load(host).map_err(|error| {
+            let mut problem = error.diagnostic().clone();
+            problem.message = format!("{} (in {name})", problem.message);
+            Error::from_diagnostic(error.kind(), problem)
+        })?;
+        Ok::<_, Error>(Side { name: Some(name.to_owned()), snapshot })
+    };
+    let (before, after) = match baseline {
+        Baseline::Folder(folder) => {
+            (other(&host.abbreviate(folder), tool, &host.clone().with_cwd(folder))?, now(None)?)
+        }
+        Baseline::Profile(profile) => {
+            (other(profile, &*tool.at_profile(profile)?, host)?, now(None)?)
+        }
+        Baseline::Release(version) => {
+            let released = tool.at_release(version)?;
+            let name = released.release().unwrap_or(version);
+            let (theirs, ours) = (other(name, &*released, host)?, now(tool.release())?);
+            match tool.release().is_some_and(|own| crate::release::is_older(own, name)) {
+                true => (ours, theirs),
+                false => (theirs, ours),
+            }
+        }
+    };
+    let changes = between(tool, &before.snapshot, &after.snapshot);
+    let same_files =
+        before.snapshot.sources().map(Layer::file).eq(after.snapshot.sources().map(Layer::file));
+    let pointless = match baseline {
+        Baseline::Folder(_) | Baseline::Profile(_) if same_files => {
+            Some("both sides read the same files")
+        }
+        Baseline::Release(_) if before.name == after.name => {
+            Some("both sides are the same release")
+        }
+        _ => None,
+    };
+    let remarks = pointless.map(|why| Diagnostic::note("same-sides", why)).into_iter().collect();
+    Ok(Comparison { before, after, changes, remarks })
+}
+
+/// The keys whose effective values differ. Whether one loosens is judged by the app's
+/// [guards](Tool::guards) on what is obeyed, so a rule that never counted is no loss.
+pub fn between(tool: &dyn Tool, before: &Snapshot, after: &Snapshot) -> Vec<Difference> {
+    let difference = |path: KeyPath, before: &Value, after: &Value, obeyed_only| {
+        let (before, after) = (before.at(&path).cloned(), after.at(&path).cloned());
+        Difference { path, before, after, loosens: None, obeyed_only }
+    };
+    let (old, new) = (before.effective(), after.effective());
+    let mut changes: Vec<_> =
+        old.diff(new).into_iter().map(|change| difference(change.path, old, new, false)).collect();
+    let positions: HashMap<_, _> =
+        changes.iter().map(|change| change.path.clone()).zip(0..).collect();
+    let (old, new) = (before.obeyed(), after.obeyed());
+    for (path, how) in tool.guards().iter().flat_map(|guard| guard.breaches(old, new)) {
+        let position = (0..=path.len())
+            .find_map(|len| positions.get(&path[..len]).copied())
+            .unwrap_or(changes.len());
+        if position == changes.len() {
+            changes.push(difference(path, old, new, true));
+        }
+        changes[position].loosens.get_or_insert(how);
+    }
+    changes
+}

@@ -1,0 +1,204 @@
+//! `diff`.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use config_apps::Tool;
+use config_apps::diff::{self, Baseline, Comparison, Difference, Side};
+use config_core::{Diagnostic, Error, Secrets, Severity, Value, map, printable};
+
+use crate::json;
+use crate::session::{Exit, Session, real_folder};
+use crate::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
+use crate::table::{Table, shorten};
+
+/// Wider than in other tables, because what differs may be at a value's end.
+const VALUE_WIDTH: usize = 200;
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// Compare with the app as started in DIR
+    #[arg(long, value_name = "DIR", group = "baseline")]
+    dir: Option<PathBuf>,
+    /// Show what going from the older of this release and RELEASE to the newer changes
+    #[arg(long, value_name = "RELEASE", group = "baseline")]
+    against_release: Option<String>,
+    /// Compare with another profile, for an app that has them
+    #[arg(long, value_name = "PROFILE", group = "baseline")]
+    against: Option<String>,
+    /// Exit with 1 if anything differs
+    #[arg(long)]
+    exit_code: bool,
+}
+
+impl Diff {
+    pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let baseline = match (self.dir, self.against_release, self.against) {
+            (Some(folder), ..) => {
+                Baseline::Folder(real_folder("--dir", &session.host.resolve(folder))?)
+            }
+            (_, Some(release), _) => Baseline::Release(release),
+            (.., Some(profile)) => Baseline::Profile(profile),
+            _ => {
+                return Err(Error::new(
+                    config_core::ErrorKind::Usage,
+                    "no-baseline",
+                    "name what to compare with",
+                ));
+            }
+        };
+        let comparison = diff::against(tool, &session.host, &baseline)?;
+        let secrets = session.secrets(Some(&comparison.after.snapshot));
+        let problems = problems(&comparison);
+        if session.options.json {
+            session.console.json(&map! {
+                "before" => comparison.before.name.as_ref(),
+                "after" => comparison.after.name.as_ref(),
+                "changes" => comparison.changes.iter().map(|change| to_json(change, &comparison, &secrets)).collect::<Value>(),
+                "diagnostics" => json::diagnostics(&problems),
+            });
+        } else {
+            session.console.out(&to_text(&comparison, session, &secrets));
+        }
+        session.report_some(&problems, &secrets);
+        Ok(if self.exit_code && !comparison.changes.is_empty() { Exit::No } else { Exit::Done })
+    }
+}
+
+/// What may be behind the changes: every error now, and the errors and losses of only one side.
+fn problems(comparison: &Comparison) -> Vec<Diagnostic> {
+    let identity =
+        |found: &Diagnostic| (found.code, found.path.clone(), found.layer.clone(), found.cost);
+    let [old, new] = [&comparison.before, &comparison.after]
+        .map(|side| side.snapshot.diagnostics().map(identity).collect::<HashSet<_>>());
+    let is_error = |found: &Diagnostic| found.severity == Severity::Error;
+    let after =
+        comparison.after.snapshot.diagnostics().filter(|found| {
+            is_error(found) || found.cost.is_some() && !old.contains(&identity(found))
+        });
+    let mended = comparison
+        .before
+        .snapshot
+        .diagnostics()
+        .filter(|found| is_error(found) && !new.contains(&identity(found)));
+    let mended = mended.cloned().map(|mut found| {
+        found.message = format!(
+            "{} (only in {})",
+            found.message,
+            comparison.before.name.as_deref().unwrap_or_default()
+        );
+        (found.severity, found.help) = (Severity::Note, None);
+        found
+    });
+    comparison.remarks.iter().chain(after).cloned().chain(mended).collect()
+}
+
+fn masked(change: &Difference, secrets: &Secrets) -> [Option<Value>; 2] {
+    [&change.before, &change.after]
+        .map(|side| side.as_ref().map(|value| secrets.mask(&change.path, value)))
+}
+
+fn to_json(change: &Difference, comparison: &Comparison, secrets: &Secrets) -> Value {
+    let [before, after] = masked(change, secrets);
+    let origin = |side: &Side, value: &Value| {
+        let layer = side.snapshot.layer_of(value.origin()).map(|layer| layer.name());
+        json::located(map! { "layer" => layer }, side.snapshot.locate(value.origin()).as_ref())
+    };
+    map! {
+        "path" => change.path.to_value(),
+        "before" => before.as_ref(),
+        "after" => after.as_ref(),
+        "loosens" => change.loosens.is_some(),
+        "reason" => change.loosens.as_ref(),
+        "obeyed_only" => change.obeyed_only,
+        "before_origin" => before.as_ref().map(|value| origin(&comparison.before, value)),
+        "after_origin" => after.as_ref().map(|value| origin(&comparison.after, value)),
+    }
+}
+
+fn to_text(comparison: &Comparison, session: &Session, secrets: &Secrets) -> String {
+    let name = |side: &Side| {
+        side.name
+            .as_deref()
+            .map_or_else(|| t!("diff.now", "now"), |name| printable(name).into_owned())
+    };
+    let (from, to) = (name(&comparison.before), name(&comparison.after));
+    let (loose, other): (Vec<_>, Vec<_>) =
+        comparison.changes.iter().partition(|change| change.loosens.is_some());
+    let heading = match comparison.changes.len() {
+        0 => t!("diff.none", "{from} → {to}: no change", from = from, to = to),
+        count => t!(
+            "diff.heading",
+            "{from} → {to}: {count} changed, {loose} looser",
+            from = from,
+            to = to,
+            count = count,
+            loose = loose.len()
+        ),
+    };
+    let mut text = paint(STRONG, heading) + "\n";
+    for change in loose.into_iter().chain(other) {
+        let mut line = paint(STRONG, shorten(change.path.to_string(), 120));
+        if let Some(how) = &change.loosens {
+            line += &paint(
+                BAD.bold(),
+                format_args!("  {}: {}", t!("diff.loosens", "loosens"), printable(how)),
+            );
+        }
+        if change.obeyed_only {
+            line += &paint(
+                FAINT,
+                format_args!(
+                    "  ({})",
+                    t!("diff.obeyed_only", "written the same, but obeyed differently")
+                ),
+            );
+        }
+        write!(text, "\n{line}\n{}", rows(change, comparison, session, secrets).render())
+            .expect("a String grows");
+    }
+    text
+}
+
+/// A list's items that went and came, or else the old value and the new.
+fn rows(
+    change: &Difference,
+    comparison: &Comparison,
+    session: &Session,
+    secrets: &Secrets,
+) -> Table {
+    let mut table = Table::indented(2);
+    let positions = change.items().filter(|(gone, came)| gone.len() + came.len() > 0);
+    let [before, after] = masked(change, secrets);
+    let sides = [
+        ("-", BAD, &comparison.before, before, positions.as_ref().map(|both| &both.0)),
+        ("+", GOOD, &comparison.after, after, positions.as_ref().map(|both| &both.1)),
+    ];
+    for (sign, style, side, value, positions) in sides {
+        let Some(value) = value else { continue };
+        let shown: Vec<_> = positions.map_or_else(
+            || vec![&value],
+            |positions| positions.iter().map(|&at| &value.items()[at]).collect(),
+        );
+        for value in shown {
+            let layer = side.snapshot.layer_of(value.origin()).map_or("", |layer| layer.name());
+            let place = side.snapshot.locate(value.origin()).map(|at| session.place(&at));
+            let content = format!("{sign} {}", shorten(value.to_json(), VALUE_WIDTH));
+            table.row([
+                (content, style),
+                (layer.to_owned(), LAYER),
+                (place.unwrap_or_default(), FAINT),
+            ]);
+        }
+    }
+    if change.items().is_some()
+        && positions.is_none()
+        && change.before.is_some()
+        && change.after.is_some()
+    {
+        table.note(0, &t!("diff.reordered", "the same items, in another order or number"), PLAIN);
+    }
+    table
+}

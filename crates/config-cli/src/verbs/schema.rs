@@ -1,0 +1,23 @@
+//! `schema`.
+
+use config_apps::Tool;
+use config_core::{Error, ErrorKind, Map, Value};
+
+use crate::session::{Exit, Session};
+
+pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+    let schema = tool.schema().ok_or_else(|| {
+        Error::new(
+            ErrorKind::Load,
+            "no-schema",
+            format!("{} declares no schema", tool.app().name()),
+        )
+    })?;
+    let mut document = Map::from_iter([
+        ("$schema", Value::from("https://json-schema.org/draft/2020-12/schema")),
+        ("title", super::title(tool).into()),
+    ]);
+    document.extend(schema.entries());
+    session.console.json(&if schema.as_map().is_some() { document.into() } else { schema });
+    Ok(Exit::Done)
+}
