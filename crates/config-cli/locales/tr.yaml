@@ -1,1 +1,220 @@
-# Translated by a language model.
+# Model-translated from en.yaml.
+ask:
+  unseen: '{name} (yazılan gizlenir)'
+check:
+  clean: 'sorun yok (denetlenen dosya: {files})'
+  counts: 'hata: {errors}, uyarı: {warnings}, not: {notes} (denetlenen dosya: {files})'
+  fixable: --fix {count} tanesini düzeltir
+  fixed: 'düzeltilen: {count}; `undo` bunu geri alır'
+  more: 'diğer notlar: {kinds}; --all bunları listeler'
+  no_files: ayar dosyası bulunamadı; `sources` nerelere bakıldığını gösterir
+  nothing_fixed: burada sormadan güvenle düzeltilebilecek bir şey yok
+console:
+  failed: 'çıktı yazılamadı: {error}'
+cost:
+  file: dosyanın tamamı yok sayılır
+  item: girdi yok sayılır
+  key: anahtar yok sayılır
+edit:
+  added: '{key} listesine {value} eklendi'
+  added_already: 'değişiklik yok: {key} zaten {value} içeriyor'
+  removed: '{key} listesinden {value} kaldırıldı'
+  removed_already: 'değişiklik yok: {key} bu katmanda {value} içermiyor'
+  set: '{key} = {value} ayarlandı'
+  set_already: 'değişiklik yok: {key} zaten {value}'
+  unset: '{key} kaldırıldı'
+  unset_already: 'değişiklik yok: {key} bu katmanda ayarlı değil'
+env:
+  absent: '{name} dosyada yok'
+  also_set: ortamda da ayarlı
+  no_match: '{word} ile eşleşen bilinen değişken yok'
+  none: '{file} içinde ayarlı değişken yok'
+  not_set: (ayarlı değil)
+  removed: '{name} kaldırıldı'
+  saved: '{name} kaydedildi'
+  unchanged: '{name} zaten bu değerde'
+explain:
+  cascade: 'güven kurallarından önce: {value}'
+  help_pinned: bu anahtarı bir yönetici sabitlemiş; başka hiçbir dosya değiştiremez
+  help_policy: bunu ilke ayarlıyor; yalnızca bir yönetici değiştirebilir
+  help_shadowed: '{layer} katmanında değiştirin veya oradan kaldırın'
+  help_untrusted: bu anahtar için güvenilen bir katmanda ayarlayın
+  not_obeyed: '{key} ayarlı, ancak uygulanmıyor'
+  not_set: '{key} ayarlı değil'
+flowcast:
+  command: komut
+  dry_run: 'deneme: hiçbir şey başlatılmadı'
+  folder: klasör
+  timeout: zaman aşımı
+  unattended: '{executor}, {flag} ile çalıştığı için izin istemeyecek'
+  variable: değişken
+get:
+  masked: gizli bir değer maskelendi; --reveal gösterir
+helper:
+  default: sabit varsayılanı
+  failure: arıza
+  named_by: belirten
+  not_run: 'hiçbir şey: çalıştırılmadı'
+  nothing: hiçbir şey
+  output: çıktısı
+  program: program
+  refresh: yenileme
+  retained: son geçerli çıktısı
+  serving: sunulan
+  timeout: zaman aşımı
+mcp:
+  allowed: izinli
+  blocked: engelli
+migrate:
+  current: 'taşınacak bir şey yok: ayarlar {version} sürümünde'
+  done: '{from} sürümünden {to} sürümüne taşındı'
+  offer: 'yeni isteğe bağlı değişkenler; `strata hermes env set NAME` birini kaydeder:'
+  steps: 'sürüme göre değişiklikler:'
+model:
+  alias: takma ad
+  base_url: adres
+  model: model
+  provider: sağlayıcı
+outcome:
+  displaced: yeri alındı
+  duplicate: yinelenen
+  excluded: dışlandı
+  invalid: geçersiz
+  merged: birleştirildi
+  pinned: sabitlendi
+  shadowed: gölgelendi
+  untrusted: güvenilmez
+  won: kazandı
+policy:
+  closed_by: ilke {key} ayarlamadıkça
+  displaced: yerini başkası aldı, bu yüzden uygulanmıyor
+  helper: yardımcı
+  in_force: '{tier} kademesi yürürlükte'
+  locks: kilitler
+  more: ve {count} tane daha; --json tümünü listeler
+  no_lock: bunun için kilit yok
+  none: yürürlükte ilke yok
+  openings: bir deponun hâlâ ekleme yapabildikleri
+  used: 'bu depo ekliyor: {place}'
+  variables: değişkenler
+problems:
+  cost: sonuç
+  help: yardım
+  more: ve {count} tane daha; `check` tümünü listeler
+profile:
+  because: neden
+  cloned: '{name}, {from} kopyası olarak oluşturuldu, konumu {path}'
+  confirm: Devam etmek için {name} yazın
+  container: 'mevcut izinleri korur: bu bir kapsayıcı ({sign})'
+  created: '{name} oluşturuldu, konumu {path}'
+  deleted: '{name} silindi, konumu {path}'
+  home: ana klasör
+  kept: hiçbir şey silinmedi
+  managed: 'reddedilir: {name} yönetiyor ({sign})'
+  mode_followed: Hermes bir kapsayıcıda çalışır
+  mode_ignored: burada yok sayılır ({sign})
+  named: --profile bunu belirtiyor
+  overridden: 'ancak burada HERMES_HOME şunu seçiyor: {path}'
+  private: klasörleri {mode}, dosyaları 0600 yapar
+  profile: profil
+  sticky: active_profile bunu belirtiyor
+  used: artık {name} kullanılıyor, konumu {path}
+  usual: belirtilmiş veya sabitlenmiş profil yok
+  variable: HERMES_HOME bunu gösteriyor
+  warning: Bu işlem {path} klasörünü anahtarları, oturumları ve anılarıyla siler. Geri alınamaz.
+  writes: yazma
+release:
+  nearest: '{asked} sürümüne en yakın bilinen sürüm olan {app} {release} izleniyor'
+roles:
+  address: '{service} adresi'
+  api_key: '{service} için API anahtarı'
+  app_id: '{service} üzerindeki uygulamanızın kimliği'
+  app_token: '{service} için uygulama belirteci'
+  bot_token: '{service} botunuzun belirteci'
+  callback: '{service} ile olay alışverişi adresi'
+  channel: ajanın {service} üzerinde kullandığı kanal veya konu
+  cipher_key: '{service} üzerindeki şifreli iletilerin anahtarı'
+  contacts: '{service} üzerindeki yeni kişilerin sorulmadan kabul edilip edilmeyeceği'
+  credentials: '{service} için hizmet hesabı anahtarı'
+  enabled: '{service} hizmetinin başlatılıp başlatılmayacağı'
+  everyone: '{service} üzerinde herkesin ajanla konuşup konuşamayacağı'
+  groups: ajanın {service} üzerinde yanıt verdiği gruplar
+  home: '{service} üzerinde bildirimlerin ve zamanlanmış sonuçların gideceği yer'
+  home_name: '{service} üzerindeki ana kanalın görünen adı'
+  identity: ajanın {service} üzerindeki kimliği
+  markdown: '{service} iletilerinde Markdown kullanılıp kullanılmayacağı'
+  mention: ajanın {service} üzerinde anılmayı bekleyip beklemeyeceği
+  mention_patterns: '{service} üzerinde neyin anma sayılacağı'
+  model_name: '{service} tarafından duyurulan model adı'
+  no_mention: '{service} üzerinde anma gerekmeyen yerler'
+  password: '{service} için parola'
+  port: '{service} için bağlantı noktası numarası'
+  prefill: '{service} tarafından her konuşmanın başına konan iletilerin dosyası'
+  profile: '{service} ile kullanılacak profil'
+  program: '{service} hizmetini çalıştıran program'
+  progress: '{service} araç ilerlemesini nasıl gösterir; yerini display.tool_progress aldı'
+  project: '{service} üzerindeki projenizin veya kuruluşunuzun kimliği'
+  prompt: '{service} tarafından eklenen ve hiç saklanmayan sistem istemi'
+  proxy: '{service} bağlantısı için vekil sunucu'
+  public_key: '{service} için açık anahtar'
+  reactions: ajanın {service} iletilerine tepki verip vermeyeceği
+  region: '{service} bölgesi'
+  sandbox: '{service} test ortamının kullanılıp kullanılmayacağı'
+  secret: '{service} için uygulamanızı doğrulayan gizli anahtar'
+  sender: '{service} kaynaklı imzalı bir olayın bildirmesi gereken değer'
+  telemetry: '{service} hizmetinin kullanım verisi toplayıp toplayamayacağı'
+  threads: '{service} üzerinde yanıtların nasıl dizileceği'
+  tls: '{service} bağlantısında TLS kullanılıp kullanılmayacağı'
+  token: '{service} için erişim belirteci'
+  turns: '{service} için istek başına en fazla adım sayısı'
+  users: '{service} üzerinde ajanla konuşabilecek kişiler, virgülle ayrılmış'
+  wait: '{service} için kaç saniye bekleneceği'
+rule:
+  append: listeler katmanlar boyunca birleştirilir
+  deep: eşlemeler ada göre tek tek birleştirilir
+  keyed: girdiler ada göre birleştirilir; üstteki alttakinin yerini tümüyle alır
+  pinned: sabitlenen değer diğer tümünün yerini alır
+  replace: en üst katman kazanır
+  trusted: güven kurallarının kabul ettiği en üst katman kazanır
+  union: listeler katmanlar boyunca yinelemesiz birleştirilir
+setup:
+  agent: Ajan
+  choose: Numaralar veya adlar, virgülle ayrılmış
+  complete: '{path} içinde eksik yok'
+  gateway: Mesajlaşma
+  home: '{path} kuruluyor ({reason}).'
+  keys: Yalnızca eksikler sunulur. Enter atlar, q çıkar, `lang CODE` dili değiştirir.
+  model: Model sağlayıcıları
+  needed_by: '{tools} için gerekli'
+  not_listed: Bu listede yok.
+  see: bkz. {url}
+  terminal: Uçbirim
+  tools: Araçlar ve beceriler
+  tts: Konuşma
+severity:
+  error: hata
+  note: not
+  warning: uyarı
+show:
+  nothing: hiçbir şey ayarlı değil; `sources` bakılan yerleri listeler
+sources:
+  heading: '{app}, en düşük öncelik başta:'
+  keys: '{count} anahtar'
+  one_key: 1 anahtar
+status:
+  absent: yok
+  displaced: yeri alındı
+  duplicate: yinelenen
+  empty: boş
+  excluded: dışlandı
+  invalid: geçersiz
+  loaded: yüklendi
+  skipped: atlandı
+undo:
+  done: son düzenleme geri alındı
+  unchanged: son düzenleme zaten geri alınmıştı
+written:
+  changed: değiştirildi
+  created: oluşturuldu
+  deleted: silindi
+  dry_run: 'deneme: hiçbir şey yazılmadı'

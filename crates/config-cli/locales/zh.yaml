@@ -1,1 +1,220 @@
-# Translated by a language model.
+# Model-translated from en.yaml.
+ask:
+  unseen: '{name}（输入不会显示）'
+check:
+  clean: 没有问题（已检查文件：{files}）
+  counts: 错误：{errors}，警告：{warnings}，提示：{notes}（已检查文件：{files}）
+  fixable: --fix 可修复 {count} 项
+  fixed: 已修复：{count}；`undo` 可撤销
+  more: 更多提示：{kinds}；--all 可列出
+  no_files: 未找到设置文件；`sources` 可显示查找过的位置
+  nothing_fixed: 没有可以安全自动修复的问题
+console:
+  failed: 无法写入输出：{error}
+cost:
+  file: 整个文件被忽略
+  item: 该条目被忽略
+  key: 该键被忽略
+edit:
+  added: 已将 {value} 添加到 {key}
+  added_already: 无更改：{key} 已包含 {value}
+  removed: 已从 {key} 移除 {value}
+  removed_already: 无更改：此层的 {key} 不包含 {value}
+  set: 已设置 {key} = {value}
+  set_already: 无更改：{key} 已是 {value}
+  unset: 已取消设置 {key}
+  unset_already: 无更改：此层未设置 {key}
+env:
+  absent: 文件中没有 {name}
+  also_set: 环境中也已设置
+  no_match: 没有与 {word} 匹配的已知变量
+  none: '{file} 中没有设置任何变量'
+  not_set: （未设置）
+  removed: 已移除 {name}
+  saved: 已保存 {name}
+  unchanged: '{name} 已是该值'
+explain:
+  cascade: 应用信任规则之前：{value}
+  help_pinned: 管理员固定了此键；其他文件都无法更改
+  help_policy: 此项由策略设置；只有管理员能更改
+  help_shadowed: 请在 {layer} 层中更改或移除它
+  help_untrusted: 请在对此键受信任的层中设置
+  not_obeyed: '{key} 已设置，但不会被遵循'
+  not_set: '{key} 未设置'
+flowcast:
+  command: 命令
+  dry_run: 试运行：未启动任何程序
+  folder: 文件夹
+  timeout: 超时
+  unattended: '{executor} 以 {flag} 运行，因此不会请求许可'
+  variable: 变量
+get:
+  masked: 机密已被遮盖；--reveal 可显示
+helper:
+  default: 其静态默认值
+  failure: 故障
+  named_by: 指定者
+  not_run: 无：未运行
+  nothing: 无
+  output: 其输出
+  program: 程序
+  refresh: 刷新
+  retained: 其上一次有效输出
+  serving: 当前提供
+  timeout: 超时
+mcp:
+  allowed: 允许
+  blocked: 已阻止
+migrate:
+  current: 无需迁移：设置已是版本 {version}
+  done: 已从版本 {from} 迁移到 {to}
+  offer: 新增的可选变量；用 `strata hermes env set NAME` 保存：
+  steps: 各版本的更改：
+model:
+  alias: 别名
+  base_url: 地址
+  model: 模型
+  provider: 提供商
+outcome:
+  displaced: 被取代
+  duplicate: 重复
+  excluded: 已排除
+  invalid: 无效
+  merged: 已合并
+  pinned: 已固定
+  shadowed: 被覆盖
+  untrusted: 不受信任
+  won: 生效
+policy:
+  closed_by: 除非策略设置了 {key}
+  displaced: 已被取代，因此不执行
+  helper: 辅助程序
+  in_force: '{tier} 级策略生效'
+  locks: 锁定
+  more: 另有 {count} 项；--json 可列出全部
+  no_lock: 此项没有对应的锁定
+  none: 没有生效的策略
+  openings: 仓库仍可添加内容的项
+  used: 此仓库正是如此：{place}
+  variables: 变量
+problems:
+  cost: 后果
+  help: 建议
+  more: 另有 {count} 项；`check` 可列出全部
+profile:
+  because: 原因
+  cloned: 已复制 {from} 创建 {name}，位于 {path}
+  confirm: 输入 {name} 以继续
+  container: 保留现有权限：这是容器（{sign}）
+  created: 已创建 {name}，位于 {path}
+  deleted: 已删除 {name}，位于 {path}
+  home: 主目录
+  kept: 未删除任何内容
+  managed: 拒绝：由 {name} 管理（{sign}）
+  mode_followed: Hermes 在容器内运行
+  mode_ignored: 此处被忽略（{sign}）
+  named: 由 --profile 指定
+  overridden: 但此处 HERMES_HOME 选择了 {path}
+  private: 将文件夹设为 {mode}，文件设为 0600
+  profile: 配置档
+  sticky: 由 active_profile 指定
+  used: 现在使用 {name}，位于 {path}
+  usual: 未指定或固定任何配置档
+  variable: HERMES_HOME 指向它
+  warning: 这将删除 {path} 及其密钥、会话和记忆，且无法撤销。
+  writes: 写入
+release:
+  nearest: 按 {app} {release} 处理，这是最接近 {asked} 的已知版本
+roles:
+  address: '{service} 的地址'
+  api_key: '{service} 的 API 密钥'
+  app_id: 你在 {service} 上的应用 ID
+  app_token: '{service} 的应用级令牌'
+  bot_token: 你的 {service} 机器人的令牌
+  callback: 与 {service} 收发事件的地址
+  channel: 智能体在 {service} 上使用的频道或主题
+  cipher_key: '{service} 加密消息的密钥'
+  contacts: 是否自动接受 {service} 上的新联系人
+  credentials: '{service} 的服务账号密钥'
+  enabled: 是否启动 {service}
+  everyone: 是否允许任何人在 {service} 上与智能体对话
+  groups: 智能体在 {service} 上会回复的群组
+  home: 通知和定时任务结果在 {service} 上的发送位置
+  home_name: '{service} 主频道的显示名称'
+  identity: 智能体在 {service} 上的身份
+  markdown: '{service} 上的消息是否使用 Markdown'
+  mention: 智能体在 {service} 上是否等待被提及
+  mention_patterns: 在 {service} 上哪些内容算作提及
+  model_name: '{service} 对外公布的模型名称'
+  no_mention: 在 {service} 上无需提及的位置
+  password: '{service} 的密码'
+  port: '{service} 的端口号'
+  prefill: '{service} 在每次对话前插入的消息文件'
+  profile: 用于 {service} 的配置档名称
+  program: 运行 {service} 所用的程序
+  progress: '{service} 显示工具进度的方式；已由 display.tool_progress 取代'
+  project: 你在 {service} 上的项目或组织 ID
+  prompt: '{service} 添加但从不保存的系统提示词'
+  proxy: 连接 {service} 所用的代理
+  public_key: '{service} 的公钥'
+  reactions: 智能体是否对 {service} 上的消息添加表情回应
+  region: '{service} 的区域'
+  sandbox: 是否使用 {service} 的测试环境
+  secret: 向 {service} 验证你的应用的密钥
+  sender: 来自 {service} 的签名事件必须声明的内容
+  telemetry: '{service} 是否可以收集使用数据'
+  threads: 回复在 {service} 上如何归入话题
+  tls: 是否通过 TLS 连接 {service}
+  token: '{service} 的访问令牌'
+  turns: '{service} 处理一个请求的最多步数'
+  users: 可在 {service} 上与智能体对话的人，用逗号分隔
+  wait: 在 {service} 上等待的秒数
+rule:
+  append: 各层的列表依次连接
+  deep: 映射按名称逐项合并
+  keyed: 条目按名称合并；高层条目整体替换低层条目
+  pinned: 固定的值取代所有其他值
+  replace: 最高层优先
+  trusted: 信任规则允许的最高层优先
+  union: 各层的列表合并并去重
+setup:
+  agent: 智能体
+  choose: 编号或名称，用逗号分隔
+  complete: '{path} 中没有缺少的内容'
+  gateway: 消息平台
+  home: 正在设置 {path}（{reason}）。
+  keys: 只列出缺少的项。回车跳过，q 退出，`lang CODE` 切换语言。
+  model: 模型提供商
+  needed_by: '{tools} 需要它'
+  not_listed: 列表中没有该项。
+  see: 参见 {url}
+  terminal: 终端
+  tools: 工具和技能
+  tts: 语音
+severity:
+  error: 错误
+  note: 提示
+  warning: 警告
+show:
+  nothing: 未设置任何内容；`sources` 可列出查找过的位置
+sources:
+  heading: '{app}，优先级从低到高：'
+  keys: '{count} 个键'
+  one_key: 1 个键
+status:
+  absent: 不存在
+  displaced: 被取代
+  duplicate: 重复
+  empty: 空
+  excluded: 已排除
+  invalid: 无效
+  loaded: 已加载
+  skipped: 已跳过
+undo:
+  done: 已撤销上一次编辑
+  unchanged: 上一次编辑此前已被撤销
+written:
+  changed: 已更改
+  created: 已创建
+  deleted: 已删除
+  dry_run: 试运行：未写入任何内容
