@@ -1,11 +1,18 @@
 //! An edit of any app, with what it will and will not achieve.
 
-use config_sources::{Diagnostic, Edit, Error, Transaction, Written};
+use std::path::Path;
+
+use config_sources::{Diagnostic, Edit, Error, Host, Severity, Snapshot, Transaction, Written};
 
 use crate::Tool;
+use crate::check::Report;
+
+/// More findings about one new value are left to `check`.
+const MOST_FINDINGS: usize = 3;
 
 /// Makes one edit in `layer`, or in the [user's](Tool::user_layer), by the app's own
-/// [rules](Tool::edit). The result says if it is overridden, pinned or not read.
+/// [rules](Tool::edit). The result says if it is overridden, pinned or not read, and what a
+/// [check](crate::check) finds in the new value, such as a misspelt key.
 pub fn edit(
     tool: &dyn Tool,
     transaction: Transaction<'_>,
@@ -18,7 +25,13 @@ pub fn edit(
     let after = if dry_run { written.applied_to(host) } else { host.clone() };
     let file = tool.app().target_for(host, &layer, &edit.key()).map(|target| target.path);
     let caveat = match (tool.load(&after), file) {
-        (Ok(snapshot), Ok(file)) => edit.caveat(&file, &snapshot, host),
+        (Ok(snapshot), Ok(file)) => {
+            let caveat = edit.caveat(&file, &snapshot, host);
+            if caveat.as_ref().is_none_or(|caveat| caveat.severity == Severity::Note) {
+                written.diagnostics.extend(findings(tool, &after, &snapshot, &file, edit));
+            }
+            caveat
+        }
         (Ok(_), Err(_)) => None,
         (Err(error), _) => {
             let cause = error.diagnostic();
@@ -39,4 +52,36 @@ pub fn edit(
         caveat
     }));
     Ok(written)
+}
+
+/// The warnings and errors of a check that concern what `edit` wrote into `file`.
+fn findings(
+    tool: &dyn Tool,
+    after: &Host,
+    snapshot: &Snapshot,
+    file: &Path,
+    edit: &Edit,
+) -> Vec<Diagnostic> {
+    let key = match edit {
+        Edit::Set(key, _) => Some(key.clone()),
+        Edit::Add(key, item) => {
+            let layer = snapshot.sources().find(|layer| layer.file() == Some(file));
+            let list = layer.and_then(|layer| layer.raw()?.at(key));
+            list.and_then(|list| list.items().iter().position(|other| other == item))
+                .map(|at| key.child(at))
+        }
+        _ => None,
+    };
+    let Some(key) = key else { return Vec::new() };
+    let all = Report::of(tool, after)
+        .into_iter()
+        .flat_map(|report| report.findings)
+        .map(|finding| finding.diagnostic);
+    let concerns = |found: &Diagnostic| {
+        found.severity > Severity::Note
+            && found.file() == Some(file)
+            && !found.path.is_empty()
+            && key.overlaps(&found.path)
+    };
+    all.filter(concerns).take(MOST_FINDINGS).collect()
 }

@@ -164,6 +164,8 @@ fn an_edit_that_has_no_effect_says_why() {
         codes(&sandbox.run(&[&["claude", "--json"], args].concat()).exits(0).json()).join(" ")
     };
     assert_eq!(notes(&["set", "theme", "dark", "--setting-sources", "project"]), "not-read");
+    assert_eq!(notes(&["set", "allowManagedHooksOnly", "true"]), "not-read");
+    assert_eq!(notes(&["set", "efortLevel", "high"]), "misspelt-key");
     assert_eq!(notes(&["set", "permissions.allow", "[]"]), "joined");
     assert_eq!(notes(&["add", "permissions.allow", "Read"]), "");
     assert_eq!(notes(&["set", "model", "sonnet", "--layer", "local"]), "");
@@ -198,6 +200,7 @@ fn a_read_only_file_or_folder_is_refused() {
     for (name, mode) in [(USER, 0o444), ("home/.claude", 0o555)] {
         let sandbox = Sandbox::new();
         sandbox.write(USER, "{}").chmod(name, mode);
+        sandbox.run(&["claude", "set", "model", "opus", "--dry-run"]).exits(3);
         let report = sandbox.run(&["claude", "set", "model", "opus", "--json"]).exits(3).json();
         assert_eq!(
             (&report["error"]["code"], sandbox.read(USER)),

@@ -69,6 +69,18 @@ pub(super) fn sweep(folder: &Path) {
     }
 }
 
+/// Fails for a read-only file, which a rename would replace all the same, and for a read-only folder.
+pub(super) fn ensure_writable(file: &Path) -> io::Result<()> {
+    let is_marked = fs::metadata(file).is_ok_and(|found| found.permissions().readonly());
+    let folder = folder(file).ancestors().find(|folder| folder.exists());
+    let mut needed = [Some(file).filter(|file| file.exists()), folder].into_iter().flatten();
+    if !is_marked && needed.all(system::may_write) {
+        Ok(())
+    } else {
+        Err(ErrorKind::PermissionDenied.into())
+    }
+}
+
 /// A change that is ready, and only has to be given its name.
 pub(super) struct Staged {
     file: PathBuf,
@@ -80,11 +92,7 @@ impl Staged {
     /// Writes `bytes` beside the resolved `file`, with its owner and mode.
     pub(super) fn new(file: &Path, bytes: Option<&[u8]>, modes: Modes) -> io::Result<Self> {
         let old = fs::metadata(file).ok();
-        // A rename would replace a read-only file, so that has to be asked.
-        if old.as_ref().is_some_and(|old| old.permissions().readonly() || !system::may_write(file))
-        {
-            return Err(ErrorKind::PermissionDenied.into());
-        }
+        ensure_writable(file)?;
         let Some(bytes) = bytes else { return Ok(Self { file: file.to_owned(), content: None }) };
         let permissions = match &old {
             Some(old) => modes.file.and_then(system::permissions).or(Some(old.permissions())),

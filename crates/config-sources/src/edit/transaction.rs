@@ -288,6 +288,9 @@ impl<'a> Transaction<'a> {
         locks.iter().for_each(|lock| disk::sweep(lock.folder()));
 
         let files = self.plan(&places)?;
+        for file in files.iter().filter(|file| self.dry_run && file.is_on_disk()) {
+            disk::ensure_writable(&file.real).map_err(|error| failure(&file.path, &error))?;
+        }
         if self.dry_run || files.is_empty() {
             return Ok(Some(Written { files, ..Written::default() }));
         }

@@ -55,13 +55,18 @@ pub(super) fn vet(
     let Some(culprit) = culprit else { return Ok(()) };
     // The fault lies in text that was never written, so it has no place to show.
     let fault = found.swap_remove(culprit);
-    let mut problem = Diagnostic::error(fault.code, fault.message).with_path(fault.path);
-    problem.help = match fault.code {
+    let help = match fault.code {
         "missing-field" => Some("set or unset the whole map at once".to_owned()),
-        _ => fault
-            .help
-            .filter(|help| help.starts_with("did you mean") || fault.code != "invalid-value"),
+        // The other ways out of this fault are for someone who edits the file.
+        "invalid-value" => {
+            fault.help.filter(|help| help.starts_with("did you mean")).or_else(|| {
+                Some("give a value of that kind; a list or a map is given as JSON".to_owned())
+            })
+        }
+        _ => fault.help,
     };
+    let mut problem = Diagnostic::error(fault.code, fault.message).with_path(fault.path);
+    problem.help = help;
     Err(refusal(problem))
 }
 
