@@ -28,7 +28,9 @@ pub fn edit(
         (Ok(snapshot), Ok(file)) => {
             let caveat = edit.caveat(&file, &snapshot, host);
             if caveat.as_ref().is_none_or(|caveat| caveat.severity == Severity::Note) {
-                written.diagnostics.extend(findings(tool, &after, &snapshot, &file, edit));
+                let mut new = findings(tool, &after, &snapshot, &file, edit);
+                new.retain(|new| !written.diagnostics.iter().any(|said| said.code == new.code));
+                written.diagnostics.extend(new);
             }
             caveat
         }
