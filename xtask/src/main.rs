@@ -3,6 +3,7 @@
 mod architecture;
 mod bench;
 mod ci;
+mod codes;
 mod cross;
 mod deny;
 mod man;
@@ -20,6 +21,7 @@ usage: cargo xtask TASK
   ci                  everything that a change must pass
   architecture        only the checks of what each crate may know
   man                 write the manual page, docs/strata.1
+  codes               write docs/codes.md; `codes --check` only compares
   cross               type-check for Windows and macOS, where those targets are installed
   deny [CHECK...]     run cargo-deny, where it is installed
   bench [SECTION...]  measure speed and memory against their targets: engine, cold, scaling
@@ -32,6 +34,8 @@ fn main() -> ExitCode {
         ["ci"] => ci::run(),
         ["architecture"] => architecture::check(),
         ["man"] => man::write(),
+        ["codes"] => codes::run(),
+        ["codes", "--check"] => codes::check(),
         ["cross"] => cross::run(),
         ["deny", checks @ ..] => deny::run(checks),
         ["bench", sections @ ..] => bench::run(sections),

@@ -162,7 +162,11 @@ fn contribution(source: &Layer) -> Value {
 }
 
 /// Keeps the fixes that can be made, and that do not make their file permit more.
-pub(super) fn vet(review: &mut Review<'_>) {
+pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
+    let (own, guards) = (review.widens, tool.guards());
+    let widens = |before: &Value, after: &Value| {
+        own(before, after) || guards.iter().any(|guard| !guard.breaches(before, after).is_empty())
+    };
     let (app, host) = (review.app, review.host());
     let mut offered: Vec<_> =
         review.findings.iter_mut().map(|finding| finding.fix.take()).collect();
@@ -185,10 +189,7 @@ pub(super) fn vet(review: &mut Review<'_>) {
                 trials += 1;
                 let together = tried.iter().chain([&fix]).collect();
                 let after = (trials <= MAX_TRIALS).then(|| site.trial(app, host, source, together));
-                if after
-                    .flatten()
-                    .is_none_or(|after| (review.widens)(&contribution(source), &after))
-                {
+                if after.flatten().is_none_or(|after| widens(&contribution(source), &after)) {
                     continue;
                 }
                 tried.push(fix.clone());

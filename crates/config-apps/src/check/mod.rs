@@ -103,7 +103,7 @@ impl Report {
         keys::review(&mut review);
         trust::review(&mut review);
         secrets::review(&mut review);
-        fix::vet(&mut review);
+        fix::vet(&mut review, tool);
 
         let is_read =
             |status| !matches!(status, Status::Absent | Status::Skipped | Status::Excluded);

@@ -109,7 +109,8 @@ impl<'a> Review<'a> {
         self.secrets_files.push(file.into());
     }
 
-    /// Withholds a fix if `widens` says that it permits more. It is given what the file contributes
+    /// Withholds a fix if `widens` says that it permits more, as one that breaches the app's
+    /// [guards](crate::Tool::guards) is anyway. It is given what the file contributes
     /// before and after; a voided file contributes an empty map.
     pub fn guard_fixes(&mut self, widens: fn(&Value, &Value) -> bool) {
         self.widens = widens;

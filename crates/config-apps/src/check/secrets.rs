@@ -63,9 +63,10 @@ pub(super) fn review(review: &mut Review<'_>) {
                 format!("this file holds secrets, and every user can read it (mode {mode:o})");
             let help =
                 format!("run chmod 600 on {}", review.host().abbreviate(review.on_disk(&file)));
-            review.report(
-                Diagnostic::warning("readable-secrets", message).with_help(help).in_file(file),
-            );
+            let source = review.snapshot().sources().find(|source| source.file() == Some(&file));
+            let mut finding = Diagnostic::warning("readable-secrets", message).with_help(help);
+            finding.layer = source.map(|source| source.name().to_owned());
+            review.report(finding.in_file(file));
         }
     }
 }

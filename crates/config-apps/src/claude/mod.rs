@@ -179,6 +179,14 @@ impl Tool for Claude {
         guards::all()
     }
 
+    /// Compares with the other releases, unless that would run a helper a second time.
+    fn further_remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
+        match self.options.run_helpers {
+            true => Vec::new(),
+            false => release::comparison::remarks(self, snapshot, host, key),
+        }
+    }
+
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
         let like = Some(version.to_owned());
         Ok(Box::new(Self::new(Options { like, ..self.options.clone() })?))

@@ -84,7 +84,7 @@ impl Guard {
     }
 
     /// The keys that are looser `after`, each with how.
-    pub(super) fn breaches(&self, before: &Value, after: &Value) -> Vec<(KeyPath, String)> {
+    pub(crate) fn breaches(&self, before: &Value, after: &Value) -> Vec<(KeyPath, String)> {
         let new =
             after.select(&self.pattern).into_iter().filter(|(path, _)| before.at(path).is_none());
         let paths = before.select(&self.pattern).into_iter().chain(new).map(|(path, _)| path);

@@ -100,7 +100,7 @@ fn overruled(review: &Review<'_>, rule: &Rule<'_>, list: &str, winner: &Rule<'_>
         || matches!(rule.source.name(), "local" | "flag")
         || winner.source.name() == "policy";
     let severity = if is_surprising { Severity::Warning } else { Severity::Note };
-    let message = format!("this never applies: the {list} rule {} wins", cite(review, winner));
+    let message = format!("this does not apply: the {list} rule {} wins", cite(review, winner));
     Diagnostic::new(severity, "overruled-rule", message)
         .with_help("deny beats ask, and ask beats allow, in any layer; remove one of the two")
 }

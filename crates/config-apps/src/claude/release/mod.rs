@@ -1,6 +1,7 @@
 //! The releases of Claude Code that are known. Each is a row here; whatever a later one does
 //! differently is in a module of its own.
 
+pub(super) mod comparison;
 pub(super) mod v2_1_358;
 
 use config_policy::{Policy, Remote};

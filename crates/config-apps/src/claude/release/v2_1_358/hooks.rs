@@ -32,7 +32,10 @@ pub(crate) fn stray(root: &Value) -> Option<Diagnostic> {
 
 /// The `hooks` key.
 pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &[&str]) -> Verdict {
-    let holds_a_map = all.items().iter().any(|item| item.as_map().is_some() || hides_guard(item));
+    let holds_a_map = all.items().iter().any(|item| {
+        item.as_map().is_some()
+            || search(item, &[], |path, node| is_guard(path, node) || is_group(node)).is_some()
+    });
     if holds_a_map || is_group(all) {
         let fault = misplaced(all, "expected a map from each event's name to its hook groups");
         return checker.report(fault.with_cost(Cost::File));

@@ -42,8 +42,8 @@ const MAX_LEVEL: usize = 64;
 
 fn adapt(app: App) -> App {
     app.pass(cut_deep_values)
-        .pass(hooks::refuse_strays)
         .pass(remove_policy_only_keys)
+        .pass(hooks::refuse_strays)
         .pass(wrap_lone_items)
         .merge("**.modelPicker", Merge::Replace)
         .merge("**.managedMcpServers", Merge::Keyed)

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Checker, Cost, Diagnostic, Shape, Value, Verdict};
+use config_sources::{Checker, Cost, Diagnostic, KeyPath, Shape, Value, Verdict};
 
 const LISTS: [&str; 3] = ["allow", "ask", "deny"];
 
@@ -19,17 +19,23 @@ pub(crate) fn network_lists(checker: &mut Checker, shape: &Shape, network: &Valu
         }
     }
     let mut denied = Vec::new();
+    let is_null = network.get("deny").is_some_and(Value::is_null);
     each_item(checker, network, "deny", |checker, item| {
+        if is_null {
+            return Verdict::Keep;
+        }
+        let (domains, is_whole) = named(item, "domain");
+        let is_whole = is_whole && domains.iter().all(|domain| domain.as_str() != Some(""));
         let is_narrow = ["path", "when", "unless"].iter().any(|field| item.get(field).is_some());
-        if is_narrow || is_write_only(item) {
+        if is_whole && (is_narrow || is_write_only(item)) {
             return dropped(checker, item, "the sandbox denies only whole domains");
         }
-        let Some(domains) = named(item, "domain") else {
-            denied.push(Value::from("*").with_origin(item.origin()));
-            return dropped(checker, item, "this names no domain, so every domain is denied");
-        };
-        denied.extend_from_slice(domains);
-        Verdict::Keep
+        denied.extend(domains.into_iter().filter(|domain| domain.as_str() != Some("")));
+        if is_whole {
+            return Verdict::Keep;
+        }
+        denied.push(Value::from("*").with_origin(item.origin()));
+        dropped(checker, item, "this is no domain, so every domain is denied")
     });
     join(&mut folded, "deniedDomains", denied);
     checked(checker, shape, folded)
@@ -38,55 +44,81 @@ pub(crate) fn network_lists(checker: &mut Checker, shape: &Shape, network: &Valu
 /// `sandbox.filesystem`.
 pub(crate) fn filesystem_lists(checker: &mut Checker, shape: &Shape, lists: &Value) -> Verdict {
     let Some(mut folded) = without_lists(lists) else { return checker.plain(shape, lists) };
-    let [mut writable, mut unwritable, mut unreadable, mut asked] = Default::default();
-    each_item(checker, lists, "allow", |checker, item| {
-        let Some(paths) = named(item, "path").filter(|_| item.get("access").is_none()) else {
-            return dropped(checker, item, "expected a path, or {\"path\": …} without access");
-        };
-        Vec::extend_from_slice(&mut writable, paths);
-        Verdict::Keep
+    let (mut writable, mut unwritable, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
+    let is_list = |name| lists.get(name).is_some_and(|list| list.as_list().is_some());
+    each_item(checker, lists, "allow", |checker, item| match named(item, "path") {
+        (paths, true) if is_list("allow") && item.entries().count() <= 1 => {
+            writable.extend(paths);
+            Verdict::Keep
+        }
+        _ => dropped(checker, item, "expected a list of paths, or of {\"path\": …} alone"),
     });
     let mut deny = |item: &Value, paths: &[Value]| {
-        Vec::extend_from_slice(&mut unwritable, paths);
-        Vec::extend_from_slice(&mut unreadable, if is_write_only(item) { &[] } else { paths });
+        unwritable.extend_from_slice(paths);
+        unreadable.extend_from_slice(if is_write_only(item) { &[] } else { paths });
         Verdict::Keep
     };
     let mut denied = HashSet::new();
     let verdict = each_item(checker, lists, "deny", |checker, item| {
-        let Some(paths) = named(item, "path") else { return checker.fault(item, NO_PATH) };
-        denied.extend(paths.iter().map(Value::to_json));
-        deny(item, paths)
-    });
-    each_item(checker, lists, "ask", |checker, item| {
-        let Some(paths) = named(item, "path") else { return dropped(checker, item, NO_PATH) };
-        for path in paths.iter().filter(|path| !denied.contains(&path.to_json())) {
-            Vec::push(&mut asked, question(shape, item, path));
+        match (named(item, "path"), item.get("path").filter(|_| is_list("deny"))) {
+            ((paths, true), _) if is_list("deny") => {
+                denied.extend(paths.iter().map(Value::to_json));
+                deny(item, &paths)
+            }
+            (_, Some(path)) => checker.within("path", |checker| checker.fault(path, NO_PATH)),
+            (_, None) => checker.fault(item, NO_PATH),
         }
-        deny(item, paths)
+    });
+    let (mut asked, mut withholds) = (Vec::new(), false);
+    each_item(checker, lists, "ask", |checker, item| {
+        let (paths, is_whole) = named(item, "path");
+        deny(item, &paths);
+        if paths.is_empty() {
+            withholds = true;
+            return dropped(checker, item, "this is no path, so allowRead and allowWrite go too");
+        }
+        if !is_whole || !is_question(shape, item) {
+            return dropped(
+                checker,
+                item,
+                "this is faulty, so its paths are denied without asking",
+            );
+        }
+        let undenied = paths.iter().filter(|path| !denied.contains(&path.to_json()));
+        asked.extend(undenied.map(|path| question(item, path)));
+        Verdict::Keep
     });
     join(&mut folded, "allowWrite", writable);
     join(&mut folded, "denyWrite", unwritable);
     join(&mut folded, "denyRead", unreadable.clone());
     join(&mut folded, "deny", unreadable);
-    if let Some(first) = asked.first().map(Value::origin) {
-        folded.set(&["ask".into()], Value::from_iter(asked).with_origin(first));
+    if let Some(written) = lists.get("ask") {
+        folded.set(&["ask".into()], Value::from_iter(asked).with_origin(written.origin()));
+    }
+    if withholds {
+        folded.remove_all(&["allowRead", "allowWrite"].map(KeyPath::dotted));
     }
     let folded = checked(checker, shape, folded);
     if verdict == Verdict::Invalid { verdict } else { folded }
 }
 
-const NO_PATH: &str = "expected a path, or {\"path\": …}";
+const NO_PATH: &str = "expected a list of paths, or of {\"path\": …}";
 
-/// An item of the new `ask`: one path, with the valid fields of the item that named it.
-fn question(filesystem: &Shape, item: &Value, path: &Value) -> Value {
-    let is_valid = |&(name, value): &(&str, &Value)| {
+/// Whether each field of an item of `ask`, its path aside, is known and valid.
+fn is_question(filesystem: &Shape, item: &Value) -> bool {
+    item.entries().filter(|(name, _)| *name != "path").all(|(name, value)| {
         let field = filesystem.at(&["ask".into(), 0.into(), name.into()]);
-        name != "path" && field.is_some_and(|field| field.check(value).faults.is_empty())
-    };
-    let mut question = Value::empty_map().with_origin(item.origin());
-    for (name, value) in [("path", path)].into_iter().chain(item.entries().filter(is_valid)) {
-        question.set(&[name.into()], value.clone());
+        field.is_some_and(|field| field.check(value).faults.is_empty())
+    })
+}
+
+/// An item of the new `ask`: one path, with the other fields of the item that named it.
+fn question(item: &Value, path: &Value) -> Value {
+    let mut question = item.clone();
+    if item.as_map().is_none() {
+        question = Value::empty_map().with_origin(item.origin());
     }
+    question.set(&["path".into()], path.clone());
     question
 }
 
@@ -112,12 +144,15 @@ fn each_item(
     })
 }
 
-/// The texts that an item names: itself, or one or a list of them in `field`.
-fn named<'a>(item: &'a Value, field: &str) -> Option<&'a [Value]> {
+/// The texts that an item names (itself, or one or a list in `field`), and whether it names some and
+/// nothing else.
+fn named(item: &Value, field: &str) -> (Vec<Value>, bool) {
     let names = item.get(field).unwrap_or(item);
-    let list = names.as_list().filter(|list| !list.is_empty() && item.as_map().is_some());
+    let list = names.as_list().filter(|_| item.as_map().is_some());
     let names = list.unwrap_or(std::slice::from_ref(names));
-    names.iter().all(|name| name.as_str().is_some()).then_some(names)
+    let texts: Vec<_> = names.iter().filter(|name| name.as_str().is_some()).cloned().collect();
+    let is_whole = !texts.is_empty() && texts.len() == names.len();
+    (texts, is_whole)
 }
 
 fn is_write_only(item: &Value) -> bool {

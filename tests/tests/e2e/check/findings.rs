@@ -1,0 +1,235 @@
+//! Each kind of finding.
+
+use expect_test::{Expect, expect};
+
+use super::{LOCAL, POLICY, PROJECT, SECRET, USER, findings_of, git, machine};
+
+#[track_caller]
+fn check(files: &[(&str, &str)], expected: Expect) {
+    expected.assert_eq(&findings_of(&machine(files), &["claude", "check"]));
+}
+
+#[test]
+fn a_voided_file_and_a_dropped_deny_rule_or_hook_are_errors() {
+    check(
+        &[
+            (USER, r#"{"verbose": true,}"#),
+            (
+                PROJECT,
+                r#"{"permissions": {"allow": ["bash"], "deny": ["bash"]}, "hooks": {"Stp": []}}"#,
+            ),
+        ],
+        expect![[r#"
+            error syntax user
+            error invalid-rule project permissions.deny.0
+            error unknown-event project hooks.Stp
+            warning invalid-rule project permissions.allow.0
+        "#]],
+    );
+}
+
+#[test]
+fn misspelt_misplaced_and_repeated_keys_are_found_but_not_comments_or_newer_keys() {
+    let settings = r#"{
+        "_comment": "x", "timeZone": "UTC", "gizmo": 1, "Theme": "dark", "deny": ["WebFetch"],
+        "permissions": {"model": "opus", "alow": [], "denyInsteadOfPrompting": true},
+        "sandbox.enabled": true, "verbose": true, "verbose": false, "Stop": [],
+        "hooks": {"Stop": [{"description": "x", "hooks": [{"type": "command", "command": "a", "matcher": "b"}]}]}
+    }"#;
+    check(
+        &[(USER, settings)],
+        expect![[r#"
+        warning misspelt-key user Theme (fix: rename it to "theme")
+        warning misplaced-key user deny (fix: move it to permissions.deny)
+        warning misplaced-key user permissions.model (fix: move it to model)
+        warning misspelt-key user permissions.alow
+        warning misplaced-key user sandbox.enabled
+        warning duplicate-key user verbose
+        warning misplaced-key user Stop
+        warning misplaced-key user hooks.Stop.0.hooks.0.matcher
+        note unknown-key user gizmo
+    "#]],
+    );
+}
+
+#[test]
+fn a_key_in_a_layer_that_is_not_trusted_for_it_is_found_once() {
+    let settings = r#"{"allowManagedHooksOnly": true, "autoMode": {"allow": ["a", "b"]}}"#;
+    check(
+        &[(PROJECT, settings), (POLICY, r#"{"allowManagedHooksOnly": true}"#)],
+        expect![[r#"
+        warning untrusted-key project allowManagedHooksOnly
+        warning untrusted-key project autoMode
+    "#]],
+    );
+}
+
+#[test]
+fn a_variable_is_found_only_where_no_shell_expands_it() {
+    let settings = r#"{
+        "env": {"A": "${HOME}/a", "B": "5$"}, "apiKeyHelper": "echo ${A}",
+        "permissions": {"allow": ["Bash(echo ${A})"], "deny": ["Read(${HOME}/.ssh/**)"]}
+    }"#;
+    check(
+        &[(USER, settings)],
+        expect![[r#"
+        warning unexpanded-variable user env.A
+        warning unexpanded-variable user permissions.deny.0
+    "#]],
+    );
+}
+
+#[test]
+fn a_list_saved_as_a_string_is_named() {
+    check(
+        &[(USER, r#"{"permissions": {"deny": "['WebFetch']"}, "env": {"A": "[1]"}}"#)],
+        expect![[r#"
+            error list-as-string user permissions.deny
+        "#]],
+    );
+}
+
+#[test]
+fn secrets_are_found_by_who_can_read_them() {
+    let token = format!(r#"{{"env": {{"API_TOKEN": "{SECRET}", "B_TOKEN": "your-token-1"}}}}"#);
+    let rule = format!(r#"{{"permissions": {{"allow": ["Bash(TOKEN={SECRET} ./ship)"]}}}}"#);
+    let sandbox = machine(&[(USER, &rule), (PROJECT, &token), (LOCAL, &token)]);
+    sandbox.chmod(USER, 0o600);
+    expect![[r#"
+        warning secret-in-rule user permissions.allow.0
+        warning committed-secret project env.API_TOKEN
+        warning readable-secrets local
+    "#]]
+    .assert_eq(&findings_of(&sandbox, &["claude", "check"]));
+
+    sandbox.write("project/.gitignore", "settings.json").chmod(PROJECT, 0o600);
+    git(&sandbox, &["init", "--quiet"]);
+    git(&sandbox, &["add", ".claude/settings.local.json"]);
+    expect![[r#"
+        warning secret-in-rule user permissions.allow.0
+        warning committed-secret local env.API_TOKEN
+    "#]]
+    .assert_eq(&findings_of(&sandbox, &["claude", "check"]));
+}
+
+#[test]
+fn an_allow_rule_can_be_repeated_covered_or_overruled() {
+    let local = r#"{"permissions": {"allow": [
+        "Bash(git log)", "Bash(git:*)", "Bash(git *)", "Bash(git pull && make)",
+        "Bash(rm -r out)", "Bash(ls)", "mcp__db__drop", "Bash(npm:*)"
+    ]}}"#;
+    let project =
+        r#"{"permissions": {"deny": ["Bash(rm:*)", "Bash(npm publish)"], "ask": ["mcp__db"]}}"#;
+    let user = r#"{"permissions": {"allow": ["Bash(ls)", "Bash(rm:*)"]}}"#;
+    check(
+        &[(USER, user), (PROJECT, project), (LOCAL, local)],
+        expect![[r#"
+        warning overruled-rule local permissions.allow.4
+        warning overruled-rule local permissions.allow.6
+        note overruled-rule user permissions.allow.1
+        note covered-rule local permissions.allow.0 (fix: remove it)
+        note duplicate-rule local permissions.allow.2 (fix: remove it)
+        note duplicate-rule local permissions.allow.5
+    "#]],
+    );
+}
+
+#[test]
+fn a_hook_runs_twice_only_where_its_matchers_overlap() {
+    let hooks = |matcher: &str| {
+        let group = format!(
+            r#"{{"matcher": "{matcher}", "hooks": [{{"type": "command", "command": "fmt"}}]}}"#
+        );
+        format!(r#"{{"hooks": {{"PostToolUse": [{group}]}}}}"#)
+    };
+    check(
+        &[(USER, &hooks("Edit|Write")), (PROJECT, &hooks("Bash")), (LOCAL, &hooks("Write"))],
+        expect![[r#"
+            warning duplicate-hook local hooks.PostToolUse.0.hooks.0
+        "#]],
+    );
+}
+
+#[test]
+fn another_release_is_mentioned_where_it_differs() {
+    let stray = r#"{"PreToolUse": [{"hooks": []}], "permissions": {"deny": ["WebFetch"]}}"#;
+    check(
+        &[(PROJECT, stray), (LOCAL, r#"{"disableWorkflows": null}"#)],
+        expect![[r#"
+        error invalid-value local disableWorkflows
+        warning misplaced-key project PreToolUse
+        warning release-differs project hooks
+        note release-differs local
+    "#]],
+    );
+
+    let sandbox =
+        machine(&[(PROJECT, r#"{"permissions": {"deny": ["Bash(a)b"]}, "model": "opus"}"#)]);
+    expect![[r#"
+        warning release-differs project permissions.deny
+    "#]]
+    .assert_eq(&findings_of(&sandbox, &["claude", "check"]));
+    expect![[r#"
+        warning release-differs project permissions.deny
+    "#]]
+    .assert_eq(&findings_of(&sandbox, &["claude", "explain", "permissions.deny"]));
+    assert_eq!(findings_of(&sandbox, &["claude", "explain", "model"]), "");
+}
+
+#[test]
+fn like_takes_any_version_and_says_which_release_it_follows() {
+    let mut sandbox = machine(&[]);
+    sandbox.env("STRATA_CLAUDE_LIKE", "2.2");
+    let nearest = sandbox.run(&["claude", "sources", "--json"]);
+    assert_eq!(nearest.json()["release"], "2.1.358");
+    assert!(nearest.stderr.contains("2.1.358, the nearest known release to 2.2"), "{nearest:?}");
+    let exact = sandbox.run(&["claude", "sources", "--json", "--like", "2.1.235"]);
+    assert_eq!((exact.json()["release"].as_str(), &*exact.stderr), (Some("2.1.235"), ""));
+    sandbox.run(&["claude", "sources", "--like", "new"]).exits(2);
+    sandbox.run(&["flowcast", "sources", "--like", "1"]).exits(2);
+}
+
+#[test]
+fn one_file_is_checked_as_a_layer_and_alone() {
+    let staged = r#"{"allowManagedHooksOnly": true, "modle": "opus"}"#;
+    let sandbox = machine(&[
+        (USER, "{"),
+        ("project/staged.json", staged),
+        ("project/web/.claude/settings.local.json", staged),
+    ]);
+    let of = |args: &[&str]| findings_of(&sandbox, &[&["claude", "check"], args].concat());
+    expect![[r#"
+        warning misspelt-key policy modle
+    "#]]
+    .assert_eq(&of(&["staged.json", "--layer", "policy"]));
+    expect![[r#"
+        warning untrusted-key local allowManagedHooksOnly
+        warning misspelt-key local modle (fix: rename it to "model")
+    "#]]
+    .assert_eq(&of(&["web/.claude/settings.local.json"]));
+    sandbox.run(&["claude", "check", "staged.json"]).check(expect![[r#"
+        --- stderr
+        error[unknown-layer]: staged.json could be the file of any layer
+          help: give --layer one of user, project, local, policy
+        --- exit 2
+    "#]]);
+    sandbox.run(&["claude", "check", "gone.json", "--layer", "user"]).exits(3);
+}
+
+#[test]
+fn the_other_apps_are_checked_too() {
+    let sandbox = machine(&[
+        ("project/.flowcast/providers.json", "{"),
+        ("project/new.yaml", "model: [\n"),
+        ("home/.hermes/config.yaml", "model: a\n"),
+        ("home/.hermes/profiles/work/config.yaml", "model: [\n"),
+    ]);
+    expect![[r#"
+        error syntax project
+    "#]]
+    .assert_eq(&findings_of(&sandbox, &["flowcast", "check"]));
+    sandbox.run(&["hermes", "check"]).exits(0);
+    sandbox.run(&["hermes", "check", "--all-profiles"]).exits(1);
+    sandbox.run(&["hermes", "check", "new.yaml", "--layer", "user"]).exits(1);
+    sandbox.run(&["claude", "check", "--all-profiles"]).exits(2);
+}
