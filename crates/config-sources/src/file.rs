@@ -6,7 +6,7 @@ use std::sync::Arc;
 use config_core::{Cost, Diagnostic, Error, Layer};
 
 use crate::edit::Modes;
-use crate::format::{Format, format_of, parse_layer};
+use crate::format::{Format, format_of};
 use crate::host::Host;
 use crate::read::MAX_FILE_BYTES;
 use crate::source::{Context, Source, Target};
@@ -118,9 +118,8 @@ impl File {
     /// that is not known.
     pub fn read(&self, context: &Context<'_>) -> Result<Layer, Error> {
         let Target { path, format, max_bytes, .. } = self.locate(context.host())?;
-        context.depend_on_file(&path);
-        let fault = match context.host().read(&path, max_bytes) {
-            Ok(Some(document)) => return Ok(parse_layer(context.name(), document, &*format)),
+        let fault = match context.read_layer(&path, max_bytes, &*format) {
+            Ok(Some(layer)) => return Ok(layer),
             Ok(None) => self.required.then(|| {
                 Diagnostic::error("missing-file", "no such file")
                     .with_help("create it, or correct the path")

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use config_core::{Error, ErrorKind};
 
 use crate::clock::{Clock, SystemClock};
+use crate::view::FileView;
 
 /// The kind of system whose conventions apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,7 @@ pub struct Host {
     platform: Platform,
     clock: Arc<dyn Clock>,
     pretended: BTreeMap<PathBuf, Option<Arc<[u8]>>>,
+    view: Option<Arc<dyn FileView>>,
 }
 
 impl Host {
@@ -80,6 +82,7 @@ impl Host {
             platform: Platform::Linux,
             clock: Arc::new(SystemClock),
             pretended,
+            view: None,
         }
     }
 
@@ -144,9 +147,15 @@ impl Host {
         self.pretended.get(path).map(Option::as_deref)
     }
 
-    /// Whether something is at `path`, links followed and pretended files included.
-    pub fn exists(&self, path: &Path) -> bool {
-        self.pretended(path).map_or_else(|| path.exists(), |bytes| bytes.is_some())
+    /// Asks `view` about every file that is not [pretended](Self::with_file), instead of the disk.
+    #[must_use]
+    pub fn with_view(mut self, view: Arc<dyn FileView>) -> Self {
+        self.view = Some(view);
+        self
+    }
+
+    pub(crate) fn view(&self) -> Option<&dyn FileView> {
+        self.view.as_deref()
     }
 
     /// The home folder.

@@ -37,6 +37,7 @@ mod paths;
 pub mod process;
 mod read;
 mod source;
+mod view;
 
 #[cfg(feature = "figment")]
 pub use self::figment::FromFigment;
@@ -57,3 +58,4 @@ pub use leaf_variables::leaf_variables;
 pub use migrate::{Migration, Migrations, Rewrite};
 pub use read::{MAX_FILE_BYTES, decode};
 pub use source::{Context, Dependencies, Pass, Source};
+pub use view::FileView;

@@ -40,6 +40,13 @@ impl Host {
             let fits = pretended.is_none_or(|bytes| bytes.len() as u64 <= limit);
             return if fits { Ok(pretended.map(<[u8]>::to_vec)) } else { Err(too_large()) };
         }
+        if let Some(view) = self.view() {
+            return match view.read(path, limit) {
+                Ok(Some(bytes)) if bytes.len() as u64 > limit => Err(too_large()),
+                Err(error) if error.code() == "too-large" => Err(too_large()),
+                read => read,
+            };
+        }
         let file = match open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             opened => opened.map_err(unreadable)?,

@@ -9,6 +9,7 @@ use config_core::{Error, KeyPath, Layer, Rules};
 
 use crate::app::App;
 pub(crate) use crate::edit::Target;
+use crate::format::{Format, parse_layer};
 use crate::host::Host;
 
 /// A place that settings come from.
@@ -129,6 +130,25 @@ impl<'a> Context<'a> {
     /// a source returns, unless it is composed: then the source does it, for each part.
     pub fn prepare(&self, layer: &mut Layer) -> Result<(), Error> {
         self.app.prepare(layer, self)
+    }
+
+    /// Reads a file of at most `limit` bytes into a layer, or `None` if it does not exist, and notes
+    /// the dependency. A live store parses it again only once it has changed.
+    pub fn read_layer(
+        &self,
+        path: &Path,
+        limit: u64,
+        format: &dyn Format,
+    ) -> Result<Option<Layer>, Error> {
+        self.depend_on_file(path);
+        let parse = || {
+            let document = self.host.read(path, limit)?;
+            Ok(document.map(|document| parse_layer(self.name, document, format)))
+        };
+        match self.host.view().filter(|_| self.host.pretended(path).is_none()) {
+            Some(view) => view.parsed(path, &format!("{} {limit} {format:?}", self.name), &parse),
+            None => parse(),
+        }
     }
 
     /// Notes that the result depends on a file, which need not exist.

@@ -1,0 +1,344 @@
+//! The watcher's thread: it feeds the machine from the sensor, and the store from the machine.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::files::Content;
+use crate::lock;
+use crate::machine::{Activity, Machine, Sight};
+use crate::reload::asking_once;
+use crate::sensor::{Inbox, Sensed, Sensor, Wanted};
+use crate::state::{Save, State};
+use crate::store::Store;
+use crate::watch::Watch;
+
+/// How often whatever gives no events is read, unless the watch says.
+const POLL: Duration = Duration::from_millis(500);
+
+pub(crate) struct Driver {
+    watch: Watch,
+    store: Store,
+    inbox: Arc<Inbox>,
+    sensor: Sensor,
+    machine: Machine,
+    silent_backends: BTreeSet<PathBuf>,
+    /// What the last poll found, where the store had seen something else.
+    polled: BTreeMap<PathBuf, Content>,
+    next_poll: Instant,
+}
+
+impl Driver {
+    /// The watches are set when this returns.
+    pub(crate) fn new(watch: Watch, store: Store, inbox: Arc<Inbox>) -> Self {
+        store.announce_to(&inbox);
+        let mut silent_backends = BTreeSet::new();
+        for (path, backend) in &store.0.disk.backends {
+            let (listener, changed) = (Arc::downgrade(&inbox), path.clone());
+            let tell =
+                move || listener.upgrade().iter().for_each(|inbox| inbox.backend_changed(&changed));
+            if !backend.notify(Box::new(tell)) {
+                silent_backends.insert(path.clone());
+            }
+            inbox.backend_changed(path);
+        }
+        let mut driver = Self {
+            sensor: Sensor::new(inbox.clone(), watch.poll.is_none()),
+            machine: Machine::new(watch.timing),
+            next_poll: store.0.disk.host.clock().now(),
+            polled: BTreeMap::new(),
+            watch,
+            store,
+            inbox,
+            silent_backends,
+        };
+        driver.follow();
+        driver
+    }
+
+    pub(crate) fn run(mut self) {
+        loop {
+            self.step();
+            let left =
+                self.deadline().map(|deadline| deadline.saturating_duration_since(self.now()));
+            if !self.inbox.wait(left.unwrap_or(Duration::MAX)) {
+                return;
+            }
+        }
+    }
+
+    fn now(&self) -> Instant {
+        self.store.0.disk.host.clock().now()
+    }
+
+    fn polls(&self) -> bool {
+        self.sensor.is_deaf() || !self.silent_backends.is_empty()
+    }
+
+    /// When there is something to do even if nothing more happens.
+    fn deadline(&self) -> Option<Instant> {
+        let refresh = self.store.state().sources.iter().filter_map(|source| source.due).min();
+        let poll = self.polls().then_some(self.next_poll);
+        [self.machine.deadline(), refresh, poll].into_iter().flatten().min()
+    }
+
+    fn step(&mut self) {
+        self.follow();
+        self.listen();
+        if self.polls() && self.next_poll <= self.now() {
+            self.poll();
+        }
+        self.adopt();
+        self.refresh();
+    }
+
+    fn is_ignored(&self, state: &State, path: &Path) -> bool {
+        let mut sources = state.sources.iter().filter(|source| source.depends_on(path)).peekable();
+        sources.peek().is_some() && sources.all(|source| self.watch.ignored.contains(&source.name))
+    }
+
+    fn wanted(&self, state: &State) -> Wanted {
+        // A new drop-in that was refused may be a link, whose target is mended later.
+        let paths = state.files.paths().chain(state.refused.keys().map(PathBuf::as_path));
+        let files =
+            paths.filter(|path| !self.store.is_in_backend(path) && !self.is_ignored(state, path));
+        files.map(|path| (path.to_owned(), state.files.is_folder(path))).collect()
+    }
+
+    /// Watches what the sources now depend on. A path that is new may have changed since it was read.
+    fn follow(&mut self) {
+        let state = self.store.state();
+        let new = self.sensor.follow(self.wanted(&state));
+        for save in state.survey(new.iter().map(PathBuf::as_path), &self.store.0.disk) {
+            self.machine.note(&save.path, Activity::Written, self.now());
+        }
+    }
+
+    /// Passes on what has happened, and returns it.
+    fn listen(&mut self) -> Vec<(PathBuf, Activity)> {
+        let (sensed, state) = (self.sensor.drain(), self.store.state());
+        let backends = self.inbox.take_backends().into_iter();
+        let mut news: Vec<_> = backends.map(|path| (path, Activity::Replaced)).collect();
+        for one in sensed {
+            match one {
+                Sensed::Entry(path, activity) => news.push((path, activity)),
+                Sensed::Tree(path, activity) => {
+                    let paths = state.with_entries(&path, &self.store.0.disk);
+                    news.extend(paths.into_iter().map(|path| (path, activity)));
+                }
+            }
+        }
+        let now = self.now();
+        news.iter().for_each(|(path, activity)| self.machine.note(path, *activity, now));
+        news
+    }
+
+    /// Compares by content, since sizes and times can miss a change.
+    fn poll(&mut self) {
+        let state = self.store.state();
+        let mut paths = self.silent_backends.clone();
+        if self.sensor.is_deaf() {
+            self.sensor.arm();
+            paths.extend(self.wanted(&state).into_keys());
+        }
+        let found = state.survey(paths.iter().map(PathBuf::as_path), &self.store.0.disk);
+        let earlier = std::mem::take(&mut self.polled);
+        for Save { path, content } in found {
+            if earlier.get(&path) != Some(&content) {
+                let whole = self.store.is_in_backend(&path);
+                let activity = if whole { Activity::Replaced } else { Activity::Written };
+                self.machine.note(&path, activity, self.now());
+            }
+            self.polled.insert(path, content);
+        }
+        self.next_poll = self.now() + self.watch.poll.unwrap_or(POLL);
+    }
+
+    /// Reads the paths whose wait is over, and offers the store what is new.
+    fn adopt(&mut self) {
+        let due = self.machine.due(self.now());
+        if due.is_empty() {
+            return;
+        }
+        let (seen_from, found) = self.read(due);
+        // A writer may have begun between the last event and the reading.
+        self.sensor.flush();
+        let news = self.listen();
+        let unsafe_to_trust = |path: &Path| {
+            news.iter().any(|(other, activity)| other == path && *activity == Activity::Written)
+        };
+        let (mut saves, now) = (Vec::new(), self.now());
+        for (save, sight) in found {
+            let overtaken = news.iter().any(|(path, _)| *path == save.path);
+            if self.moved_since_poll(&save, sight) {
+                self.machine.note(&save.path, Activity::Written, now);
+                self.polled.insert(save.path, save.content);
+            } else if overtaken {
+                // Whole content is adopted even so, or a stream of renames would starve the readers.
+                saves.extend(
+                    (sight == Sight::Content && !unsafe_to_trust(&save.path)).then_some(save),
+                );
+            } else if self.machine.settle(&save.path, sight, now) {
+                self.polled.remove(&save.path);
+                saves.push(save);
+            }
+        }
+        self.offer(&seen_from, saves);
+    }
+
+    /// Without events, content is stable only if a poll found the same.
+    fn moved_since_poll(&self, save: &Save, sight: Sight) -> bool {
+        self.sensor.is_deaf()
+            && sight != Sight::Same
+            && !self.store.is_in_backend(&save.path)
+            && self.polled.get(&save.path) != Some(&save.content)
+    }
+
+    fn read(&self, paths: Vec<PathBuf>) -> (Arc<State>, Vec<(Save, Sight)>) {
+        let own_writes = lock(&self.store.0.own_writes);
+        let state = self.store.state();
+        let found = paths.into_iter().map(|path| {
+            let content = state.files.look(&path, &self.store.0.disk);
+            let mut replaced = own_writes.get(&path).into_iter().flatten().rev();
+            let lagging = replaced.find(|old| old.content == content).map(|old| old.at);
+            let sight = match lagging.filter(|at| *at + self.watch.timing.own_write > self.now()) {
+                _ if content == *state.last_seen(&path) || !state.concerns(&path) => Sight::Same,
+                Some(written) => Sight::Superseded(written),
+                None if content.is_absent() && self.store.is_in_backend(&path) => {
+                    Sight::GoneFromBackend
+                }
+                None if content.is_absent() => Sight::Gone,
+                None if content.bytes().is_some_and(<[u8]>::is_empty) => Sight::Empty,
+                None => Sight::Content,
+            };
+            (Save { path, content }, sight)
+        });
+        let found = found.collect();
+        (state, found)
+    }
+
+    fn offer(&mut self, seen_from: &State, mut saves: Vec<Save>) {
+        let mut judge = asking_once(|event| self.watch.objection(event));
+        while !saves.is_empty() {
+            let base = self.store.state();
+            // What the store has taken in meanwhile may be newer than what was read here.
+            let outdated =
+                |save: &mut Save| base.last_seen(&save.path) != seen_from.last_seen(&save.path);
+            for save in saves.extract_if(.., outdated) {
+                self.machine.note(
+                    &save.path,
+                    Activity::Touched,
+                    self.store.0.disk.host.clock().now(),
+                );
+            }
+            if self.store.reload(&base, saves.clone(), &[], &mut judge) {
+                return;
+            }
+        }
+    }
+
+    /// Loads the sources whose time has come, one at a time so that each event names its layer.
+    fn refresh(&mut self) {
+        let now = self.now();
+        loop {
+            let base = self.store.state();
+            let is_due = |due: Option<Instant>| due.is_some_and(|due| due <= now);
+            let Some(position) = base.sources.iter().position(|source| is_due(source.due)) else {
+                return;
+            };
+            let mut judge = asking_once(|event| self.watch.objection(event));
+            self.store.reload(&base, Vec::new(), &[position], &mut judge);
+            let files = base.sources[position].paths.iter().map(PathBuf::as_path);
+            let files = files.filter(|path| !self.is_ignored(&base, path));
+            for save in base.survey(files, &self.store.0.disk) {
+                self.machine.note(&save.path, Activity::Written, now);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicI64, Ordering};
+
+    use config_core::{Error, ErrorKind, Layer, map};
+    use config_sources::{App, Context, File, Host, Inline, ManualClock, Source};
+
+    use super::*;
+    use crate::{EventKind, Verdict};
+
+    const HALF_HOUR: Duration = Duration::from_secs(30 * 60);
+
+    /// A policy with no file, which fails while its number is negative.
+    struct Device(Arc<AtomicI64>);
+
+    impl Source for Device {
+        fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+            context.refresh_after(HALF_HOUR);
+            match self.0.load(Ordering::Relaxed) {
+                ..0 => Err(Error::new(ErrorKind::Io, "device", "no answer")),
+                number => Inline::value(map! { "n" => number }).load(context),
+            }
+        }
+    }
+
+    fn driver(app: App, root: &Path, watch: Watch) -> (Driver, ManualClock) {
+        let clock = ManualClock::new();
+        let store = Store::open(app, Host::rooted(root).with_clock(clock.clone())).unwrap();
+        (Driver::new(watch, store, Arc::default()), clock)
+    }
+
+    #[test]
+    fn a_source_is_loaded_again_when_it_asks_and_no_veto_has_a_say() {
+        let number = Arc::new(AtomicI64::new(1));
+        let app = App::new("acme").layer("policy", Device(number.clone()));
+        let watch = Watch::new().veto(|_| Verdict::Block("no".to_owned()));
+        let (mut driver, clock) = driver(app, Path::new("/nowhere"), watch);
+        let mut events = driver.store.subscribe();
+        let mut after = |wait, value| {
+            number.store(value, Ordering::Relaxed);
+            clock.advance(wait);
+            driver.step();
+            assert!(driver.deadline() > Some(driver.now()));
+            let event = events.recv_timeout(Duration::ZERO);
+            assert!(event.iter().all(|event| event.layer.as_deref() == Some("policy")));
+            (event.map(|event| event.kind), driver.store.get::<i64>("n").unwrap())
+        };
+        let tick = Duration::from_millis(1);
+        assert_eq!(after(HALF_HOUR - tick, 2), (None, 1));
+        assert_eq!(after(tick, 2), (Some(EventKind::Changed), 2));
+        assert_eq!(after(HALF_HOUR, 2), (None, 2));
+        assert_eq!(after(HALF_HOUR, -1), (Some(EventKind::Rejected), 2));
+        assert_eq!(after(HALF_HOUR, 3), (Some(EventKind::Changed), 3));
+    }
+
+    #[test]
+    fn polling_adopts_only_content_that_has_held_still() {
+        let scratch = tempfile::tempdir().unwrap();
+        let file = scratch.path().join("a.json");
+        let app = App::new("acme").layer("user", File::new(&file));
+        let (mut driver, clock) =
+            driver(app, scratch.path(), Watch::new().poll(Duration::from_secs(5)));
+        let mut after = |millis, value: u32| {
+            std::fs::write(&file, format!(r#"{{"n": {value}}}"#)).unwrap();
+            clock.advance(Duration::from_millis(millis));
+            driver.step();
+            driver.store.get::<Option<u32>>("n").unwrap()
+        };
+        assert_eq!(
+            [after(0, 1), after(1000, 2), after(999, 2), after(1, 2)],
+            [None, None, None, Some(2)]
+        );
+        assert_eq!([after(2999, 3), after(1, 3), after(1000, 3)], [Some(2), Some(2), Some(3)]);
+    }
+
+    #[test]
+    fn an_idle_watcher_sets_no_timer() {
+        let scratch = tempfile::tempdir().unwrap();
+        let app = App::new("acme").layer("user", File::new("~/a.json"));
+        let (mut driver, _) = driver(app, scratch.path(), Watch::new());
+        driver.step();
+        assert_eq!(driver.deadline(), None);
+    }
+}
