@@ -26,6 +26,8 @@ pub(crate) enum Command {
     Hermes(apps::hermes::Arguments),
     /// flowcast's providers and agents
     Flowcast(apps::flowcast::Arguments),
+    /// Your own app, declared by a manifest
+    App(apps::manifest::Arguments),
     /// Print the completion script for a shell
     Completions {
         /// The shell

@@ -8,6 +8,7 @@ mod lang;
 
 mod apps;
 mod args;
+mod ask;
 mod console;
 mod json;
 mod overview;
@@ -37,7 +38,10 @@ pub fn main() -> ExitCode {
     let json = options.json;
     let exit = match Session::new(options, console.clone()) {
         Ok(session) => run(command, &session).unwrap_or_else(|error| {
-            session.report(error.diagnostic(), &session.secrets(None));
+            // A cost says what is lost while the rest goes on, and nothing went on.
+            let mut fault = error.diagnostic().clone();
+            fault.cost = None;
+            session.report(&fault, &session.secrets(None));
             failure(&error, json, &console)
         }),
         Err(error) => {
@@ -59,6 +63,7 @@ fn run(asked: Option<Command>, session: &Session) -> Result<Exit, Error> {
         Command::Claude(claude) => claude.run(session),
         Command::Hermes(hermes) => hermes.run(session),
         Command::Flowcast(flowcast) => flowcast.run(session),
+        Command::App(app) => app.run(session),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command(), "strata", &mut script);

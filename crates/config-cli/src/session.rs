@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use config_core::{Diagnostic, Error, ErrorKind, Location, Secrets, Snapshot, printable};
 use config_sources::Host;
@@ -40,6 +41,8 @@ pub(crate) struct Session {
     pub(crate) host: Host,
     pub(crate) options: Options,
     pub(crate) console: Console,
+    /// The app's secrets, for output that has no snapshot to ask.
+    declared: OnceLock<Secrets>,
 }
 
 impl Session {
@@ -55,7 +58,7 @@ impl Session {
             host = host.with_cwd(real_folder("-C", directory)?);
         }
         crate::lang::start(options.lang.as_deref(), &host);
-        Ok(Self { host, options, console })
+        Ok(Self { host, options, console, declared: OnceLock::new() })
     }
 
     /// The release of `app` that `--like` or `STRATA_<APP>_LIKE` chooses among `known`, oldest first.
@@ -82,11 +85,18 @@ impl Session {
         Ok(Some(release))
     }
 
+    /// Masks the keys that the app declares secret in errors too.
+    pub(crate) fn declare_secrets(&self, app: &config_sources::App) {
+        self.declared.get_or_init(|| app.rules().secrets().clone());
+    }
+
     /// What to mask in output about `snapshot`: nothing under `--reveal`.
     pub(crate) fn secrets(&self, snapshot: Option<&Snapshot>) -> Secrets {
         match self.options.reveal {
             true => Secrets::none(),
-            false => snapshot.map(Snapshot::secrets).cloned().unwrap_or_default(),
+            false => {
+                snapshot.map(Snapshot::secrets).or(self.declared.get()).cloned().unwrap_or_default()
+            }
         }
     }
 

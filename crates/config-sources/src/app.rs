@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use config_core::{
-    Draft, Error, Layer, Merge, Pattern, Rules, Shape, Snapshot, Status, ToKey, Trust,
+    Draft, Error, Layer, Merge, Pattern, Rules, Shape, Snapshot, Status, ToKey, Trust, Value,
 };
 
 use crate::host::Host;
@@ -22,6 +22,7 @@ pub struct App {
     sources: Vec<(Cow<'static, str>, Arc<dyn Source>)>,
     rules: Arc<Rules>,
     schema: Option<&'static Shape>,
+    pub(crate) sample: Option<Value>,
     passes: Vec<Arc<dyn Pass>>,
     final_passes: Vec<Arc<dyn Pass<Draft>>>,
     tolerant: bool,
@@ -46,6 +47,7 @@ impl App {
             sources: Vec::new(),
             rules: Arc::default(),
             schema: None,
+            sample: None,
             passes: Vec::new(),
             final_passes: Vec::new(),
             tolerant: false,
@@ -135,6 +137,14 @@ impl App {
     #[must_use]
     pub fn schema(mut self, shape: &'static Shape) -> Self {
         self.schema = Some(shape);
+        self
+    }
+
+    /// Makes the keys of `sample` known to [`Env`](crate::Env) and [`Overrides`](crate::Overrides),
+    /// as those of a schema are. It sets nothing: of its values, only the kind counts.
+    #[must_use]
+    pub fn sample(mut self, sample: Value) -> Self {
+        self.sample = Some(sample);
         self
     }
 

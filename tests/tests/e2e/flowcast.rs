@@ -38,7 +38,7 @@ fn refusal(sandbox: &Sandbox, words: &str) -> String {
 }
 
 #[track_caller]
-fn eventually(what: &str, holds: impl Fn() -> bool) {
+pub(crate) fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(20);
     while !holds() {
         assert!(Instant::now() < deadline, "never happened: {what}");
@@ -305,7 +305,6 @@ fn a_script_runs_only_when_allowed_and_node_is_there() {
         --- stderr
         error[js-not-allowed]: this file is code, and was not run
           --> .flowcast/agents.js
-          cost: the whole file is ignored
           help: read the file, then pass --allow-js; or write its entries as JSON or YAML
         --- exit 3
     "#]]);
@@ -332,7 +331,6 @@ fn a_script_may_print_and_linger_but_not_flood_or_throw() {
         --- stderr
         error[syntax]: ReferenceError: *** is not defined
           --> .flowcast/providers.mjs
-          cost: the whole file is ignored
           help: run the file with node to see what it does
         --- exit 3
     "#]]);

@@ -1,8 +1,10 @@
 //! One module an app: its options, and the verbs that only it has.
 
 pub(crate) mod claude;
+mod fleet;
 pub(crate) mod flowcast;
 pub(crate) mod hermes;
+pub(crate) mod manifest;
 
 use config_apps::Tool;
 use config_apps::claude::{Claude, RELEASES};

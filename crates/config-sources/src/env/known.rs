@@ -55,6 +55,7 @@ impl<'a> Node<'a> {
 impl<'a> Known<'a> {
     pub(super) fn new(context: &'a Context<'a>, asked: &'a [KeyPath]) -> Self {
         let layers = context.below().iter().rev().filter_map(|layer| layer.contribution());
+        let layers = context.app().sample.iter().chain(layers);
         let shape = context.app().shape().map(Node::Shape);
         Self { context, roots: shape.into_iter().chain(layers.map(Node::Value)).collect(), asked }
     }

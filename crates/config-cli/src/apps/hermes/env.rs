@@ -7,7 +7,7 @@ use config_core::{Diagnostic, Error, ErrorKind, Layer, Value, closest, map, prin
 use config_sources::Transaction;
 use secrecy::SecretString;
 
-use super::ask;
+use crate::ask;
 use crate::json;
 use crate::session::{Exit, Session};
 use crate::style::{DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};

@@ -1,6 +1,5 @@
 //! `strata hermes`.
 
-mod ask;
 mod env;
 mod migrate;
 mod model;

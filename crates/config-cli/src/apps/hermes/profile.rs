@@ -5,8 +5,8 @@ use config_apps::hermes::Hermes;
 use config_core::{Error, ErrorKind, Map, Value, map, printable};
 use config_sources::{Choice, Home};
 
-use super::ask;
 use super::env::say;
+use crate::ask;
 use crate::json;
 use crate::session::{Exit, Session};
 use crate::style::{FAINT, GOOD, PLAIN, STRONG};

@@ -5,7 +5,8 @@ use config_apps::hermes::{Hermes, Variable};
 use config_core::{Error, ErrorKind, printable};
 use secrecy::{ExposeSecret, SecretString};
 
-use super::{ask, env};
+use super::env;
+use crate::ask;
 use crate::lang;
 use crate::session::{Exit, Session};
 use crate::style::{FAINT, PLAIN, STRONG, paint};

@@ -9,12 +9,12 @@ use secrecy::{ExposeSecret, SecretString};
 const MAX_VALUE_BYTES: u64 = 1 << 20;
 
 /// Whether someone can see a question and answer it.
-pub(super) fn is_possible() -> bool {
+pub(crate) fn is_possible() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
 /// A trimmed answer, or `None` at the end of input. `question` must be printable.
-pub(super) fn line(question: &str) -> Result<Option<String>, Error> {
+pub(crate) fn line(question: &str) -> Result<Option<String>, Error> {
     write!(io::stderr(), "{question}: ").map_err(failed)?;
     let mut answer = Vec::new();
     let length = io::stdin().lock().read_until(b'\n', &mut answer).map_err(failed)?;
@@ -22,7 +22,7 @@ pub(super) fn line(question: &str) -> Result<Option<String>, Error> {
 }
 
 /// A trimmed answer that is not echoed.
-pub(super) fn unseen(name: &str) -> Result<SecretString, Error> {
+pub(crate) fn unseen(name: &str) -> Result<SecretString, Error> {
     let question = t!("ask.unseen", "{name} (typing is hidden)", name = name);
     let prompt = dialoguer::Password::new().with_prompt(question).allow_empty_password(true);
     Ok(prompt.report(false).interact().map_err(|error| failed(error.into()))?.trim().into())
@@ -30,7 +30,7 @@ pub(super) fn unseen(name: &str) -> Result<SecretString, Error> {
 
 /// The value for a variable: typed unseen, or all of standard input. Nothing at all is refused, since
 /// that is what a command that failed earlier in a pipe gives.
-pub(super) fn value(name: &str) -> Result<SecretString, Error> {
+pub(crate) fn value(name: &str) -> Result<SecretString, Error> {
     let value = if io::stdin().is_terminal() {
         unseen(name)?
     } else {

@@ -1,0 +1,244 @@
+//! A manifest's text, and the top of what it declares.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use config_sources::{
+    Diagnostic, Document, Error, ErrorKind, Format, Host, Json, KeyPath, Pattern, Rules, Snapshot,
+    Splice, Status, Toml, Value, Yaml, closest, format_of, parse_layer,
+};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{layers, policy, rules};
+
+/// The one version of the manifest's format so far.
+const VERSION: i64 = 1;
+const MAX_BYTES: u64 = 1 << 20;
+
+/// Where a field holds a user's own values or its order counts, it is read from the [`Text`], which
+/// has their origins.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Declaration {
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    pub(super) name: String,
+    pub(super) schema: Option<PathBuf>,
+    pub(super) interpolate: Option<Expansion>,
+    #[serde(default)]
+    pub(super) tolerant: bool,
+    #[serde(default)]
+    pub(super) secrets: Vec<Keys>,
+    #[serde(default, rename = "defaults")]
+    _defaults: BTreeMap<String, IgnoredAny>,
+    #[serde(default)]
+    pub(super) layer: Vec<layers::Declared>,
+    #[serde(default)]
+    pub(super) merge: Vec<rules::Merging>,
+    #[serde(default)]
+    pub(super) trust: Vec<rules::Trusting>,
+    #[serde(default)]
+    pub(super) alias: Vec<rules::Alias>,
+    pub(super) policy: Option<policy::Declared>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Expansion {
+    Strict,
+    Lenient,
+}
+
+/// A pattern of keys.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Keys(pub(super) Pattern);
+
+impl TryFrom<String> for Keys {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        text.parse().map(Self)
+    }
+}
+
+/// The name of a format.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Syntax {
+    Json,
+    Toml,
+    Yaml,
+    #[serde(rename = "yaml-1.1")]
+    OldYaml,
+}
+
+/// A format that is chosen by a manifest.
+#[derive(Clone, Debug)]
+pub(super) struct Chosen(Arc<dyn Format>);
+
+impl Format for Chosen {
+    fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        self.0.parse(document, notes)
+    }
+
+    fn recover(&self, document: &Document) -> Option<Value> {
+        self.0.recover(document)
+    }
+
+    fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
+        self.0.splice(document, change)
+    }
+}
+
+/// A parsed manifest, which can say where each of its parts is written.
+pub(super) struct Text {
+    snapshot: Snapshot,
+    document: Document,
+    folder: PathBuf,
+}
+
+impl Text {
+    pub(super) fn read(path: &Path, host: &Host) -> Result<Self, Error> {
+        let mut path = host.absolute(host.resolve(path));
+        if path.is_dir() {
+            path.push("strata.toml");
+        }
+        let document = host.read(&path, MAX_BYTES)?.ok_or_else(|| {
+            Diagnostic::error("missing-file", "there is no manifest here")
+                .with_help("give the path of a strata.toml, or of its folder")
+                .in_file(&path)
+        })?;
+        let layer = parse_layer("manifest", document.clone(), &Toml::new());
+        if let Some(fault) =
+            layer.diagnostics().next().filter(|_| layer.status() == Status::Invalid)
+        {
+            return Err(fault.clone().into());
+        }
+        path.pop();
+        Ok(Self { snapshot: Snapshot::new(vec![layer], Rules::new()), document, folder: path })
+    }
+
+    /// The version comes first, since a later one may have keys that this one lacks.
+    pub(super) fn declaration(&self) -> Result<Declaration, Error> {
+        let key = KeyPath::dotted("version");
+        match self.at(&key).and_then(Value::as_i64) {
+            Some(VERSION) => {}
+            Some(later @ VERSION..) => {
+                let message = format!("this strata reads version {VERSION}, not {later}");
+                return Err(self.mistake(&key, message, "upgrade strata"));
+            }
+            _ => {
+                let help = format!("start it with version = {VERSION}");
+                return Err(self.mistake(&key, "a manifest must name its version", help));
+            }
+        }
+        self.snapshot.extract().map_err(|error| {
+            let fault = error.diagnostic();
+            let help = match error.code() {
+                "not-set" => Some("add it to the manifest".to_owned()),
+                _ => fault.help.clone(),
+            };
+            self.mistake(&fault.path, &fault.message, help.unwrap_or("correct it".to_owned()))
+        })
+    }
+
+    pub(super) fn document(&self) -> Document {
+        self.document.clone()
+    }
+
+    pub(super) fn at(&self, key: &KeyPath) -> Option<&Value> {
+        self.snapshot.effective().at(key)
+    }
+
+    /// A path that is relative to the manifest, unless it starts with `~`.
+    pub(super) fn beside(&self, path: &Path, host: &Host) -> PathBuf {
+        if path.starts_with("~") { host.resolve(path) } else { self.folder.join(path) }
+    }
+
+    /// The error for a mistake at `key` or, if that is not written, in its nearest parent that is.
+    pub(super) fn mistake(
+        &self,
+        key: &KeyPath,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Error {
+        let written =
+            (0..=key.len()).rev().find_map(|len| self.snapshot.effective().at(&key[..len]));
+        let offset = written.map_or(0, |written| written.origin().offset());
+        let fault =
+            Diagnostic::error("bad-manifest", message).with_help(help).with_path(key.clone());
+        Error::from_diagnostic(ErrorKind::Load, fault.in_document(&self.document, offset))
+    }
+
+    /// The key that is `written` at `at`.
+    pub(super) fn key(&self, at: &KeyPath, written: &str) -> Result<KeyPath, Error> {
+        let key = written.parse::<KeyPath>().ok().filter(|key| !key.is_empty());
+        key.ok_or_else(|| self.mistake(at, "this is not a key", "write it like server.port"))
+    }
+
+    /// Which of `kinds` the table at `key` has. It must have exactly one, and besides `common` only
+    /// the fields that go with that one.
+    pub(super) fn kind(
+        &self,
+        key: &KeyPath,
+        common: &[&str],
+        kinds: &[(&'static str, &[&str])],
+    ) -> Result<&'static str, Error> {
+        let fields = || self.at(key).into_iter().flat_map(Value::entries).map(|(name, _)| name);
+        let Some((kind, own)) = fields().find_map(|name| kinds.iter().find(|kind| kind.0 == name))
+        else {
+            let names: Vec<_> = kinds.iter().map(|kind| kind.0).collect();
+            let help = format!("add one of {}", names.join(", "));
+            return Err(self.mistake(key, "this table does not say what it is", help));
+        };
+        match fields().find(|name| name != kind && !common.contains(name) && !own.contains(name)) {
+            None => Ok(kind),
+            Some(stray) => Err(self.mistake(
+                &key.child(stray),
+                format!("this does not go with {kind}"),
+                "remove one of the two",
+            )),
+        }
+    }
+
+    /// Makes sure that each name in the list at `key` is `known`.
+    pub(super) fn among(&self, key: &KeyPath, known: &[&str], noun: &str) -> Result<(), Error> {
+        let names = self.at(key).map(Value::items).unwrap_or_default().iter().enumerate();
+        for (index, name) in names.filter_map(|(index, name)| Some((index, name.as_str()?))) {
+            if !known.contains(&name) {
+                let help = closest(name, known.iter().copied()).map_or_else(
+                    || format!("the {noun}s are: {}", known.join(", ")),
+                    |near| format!("did you mean {near}?"),
+                );
+                return Err(self.mistake(
+                    &key.child(index),
+                    format!("there is no {noun} called {name}"),
+                    help,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The format of the file that the table at `key` declares: the one named, or its extension's.
+    pub(super) fn format(
+        &self,
+        key: &KeyPath,
+        named: Option<Syntax>,
+        file: &str,
+    ) -> Result<Chosen, Error> {
+        Ok(Chosen(match named {
+            Some(Syntax::Json) => Arc::new(Json::new()),
+            Some(Syntax::Toml) => Arc::new(Toml::new()),
+            Some(Syntax::Yaml) => Arc::new(Yaml::new()),
+            Some(Syntax::OldYaml) => Arc::new(Yaml::v1_1()),
+            None => format_of(Path::new(file)).map_err(|_| {
+                let help = "add format = \"toml\", \"json\" or \"yaml\"";
+                self.mistake(key, "the file's extension names no format", help)
+            })?,
+        }))
+    }
+}

@@ -1,0 +1,256 @@
+//! A manifest's layers.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use config_sources::{
+    App, Context, DropIns, Env, Error, File, FirstOf, Host, KeyPath, Layer, Overrides, Profile,
+    Source, Status, Target, Upward, Value,
+};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::declaration::{Chosen, Declaration, Syntax, Text};
+use super::policy::is_system_path;
+use super::{DEFAULTS, Options, POLICY};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Declared {
+    pub(super) name: String,
+    #[serde(rename = "file")]
+    _file: Option<IgnoredAny>,
+    #[serde(rename = "config")]
+    _config: Option<IgnoredAny>,
+    #[serde(rename = "upward")]
+    _upward: Option<IgnoredAny>,
+    #[serde(rename = "drop_ins")]
+    _drop_ins: Option<String>,
+    format: Option<Syntax>,
+    #[serde(default)]
+    required: bool,
+    read_only: Option<bool>,
+    folder: Option<String>,
+    folder_env: Option<String>,
+    profile_env: Option<String>,
+    #[serde(default)]
+    yields: bool,
+    #[serde(default)]
+    all: bool,
+    until: Option<PathBuf>,
+    env: Option<String>,
+    #[serde(default)]
+    variables: BTreeMap<String, String>,
+    #[serde(default)]
+    ignore: Vec<String>,
+    #[serde(default)]
+    secret_files: bool,
+    #[serde(default)]
+    overrides: bool,
+}
+
+impl Declared {
+    pub(super) fn is_environment(&self) -> bool {
+        self.env.is_some() || !self.variables.is_empty()
+    }
+}
+
+const KINDS: [(&str, &[&str]); 7] = [
+    ("file", &["format", "required", "read_only", "folder", "folder_env", "profile_env", "yields"]),
+    ("config", &["format", "required", "read_only", "folder_env", "profile_env", "yields"]),
+    ("upward", &["format", "required", "read_only", "all", "until"]),
+    ("drop_ins", &["format"]),
+    ("env", &["variables", "ignore", "secret_files"]),
+    ("variables", &["env", "ignore", "secret_files"]),
+    ("overrides", &[]),
+];
+
+/// Adds the declared layers.
+pub(super) fn add(
+    mut app: App,
+    declared: &Declaration,
+    text: &Text,
+    options: &Options,
+) -> Result<App, Error> {
+    let mut taken = std::collections::HashSet::from([DEFAULTS, POLICY]);
+    let mut sources: Vec<(Arc<dyn Source>, bool)> = Vec::new();
+    for (index, layer) in declared.layer.iter().enumerate() {
+        let at = KeyPath::dotted("layer").child(index);
+        if !taken.insert(&layer.name) {
+            let help = "choose another; defaults and policy are kept for their own tables";
+            return Err(text.mistake(&at.child("name"), "this name is taken", help));
+        }
+        sources.push(match text.kind(&at, &["name"], &KINDS)? {
+            "env" | "variables" => (Arc::new(environment(layer, declared, &at, text)?), false),
+            "overrides" => {
+                let pairs = options.overrides.iter().filter(|_| layer.overrides);
+                (Arc::new(Overrides::new().pairs(pairs)), false)
+            }
+            kind => (Arc::new(Files::new(kind, layer, &at, text)?), true),
+        });
+    }
+    if !options.overrides.is_empty() && !declared.layer.iter().any(|layer| layer.overrides) {
+        let help = "add a [[layer]] with overrides = true";
+        return Err(text.mistake(&KeyPath::dotted("layer"), "no layer takes overrides", help));
+    }
+    for (index, (layer, (source, is_files))) in declared.layer.iter().zip(&sources).enumerate() {
+        let higher = sources[index + 1..].iter().filter(|higher| layer.yields && higher.1);
+        let once =
+            Once { source: source.clone(), yields_to: higher.map(|it| it.0.clone()).collect() };
+        app = match is_files {
+            true => app.layer(layer.name.clone(), once),
+            false => app.layer(layer.name.clone(), source.clone()),
+        };
+    }
+    Ok(app)
+}
+
+fn environment(
+    layer: &Declared,
+    declared: &Declaration,
+    at: &KeyPath,
+    text: &Text,
+) -> Result<Env, Error> {
+    let mut env = match layer.env.as_deref() {
+        Some("") => {
+            let help = "give a prefix, such as ACME_, or list the variables instead";
+            return Err(text.mistake(&at.child("env"), "every variable would be a setting", help));
+        }
+        Some(prefix) => Env::prefixed(prefix),
+        None => Env::new(),
+    };
+    for (name, key) in &layer.variables {
+        env = env.variable(name, text.key(&at.child("variables").child(name.as_str()), key)?);
+    }
+    // The variables that steer the app are no settings of it.
+    let layers = declared.layer.iter().flat_map(|layer| [&layer.folder_env, &layer.profile_env]);
+    let tokens = declared.policy.iter().flat_map(|policy| policy.token_variables());
+    env = layers.flatten().chain(tokens).chain(&layer.ignore).fold(env, Env::ignore);
+    Ok(if layer.secret_files { env.secret_files() } else { env })
+}
+
+/// A layer of files. Where they are can depend on the host's variables.
+struct Files {
+    kind: &'static str,
+    /// The alternatives, most preferred first.
+    names: Vec<(String, Chosen)>,
+    required: bool,
+    read_only: Option<bool>,
+    folder: Option<String>,
+    folder_env: Option<String>,
+    profile_env: Option<String>,
+    all: bool,
+    until: Option<PathBuf>,
+}
+
+impl Files {
+    fn new(kind: &'static str, layer: &Declared, at: &KeyPath, text: &Text) -> Result<Self, Error> {
+        let at = at.child(kind);
+        let written = text.at(&at).cloned().unwrap_or_default();
+        let paths = written.as_list().unwrap_or(std::slice::from_ref(&written));
+        let paths: Option<Vec<_>> = paths.iter().map(Value::as_str).collect();
+        let paths =
+            paths.filter(|paths| !paths.is_empty() && !paths.contains(&"")).ok_or_else(|| {
+                text.mistake(&at, "expected a path, or a list of them", "write the path in quotes")
+            })?;
+        let is_rooted = |path: &&str| is_system_path(path) || path.starts_with('~');
+        let is_glob = |path: &&str| Path::new(path).file_stem().is_some_and(|stem| stem == "*");
+        let mistake = match kind {
+            "drop_ins" if !paths.iter().all(is_glob) => {
+                Some(("this does not end in *.EXTENSION", "write it like conf.d/*.toml"))
+            }
+            "upward" | "config" if paths.iter().any(is_rooted) => {
+                Some(("this must be a relative path", "use file for a fixed place"))
+            }
+            _ if layer.profile_env.is_some() && paths.len() > 1 => {
+                Some(("a profile's file lies beside one file", "give a single path"))
+            }
+            _ => None,
+        };
+        if let Some((message, help)) = mistake {
+            return Err(text.mistake(&at, message, help));
+        }
+        let named = |path: &str| Ok((path.to_owned(), text.format(&at, layer.format, path)?));
+        Ok(Self {
+            kind,
+            names: paths.into_iter().map(named).collect::<Result<_, Error>>()?,
+            required: layer.required,
+            read_only: layer.read_only,
+            folder: layer.folder.clone(),
+            folder_env: layer.folder_env.clone(),
+            profile_env: layer.profile_env.clone(),
+            all: layer.all,
+            until: layer.until.clone(),
+        })
+    }
+
+    fn file(&self, name: &str, format: &Chosen, host: &Host) -> File {
+        let moved = self.folder_env.as_ref().and_then(|variable| host.var_os(variable));
+        let path = self.folder.as_ref().map_or(name.into(), |folder| Path::new(folder).join(name));
+        let written = path.to_string_lossy();
+        let file = match moved.filter(|folder| !folder.is_empty()) {
+            Some(folder) if self.folder.is_some() => File::new(Path::new(folder).join(name)),
+            Some(folder) => File::new(Path::new(folder).join(path.file_name().unwrap_or_default())),
+            None if self.kind == "config" => File::in_config_folder(&path),
+            None if !is_system_path(&written) => File::new(&path),
+            None if self.read_only == Some(false) => File::new(host.system_path(&written)),
+            None => File::system(written),
+        };
+        let file = if self.required { file.required() } else { file }.format(format.clone());
+        if self.read_only == Some(true) { file.read_only() } else { file }
+    }
+
+    fn on(&self, host: &Host) -> Box<dyn Source> {
+        let files = self.names.iter().map(|(name, format)| self.file(name, format, host));
+        let first = || self.file(&self.names[0].0, &self.names[0].1, host);
+        match (self.kind, &self.profile_env) {
+            ("drop_ins", _) => Box::new(DropIns::new(first())),
+            ("upward", _) => {
+                let upward = if self.all { Upward::all(files) } else { Upward::nearest(files) };
+                Box::new(self.until.iter().fold(upward, Upward::until))
+            }
+            (_, Some(variable)) => Box::new(Profile::from_variable(variable).file(first())),
+            (_, None) => Box::new(FirstOf::new(files)),
+        }
+    }
+}
+
+impl Source for Files {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        self.on(context.host()).load(context)
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        self.on(host).target(host)
+    }
+}
+
+/// Makes a file that two layers find count once: in the lower, unless that one yields.
+struct Once {
+    source: Arc<dyn Source>,
+    yields_to: Vec<Arc<dyn Source>>,
+}
+
+impl Source for Once {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let read = |layer: &Layer| layer.contribution().and(layer.file()?.canonicalize().ok());
+        let mut layers = self.source.load(context)?;
+        if layers.iter().all(|layer| layer.contribution().is_none()) {
+            return Ok(layers);
+        }
+        let higher = self.yields_to.iter().filter_map(|source| source.load(context).ok());
+        let higher: Vec<_> = higher.flatten().collect();
+        let others = context.below().iter().chain(&higher).filter_map(read);
+        let others: std::collections::HashSet<_> = others.collect();
+        for layer in layers.iter_mut().filter(|it| read(it).is_some_and(|it| others.contains(&it)))
+        {
+            layer.set_aside(Status::Duplicate, "another layer reads the same file");
+        }
+        Ok(layers)
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        self.source.target(host)
+    }
+}

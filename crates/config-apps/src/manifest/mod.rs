@@ -1,0 +1,185 @@
+//! An app declared by a TOML file: its layers, rules, defaults, schema and policy, with no Rust.
+//!
+//! ```
+//! use config_apps::Tool;
+//! use config_apps::manifest::{Manifest, Options};
+//! use config_sources::Host;
+//!
+//! let manifest = br#"
+//!     version = 1
+//!     name = "acme"
+//!     defaults = { server.port = 8080 }
+//!     layer = [{ name = "user", file = "~/.acme.toml" }, { name = "env", env = "ACME_" }]
+//! "#;
+//! let host = Host::rooted("/scratch")
+//!     .with_file("/scratch/project/strata.toml", Some(manifest.into()))
+//!     .with_var("ACME_SERVER_PORT", "81");
+//!
+//! let acme = Manifest::open("strata.toml", &host, Options::default())?;
+//! assert_eq!(acme.load(&host)?.get::<u16>("server.port")?, 81);
+//! # Ok::<(), config_sources::Error>(())
+//! ```
+
+mod declaration;
+mod layers;
+mod policy;
+mod rules;
+mod schema;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use config_sources::{
+    App, Context, Diagnostic, Draft, Error, Host, Interpolate, Json, KeyPath, Layer, Rules,
+    Snapshot, Source, Value,
+};
+
+use crate::Tool;
+use crate::check::Review;
+use crate::diff::Guard;
+use declaration::{Declaration, Expansion, Text};
+use schema::Schema;
+
+const DEFAULTS: &str = "defaults";
+const POLICY: &str = "policy";
+
+/// What the caller allows and asks for.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Runs the helper program that a policy names. Without this, it is reported and left out.
+    pub run_helpers: bool,
+    /// Keeps loading from fetching a fleet's policy. The text is the way out to give when a fetch is
+    /// needed.
+    pub offline: Option<String>,
+    /// `key=value` settings, for the layer that the manifest declares with `overrides`.
+    pub overrides: Vec<String>,
+}
+
+/// Leaves out the overrides, which can hold secrets.
+impl std::fmt::Debug for Options {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Options").field("run_helpers", &self.run_helpers).finish_non_exhaustive()
+    }
+}
+
+/// The app that a manifest declares.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    app: App,
+    /// The keys of the schema and the defaults, with values of their types.
+    sample: Value,
+    guards: Vec<Guard>,
+    schema: Option<Arc<Schema>>,
+    #[cfg(feature = "remote")]
+    fleet: Option<config_policy::Fleet>,
+}
+
+impl Manifest {
+    /// Reads the manifest at `path`, or the `strata.toml` in that folder. Any mistake in it is an
+    /// error that names its line. No layer is read yet.
+    pub fn open(path: impl AsRef<Path>, host: &Host, options: Options) -> Result<Self, Error> {
+        let text = Text::read(path.as_ref(), host)?;
+        let declared: Declaration = text.declaration()?;
+        let mut app = App::new(declared.name.clone());
+        let defaults = text.at(&KeyPath::dotted(DEFAULTS)).cloned();
+        if let Some(settings) = &defaults {
+            app = app
+                .layer(DEFAULTS, Defaults(Layer::new(DEFAULTS, text.document(), settings.clone())));
+        }
+        app = layers::add(app, &declared, &text, &options)?;
+        let tiers = declared.policy.as_ref().map(|it| policy::build(it, &text, host, &options));
+        let tiers = tiers.transpose()?;
+        if let Some(tiers) = &tiers {
+            app = app.layer(POLICY, tiers.policy.clone());
+        }
+        app = rules::add(app, &declared, &text)?;
+        if declared.tolerant {
+            app = app.tolerant();
+        }
+        app = match declared.interpolate {
+            Some(Expansion::Strict) => app.final_pass(Interpolate::strict()),
+            Some(Expansion::Lenient) => app.final_pass(Interpolate::lenient()),
+            None => app,
+        };
+        let schema =
+            declared.schema.as_ref().map(|file| Schema::read(file, &declared, &text, host));
+        let schema = schema.transpose()?.map(Arc::new);
+        if let Some((each, merged)) = schema.clone().zip(schema.clone()) {
+            app = app
+                .pass(move |layer: &mut Layer, _: &Context<'_>| {
+                    each.check_layer(layer);
+                    Ok(())
+                })
+                .final_pass(move |draft: &mut Draft, _: &Context<'_>| merged.check_merged(draft));
+        }
+        let named = schema.as_ref().map(|schema| schema.sample());
+        let sample = Rules::new().combine(named.iter().chain(&defaults));
+        Ok(Self {
+            app: named.into_iter().fold(app, App::sample),
+            sample,
+            guards: rules::guards(&declared, &text),
+            schema,
+            #[cfg(feature = "remote")]
+            fleet: tiers.and_then(|tiers| tiers.fleet),
+        })
+    }
+
+    /// The tier of policy that comes from a server, if the manifest declares one.
+    #[cfg(feature = "remote")]
+    pub fn fleet(&self) -> Option<&config_policy::Fleet> {
+        self.fleet.as_ref()
+    }
+}
+
+impl Tool for Manifest {
+    fn app(&self) -> &App {
+        &self.app
+    }
+
+    fn guards(&self) -> Vec<Guard> {
+        self.guards.clone()
+    }
+
+    fn schema(&self) -> Option<Value> {
+        self.schema.as_ref().map(|schema| schema.written.clone())
+    }
+
+    fn check(&self, review: &mut Review<'_>) {
+        review.know_sample(self.sample.clone());
+    }
+
+    /// Text that reads as JSON is that value, unless the schema or else the default wants text.
+    fn typed(&self, key: &KeyPath, text: &str) -> Value {
+        let key = self.app.rules().canonical(key);
+        let (verbatim, Ok(json)) = (Value::from(text), Json::new().value(text)) else {
+            return text.into();
+        };
+        let default = self.sample.at(&key);
+        let wants_text = match &self.schema {
+            Some(schema) if !schema.admits(&key, &json) => schema.admits(&key, &verbatim),
+            _ => default.is_some_and(|it| it.as_str().is_some()) && !json.is_container(),
+        };
+        if text.trim().is_empty() || wants_text && json.as_str().is_none() {
+            verbatim
+        } else {
+            json
+        }
+    }
+
+    fn remarks(&self, snapshot: &Snapshot, _: &Host, key: &KeyPath) -> Vec<Diagnostic> {
+        let differs = snapshot.effective().at(key) != snapshot.obeyed().at(key);
+        let note = Diagnostic::note("not-obeyed", "the trust rules refuse part of this")
+            .with_help("`get --obeyed` gives what the app uses, and `explain` the reason");
+        differs.then(|| note.with_path(key.clone())).into_iter().collect()
+    }
+}
+
+/// The manifest's own `defaults`, which keep their lines in it.
+struct Defaults(Layer);
+
+impl Source for Defaults {
+    fn load(&self, _: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        Ok(vec![self.0.clone()])
+    }
+}

@@ -1,0 +1,286 @@
+//! A user's JSON Schema, held against each layer and then against the merged settings.
+
+use std::fmt;
+use std::path::Path;
+
+use config_sources::{
+    Cost, Diagnostic, Draft, Error, Format, Host, Json, KeyPath, Layer, MAX_FILE_BYTES, Outcome,
+    Segment, Severity, Value, closest, format_of,
+};
+use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::{ValidationError, Validator};
+
+use super::declaration::{Declaration, Text};
+
+/// More faults than this in one layer would bury the first.
+const MOST_FAULTS: usize = 100;
+
+pub(super) struct Schema {
+    pub(super) written: Value,
+    validator: Validator,
+    tolerant: bool,
+    /// Whether text with `${` is still to be expanded when a layer is checked.
+    interpolates: bool,
+    /// The layers of variables, where a name that fits no key may be meant for something else.
+    environments: Vec<String>,
+}
+
+fn to_serde(value: &Value) -> Result<serde_json::Value, Error> {
+    serde_json::to_value(value).map_err(|error| {
+        let message = format!("cannot be held against a schema: {error}");
+        Diagnostic::error("too-deep", message)
+            .with_help("flatten the structure")
+            .at(value.origin())
+            .into()
+    })
+}
+
+/// The key that a JSON Pointer names in `root`.
+fn key_in(root: &Value, pointer: &str) -> KeyPath {
+    let mut key = KeyPath::root();
+    for token in pointer.split('/').skip(1) {
+        let name = Segment::from(token.replace("~1", "/").replace("~0", "~"));
+        let in_list = root.at(&key).is_some_and(|parent| parent.as_list().is_some());
+        key.push(name.as_index().filter(|_| in_list).map_or(name, Segment::Index));
+    }
+    key
+}
+
+/// The alternatives of an `anyOf` or `oneOf` that none fits, each with its own errors.
+fn alternatives<'a>(error: &'a ValidationError<'_>) -> &'a [Vec<ValidationError<'static>>] {
+    match error.kind() {
+        Kind::AnyOf { context } | Kind::OneOfNotValid { context } => context,
+        _ => &[],
+    }
+}
+
+/// The places where a value has the wrong type, in any alternative.
+fn mistyped(error: &ValidationError<'_>, pointers: &mut Vec<String>) {
+    if matches!(error.kind(), Kind::Type { .. } | Kind::Enum { .. } | Kind::Constant { .. }) {
+        pointers.push(error.instance_path().to_string());
+    }
+    alternatives(error).iter().flatten().for_each(|inner| mistyped(inner, pointers));
+}
+
+impl Schema {
+    pub(super) fn read(
+        file: &Path,
+        declared: &Declaration,
+        text: &Text,
+        host: &Host,
+    ) -> Result<Self, Error> {
+        let file = text.beside(file, host);
+        let document = host.read(&file, MAX_FILE_BYTES)?.ok_or_else(|| {
+            let help = "give the schema's path from the manifest's folder";
+            text.mistake(&KeyPath::dotted("schema"), "no such file", help)
+        })?;
+        let written = match format_of(&file) {
+            Ok(format) => format.parse(&document, &mut Vec::new())?,
+            Err(_) => Json::new().parse(&document, &mut Vec::new())?,
+        };
+        let placed = |fault: Diagnostic| {
+            let offset = fault.origin().offset();
+            fault.in_document(&document, offset)
+        };
+        let validator = jsonschema::validator_for(
+            &to_serde(&written).map_err(|it| placed(it.diagnostic().clone()))?,
+        );
+        let validator = validator.map_err(|error| {
+            let key = key_in(&written, error.instance_path().as_str());
+            let origin = written.at(&key).unwrap_or(&written).origin();
+            let fault = Diagnostic::error("bad-schema", error.to_string())
+                .with_help("correct the schema; a $ref must stay inside its file");
+            placed(fault.with_path(key).at(origin))
+        })?;
+        let (tolerant, interpolates) = (declared.tolerant, declared.interpolate.is_some());
+        let environments = declared.layer.iter().filter(|layer| layer.is_environment());
+        let environments = environments.map(|layer| layer.name.clone()).collect();
+        Ok(Self { written, validator, tolerant, interpolates, environments })
+    }
+
+    /// The keys that the schema names, each with a value of its type.
+    pub(super) fn sample(&self) -> Value {
+        // A schema can refer to itself, so the walk is bounded.
+        const MOST_VISITS: usize = 20_000;
+        const DEEPEST: usize = 8;
+        let mut sample = Value::empty_map();
+        let mut pending = std::collections::VecDeque::from([(KeyPath::root(), &self.written)]);
+        for _ in 0..MOST_VISITS {
+            let Some((key, schema)) = pending.pop_front() else { break };
+            let kind = match schema.get("type").and_then(Value::as_str) {
+                Some("object") => Value::empty_map(),
+                Some("array") => Vec::new().into(),
+                Some("string") => "".into(),
+                Some("boolean") => false.into(),
+                Some("integer" | "number") => 0.into(),
+                _ => Value::null(),
+            };
+            if sample.at(&key).is_none_or(Value::is_null) {
+                sample.set(&key, kind);
+            }
+            let fields = schema.get("properties").filter(|_| key.len() < DEEPEST);
+            let fields = fields.into_iter().flat_map(Value::entries);
+            let pointer = schema.get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
+            let referred = pointer.and_then(|it| self.written.at(&key_in(&self.written, it)));
+            let parts = schema.get("allOf").map(Value::items).unwrap_or_default();
+            let next = fields.map(|(name, field)| (key.child(name), field));
+            let next =
+                next.chain(referred.into_iter().chain(parts).map(|part| (key.clone(), part)));
+            pending.extend(next.take(MOST_VISITS.saturating_sub(pending.len())));
+        }
+        sample
+    }
+
+    /// Whether a layer could set `key` to `value`.
+    pub(super) fn admits(&self, key: &KeyPath, value: &Value) -> bool {
+        let mut alone = Value::empty_map();
+        alone.set(key, value.clone());
+        self.faults(&mut alone, true).is_empty()
+    }
+
+    /// A fault voids the layer or, in a tolerant app, only loses its key.
+    pub(super) fn check_layer(&self, layer: &mut Layer) {
+        let is_environment = self.environments.iter().any(|name| name == layer.name());
+        let Some(settings) = layer.value_mut() else { return };
+        let faults = self.faults(settings, true);
+        let is_stray = |fault: &Diagnostic| is_environment && fault.code == "unknown-key";
+        let voids = !faults.iter().all(is_stray) && (faults.len() >= MOST_FAULTS || !self.tolerant);
+        if !voids && !faults.is_empty() {
+            let doomed: std::collections::HashSet<_> = faults.iter().map(|it| &it.path).collect();
+            let mut keys = Vec::new();
+            settings.descend(KeyPath::root(), |key, _| {
+                let goes = !key.is_empty() && doomed.contains(key);
+                keys.extend(goes.then(|| key.clone()));
+                !goes
+            });
+            let mut kept = settings.clone();
+            kept.remove_all(&keys);
+            layer.reduce(kept, Outcome::Invalid, "it does not fit the schema");
+        }
+        for mut fault in faults {
+            let voids = voids && !is_stray(&fault);
+            (fault.severity, fault.cost) = match fault.path.last().filter(|_| !voids) {
+                Some(Segment::Index(_)) => (Severity::Warning, Some(Cost::Item)),
+                Some(_) => (Severity::Warning, Some(Cost::Key)),
+                None => (Severity::Error, Some(Cost::File)),
+            };
+            layer.report(fault);
+        }
+    }
+
+    /// A fault stops the load, unless the app is tolerant.
+    pub(super) fn check_merged(&self, draft: &mut Draft) -> Result<(), Error> {
+        for fault in self.faults(draft.value_mut(), false) {
+            if !self.tolerant {
+                return Err(draft.place(fault).into());
+            }
+            draft.report(fault);
+        }
+        Ok(())
+    }
+
+    /// What is wrong with `settings`, once their [untyped](Value::untyped) text has the types that
+    /// the schema wants. If they are `partial`, what other layers could put right is left out.
+    fn faults(&self, settings: &mut Value, partial: bool) -> Vec<Diagnostic> {
+        let mut may_settle = true;
+        loop {
+            let instance = match to_serde(settings) {
+                Ok(instance) => instance,
+                Err(error) => return vec![error.diagnostic().clone()],
+            };
+            let errors: Vec<_> = self.validator.iter_errors(&instance).collect();
+            if std::mem::take(&mut may_settle) && settle(settings, &errors) {
+                continue;
+            }
+            let real = errors.iter().filter(|error| !(partial && self.could_be_mended(error)));
+            return real
+                .flat_map(|error| self.describe(error, settings))
+                .take(MOST_FAULTS)
+                .collect();
+        }
+    }
+
+    fn could_be_mended(&self, error: &ValidationError<'_>) -> bool {
+        let instance = error.instance();
+        let is_conditional = error
+            .evaluation_path()
+            .as_str()
+            .split('/')
+            .any(|keyword| matches!(keyword, "then" | "else"));
+        let branch_could = |errors: &Vec<_>| errors.iter().all(|inner| self.could_be_mended(inner));
+        match error.kind() {
+            Kind::Required { .. }
+            | Kind::MinProperties { .. }
+            | Kind::MinItems { .. }
+            | Kind::MinContains { .. }
+            | Kind::Contains
+            | Kind::UnevaluatedProperties { .. } => true,
+            Kind::Not { .. } | Kind::OneOfMultipleValid { .. } if instance.is_object() => true,
+            _ if self.interpolates && instance.as_str().is_some_and(|it| it.contains("${")) => true,
+            _ => is_conditional || alternatives(error).iter().any(branch_could),
+        }
+    }
+
+    /// The diagnostics of one error. None quotes the value, which may be a secret.
+    fn describe(&self, error: &ValidationError<'_>, settings: &Value) -> Vec<Diagnostic> {
+        let key = key_in(settings, error.instance_path().as_str());
+        let at = |fault: Diagnostic, key: KeyPath| {
+            let origin = settings.at(&key).map(Value::origin).unwrap_or_default();
+            fault.with_path(key).at(origin)
+        };
+        match error.kind() {
+            Kind::AdditionalProperties { unexpected }
+            | Kind::UnevaluatedProperties { unexpected } => {
+                let keyword = key_in(&self.written, error.schema_path().as_str());
+                let known = self.written.at(keyword.parent()).and_then(|it| it.get("properties"));
+                let unknown = |name: &String| {
+                    let near =
+                        closest(name, known.into_iter().flat_map(Value::entries).map(|it| it.0));
+                    let help =
+                        near.map_or("remove it".to_owned(), |it| format!("did you mean {it}?"));
+                    let fault = Diagnostic::error("unknown-key", "the schema has no such key");
+                    at(fault.with_help(help), key.child(name.as_str()))
+                };
+                unexpected.iter().take(MOST_FAULTS).map(unknown).collect()
+            }
+            Kind::Required { property } => {
+                let fault = Diagnostic::error("required", "the schema requires this key");
+                let key = key.child(property.as_str().unwrap_or_default());
+                vec![at(fault.with_help("set it in one of the layers"), key)]
+            }
+            _ => {
+                let fault = Diagnostic::error("schema", error.masked_with("the value").to_string());
+                vec![at(fault.with_help("correct the value"), key)]
+            }
+        }
+    }
+}
+
+/// Reads as JSON each untyped text that `errors` find mistyped. Returns whether there was one.
+fn settle(settings: &mut Value, errors: &[ValidationError<'_>]) -> bool {
+    let mut pointers = Vec::new();
+    errors.iter().for_each(|error| mistyped(error, &mut pointers));
+    let mut changed = false;
+    for pointer in pointers {
+        let key = key_in(settings, &pointer);
+        let Some(slot) = settings.at_mut(&key).filter(|slot| slot.is_untyped()) else { continue };
+        let text = slot.as_str().unwrap_or_default().trim();
+        let is_word = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
+        let text = if is_word { text.to_lowercase() } else { text.to_owned() };
+        // Only text can be marked as a secret, so such a value must stay text.
+        if let Some(mut typed) =
+            Json::new().value(&text).ok().filter(|_| !text.is_empty() && !slot.is_marked_secret())
+        {
+            typed.walk_mut(|_, node| *node = std::mem::take(node).with_origin(slot.origin()));
+            *slot = typed;
+            changed = true;
+        }
+    }
+    changed
+}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Schema").finish_non_exhaustive()
+    }
+}
