@@ -353,3 +353,35 @@ fn a_fix_is_refused_in_a_managed_home() {
     assert_eq!(sandbox.read(CONFIG), "toolsets: # mine\n  - a\n");
     assert_eq!(sandbox.mode(CONFIG), 0o600);
 }
+
+#[test]
+fn a_file_that_looks_right_and_is_misread_says_why() {
+    let pasted = home("model:\n  default:\u{a0}m\nnote: a:\u{a0}b\n", "");
+    assert_eq!(
+        said(&pasted, &["show"]),
+        ["no-break-space: this no-break space is read as part of a word"]
+    );
+    assert_eq!(said(&home("note: merci\u{a0}!\n", ""), &["show"]), [""; 0]);
+
+    let sandbox = Sandbox::new();
+    let utf16: Vec<_> = "\u{feff}a: 1\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox.write(CONFIG, utf16);
+    assert_eq!(
+        said(&sandbox, &["show"]),
+        ["encoding: the file is in UTF-16, which Hermes cannot read; running on defaults"]
+    );
+    sandbox.run(&["hermes", "set", "a", "2"]).exits(3);
+}
+
+#[test]
+fn a_migration_of_many_entries_keeps_each_comment_by_its_value() {
+    let entries: String =
+        (0..100).map(|n| format!("- {{name: p{n}, url: u}} # note {n}\n")).collect();
+    let sandbox = home(&format!("_config_version: 11\ncustom_providers:\n{entries}"), "");
+    sandbox.run(&["hermes", "migrate"]).exits(0);
+    let migrated = sandbox.read(CONFIG);
+    assert!(
+        (0..100).all(|n| migrated.contains(&format!("  p{n}:\n    api: u # note {n}\n"))),
+        "{migrated}"
+    );
+}

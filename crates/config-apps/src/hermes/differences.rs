@@ -1,7 +1,7 @@
 //! Where the other release would make something else of the user's files and environment.
 
 use config_sources::{
-    Change, Diagnostic, Error, Host, Interpolate, KeyPath, Layer, Snapshot, Value,
+    Change, Diagnostic, Error, Host, Interpolate, KeyPath, Layer, Segment, Snapshot, Status, Value,
 };
 
 use super::layers::Variables;
@@ -16,6 +16,10 @@ impl Hermes {
         host: &Host,
         asked: &KeyPath,
     ) -> Vec<Diagnostic> {
+        let section = &asked[..asked.len().min(1)];
+        if !may_differ(ours, section) {
+            return Vec::new();
+        }
         let release = match self.options.release {
             Release::Specification => Release::V0_19,
             Release::V0_19 => Release::Specification,
@@ -27,17 +31,12 @@ impl Hermes {
         };
         let theirs =
             Side { snapshot: &theirs, variables: Variables::new(release, theirs.layers(), host) };
-        let part = |side: &Side<'_>| match asked.first() {
-            None => side.snapshot.effective().clone(),
-            Some(name) => {
-                let mut part = Value::empty_map();
-                side.snapshot
-                    .effective()
-                    .at(&asked[..1])
-                    .into_iter()
-                    .for_each(|section| part.set(std::slice::from_ref(name), section.clone()));
-                part
+        let part = |side: &Side<'_>| {
+            let mut part = Value::empty_map();
+            if let Some(settings) = side.snapshot.effective().at(section) {
+                part.set(section, settings.clone());
             }
+            part
         };
         let mut changes = part(&ours).diff(&part(&theirs));
         changes.retain(|change| {
@@ -65,6 +64,28 @@ impl Hermes {
         }
         app.assemble(layers, host)
     }
+}
+
+/// Whether `section` holds any of the things that the releases treat differently. Seeing that it
+/// does not costs far less than a second load.
+fn may_differ(snapshot: &Snapshot, section: &[Segment]) -> bool {
+    snapshot.layers().iter().any(|layer| match layer.name() {
+        DEFAULTS => false,
+        ADMIN => layer.status() != Status::Absent,
+        USER => layer.contribution().and_then(|file| file.at(section)).is_some_and(|settings| {
+            let mut found = false;
+            settings.walk(|key, value| {
+                found |= value.is_null()
+                    || value.as_str().is_some_and(|text| text.contains("${"))
+                    || key.last().is_some_and(|name| name.as_name() == "aliases");
+            });
+            found
+        }),
+        _ => layer
+            .raw()
+            .and_then(|overrides| overrides.at(section))
+            .is_some_and(|found| !section.is_empty() || !found.is_leaf()),
+    })
 }
 
 struct Side<'a> {

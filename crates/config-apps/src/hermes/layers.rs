@@ -4,10 +4,11 @@ use std::path::Path;
 
 use config_sources::{
     Choice, Context, Cost, Document, Error, File, Home, Host, KeyPath, Layer, Map, Outcome, Source,
-    Status, Target, Value, Yaml, leaf_variables,
+    Status, Target, Value, leaf_variables,
 };
 
 use super::dotenv::{self, Reader};
+use super::format::ConfigYaml;
 use super::{
     ADMIN, CONFIG, DEFAULTS, DOTENV, Options, Release, USER, Variable, model, set, typing,
 };
@@ -31,7 +32,7 @@ const CONTROLS: &[&str] = &[
 
 /// A settings file in `folder`.
 fn config_file(folder: &Path) -> File {
-    File::new(folder.join(CONFIG)).format(Yaml::v1_1())
+    File::new(folder.join(CONFIG)).format(ConfigYaml)
 }
 
 /// The home's `config.yaml`. Its layer keeps the home as a detail.

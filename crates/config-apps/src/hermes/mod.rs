@@ -20,6 +20,7 @@ mod bridges;
 mod defaults;
 mod differences;
 mod dotenv;
+mod format;
 mod guards;
 mod home;
 mod language;

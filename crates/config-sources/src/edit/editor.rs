@@ -1,5 +1,7 @@
 //! One file's text while it is being changed. Nothing here touches the disk.
 
+use std::collections::HashSet;
+
 use config_core::{
     Cost, Diagnostic, Document, Encoding, Error, KeyPath, Merge, Rules, Segment, Value, View,
 };
@@ -9,8 +11,9 @@ use crate::format::{Splice, parse_layer};
 use crate::migrate::Migration;
 use crate::read::decode;
 
-/// Each removal parses the file again, so past this many repeats of one item the list is rewritten.
-const MAX_SINGLE_REMOVALS: usize = 64;
+/// Each change parses the file again. Past this many, the list that items are removed from is
+/// rewritten whole, as is each section that a migration touches.
+const MAX_SINGLE_CHANGES: usize = 64;
 
 /// One file as it was read under the lock, with the changes made to it so far. These are the raw
 /// settings: no defaults, no other layer, nothing expanded.
@@ -142,7 +145,7 @@ impl<'a> Editor<'a> {
         let path = self.locate(key)?;
         let items = self.list(&path)?.unwrap_or_default();
         let doomed: Vec<_> = (0..items.len()).filter(|&at| items[at] == *item).collect();
-        if doomed.len() <= MAX_SINGLE_REMOVALS {
+        if doomed.len() <= MAX_SINGLE_CHANGES {
             return doomed.into_iter().rev().try_for_each(|at| self.unset(&path.child(at)));
         }
         let kept: Value = items.iter().filter(|other| *other != item).collect();
@@ -189,10 +192,20 @@ impl<'a> Editor<'a> {
     /// YAML, a comment goes with the value that it stood by, or else to the next one.
     pub fn migrate(&mut self, migration: &Migration) -> Result<(), Error> {
         let old = self.document.clone();
-        for change in migration.changes() {
-            match &change.after {
-                Some(value) => self.set(&change.path, value)?,
-                None => self.unset(&change.path)?,
+        let mut keys: Vec<_> =
+            migration.changes().iter().map(|c| (c.path.clone(), c.after.as_ref())).collect();
+        if keys.len() > MAX_SINGLE_CHANGES {
+            let mut seen = HashSet::new();
+            keys.retain_mut(|(key, value)| {
+                key.truncate(1);
+                *value = migration.settings().at(key);
+                seen.insert(key.clone())
+            });
+        }
+        for (key, value) in keys {
+            match value {
+                Some(value) => self.set(&key, value)?,
+                None => self.unset(&key)?,
             }
         }
         let (settings, mut moves) = (self.value()?.clone(), Vec::new());

@@ -42,6 +42,7 @@ impl Yaml {
 
 impl Format for Yaml {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        notes.extend(syntax::no_break_space(document));
         read::read(self.dialect, document, notes)
     }
 

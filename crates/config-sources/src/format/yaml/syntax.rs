@@ -60,6 +60,23 @@ pub(super) fn check_characters(dialect: Dialect, document: &Document) -> Result<
     text.find(forbidden).map_or(Ok(()), |at| Err(flaw.at(document, at)))
 }
 
+/// The first no-break space that stands where a blank would indent a line or end a key. Text pasted
+/// from a web page has them, and YAML takes them for part of a word.
+pub(super) fn no_break_space(document: &Document) -> Option<Diagnostic> {
+    let text = document.text();
+    let is_in_key = |c: char| c.is_ascii_alphanumeric() || " _-.".contains(c);
+    let (at, _) = text.match_indices('\u{A0}').find(|&(at, _)| {
+        let before = match text[..at].strip_suffix(':') {
+            Some(key) => key.trim_end_matches(is_in_key),
+            None => text[..at].trim_end_matches([' ', '-']),
+        };
+        before.is_empty() || before.ends_with(['\r', '\n'])
+    })?;
+    let misread =
+        Diagnostic::warning("no-break-space", "this no-break space is read as part of a word");
+    Some(misread.with_help("type a plain space in its place").in_document(document, at))
+}
+
 #[cold]
 pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
     use ErrorKind::*;
