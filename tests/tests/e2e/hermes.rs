@@ -87,7 +87,7 @@ fn each_way_in_which_the_releases_differ_names_the_other_value() {
             "release-differs: Hermes 0.19 gives \"smart\", its default",
             "release-differs: Hermes 0.19 gives \"file\", from V in .env",
             "release-differs: Hermes 0.19 gives \"changeme\", from W in .env",
-            "release-differs: Hermes 0.19 gives \"0123...cdef\", from MY_TOKEN in .env",
+            "release-differs: Hermes 0.19 gives \"0123...cdef\", from MY_TOKEN in .env, line 3",
         ]
     "#]]
     .assert_debug_eq(&said(&sandbox, &["show"]));
@@ -384,4 +384,17 @@ fn a_migration_of_many_entries_keeps_each_comment_by_its_value() {
         (0..100).all(|n| migrated.contains(&format!("  p{n}:\n    api: u # note {n}\n"))),
         "{migrated}"
     );
+}
+
+#[test]
+fn a_warning_does_not_quote_the_line_of_a_secret_with_a_plain_name() {
+    let mut sandbox = home("delegation: {api_key: '${EYE}'}\n", "EYE=planted-in-the-file\n");
+    sandbox.env("EYE", "short").run(&["hermes", "get", "delegation.api_key"]).check(expect![[r#"
+        ***
+        --- stderr
+        warning[release-differs]: delegation.api_key: Hermes 0.19 gives "plan...file", from EYE in .env, line 1
+          --> ~/.hermes/.env
+          help: in 0.19 .env beats the environment, and a placeholder is a value; `--like 0.19` shows that reading
+        a secret is masked; --reveal shows it
+    "#]]);
 }

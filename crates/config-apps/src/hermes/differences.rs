@@ -1,11 +1,12 @@
 //! Where the other release would make something else of the user's files and environment.
 
 use config_sources::{
-    Change, Diagnostic, Error, Host, Interpolate, KeyPath, Layer, Segment, Snapshot, Status, Value,
+    Change, Diagnostic, Error, Host, Interpolate, KeyPath, Layer, Origin, Segment, Snapshot,
+    Status, Value,
 };
 
 use super::layers::Variables;
-use super::{ADMIN, DEFAULTS, DOTENV, ENVIRONMENT, Hermes, Options, Release, USER};
+use super::{ADMIN, DEFAULTS, DOTENV, ENVIRONMENT, Hermes, Options, Release, USER, dotenv};
 
 impl Hermes {
     /// A warning for each key at, above or below `asked` that the other release gives another
@@ -145,12 +146,21 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
         None => format!("{who} leaves this unset"),
     };
     let help = format!("{cause}; `--like {}` shows that reading", release.as_str());
-    snapshot.place(
-        Diagnostic::warning("release-differs", message)
-            .with_help(help)
-            .with_path(path.clone())
-            .at(origin),
-    )
+    let warning =
+        Diagnostic::warning("release-differs", message).with_help(help).with_path(path.clone());
+    let mut warning = snapshot.place(warning.at(origin));
+    // A line of `.env` is masked by its own name, which need not show that it holds a secret.
+    let is_secret =
+        before.iter().chain(after).any(|value| snapshot.secrets().mask(path, value) != *value);
+    if let Some(at) = warning
+        .location
+        .take_if(|at| is_secret && at.file().is_some_and(|file| file.ends_with(dotenv::FILE)))
+        && let (Some(file), Some((line, _))) = (at.file(), at.position())
+    {
+        warning.message += &format!(", line {line}");
+        return warning.at(Origin::UNKNOWN).in_file(file);
+    }
+    warning
 }
 
 /// The first `${NAME}` in a value as it is written that the two sides fill differently.

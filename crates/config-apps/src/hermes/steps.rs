@@ -178,9 +178,7 @@ fn summary_model(file: &mut Migration) {
 
 /// Plugins became opt-in, so those that are installed are listed.
 fn enable_plugins(file: &mut Migration, host: &Host, home: &Path) {
-    let entries = std::fs::read_dir(home.join("plugins")).into_iter().flatten().flatten();
-    let mut folders: Vec<_> = entries.map(|entry| entry.path()).collect();
-    folders.sort();
+    let folders = host.list(&home.join("plugins")).unwrap_or_default();
     let disabled = file.get("plugins.disabled").cloned().unwrap_or_default();
     let names = folders.iter().filter_map(|folder| plugin_name(host, folder));
     let enabled: Value = names.filter(|name| !disabled.items().contains(name)).collect();
