@@ -26,6 +26,8 @@ mod figment;
 mod file;
 mod first_of;
 mod format;
+#[cfg(feature = "process")]
+mod git;
 mod homes;
 mod host;
 mod inline;

@@ -15,6 +15,7 @@
 
 mod check;
 mod conformance;
+mod diff;
 mod docs;
 mod edit;
 mod fleet;

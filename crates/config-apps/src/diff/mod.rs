@@ -35,6 +35,8 @@ use guard::lacking;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Baseline {
+    /// The repository's files at a git revision.
+    Revision(String),
     /// The program as started in another folder.
     Folder(PathBuf),
     /// Another release of the program. Whichever is older comes before.
@@ -107,6 +109,9 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
         Ok::<_, Error>(Side { name: Some(name.to_owned()), snapshot })
     };
     let (before, after) = match baseline {
+        Baseline::Revision(revision) => {
+            (other(revision, tool, &host.at_revision(revision)?)?, now(None)?)
+        }
         Baseline::Folder(folder) => {
             (other(&host.abbreviate(folder), tool, &host.clone().with_cwd(folder))?, now(None)?)
         }
@@ -130,6 +135,9 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
         Baseline::Folder(_) | Baseline::Profile(_) if same_files => {
             Some("both sides read the same files")
         }
+        Baseline::Revision(_) if changes.is_empty() && !reads_repository(&after.snapshot, host) => {
+            Some("the app reads no file of this repository")
+        }
         Baseline::Release(_) if before.name == after.name => {
             Some("both sides are the same release")
         }
@@ -137,6 +145,15 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
     };
     let remarks = pointless.map(|why| Diagnostic::note("same-sides", why)).into_iter().collect();
     Ok(Comparison { before, after, changes, remarks })
+}
+
+fn reads_repository(snapshot: &Snapshot, host: &Host) -> bool {
+    let top =
+        host.cwd().ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(host.cwd());
+    let mut files = snapshot.sources().filter_map(Layer::file);
+    files.any(|file| {
+        file.starts_with(top) || file.canonicalize().is_ok_and(|real| real.starts_with(top))
+    })
 }
 
 /// The keys whose effective values differ. Whether one loosens is judged by the app's

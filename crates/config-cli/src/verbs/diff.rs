@@ -19,6 +19,9 @@ const VALUE_WIDTH: usize = 200;
 
 #[derive(Args)]
 pub(crate) struct Diff {
+    /// Compare with a git revision; HEAD unless another option is given
+    #[arg(long, value_name = "GIT-REV", group = "baseline")]
+    rev: Option<String>,
     /// Compare with the app as started in DIR
     #[arg(long, value_name = "DIR", group = "baseline")]
     dir: Option<PathBuf>,
@@ -41,13 +44,7 @@ impl Diff {
             }
             (_, Some(release), _) => Baseline::Release(release),
             (.., Some(profile)) => Baseline::Profile(profile),
-            _ => {
-                return Err(Error::new(
-                    config_core::ErrorKind::Usage,
-                    "no-baseline",
-                    "name what to compare with",
-                ));
-            }
+            _ => Baseline::Revision(self.rev.unwrap_or_else(|| "HEAD".to_owned())),
         };
         let comparison = diff::against(tool, &session.host, &baseline)?;
         let secrets = session.secrets(Some(&comparison.after.snapshot));
