@@ -22,7 +22,8 @@ impl Host {
     /// Files outside the repository, and those that git ignores, stay as they are on disk.
     ///
     /// It asks the `git` on the host's `PATH` for objects only: no hook, filter, monitor or fetch
-    /// that the repository configures is run.
+    /// that the repository configures is run. A file that git cannot give has the fault
+    /// `incomplete-revision`.
     pub fn at_revision(&self, revision: &str) -> Result<Self, Error> {
         let fail = |code, message: String, help| {
             Error::new(ErrorKind::Load, code, message).with_help(help)
@@ -174,7 +175,7 @@ impl FileView for Checkout {
             let fault = Diagnostic::error(code, format!("cannot be read at this revision: {why}"));
             Error::from(fault.with_cost(Cost::File).in_file(path))
         };
-        let unreadable = |error: io::Error| fault("unreadable", error.to_string());
+        let unreadable = |error: io::Error| fault("incomplete-revision", error.to_string());
         match self.entry(path).map_err(unreadable)? {
             Entry::File { size, .. } if size > limit => {
                 Err(fault("too-large", "it is too large".to_owned()))
@@ -183,7 +184,7 @@ impl FileView for Checkout {
                 let bytes = self.git(&["cat-file", "blob", &id], "", size).map_err(unreadable)?;
                 bytes
                     .map(Some)
-                    .ok_or_else(|| fault("unreadable", "git lacks its content".to_owned()))
+                    .ok_or_else(|| fault("incomplete-revision", "git lacks its content".to_owned()))
             }
             Entry::Folder { .. } => Err(fault("unreadable", "a folder, not a file".to_owned())),
             Entry::Absent => Ok(None),

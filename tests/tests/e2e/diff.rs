@@ -305,3 +305,23 @@ fn an_upgrade_is_shown_from_the_older_release_to_the_newer() {
             .contains(&"permissions.deny: a deny rule is lost".to_owned())
     );
 }
+
+#[test]
+fn a_file_that_a_partial_clone_lacks_is_an_error_and_is_not_fetched() {
+    let mut sandbox = Sandbox::new();
+    commit(sandbox.write(PROJECT, r#"{"permissions": {"deny": ["WebFetch"]}}"#));
+    commit(sandbox.write(PROJECT, "{}"));
+    git(&sandbox, "config uploadpack.allowFilter true");
+    git(&sandbox, "clone -q --filter=blob:none file://{root}/project {root}/clone");
+    let report =
+        sandbox.cd("clone").run(&["claude", "diff", "--rev", "HEAD~1", "--json"]).exits(3).json();
+    assert_eq!(report["error"]["code"], "incomplete-revision");
+}
+
+#[test]
+fn a_folder_that_the_revision_lacks_does_not_hide_the_one_that_it_has() {
+    let sandbox = Sandbox::new();
+    commit(sandbox.write("project/.flowx/providers.json", r#"{"main": {"model": "a"}}"#));
+    sandbox.write("project/.flowcast/providers.json", r#"{"main": {"model": "a"}}"#);
+    assert_eq!(changes(&sandbox, &["flowcast", "diff"]), [""; 0]);
+}

@@ -128,6 +128,15 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
             }
         }
     };
+    // Going on without that file would hide whatever it has lost since.
+    if let Some(gap) =
+        before.snapshot.diagnostics().find(|found| found.code == "incomplete-revision")
+    {
+        let mut gap =
+            gap.clone().with_help("fetch the revision's files, as `git show REV:FILE` does");
+        gap.cost = None;
+        return Err(gap.into());
+    }
     let changes = between(tool, &before.snapshot, &after.snapshot);
     let same_files =
         before.snapshot.sources().map(Layer::file).eq(after.snapshot.sources().map(Layer::file));

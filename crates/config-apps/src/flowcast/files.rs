@@ -33,7 +33,7 @@ impl Folder {
         match self.place {
             Place::Legacy => host.home().join(OLD_FOLDER),
             Place::User => host.home().join(FOLDER),
-            Place::Project if !new.is_dir() && old.is_dir() => old,
+            Place::Project if is_folder(host, &old) && !is_folder(host, &new) => old,
             Place::Project => new,
         }
     }
@@ -56,11 +56,13 @@ impl Folder {
     fn superseded(context: &Context<'_>) -> Option<Layer> {
         let project = context.host().cwd();
         let old = project.join(OLD_FOLDER);
-        (old.is_dir() && project.join(FOLDER).is_dir()).then(|| {
-            let mut layer = Layer::absent(context.name().to_owned()).with_file(old);
-            layer.set_aside(Status::Skipped, format!("not read, since {FOLDER} exists"));
-            layer
-        })
+        (is_folder(context.host(), &old) && is_folder(context.host(), &project.join(FOLDER))).then(
+            || {
+                let mut layer = Layer::absent(context.name().to_owned()).with_file(old);
+                layer.set_aside(Status::Skipped, format!("not read, since {FOLDER} exists"));
+                layer
+            },
+        )
     }
 }
 
@@ -95,6 +97,10 @@ impl Source for Folder {
         let is_agent = key.first().is_some_and(|first| first.as_name() == AGENTS);
         files(&self.path(host), if is_agent { AGENTS } else { PROVIDERS }).target(host)
     }
+}
+
+fn is_folder(host: &Host, path: &std::path::Path) -> bool {
+    host.exists(path) && !host.is_file(path)
 }
 
 fn files(folder: &std::path::Path, stem: &'static str) -> FirstOf {
