@@ -1,0 +1,5 @@
+//! The manual's Rust, compiled and run as doctests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct Library;
