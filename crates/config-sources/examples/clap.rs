@@ -47,10 +47,11 @@ impl Default for Server {
 
 fn main() -> Result<(), Error> {
     let args = Args::parse();
-    let flags = Overrides::new()
-        .pairs(&args.set)
-        .flag("--port", "server.port", args.port)
-        .flag("--verbose", "verbose", args.verbose.then_some(true));
+    let flags = Overrides::new().pairs(&args.set).flag("--port", "server.port", args.port).flag(
+        "--verbose",
+        "verbose",
+        args.verbose.then_some(true),
+    );
 
     let config = App::new("acme")
         .layer("defaults", Inline::serialized(&Settings::default()))

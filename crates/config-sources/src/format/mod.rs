@@ -3,6 +3,8 @@
 mod dotenv;
 mod json;
 #[cfg(any(feature = "toml", feature = "yaml"))]
+mod pasted;
+#[cfg(any(feature = "toml", feature = "yaml"))]
 mod patch;
 #[cfg(feature = "toml")]
 mod toml;

@@ -3,23 +3,27 @@
 use config_core::{Diagnostic, Document, Error, Map, Origin, Segment, Text, Value};
 use toml_edit::{Item, Key, Table, TableLike, TomlError};
 
+use crate::format::pasted::pasted;
+
 pub(super) fn parse(document: &Document) -> Result<toml_edit::Document<&str>, Error> {
     toml_edit::Document::parse(document.text()).map_err(|error| diagnose(document, &error).into())
 }
 
 /// Uses the error's message alone: its `Display` quotes the line.
 fn diagnose(document: &Document, error: &TomlError) -> Diagnostic {
-    let message = error.message();
+    let (message, at) = (error.message(), error.span().map_or(0, |span| span.start));
     let diagnostic = if message.contains("recurs") {
         Diagnostic::error("too-deep", "nested deeper than the limit of 80 levels")
             .with_help("flatten the structure")
     } else if message.contains("duplicate") {
         Diagnostic::error("syntax", message).with_help("join the two, or remove one")
+    } else if let Some(cause) = pasted(document, at) {
+        return cause;
     } else {
         Diagnostic::error("syntax", message)
             .with_help("write each setting as `key = value`, with text in quotes")
     };
-    diagnostic.in_document(document, error.span().map_or(0, |span| span.start))
+    diagnostic.in_document(document, at)
 }
 
 /// Any of the parser's three kinds of node.
@@ -115,6 +119,12 @@ fn shallow(document: &Document, node: Node<'_>, at: usize) -> Value {
     match node {
         Node::Table(_) | Node::Value(Toml::InlineTable(_)) => Map::new().into(),
         Node::Tables(_) | Node::Value(Toml::Array(_)) => Vec::new().into(),
+        // Line breaks that are written out mean the same however the file was saved.
+        Node::Value(Toml::String(text))
+            if text.span().is_some_and(|span| document.text()[span].contains("\r\n")) =>
+        {
+            text.value().replace("\r\n", "\n").into()
+        }
         Node::Value(Toml::String(text)) => shared(document, text.value(), at).into(),
         Node::Value(Toml::Integer(number)) => (*number.value()).into(),
         Node::Value(Toml::Float(number)) => (*number.value()).into(),

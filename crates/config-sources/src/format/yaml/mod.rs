@@ -2,6 +2,7 @@
 
 mod comments;
 mod edit;
+mod libyaml;
 mod outline;
 mod read;
 mod scalar;

@@ -7,7 +7,7 @@ use granit_parser::{Event, ScalarStyle, Span, StructureStyle, Tag};
 
 use super::read::{is_omitted, key_name};
 use super::syntax::{self, offset};
-use super::{Dialect, scalar};
+use super::{Dialect, libyaml, scalar};
 use crate::format::patch::{line_end, line_start, lines_below, next_token};
 
 /// A position in the list of nodes, which is in the order of the text. The root is first.
@@ -55,7 +55,8 @@ pub(super) fn outline(dialect: Dialect, document: &Document) -> Result<Vec<Node>
     let text = document.text();
     let mut outline = Outline { text, nodes: Vec::new(), open: Vec::new(), at: 0 };
     let mut anchored: Vec<Id> = Vec::new();
-    for event in syntax::parser(dialect, text) {
+    let loosened = libyaml::without_tight_comments(dialect, text);
+    for event in syntax::parser(dialect, loosened.as_deref().unwrap_or(text)) {
         let (event, span) = event.map_err(|error| syntax::diagnose(document, &error))?;
         let (id, is_map) = (outline.nodes.len(), matches!(event, Event::MappingStart { .. }));
         let anchor = match event {

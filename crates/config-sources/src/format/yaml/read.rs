@@ -6,7 +6,7 @@ use config_core::{Diagnostic, Document, Error, KeyPath, Map, Origin, Segment, Te
 use granit_parser::{Event, ScalarStyle, Span, Tag};
 
 use super::syntax::{self, Flaw, offset};
-use super::{Dialect, scalar};
+use super::{Dialect, libyaml, scalar};
 use crate::format::{MAX_DEPTH, MAX_NOTES, note_repeated_key, too_deep};
 
 /// How much aliases and merges may add to a document. The tree shares what they repeat, but
@@ -21,6 +21,7 @@ const ANCHOR_NAME: Flaw = Flaw(
     "an anchor's name may hold only letters, digits, `-` and `_`",
     "rename it, or quote text that starts with `&`",
 );
+const NO_KEY: Flaw = Flaw("this `:` has no key before it", "add the key, or remove the line");
 const CYCLE: Flaw = Flaw("this alias stands inside the value it names", "write the value out");
 const COMPLEX_KEY: Flaw =
     Flaw("a list or a map cannot be a key", "quote text that starts with `{` or `[`");
@@ -35,6 +36,23 @@ pub(super) fn read(
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Value, Error> {
     syntax::check_characters(dialect, document)?;
+    let noted = notes.len();
+    let root = build(dialect, document, document.text(), notes).or_else(|error| {
+        notes.truncate(noted);
+        let text = libyaml::without_tight_comments(dialect, document.text()).ok_or(error)?;
+        build(dialect, document, &text, notes)
+    })?;
+    libyaml::check_tabs(dialect, document)?;
+    Ok(root)
+}
+
+/// `text` is the document's, or stands for it byte by byte.
+fn build(
+    dialect: Dialect,
+    document: &Document,
+    text: &str,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<Value, Error> {
     let mut reader = Reader {
         dialect,
         document,
@@ -47,7 +65,7 @@ pub(super) fn read(
         root: None,
     };
     let mut anchor_names = BTreeSet::new();
-    for event in syntax::parser(dialect, document.text()) {
+    for event in syntax::parser(dialect, text) {
         let (event, span) = event.map_err(|error| syntax::diagnose(document, &error))?;
         let at = offset(&span.start);
         match event {
@@ -181,6 +199,13 @@ impl Reader<'_> {
                 .and_then(|name| scalar::tagged(self.dialect, &name, text)),
         };
         let value = match (typed, self.open.last_mut()) {
+            (_, Some(Open { content: Content::Map { key: None, .. }, .. }))
+                if old
+                    && omitted
+                    && document.text()[..at].trim_end().as_bytes().last() != Some(&b'?') =>
+            {
+                return Err(NO_KEY.at(document, at));
+            }
             (_, None) if omitted && tag.is_none() => Value::empty_map(),
             // The usual case, which need not become a value first.
             (None, Some(Open { content: Content::Map { key: key @ None, .. }, .. }))

@@ -4,6 +4,7 @@ use config_core::{Diagnostic, Document, Error};
 use granit_parser::{ErrorKind, Marker, Options, Parser, ScanError, StrInput};
 
 use super::Dialect;
+use crate::format::pasted::pasted;
 use crate::format::patch::next_token;
 use crate::format::{MAX_DEPTH, too_deep};
 
@@ -27,6 +28,8 @@ pub(super) fn offset(marker: &Marker) -> usize {
 /// Why a piece of YAML cannot be read, and the way out.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Flaw(pub(super) &'static str, pub(super) &'static str);
+
+pub(super) const TAB: Flaw = Flaw("a tab cannot indent YAML", "indent with spaces");
 
 impl Flaw {
     #[cold]
@@ -89,7 +92,7 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
         | TabInBlockIndentation
         | TabAtBlockScalarStart
         | TabInIndentation
-        | TabInPlainScalar => Flaw("a tab cannot indent YAML", "indent with spaces"),
+        | TabInPlainScalar => TAB,
         UnknownAnchor => Flaw(
             "this alias names no anchor above it",
             "define the anchor first, or quote text that starts with `*`",
@@ -142,7 +145,7 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
         UnexpectedCharacter { .. } => Flaw("unquoted text cannot start with this character", QUOTE),
         _ => Flaw("this is not valid YAML", "check the indentation, and quote text with symbols"),
     };
-    flaw.at(document, at)
+    pasted(document, at).map_or_else(|| flaw.at(document, at), Error::from)
 }
 
 /// The `|` or `>` of the block scalar that follows `at`. The parser places only its content.

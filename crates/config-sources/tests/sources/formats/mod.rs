@@ -73,3 +73,19 @@ fn failure(format: &dyn Format, text: &str) -> (&'static str, usize, usize) {
     let (line, column) = error.diagnostic().location.as_ref().unwrap().position().unwrap();
     (error.code(), line, column)
 }
+
+#[test]
+fn a_trace_of_pasting_is_named_as_the_cause() {
+    let (yaml, toml) = (config_sources::Yaml::new(), config_sources::Toml::new());
+    let rows: [(&dyn Format, &str, &str); 6] = [
+        (&yaml, "```yaml\na: 1\n```\n", "1:1: this line is a Markdown fence"),
+        (&yaml, "a:\u{a0}1\nb: 2\n", "1:3: this is a no-break space"),
+        (&yaml, "a: 1\nb:\u{a0}2\nc: 3\n", "2:3: this is a no-break space"),
+        (&toml, "```toml\na = 1\n```\n", "1:1: this line is a Markdown fence"),
+        (&toml, "a =\u{a0}1\n", "1:4: this is a no-break space"),
+        (&toml, "a = “x”\n", "1:5: this is a curly quote"),
+    ];
+    for (format, text, expected) in rows {
+        assert_eq!(parse(format, text).unwrap_err().to_string(), format!("test:{expected}"));
+    }
+}

@@ -102,3 +102,9 @@ fn what_toml_cannot_say_is_refused() {
         assert_eq!((error.kind(), error.code()), (ErrorKind::Refused, "not-representable"));
     }
 }
+
+#[test]
+fn crlf_does_not_reach_a_text_of_several_lines() {
+    let tree = parse(&TOML, "a = '''\r\nx\r\ny'''\r\nb = \"\\r\\n\"\r\n").unwrap();
+    assert_eq!(tree, json(r#"{"a":"x\ny","b":"\r\n"}"#));
+}

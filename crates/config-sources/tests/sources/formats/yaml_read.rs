@@ -138,3 +138,20 @@ fn deep_nesting_is_read_up_to_the_limit_and_refused_past_it() {
         format!("b: &b {}\na: {}*b{}", &flow(3000)[3..], "[".repeat(3000), "]".repeat(3000));
     assert_eq!(failure(&OLD, &stacked).0, "too-deep");
 }
+
+/// As PyYAML 6.0 does on libyaml.
+#[test]
+fn version_1_1_takes_a_tight_comment_and_refuses_a_leading_tab() {
+    let tight = "a: 'x'# é\nb: [1]#\n";
+    assert_eq!(parse(&OLD, tight).unwrap(), json(r#"{"a":"x","b":[1]}"#));
+    assert_eq!(super::edit(&OLD, tight, "push b 2").unwrap(), "a: 'x'# é\nb: [1, 2]#\n");
+    assert_eq!(failure(&CORE, tight).1, 1);
+
+    for text in ["a: 1\n\t\nb: 2\n", "a: 'x'\n \t# c\n", "a: 1\n: 2\n"] {
+        assert_eq!(failure(&OLD, text).1, 2, "{text:?}");
+        assert!(parse(&CORE, text).is_ok());
+    }
+    for text in ["a:\t1\n \t\n", "a: |\n  x\n  \ty\n", "a: [\n \t1]\n"] {
+        assert!(parse(&OLD, text).is_ok(), "{text:?}");
+    }
+}
