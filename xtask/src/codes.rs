@@ -78,7 +78,12 @@ fn gather(path: &Path, used: &mut BTreeMap<String, usize>) -> Result {
     }
     let section = SECTIONS.iter().rposition(|(_, word)| path.to_string_lossy().contains(word));
     let section = section.unwrap_or_default();
-    for code in codes_in(&fs::read_to_string(full)?) {
+    let source = fs::read_to_string(full)?;
+    // A code of several words that has a meaning already is found however it is passed on.
+    let listed = MEANINGS.lines().filter_map(|row| Some(row.split_once('\t')?.0));
+    let listed =
+        listed.filter(|code| code.contains('-') && source.contains(&format!("\"{code}\"")));
+    for code in codes_in(&source).into_iter().chain(listed.map(str::to_owned)) {
         let own = used.entry(code).or_insert(section);
         *own = if *own == section { section } else { 0 };
     }

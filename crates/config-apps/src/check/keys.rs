@@ -51,7 +51,8 @@ impl Walk<'_, '_> {
         let Some(map) = value.as_map() else { return };
         for (name, child) in map.iter() {
             let key = self.path.child(name);
-            let canonical = self.review.snapshot().rules().canonical(&key);
+            let rules = self.review.snapshot().rules();
+            let canonical = rules.canonical(&key);
             let origin = map.key_origin(name).unwrap_or(child.origin());
             let own_name = canonical.last().filter(|_| canonical.parent() == key.parent());
             match known.entry(&own_name.map_or(name.into(), Segment::as_name), child) {
@@ -63,7 +64,9 @@ impl Walk<'_, '_> {
                     self.path.truncate(depth);
                     self.above.pop();
                 }
-                None if canonical != key => {}
+                // A key that an alias or a trust rule names is known, with or without a shape.
+                None if canonical != key
+                    || depth == 0 && rules.trust_for(&key).next().is_some() => {}
                 None => self.unknown(known, name, origin, child),
             }
         }

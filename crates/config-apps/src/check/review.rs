@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use config_sources::{App, Diagnostic, Host, Layer, Origin, Shape, Snapshot, Status, Value};
+use config_sources::{
+    App, Cost, Diagnostic, Host, Layer, Origin, Severity, Shape, Snapshot, Status, Value,
+};
 
 use super::stand_in::StandIn;
 use super::vocabulary::Known;
@@ -77,7 +79,11 @@ impl<'a> Review<'a> {
         self.add(diagnostic, Some(fix));
     }
 
-    pub(super) fn add(&mut self, diagnostic: Diagnostic, fix: Option<Fix>) {
+    pub(super) fn add(&mut self, mut diagnostic: Diagnostic, fix: Option<Fix>) {
+        // What voids a file is an error, so a note that names this cost loses nothing.
+        diagnostic
+            .cost
+            .take_if(|cost| *cost == Cost::File && diagnostic.severity == Severity::Note);
         self.by_origin.entry(diagnostic.origin()).or_default().push(self.findings.len());
         self.findings.push(Finding { diagnostic: self.snapshot.place(diagnostic), fix });
     }

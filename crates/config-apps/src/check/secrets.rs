@@ -59,8 +59,7 @@ pub(super) fn review(review: &mut Review<'_>) {
     private.dedup();
     for file in private {
         if let Some(mode) = open_mode(review.on_disk(&file)) {
-            let message =
-                format!("this file holds secrets, and every user can read it (mode {mode:o})");
+            let message = format!("every user can read this file of secrets (mode {mode:o})");
             let help =
                 format!("run chmod 600 on {}", review.host().abbreviate(review.on_disk(&file)));
             let source = review.snapshot().sources().find(|source| source.file() == Some(&file));

@@ -1,39 +1,50 @@
 //! Keys in a layer that is not obeyed for them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use config_sources::{Cost, Diagnostic, KeyPath, Outcome, Severity};
+use config_sources::{Candidate, Cost, Diagnostic, KeyPath, Outcome, Severity, Snapshot};
 
 use super::Review;
 
-/// Trust rules that only pick the winner among layers, as overriding does.
-const RANKING: [&str; 4] = ["highest", "sticky", "any-true", "strictest"];
-
 pub(super) fn review(review: &mut Review<'_>) {
     let snapshot = review.snapshot();
-    let Ok(everything) = snapshot.explain(KeyPath::root()) else { return };
+    let rules = snapshot.rules();
+    let refused = untrusted(snapshot);
+    // What a layer would lose even on its own, as against what it only loses to another layer.
+    let layers = snapshot
+        .layers()
+        .iter()
+        .filter(|layer| refused.iter().any(|lost| lost.layer == layer.name()));
+    let alone =
+        layers.flat_map(|layer| untrusted(&Snapshot::new(vec![layer.clone()], rules.clone())));
+    let alone: HashMap<_, _> = alone.map(|lost| (lost.value.origin(), lost.reason)).collect();
+
     let mut reported = HashSet::new();
-    for lost in everything.candidates.iter().filter(|c| c.outcome == Outcome::Untrusted) {
+    for lost in &refused {
         let Some(source) = snapshot.layer_of(lost.value.origin()) else { continue };
-        let rules: Vec<_> =
-            snapshot.rules().trust_for(&lost.path).map(|rule| rule.name()).collect();
-        if !rules.is_empty() && rules.iter().all(|rule| RANKING.contains(rule)) {
-            continue;
-        }
         // One finding stands for everything below the key that the rule is about.
-        let is_ruled =
-            |len: &usize| snapshot.rules().trust_for(&lost.path[..*len]).next().is_some();
-        let key = KeyPath::from(&lost.path[..(1..=lost.path.len()).find(is_ruled).unwrap_or(1)]);
-        if !reported.insert((source.name(), source.file(), key.clone())) {
+        let ruled = |len: usize| rules.trust_for(&lost.path[..len]).count();
+        let narrowest = ruled(lost.path.len());
+        let len = (1..=lost.path.len()).find(|&len| ruled(len) == narrowest).unwrap_or(1);
+        let key = KeyPath::from(&lost.path[..len]);
+        let identity = (source.name(), source.file(), key.clone());
+        if reported.contains(&identity) {
             continue;
         }
-        let reason = lost.reason.as_deref().unwrap_or("another layer decides it");
-        let (severity, help) = match reason.contains("because") {
-            true => (Severity::Note, "ask whoever manages that policy"),
-            false => (Severity::Warning, "move it to a layer that is trusted for it, or remove it"),
+        let locks = rules.trust_for(&key).filter(|rule| rule.name() == "lock").count();
+        let (severity, reason, help) = match alone.get(&lost.value.origin()) {
+            Some(reason) if locks == 0 || locks < narrowest => {
+                (Severity::Warning, reason, "move it to a layer that may set it, or remove it")
+            }
+            _ if locks > 0 => {
+                (Severity::Note, &lost.reason, "it counts again if that lock is lifted")
+            }
+            _ => continue,
         };
+        reported.insert(identity);
+        let reason = reason.as_deref().unwrap_or("another layer decides it");
         let message = format!("not obeyed from the {} layer: {reason}", source.name());
-        let is_whole = snapshot.obeyed().at(&key).is_none() || key == lost.path;
+        let is_whole = snapshot.obeyed().at(&key).is_none() || key == lost.path || locks > 0;
         let written = source.raw().and_then(|raw| raw.at(&key)).filter(|_| is_whole);
         review.report(
             Diagnostic::new(severity, "untrusted-key", message)
@@ -43,4 +54,14 @@ pub(super) fn review(review: &mut Review<'_>) {
                 .with_path(if is_whole { key } else { lost.path.clone() }),
         );
     }
+}
+
+/// The values that trust rules refuse, bar empty maps, which say nothing.
+fn untrusted(snapshot: &Snapshot) -> Vec<Candidate> {
+    let mut candidates =
+        snapshot.explain(KeyPath::root()).map_or_else(|_| Vec::new(), |all| all.candidates);
+    candidates.retain(|it| {
+        it.outcome == Outcome::Untrusted && it.value.as_map().is_none_or(|map| !map.is_empty())
+    });
+    candidates
 }

@@ -65,6 +65,16 @@ fn a_key_in_a_layer_that_is_not_trusted_for_it_is_found_once() {
 }
 
 #[test]
+fn losing_to_another_layer_is_no_finding_and_a_lock_is_a_note() {
+    let user = r#"{"isolatePeerMachines": true, "permissions": {"allow": ["Read", "Edit"]}}"#;
+    let lock = r#"{"allowManagedPermissionRulesOnly": true}"#;
+    check(
+        &[(USER, user), (LOCAL, r#"{"isolatePeerMachines": false}"#), (POLICY, lock)],
+        expect![[""]],
+    );
+}
+
+#[test]
 fn a_variable_is_found_only_where_no_shell_expands_it() {
     let settings = r#"{
         "env": {"A": "${HOME}/a", "B": "5$"}, "apiKeyHelper": "echo ${A}",

@@ -79,9 +79,11 @@ impl Other {
         let what = match (shown, change.items()) {
             (None, _) => "would leave this unset".to_owned(),
             (Some(shown), _) if shown.len() <= LONGEST => format!("would give {shown}"),
-            (_, Some((gone, came))) => {
-                format!("would drop {} of these and add {}", gone.len(), came.len())
-            }
+            (_, Some((gone, came))) => match (gone.len(), came.len()) {
+                (gone, 0) => format!("would drop {gone} of these"),
+                (0, came) => format!("would keep {came} more of these"),
+                (gone, came) => format!("would have {came} others in place of {gone} of these"),
+            },
             _ => "would give another value".to_owned(),
         };
         let remark = match lost(change) {
@@ -104,7 +106,11 @@ impl Other {
 
     /// A remark at the place of the other release's `fault`.
     fn because(&self, fault: &Diagnostic, what: &str) -> Diagnostic {
-        let said = self.remark(self.loss, &format!("{what}: {}", fault.message));
+        // An administrator who bounds the version means to keep that release out.
+        let severity = if fault.code == "version-not-allowed" { Severity::Note } else { self.loss };
+        let cause = fault.message.split_once(&format!("{what}: "));
+        let cause = cause.map_or(&*fault.message, |(_, cause)| cause);
+        let said = self.remark(severity, &format!("{what}: {cause}"));
         let mut remark = fault.clone();
         (remark.code, remark.severity, remark.cost) = (said.code, said.severity, None);
         (remark.message, remark.help) = (said.message, remark.help.or(said.help));
