@@ -70,7 +70,9 @@ fn losing_to_another_layer_is_no_finding_and_a_lock_is_a_note() {
     let lock = r#"{"allowManagedPermissionRulesOnly": true}"#;
     check(
         &[(USER, user), (LOCAL, r#"{"isolatePeerMachines": false}"#), (POLICY, lock)],
-        expect![[""]],
+        expect![[r#"
+            note untrusted-key user permissions.allow
+        "#]],
     );
 }
 
