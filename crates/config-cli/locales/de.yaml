@@ -41,6 +41,25 @@ explain:
   help_untrusted: setzen Sie ihn in einer Ebene, der dafür vertraut wird
   not_obeyed: '{key} ist gesetzt, wird aber nicht befolgt'
   not_set: '{key} ist nicht gesetzt'
+fleet:
+  ago: vor {span}
+  changed: neue Richtlinie abgerufen
+  confirm: Zum Zustimmen {word} eingeben
+  confirmed: bestätigt
+  consent: Zustimmung
+  consent_given: erteilt
+  consent_none: nicht erteilt
+  consent_outdated: nur für eine frühere Richtlinie erteilt
+  consented: dieser Richtlinie ist zugestimmt
+  digest: Prüfsumme
+  failed: fehlgeschlagen
+  held_back: zurückgehalten
+  in_force: in Kraft
+  never: noch nichts abgerufen
+  not_modified: laut Server unverändert
+  revoked: die Zustimmung ist widerrufen
+  same: dieselbe Richtlinie erneut abgerufen
+  url: Adresse
 flowcast:
   command: Befehl
   dry_run: 'Probelauf: nichts wurde gestartet'

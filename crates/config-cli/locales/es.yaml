@@ -41,6 +41,25 @@ explain:
   help_untrusted: defínalo en una capa de confianza para esta clave
   not_obeyed: '{key} está definido, pero no se obedece'
   not_set: '{key} no está definido'
+fleet:
+  ago: hace {span}
+  changed: se obtuvo una política nueva
+  confirm: Escriba {word} para consentir
+  confirmed: confirmada
+  consent: consentimiento
+  consent_given: dado
+  consent_none: no dado
+  consent_outdated: dado solo a una política anterior
+  consented: se dio el consentimiento a esta política
+  digest: huella
+  failed: falló
+  held_back: retenido
+  in_force: en vigor
+  never: aún no se ha obtenido nada
+  not_modified: sin cambios, según el servidor
+  revoked: se revocó el consentimiento
+  same: se obtuvo de nuevo la misma política
+  url: dirección
 flowcast:
   command: comando
   dry_run: 'simulación: no se inició nada'

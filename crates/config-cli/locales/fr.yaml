@@ -41,6 +41,25 @@ explain:
   help_untrusted: définissez-la dans une couche fiable pour cette clé
   not_obeyed: '{key} est défini, mais pas appliqué'
   not_set: '{key} n''est pas défini'
+fleet:
+  ago: il y a {span}
+  changed: nouvelle politique récupérée
+  confirm: Tapez {word} pour consentir
+  confirmed: confirmée
+  consent: consentement
+  consent_given: donné
+  consent_none: non donné
+  consent_outdated: donné seulement à une politique antérieure
+  consented: le consentement est donné à cette politique
+  digest: empreinte
+  failed: échec
+  held_back: retenu
+  in_force: en vigueur
+  never: rien de récupéré pour le moment
+  not_modified: inchangée, selon le serveur
+  revoked: le consentement est révoqué
+  same: même politique récupérée à nouveau
+  url: adresse
 flowcast:
   command: commande
   dry_run: 'simulation : rien n''a été lancé'

@@ -41,6 +41,25 @@ explain:
   help_untrusted: このキーについて信頼されるレイヤーで設定してください
   not_obeyed: '{key} は設定されていますが、適用されません'
   not_set: '{key} は設定されていません'
+fleet:
+  ago: '{span} 前'
+  changed: 新しいポリシーを取得しました
+  confirm: 同意するには {word} と入力してください
+  confirmed: 確認
+  consent: 同意
+  consent_given: あり
+  consent_none: なし
+  consent_outdated: 以前のポリシーに対してのみ
+  consented: このポリシーに同意しました
+  digest: ダイジェスト
+  failed: 失敗
+  held_back: 保留中
+  in_force: 有効
+  never: まだ取得していません
+  not_modified: サーバーによると変更はありません
+  revoked: 同意を取り消しました
+  same: 同じポリシーを再取得しました
+  url: アドレス
 flowcast:
   command: コマンド
   dry_run: 'ドライラン: 何も起動していません'

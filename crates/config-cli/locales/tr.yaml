@@ -41,6 +41,25 @@ explain:
   help_untrusted: bu anahtar için güvenilen bir katmanda ayarlayın
   not_obeyed: '{key} ayarlı, ancak uygulanmıyor'
   not_set: '{key} ayarlı değil'
+fleet:
+  ago: '{span} önce'
+  changed: yeni bir ilke alındı
+  confirm: Onaylamak için {word} yazın
+  confirmed: doğrulandı
+  consent: onay
+  consent_given: verildi
+  consent_none: verilmedi
+  consent_outdated: yalnızca önceki bir ilkeye verildi
+  consented: bu ilkeye onay verildi
+  digest: özet
+  failed: başarısız
+  held_back: bekletiliyor
+  in_force: yürürlükte
+  never: henüz bir şey alınmadı
+  not_modified: sunucuya göre değişmedi
+  revoked: onay geri alındı
+  same: aynı ilke yeniden alındı
+  url: adres
 flowcast:
   command: komut
   dry_run: 'deneme: hiçbir şey başlatılmadı'

@@ -41,6 +41,25 @@ explain:
   help_untrusted: задайте його в шарі, якому це довірено
   not_obeyed: '{key} задано, але не виконується'
   not_set: '{key} не задано'
+fleet:
+  ago: '{span} тому'
+  changed: отримано нову політику
+  confirm: Введіть {word}, щоб погодитися
+  confirmed: підтверджено
+  consent: згода
+  consent_given: надано
+  consent_none: не надано
+  consent_outdated: надано лише для попередньої політики
+  consented: згоду на цю політику надано
+  digest: відбиток
+  failed: збій
+  held_back: притримано
+  in_force: чинне
+  never: ще нічого не отримано
+  not_modified: за відповіддю сервера, без змін
+  revoked: згоду відкликано
+  same: знову отримано ту саму політику
+  url: адреса
 flowcast:
   command: команда
   dry_run: 'пробний запуск: нічого не запущено'

@@ -41,6 +41,25 @@ explain:
   help_untrusted: 请在对此键受信任的层中设置
   not_obeyed: '{key} 已设置，但不会被遵循'
   not_set: '{key} 未设置'
+fleet:
+  ago: '{span}前'
+  changed: 已获取新策略
+  confirm: 输入 {word} 表示同意
+  confirmed: 已确认
+  consent: 同意
+  consent_given: 已给予
+  consent_none: 未给予
+  consent_outdated: 仅针对先前的策略
+  consented: 已同意此策略
+  digest: 摘要
+  failed: 失败
+  held_back: 暂缓
+  in_force: 生效中
+  never: 尚未获取
+  not_modified: 服务器表示未修改
+  revoked: 已撤销同意
+  same: 再次获取了相同的策略
+  url: 地址
 flowcast:
   command: 命令
   dry_run: 试运行：未启动任何程序

@@ -124,25 +124,27 @@ fn what_flowcast_passes_over_is_reported() {
         extraArgs: [--read, x, --bad]\nb:\n  executor: claude\n  provider: mian\n";
     sandbox.write("project/.flowcast/providers.yaml", providers);
     sandbox.write("project/.flowcast/agents.yaml", agents);
-    let report = flowcast(&sandbox, "show --json").exits(0).json();
+    assert!(flowcast(&sandbox, "show").exits(0).stderr.contains("inherited-key"));
+    assert!(flowcast(&sandbox, "agent a").exits(0).stderr.contains("type-mismatch"));
+    let report = flowcast(&sandbox, "check --json").json();
     let line = |found: &serde_json::Value| {
         format!("{} {} {} {}\n", found["line"], found["code"], found["path"], found["help"])
     };
     let found: String = report["diagnostics"].as_array().unwrap().iter().map(line).collect();
     expect![[r#"
-        3 "legacy-field-beaten" ["providers","main","keyEnv"] "write apiKey here instead, or set apiKey to null"
         2 "inherited-key" ["providers","main","apiBase"] "give the project's provider another name, or a key of its own"
-        7 "dropped-field" ["providers","own","modle"] "did you mean model?"
+        3 "legacy-field-beaten" ["providers","main","keyEnv"] "write apiKey here instead, or set apiKey to null"
         5 "unknown-type" ["providers","own","type"] "did you mean openai?"
-        9 "bad-interpolation" ["providers","own","apiBase"] "write ${NAME} with letters, digits and _ only (no default), or $$ for a plain $"
-        8 "unexpanded-variable" ["providers","own","model"] "write it as ${NAME}"
         6 "literal-key" ["providers","own","apiKey"] "write ${NAME} and keep the key in that variable; replace it if it was shared"
-        5 "dropped-field" ["agents","a","env"] "it reads only executor, provider, cwd, timeout, model, maxSteps, allowTools, extraArgs, transcriptOut, pricingFile, files"
-        4 "unused-option" ["agents","a","maxSteps"] null
-        6 "dropped-argument" ["agents","a","extraArgs",2] "aider allows --model, --edit-format, --no-auto-commits, --no-dirty-commits, --read"
-        6 "unused-option" ["agents","a","extraArgs"] null
+        7 "dropped-field" ["providers","own","modle"] "did you mean model?"
+        8 "unexpanded-variable" ["providers","own","model"] "write it as ${NAME}"
+        9 "bad-interpolation" ["providers","own","apiBase"] "write ${NAME} with letters, digits and _ only (no default), or $$ for a plain $"
         3 "type-mismatch" ["agents","a","provider"] "use a provider of the type openai, or another executor"
+        5 "dropped-field" ["agents","a","env"] "it reads only executor, provider, cwd, timeout, model, maxSteps, allowTools, extraArgs, transcriptOut, pricingFile, files"
+        6 "dropped-argument" ["agents","a","extraArgs",2] "aider allows --model, --edit-format, --no-auto-commits, --no-dirty-commits, --read"
         9 "unknown-provider" ["agents","b","provider"] "did you mean main?"
+        4 "unused-option" ["agents","a","maxSteps"] "remove it"
+        6 "unused-option" ["agents","a","extraArgs"] "remove it"
     "#]].assert_eq(&found);
 }
 
@@ -280,6 +282,8 @@ fn no_output_shows_a_key_unless_asked() {
         for verb in [
             "show",
             "sources",
+            "check",
+            "diff --dir ../home",
             "get providers",
             "explain providers.main.apiKey",
             "provider main",

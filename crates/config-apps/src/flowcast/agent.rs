@@ -3,7 +3,7 @@
 use config_sources::{Diagnostic, Error, Map, Severity, Value, map};
 
 use super::{
-    AGENTS, Catalog, Executor, Field, Mode, Provider, downgraded, javascript, key_of, options,
+    AGENTS, Catalog, Executor, Field, Mode, Provider, downgraded, javascript, key_of, lint, options,
 };
 
 /// A resolved agent.
@@ -97,6 +97,7 @@ impl Catalog {
             provider: None,
             diagnostics: self.diagnostics_of(&key_of(AGENTS, name)),
         };
+        agent.diagnostics.extend(lint::misfits(&self.snapshot, name, &self.executors));
         if let Some(named) = self.provider_of(name).filter(|_| self.mode == Mode::Live) {
             agent.adopt(self.provider(&javascript::text(named)).map_err(|error| {
                 let fault = error.diagnostic().clone();

@@ -1,6 +1,6 @@
 //! What flowcast passes over in silence, or finds only when a name is resolved.
 
-use config_sources::{Cost, Diagnostic, Draft, Layer, Severity, Value, closest};
+use config_sources::{Cost, Diagnostic, Draft, Layer, Severity, Snapshot, Value, closest};
 
 use super::executor::{Executor, Executors};
 use super::{
@@ -27,6 +27,33 @@ pub(super) fn findings(draft: &Draft, executors: &Executors) -> Vec<Diagnostic> 
         }
     }
     lint.found
+}
+
+/// What in the agent `name` does not suit its executor. Such an agent may well work, so this is for
+/// those who ask about it, and is no part of the load.
+pub(super) fn misfits(snapshot: &Snapshot, name: &str, executors: &Executors) -> Vec<Diagnostic> {
+    let entry = |stem, name: &str| snapshot.effective().get(stem)?.get(name);
+    let Some(agent) = entry(AGENTS, name) else { return Vec::new() };
+    let Ok(executor) = options::vet(name, agent, executors) else { return Vec::new() };
+    let misfit = |(field, value): (&str, &Value)| {
+        let found = if field == "provider" {
+            let provider = javascript::text(value);
+            let has = entry(PROVIDERS, &provider)?.get("type")?.as_str()?;
+            let needs =
+                executor.protocol.filter(|needs| *needs != has && PROTOCOLS.contains(&has))?;
+            let message =
+                format!("{provider} has the type {has}, but {} speaks {needs}", executor.name);
+            Diagnostic::warning("type-mismatch", message)
+                .with_help(format!("use a provider of the type {needs}, or another executor"))
+        } else if options::OPTIONS.contains(&field) && !executor.uses(field) {
+            let message = format!("this option never reaches {}", executor.name);
+            Diagnostic::note("unused-option", message).with_help("remove it")
+        } else {
+            return None;
+        };
+        Some(snapshot.place(found.with_path(key_of(AGENTS, name).child(field)).at(value.origin())))
+    };
+    agent.entries().filter(|(_, value)| javascript::is_truthy(value)).filter_map(misfit).collect()
 }
 
 /// The entries of the provider `name` in the project's layer or in the machine's, lowest first.
@@ -176,10 +203,7 @@ impl Lint<'_> {
             if option == "extraArgs" {
                 self.extra_arguments(value, executor);
             }
-            if options::OPTIONS.contains(&option) && !executor.uses(option) {
-                let message = format!("this option never reaches {}", executor.name);
-                self.report(option, value, Diagnostic::note("unused-option", message));
-            } else if option == "timeout" && invocation::duration(value).is_none() {
+            if option == "timeout" && invocation::duration(value).is_none() {
                 let message = "not a positive number, so the executor's own limit applies";
                 self.warn("unused-option", option, value, message, "write milliseconds: 60000");
             } else if value.as_str().is_some_and(|text| text.contains("${")) && option != "env" {
@@ -188,7 +212,7 @@ impl Lint<'_> {
             }
         }
         if let Some(named) = javascript::truthy(entry, "provider") {
-            self.provider_of_agent(named, executor);
+            self.provider_of_agent(named);
         }
     }
 
@@ -210,26 +234,16 @@ impl Lint<'_> {
         }
     }
 
-    fn provider_of_agent(&mut self, named: &Value, executor: &Executor) {
+    fn provider_of_agent(&mut self, named: &Value) {
         let providers = self.draft.value().get(PROVIDERS);
         let name = javascript::text(named);
-        let Some(entry) = providers.and_then(|all| javascript::truthy(all, &name)) else {
+        if providers.and_then(|all| javascript::truthy(all, &name)).is_none() {
             let message = format!("there is no provider called {name}");
             let mut unknown = Diagnostic::warning("unknown-provider", message);
             self.suggestions += 1;
             unknown.help = (self.suggestions <= MOST_SUGGESTIONS)
                 .then(|| choices(&name, &names(providers), PROVIDERS));
-            return self.report("provider", named, unknown);
-        };
-        let protocol = entry.get("type").and_then(Value::as_str);
-        if let (Some(has), Some(needs)) = (protocol, executor.protocol)
-            && has != needs
-            && PROTOCOLS.contains(&has)
-        {
-            let message =
-                format!("{name} has the type {has}, but {} speaks {needs}", executor.name);
-            let help = format!("use a provider of the type {needs}, or another executor");
-            self.warn("type-mismatch", "provider", named, &message, &help);
+            self.report("provider", named, unknown);
         }
     }
 

@@ -151,6 +151,13 @@ impl Tool for Flowcast {
         Some(schema::of(self.executors.names().into_iter().collect()))
     }
 
+    fn further_remarks(&self, snapshot: &Snapshot, _: &Host, key: &KeyPath) -> Vec<Diagnostic> {
+        let agents = names(snapshot.effective().get(AGENTS)).into_iter();
+        let asked = agents.filter(|name| key.overlaps(&key_of(AGENTS, name)));
+        let misfits = asked.flat_map(|name| lint::misfits(snapshot, name, &self.executors));
+        misfits.filter(|misfit| key.overlaps(&misfit.path)).collect()
+    }
+
     /// Says so if the provider that is asked about would not resolve in this environment.
     fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
         let [stem, name, ..] = &key[..] else { return Vec::new() };

@@ -398,3 +398,29 @@ impl fmt::Debug for Fleet {
         f.debug_struct("Fleet").field("endpoint", &self.endpoint).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fetch_is_due_after_the_interval_and_sooner_after_a_failure() {
+        let at = SystemTime::UNIX_EPOCH + Duration::from_secs(1000);
+        let known = |failure: Option<&str>| Known {
+            payload: Some(Payload { text: "{}".into(), etag: None }),
+            attempt: Some(Attempt { at, confirmed: None, failure: failure.map(Into::into) }),
+        };
+        let manual = Fleet::new(Endpoint::new(""));
+        let timed = manual.clone().refresh(Duration::from_secs(900));
+        let wait = |fleet: &Fleet, known: &Known, now| {
+            let now = SystemTime::UNIX_EPOCH + Duration::from_secs(now);
+            fleet.wait(known, now).map(|wait| wait.as_secs())
+        };
+        assert_eq!(wait(&timed, &known(None), 1010), Some(890));
+        assert_eq!(wait(&timed, &known(None), 1900), Some(0));
+        assert_eq!(wait(&timed, &known(None), 999), Some(0));
+        assert_eq!(wait(&timed, &known(Some("down")), 1010), Some(50));
+        assert_eq!(wait(&manual, &known(None), 9000), None);
+        assert_eq!(wait(&manual, &Known::default(), 0), Some(0));
+    }
+}
