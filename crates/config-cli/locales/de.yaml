@@ -15,6 +15,13 @@ cost:
   file: die ganze Datei wird ignoriert
   item: der Eintrag wird ignoriert
   key: der Schlüssel wird ignoriert
+diff:
+  heading: '{from} → {to}: {count} geändert, {loose} gelockert'
+  loosens: lockert
+  none: '{from} → {to}: keine Änderung'
+  now: jetzt
+  obeyed_only: gleich geschrieben, aber anders befolgt
+  reordered: dieselben Einträge, in anderer Reihenfolge oder Anzahl
 edit:
   added: '{value} zu {key} hinzugefügt'
   added_already: 'keine Änderung: {key} enthält {value} bereits'
@@ -49,7 +56,7 @@ fleet:
   consent: Zustimmung
   consent_given: erteilt
   consent_none: nicht erteilt
-  consent_outdated: nur für eine frühere Richtlinie erteilt
+  consent_outdated: nur einer früheren Richtlinie erteilt
   consented: dieser Richtlinie ist zugestimmt
   digest: Prüfsumme
   failed: fehlgeschlagen
@@ -104,6 +111,17 @@ outcome:
   shadowed: überdeckt
   untrusted: nicht vertraut
   won: gewonnen
+overview:
+  check: '`strata {app} check` nennt den Ausweg'
+  missing: nichts gefunden für {apps}
+  more: und {count} weitere; `strata {app} check` nennt alle
+  next: die niedrigste Ebene steht zuerst; `strata APP explain KEY` sagt, warum eine Einstellung ihren Wert hat
+  nothing: 'keine Einstellungen gefunden; gesucht wurde hier:'
+  one_value: 1 Wert
+  overridden: alle überschrieben
+  own_app: '`strata app MANIFEST show` liest eine eigene App'
+  sound: keine Probleme
+  values: '{count} Werte'
 policy:
   closed_by: sofern die Richtlinie nicht {key} setzt
   displaced: verdrängt und daher nicht durchgesetzt
@@ -196,6 +214,40 @@ rule:
   replace: die höchste Ebene gewinnt
   trusted: die höchste Ebene, die die Vertrauensregeln zulassen, gewinnt
   union: Listen werden über die Ebenen hinweg ohne Wiederholungen verbunden
+said:
+  alias: geschrieben als Alias {alias}
+  any_layer: '{value} gewinnt in jeder Ebene, und {layer} hat es'
+  default_model: die Vorgabe ist {model}
+  did_you_mean: meinten Sie {name}?
+  dropped: beim Laden verworfen
+  empty: ein leerer Wert löscht nichts
+  expanded: '{token} wird ersetzt'
+  from_environment: '{token} wird aus der Umgebung ersetzt'
+  hidden: verdeckt von {file}
+  home: 'in diesem Ordner, Grund: {why}'
+  instead: '`{command} env known` nennt die Variablen, und `{command} env set NAME` speichert eine von der Standardeingabe'
+  left_out: beim Zusammenstellen von {layer} weggelassen
+  listed: steht bereits in {layer}
+  model: das Modell ist {model}
+  model_alias: der Alias {name} wird durch seinen Eintrag ersetzt
+  moved: nach dem Zusammenführen verschoben oder ersetzt
+  no_terminal: setup braucht ein Terminal für seine Fragen
+  not_set: nicht gesetzt
+  one_variable: definiert 1 Variable
+  only: nur aus {list} gelesen
+  overrides: '{layer} überschreibt ihn'
+  own_folder: Claude Code liest diese Datei nur, wenn es in ihrem Ordner gestartet wird
+  pins: '{layer} fixiert diesen Schlüssel'
+  same_file: dies ist die Benutzerdatei, die nur einmal zählt
+  sources_flag: durch --setting-sources ausgelassen
+  stands_for: '{name} steht für {model}'
+  strictest: der strengste Wert gewinnt, und {layer} ist strenger
+  tier: stattdessen gilt die Stufe {tier}
+  tiers: 'nur aus diesen Richtlinienstufen gelesen: {list}'
+  unexpanded: '{token} bleibt stehen: die Variable ist nicht gesetzt'
+  variables: definiert {count} Variablen
+  voided: 'die ganze Datei wird ignoriert: {why}'
+  whole: der ganze Wert stammt aus {layer}
 setup:
   agent: Agent
   choose: Nummern oder Namen, durch Kommas getrennt

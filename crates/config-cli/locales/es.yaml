@@ -15,6 +15,13 @@ cost:
   file: se ignora todo el archivo
   item: se ignora la entrada
   key: se ignora la clave
+diff:
+  heading: '{from} → {to}: cambios: {count}, más permisivos: {loose}'
+  loosens: relaja
+  none: '{from} → {to}: sin cambios'
+  now: ahora
+  obeyed_only: escrito igual, pero se obedece de otro modo
+  reordered: los mismos elementos, en otro orden o cantidad
 edit:
   added: se añadió {value} a {key}
   added_already: 'sin cambios: {key} ya contiene {value}'
@@ -50,14 +57,14 @@ fleet:
   consent_given: dado
   consent_none: no dado
   consent_outdated: dado solo a una política anterior
-  consented: se dio el consentimiento a esta política
+  consented: se da el consentimiento a esta política
   digest: huella
   failed: falló
   held_back: retenido
   in_force: en vigor
   never: aún no se ha obtenido nada
   not_modified: sin cambios, según el servidor
-  revoked: se revocó el consentimiento
+  revoked: se revoca el consentimiento
   same: se obtuvo de nuevo la misma política
   url: dirección
 flowcast:
@@ -104,6 +111,17 @@ outcome:
   shadowed: anulado
   untrusted: no confiable
   won: gana
+overview:
+  check: '`strata {app} check` indica la solución'
+  missing: no se encontró nada de {apps}
+  more: y {count} más; `strata {app} check` da la lista completa
+  next: las capas van de menor a mayor; `strata APP explain KEY` dice por qué un ajuste tiene su valor
+  nothing: 'no se encontraron ajustes; se buscó en:'
+  one_value: 1 valor
+  overridden: todos anulados
+  own_app: '`strata app MANIFEST show` lee una aplicación propia'
+  sound: sin problemas
+  values: '{count} valores'
 policy:
   closed_by: salvo que la política defina {key}
   displaced: desplazado, por lo que no se aplica
@@ -196,6 +214,40 @@ rule:
   replace: gana la capa más alta
   trusted: gana la capa más alta que admitan las reglas de confianza
   union: las listas se unen entre capas, sin repeticiones
+said:
+  alias: escrito como {alias}, un alias
+  any_layer: '{value} gana en cualquier capa, y {layer} lo tiene'
+  default_model: el predeterminado es {model}
+  did_you_mean: ¿quiso decir {name}?
+  dropped: descartado al cargar
+  empty: un valor vacío no borra nada
+  expanded: se expande {token}
+  from_environment: se expande {token} desde el entorno
+  hidden: oculto por {file}
+  home: en esta carpeta porque {why}
+  instead: '`{command} env known` muestra las variables y `{command} env set NAME` guarda una desde la entrada estándar'
+  left_out: omitido al componer {layer}
+  listed: ya figura en {layer}
+  model: el modelo es {model}
+  model_alias: el alias {name} se sustituye por su entrada
+  moved: movido o sustituido tras combinar
+  no_terminal: setup necesita un terminal para preguntar
+  not_set: sin definir
+  one_variable: define 1 variable
+  only: solo se lee de {list}
+  overrides: '{layer} lo anula'
+  own_folder: Claude Code solo lee este archivo si se inicia en su carpeta
+  pins: '{layer} fija esta clave'
+  same_file: es el archivo del usuario, que se combina una sola vez
+  sources_flag: excluido por --setting-sources
+  stands_for: '{name} equivale a {model}'
+  strictest: gana el valor más estricto, y {layer} lo es más
+  tier: en su lugar rige el nivel {tier}
+  tiers: 'solo se lee de estos niveles de política: {list}'
+  unexpanded: '{token} queda tal cual: la variable no está definida'
+  variables: define {count} variables
+  voided: 'se ignora todo el archivo: {why}'
+  whole: todo el valor procede de {layer}
 setup:
   agent: Agente
   choose: Números o nombres, separados por comas

@@ -15,6 +15,13 @@ cost:
   file: tout le fichier est ignoré
   item: l'entrée est ignorée
   key: la clé est ignorée
+diff:
+  heading: '{from} → {to} : changements : {count}, plus permissifs : {loose}'
+  loosens: assouplit
+  none: '{from} → {to} : aucun changement'
+  now: maintenant
+  obeyed_only: écrit pareil, mais appliqué autrement
+  reordered: les mêmes éléments, dans un autre ordre ou nombre
 edit:
   added: '{value} ajouté à {key}'
   added_already: 'aucun changement : {key} contient déjà {value}'
@@ -43,22 +50,22 @@ explain:
   not_set: '{key} n''est pas défini'
 fleet:
   ago: il y a {span}
-  changed: nouvelle politique récupérée
+  changed: nouvelle stratégie récupérée
   confirm: Tapez {word} pour consentir
   confirmed: confirmée
   consent: consentement
   consent_given: donné
   consent_none: non donné
-  consent_outdated: donné seulement à une politique antérieure
-  consented: le consentement est donné à cette politique
+  consent_outdated: donné seulement à une stratégie antérieure
+  consented: le consentement est donné à cette stratégie
   digest: empreinte
   failed: échec
-  held_back: retenu
+  held_back: en attente
   in_force: en vigueur
-  never: rien de récupéré pour le moment
+  never: rien n'a encore été récupéré
   not_modified: inchangée, selon le serveur
-  revoked: le consentement est révoqué
-  same: même politique récupérée à nouveau
+  revoked: le consentement est retiré
+  same: même stratégie récupérée à nouveau
   url: adresse
 flowcast:
   command: commande
@@ -104,6 +111,17 @@ outcome:
   shadowed: supplanté
   untrusted: non fiable
   won: retenu
+overview:
+  check: '`strata {app} check` indique la solution'
+  missing: rien trouvé pour {apps}
+  more: et {count} de plus ; `strata {app} check` donne la liste complète
+  next: les couches vont de la plus basse à la plus haute ; `strata APP explain KEY` dit pourquoi un réglage a sa valeur
+  nothing: 'aucun réglage trouvé ; emplacements consultés :'
+  one_value: 1 valeur
+  overridden: toutes supplantées
+  own_app: '`strata app MANIFEST show` lit votre propre application'
+  sound: aucun problème
+  values: '{count} valeurs'
 policy:
   closed_by: sauf si la stratégie définit {key}
   displaced: évincé, donc non appliqué
@@ -196,6 +214,40 @@ rule:
   replace: la couche la plus haute l'emporte
   trusted: la plus haute couche admise par les règles de confiance l'emporte
   union: les listes des couches sont réunies, sans doublons
+said:
+  alias: écrit sous l'alias {alias}
+  any_layer: '{value} l''emporte dans toute couche, et {layer} l''a'
+  default_model: la valeur par défaut est {model}
+  did_you_mean: vouliez-vous dire {name} ?
+  dropped: écarté au chargement
+  empty: une valeur vide n'efface rien
+  expanded: '{token} est développé'
+  from_environment: '{token} est développé depuis l''environnement'
+  hidden: masqué par {file}
+  home: dans ce dossier car {why}
+  instead: '`{command} env known` liste les variables et `{command} env set NAME` en enregistre une depuis l''entrée standard'
+  left_out: écarté lors de la composition de {layer}
+  listed: figure déjà dans {layer}
+  model: le modèle est {model}
+  model_alias: l'alias {name} est remplacé par son entrée
+  moved: déplacé ou remplacé après la fusion
+  no_terminal: setup a besoin d'un terminal pour poser ses questions
+  not_set: non défini
+  one_variable: définit 1 variable
+  only: lu seulement dans {list}
+  overrides: '{layer} le remplace'
+  own_folder: Claude Code ne lit ce fichier que s'il est lancé dans son dossier
+  pins: '{layer} impose cette clé'
+  same_file: c'est le fichier de l'utilisateur, fusionné une seule fois
+  sources_flag: écarté par --setting-sources
+  stands_for: '{name} désigne {model}'
+  strictest: la valeur la plus stricte l'emporte, et {layer} est plus strict
+  tier: le niveau {tier} est en vigueur à sa place
+  tiers: 'lu seulement dans ces niveaux de stratégie : {list}'
+  unexpanded: '{token} reste tel quel : la variable n''est pas définie'
+  variables: définit {count} variables
+  voided: 'tout le fichier est ignoré : {why}'
+  whole: toute la valeur vient de {layer}
 setup:
   agent: Agent
   choose: Numéros ou noms, séparés par des virgules

@@ -15,6 +15,13 @@ cost:
   file: ファイル全体が無視されます
   item: この項目は無視されます
   key: このキーは無視されます
+diff:
+  heading: '{from} → {to}: 変更 {count} 件、緩和 {loose} 件'
+  loosens: 緩和
+  none: '{from} → {to}: 変更なし'
+  now: 現在
+  obeyed_only: 記述は同じですが、適用結果が異なります
+  reordered: 項目は同じで、順序または個数が異なります
 edit:
   added: '{key} に {value} を追加しました'
   added_already: '変更なし: {key} にはすでに {value} があります'
@@ -42,20 +49,20 @@ explain:
   not_obeyed: '{key} は設定されていますが、適用されません'
   not_set: '{key} は設定されていません'
 fleet:
-  ago: '{span} 前'
+  ago: '{span}前'
   changed: 新しいポリシーを取得しました
   confirm: 同意するには {word} と入力してください
   confirmed: 確認
   consent: 同意
-  consent_given: あり
-  consent_none: なし
-  consent_outdated: 以前のポリシーに対してのみ
+  consent_given: 同意済み
+  consent_none: 未同意
+  consent_outdated: 以前のポリシーにのみ同意済み
   consented: このポリシーに同意しました
   digest: ダイジェスト
   failed: 失敗
-  held_back: 保留中
+  held_back: 保留
   in_force: 有効
-  never: まだ取得していません
+  never: まだ何も取得していません
   not_modified: サーバーによると変更はありません
   revoked: 同意を取り消しました
   same: 同じポリシーを再取得しました
@@ -104,6 +111,17 @@ outcome:
   shadowed: 上書き済み
   untrusted: 信頼されない
   won: 採用
+overview:
+  check: 対処法は `strata {app} check` で確認できます
+  missing: '{apps} の設定は見つかりません'
+  more: ほか {count} 件。`strata {app} check` ですべて表示します
+  next: レイヤーは優先度の低い順です。値の理由は `strata APP explain KEY` で確認できます
+  nothing: '設定が見つかりません。次の場所を探しました:'
+  one_value: 値 1 個
+  overridden: すべて上書き済み
+  own_app: '`strata app MANIFEST show` で独自のアプリを読み込めます'
+  sound: 問題なし
+  values: 値 {count} 個
 policy:
   closed_by: ポリシーが {key} を設定しない限り
   displaced: 置き換えられたため適用されません
@@ -196,6 +214,40 @@ rule:
   replace: 最上位のレイヤーが優先されます
   trusted: 信頼ルールが認める最上位のレイヤーが優先されます
   union: リストはレイヤー間で重複なく結合されます
+said:
+  alias: 別名 {alias} で書かれています
+  any_layer: どのレイヤーの {value} も優先され、{layer} がその値です
+  default_model: 既定は {model} です
+  did_you_mean: '{name} のことですか？'
+  dropped: 読み込み時に破棄されました
+  empty: 空にしても何も消えません
+  expanded: '{token} を展開しました'
+  from_environment: '{token} を環境変数から展開しました'
+  hidden: '{file} に隠されています'
+  home: 'このホームを使う理由: {why}'
+  instead: '`{command} env known` で変数を一覧し、`{command} env set NAME` で標準入力から保存できます'
+  left_out: '{layer} の構成時に除かれました'
+  listed: '{layer} にすでにあります'
+  model: モデルは {model} です
+  model_alias: 別名 {name} はその定義に置き換えられます
+  moved: マージ後に移動または置換されました
+  no_terminal: setup の質問にはターミナルが必要です
+  not_set: 設定されていません
+  one_variable: 変数を 1 個定義しています
+  only: '{list} からのみ読まれます'
+  overrides: '{layer} が上書きしています'
+  own_folder: Claude Code はこのフォルダーで起動したときだけこのファイルを読みます
+  pins: '{layer} がこのキーを固定しています'
+  same_file: これはユーザーのファイルで、一度だけマージされます
+  sources_flag: --setting-sources により除外されています
+  stands_for: '{name} は {model} を指します'
+  strictest: 最も厳しい値が優先され、{layer} のほうが厳格です
+  tier: 代わりに {tier} 階層が有効です
+  tiers: '次のポリシー階層からのみ読まれます: {list}'
+  unexpanded: 変数が未設定のため {token} はそのままです
+  variables: 変数を {count} 個定義しています
+  voided: 'ファイル全体が無視されます: {why}'
+  whole: 値全体が {layer} から来ます
 setup:
   agent: エージェント
   choose: 番号または名前（カンマ区切り）

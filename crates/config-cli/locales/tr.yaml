@@ -15,6 +15,13 @@ cost:
   file: dosyanın tamamı yok sayılır
   item: girdi yok sayılır
   key: anahtar yok sayılır
+diff:
+  heading: '{from} → {to}: {count} değişti, {loose} gevşedi'
+  loosens: gevşetir
+  none: '{from} → {to}: değişiklik yok'
+  now: şimdi
+  obeyed_only: aynı yazılmış, ancak farklı uygulanıyor
+  reordered: aynı öğeler, farklı sırada veya sayıda
 edit:
   added: '{key} listesine {value} eklendi'
   added_already: 'değişiklik yok: {key} zaten {value} içeriyor'
@@ -55,9 +62,9 @@ fleet:
   failed: başarısız
   held_back: bekletiliyor
   in_force: yürürlükte
-  never: henüz bir şey alınmadı
-  not_modified: sunucuya göre değişmedi
-  revoked: onay geri alındı
+  never: henüz hiçbir şey alınmadı
+  not_modified: sunucuya göre değişmemiş
+  revoked: onay geri çekildi
   same: aynı ilke yeniden alındı
   url: adres
 flowcast:
@@ -104,6 +111,17 @@ outcome:
   shadowed: gölgelendi
   untrusted: güvenilmez
   won: kazandı
+overview:
+  check: '`strata {app} check` çözümü gösterir'
+  missing: '{apps} için bir şey bulunamadı'
+  more: ve {count} tane daha; `strata {app} check` tümünü listeler
+  next: katmanlar en alttan başlar; `strata APP explain KEY` bir ayarın neden o değerde olduğunu söyler
+  nothing: 'ayar bulunamadı; şu yerlere bakıldı:'
+  one_value: 1 değer
+  overridden: tümü geçersiz kılındı
+  own_app: '`strata app MANIFEST show` kendi uygulamanızı okur'
+  sound: sorun yok
+  values: '{count} değer'
 policy:
   closed_by: ilke {key} ayarlamadıkça
   displaced: yerini başkası aldı, bu yüzden uygulanmıyor
@@ -196,6 +214,40 @@ rule:
   replace: en üst katman kazanır
   trusted: güven kurallarının kabul ettiği en üst katman kazanır
   union: listeler katmanlar boyunca yinelemesiz birleştirilir
+said:
+  alias: '{alias} takma adıyla yazılmış'
+  any_layer: herhangi bir katmandaki {value} kazanır ve {layer} bunu içeriyor
+  default_model: 'varsayılan: {model}'
+  did_you_mean: '{name} mi demek istediniz?'
+  dropped: yüklenirken atıldı
+  empty: boş değer hiçbir şeyi silmez
+  expanded: '{token} genişletildi'
+  from_environment: '{token} ortamdan genişletildi'
+  hidden: '{file} tarafından gizleniyor'
+  home: bu klasörde, çünkü {why}
+  instead: '`{command} env known` değişkenleri listeler, `{command} env set NAME` standart girdiden birini kaydeder'
+  left_out: '{layer} oluşturulurken dışarıda kaldı'
+  listed: '{layer} içinde zaten var'
+  model: 'model: {model}'
+  model_alias: '{name} takma adı kendi girdisiyle değiştirilir'
+  moved: birleştirmeden sonra taşındı veya değiştirildi
+  no_terminal: setup soru sormak için bir uçbirime gerek duyar
+  not_set: ayarlı değil
+  one_variable: 1 değişken tanımlıyor
+  only: 'yalnızca şuradan okunur: {list}'
+  overrides: '{layer} bunu geçersiz kılıyor'
+  own_folder: Claude Code bu dosyayı yalnızca kendi klasöründe başlatıldığında okur
+  pins: '{layer} bu anahtarı sabitliyor'
+  same_file: bu, bir kez birleştirilen kullanıcı dosyasıdır
+  sources_flag: --setting-sources ile dışarıda bırakıldı
+  stands_for: '{name}, {model} demektir'
+  strictest: en katı değer kazanır ve {layer} daha katı
+  tier: bunun yerine {tier} kademesi yürürlükte
+  tiers: 'yalnızca şu ilke kademelerinden okunur: {list}'
+  unexpanded: '{token} yazıldığı gibi kalır: değişken ayarlı değil'
+  variables: '{count} değişken tanımlıyor'
+  voided: 'dosyanın tamamı yok sayılır: {why}'
+  whole: değerin tamamı {layer} katmanından gelir
 setup:
   agent: Ajan
   choose: Numaralar veya adlar, virgülle ayrılmış

@@ -15,6 +15,13 @@ cost:
   file: увесь файл ігнорується
   item: запис ігнорується
   key: ключ ігнорується
+diff:
+  heading: '{from} → {to}: змінено {count}, послаблено {loose}'
+  loosens: послаблює
+  none: '{from} → {to}: без змін'
+  now: зараз
+  obeyed_only: записано так само, але виконується інакше
+  reordered: ті самі елементи в іншому порядку або кількості
 edit:
   added: додано {value} до {key}
   added_already: 'без змін: {key} уже містить {value}'
@@ -49,14 +56,14 @@ fleet:
   consent: згода
   consent_given: надано
   consent_none: не надано
-  consent_outdated: надано лише для попередньої політики
+  consent_outdated: надано лише на попередню політику
   consented: згоду на цю політику надано
   digest: відбиток
   failed: збій
   held_back: притримано
-  in_force: чинне
+  in_force: діє
   never: ще нічого не отримано
-  not_modified: за відповіддю сервера, без змін
+  not_modified: за даними сервера, без змін
   revoked: згоду відкликано
   same: знову отримано ту саму політику
   url: адреса
@@ -104,6 +111,17 @@ outcome:
   shadowed: перекрито
   untrusted: без довіри
   won: перемогло
+overview:
+  check: '`strata {app} check` підкаже вихід'
+  missing: нічого не знайдено для {apps}
+  more: і ще {count}; `strata {app} check` покаже всі
+  next: шари подано від найнижчого; `strata APP explain KEY` пояснює, звідки взялося значення
+  nothing: 'налаштувань не знайдено; переглянуто такі місця:'
+  one_value: 1 значення
+  overridden: усе перекрито
+  own_app: '`strata app MANIFEST show` читає ваш власний застосунок'
+  sound: проблем немає
+  values: 'значень: {count}'
 policy:
   closed_by: якщо політика не задає {key}
   displaced: витіснено, тому не застосовується
@@ -196,6 +214,40 @@ rule:
   replace: перемагає найвищий шар
   trusted: перемагає найвищий шар, який допускають правила довіри
   union: списки з усіх шарів об'єднуються без повторів
+said:
+  alias: записано під псевдонімом {alias}
+  any_layer: '{value} перемагає з будь-якого шару, і {layer} його має'
+  default_model: 'типово: {model}'
+  did_you_mean: можливо, {name}?
+  dropped: відкинуто під час завантаження
+  empty: порожнє значення нічого не очищає
+  expanded: '{token} розгорнуто'
+  from_environment: '{token} розгорнуто із середовища'
+  hidden: приховано файлом {file}
+  home: у цій теці, бо {why}
+  instead: '`{command} env known` показує змінні, а `{command} env set NAME` зберігає одну зі стандартного вводу'
+  left_out: пропущено під час складання {layer}
+  listed: уже є в {layer}
+  model: 'модель: {model}'
+  model_alias: псевдонім {name} замінено його записом
+  moved: переміщено або замінено після об'єднання
+  no_terminal: setup потребує термінала для запитань
+  not_set: не задано
+  one_variable: визначає 1 змінну
+  only: читається лише з {list}
+  overrides: його перекриває {layer}
+  own_folder: Claude Code читає цей файл, лише коли запущений у його теці
+  pins: '{layer} закріплює цей ключ'
+  same_file: це файл користувача, який об'єднується один раз
+  sources_flag: виключено через --setting-sources
+  stands_for: '{name} означає {model}'
+  strictest: перемагає найсуворіше значення, а {layer} суворіший
+  tier: натомість діє рівень {tier}
+  tiers: 'читається лише з цих рівнів політики: {list}'
+  unexpanded: '{token} лишається як є: змінну не задано'
+  variables: 'визначає змінних: {count}'
+  voided: 'увесь файл ігнорується: {why}'
+  whole: усе значення походить із {layer}
 setup:
   agent: Агент
   choose: Номери або назви через кому

@@ -15,6 +15,13 @@ cost:
   file: 整个文件被忽略
   item: 该条目被忽略
   key: 该键被忽略
+diff:
+  heading: '{from} → {to}：{count} 项更改，{loose} 项放宽'
+  loosens: 放宽
+  none: '{from} → {to}：无更改'
+  now: 当前
+  obeyed_only: 写法相同，但实际遵循的不同
+  reordered: 条目相同，但顺序或数量不同
 edit:
   added: 已将 {value} 添加到 {key}
   added_already: 无更改：{key} 已包含 {value}
@@ -44,21 +51,21 @@ explain:
 fleet:
   ago: '{span}前'
   changed: 已获取新策略
-  confirm: 输入 {word} 表示同意
+  confirm: 输入 {word} 以表示同意
   confirmed: 已确认
   consent: 同意
-  consent_given: 已给予
-  consent_none: 未给予
-  consent_outdated: 仅针对先前的策略
+  consent_given: 已同意
+  consent_none: 未同意
+  consent_outdated: 仅同意了较早的策略
   consented: 已同意此策略
   digest: 摘要
   failed: 失败
   held_back: 暂缓
   in_force: 生效中
-  never: 尚未获取
+  never: 尚未获取任何内容
   not_modified: 服务器表示未修改
-  revoked: 已撤销同意
-  same: 再次获取了相同的策略
+  revoked: 已撤回同意
+  same: 再次获取到相同的策略
   url: 地址
 flowcast:
   command: 命令
@@ -104,6 +111,17 @@ outcome:
   shadowed: 被覆盖
   untrusted: 不受信任
   won: 生效
+overview:
+  check: '`strata {app} check` 给出解决办法'
+  missing: 未找到 {apps} 的设置
+  more: 另有 {count} 项；`strata {app} check` 可列出全部
+  next: 各层按优先级从低到高列出；`strata APP explain KEY` 说明某项设置为何取该值
+  nothing: 未找到设置；已查找以下位置：
+  one_value: 1 个值
+  overridden: 全部被覆盖
+  own_app: '`strata app MANIFEST show` 可读取你自己的应用'
+  sound: 没有问题
+  values: '{count} 个值'
 policy:
   closed_by: 除非策略设置了 {key}
   displaced: 已被取代，因此不执行
@@ -196,6 +214,40 @@ rule:
   replace: 最高层优先
   trusted: 信任规则允许的最高层优先
   union: 各层的列表合并并去重
+said:
+  alias: 写作别名 {alias}
+  any_layer: 任一层为 {value} 即生效，而 {layer} 正是如此
+  default_model: 默认为 {model}
+  did_you_mean: 你是指 {name} 吗？
+  dropped: 加载时被丢弃
+  empty: 空值不会清除任何内容
+  expanded: '{token} 已展开'
+  from_environment: '{token} 已从环境展开'
+  hidden: 被 {file} 遮蔽
+  home: 位于此主目录，因为{why}
+  instead: '`{command} env known` 列出变量，`{command} env set NAME` 从标准输入保存一个变量'
+  left_out: 组合 {layer} 时被略去
+  listed: 已在 {layer} 中列出
+  model: 模型为 {model}
+  model_alias: 别名 {name} 被替换为其条目
+  moved: 合并后被移动或替换
+  no_terminal: setup 需要终端才能提问
+  not_set: 未设置
+  one_variable: 定义了 1 个变量
+  only: 仅从 {list} 读取
+  overrides: 被 {layer} 覆盖
+  own_folder: Claude Code 仅在从该文件夹启动时读取此文件
+  pins: '{layer} 固定了此键'
+  same_file: 这是用户文件，只合并一次
+  sources_flag: 被 --setting-sources 排除
+  stands_for: '{name} 代表 {model}'
+  strictest: 最严格的值优先，而 {layer} 更严格
+  tier: 生效的是 {tier} 级策略
+  tiers: 仅从这些策略级别读取：{list}
+  unexpanded: '{token} 保持原样：变量未设置'
+  variables: 定义了 {count} 个变量
+  voided: 整个文件被忽略：{why}
+  whole: 整个值来自 {layer}
 setup:
   agent: 智能体
   choose: 编号或名称，用逗号分隔

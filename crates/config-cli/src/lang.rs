@@ -4,6 +4,7 @@
 //! language's pack is parsed only then, so a command that prints no message pays for neither.
 
 mod language;
+mod sentence;
 
 use std::fmt::{Display, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -74,6 +75,11 @@ fn current() -> Language {
 /// The message at `key` in the current language, or else `english`.
 pub(crate) fn message(key: &str, english: &str, values: &[(&str, &dyn Display)]) -> String {
     fill(current().message(key).unwrap_or(english), values)
+}
+
+/// A sentence from the library, which speaks only English, in the current language if the packs have it.
+pub(crate) fn sentence(english: &str) -> String {
+    sentence::translate(english, current())
 }
 
 /// Replaces each `{name}` once. What a value holds is never taken for a placeholder.

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use config_apps::Tool;
 use config_core::{Diagnostic, Error, Layer, Severity, Snapshot, Status, Value, map, printable};
 
+use crate::lang;
 use crate::session::{Exit, Session};
 use crate::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::table::{Table, shorten};
@@ -171,7 +172,7 @@ impl Found {
             let detail = match layer.status() {
                 Status::Loaded => share.keys[..share.keys.len().min(20)].join(", "),
                 Status::Invalid => String::new(),
-                _ => layer.reason().unwrap_or_default().to_owned(),
+                _ => lang::sentence(layer.reason().unwrap_or_default()),
             };
             table.row([
                 (format!("{branch} {}", style::layer_name(layer.name(), layer.tier())), LAYER),

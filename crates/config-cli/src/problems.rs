@@ -5,6 +5,7 @@ use std::fmt::Write;
 use config_core::{Cost, Diagnostic, KeyPath, Secrets, Severity, Snapshot, printable};
 use unicode_width::UnicodeWidthStr;
 
+use crate::lang;
 use crate::session::Session;
 use crate::style::{self, FAINT, STRONG, paint};
 use crate::table::shorten;
@@ -62,7 +63,8 @@ impl Session {
             true => String::new(),
             false => format!("{}: ", shorten(diagnostic.path.to_string(), 100)),
         };
-        let headline = paint(STRONG, format_args!("{key}{}", printable(&diagnostic.message)));
+        let message = lang::sentence(&diagnostic.message);
+        let headline = paint(STRONG, format_args!("{key}{}", printable(&message)));
         let mut text = format!(
             "{}: {headline}\n",
             paint(colour, format_args!("{severity}[{}]", diagnostic.code))
@@ -95,7 +97,8 @@ impl Session {
             line(format!("  {}: {}", paint(STRONG, t!("problems.cost", "cost")), loss(cost)));
         }
         if let Some(help) = &diagnostic.help {
-            line(format!("  {}: {}", paint(STRONG, t!("problems.help", "help")), printable(help)));
+            let help = lang::sentence(help);
+            line(format!("  {}: {}", paint(STRONG, t!("problems.help", "help")), printable(&help)));
         }
         text
     }

@@ -23,6 +23,7 @@ mod flowcast;
 mod hermes;
 mod hermes_homes;
 mod json;
+mod languages;
 mod manifest;
 mod overview;
 mod reading;

@@ -8,6 +8,7 @@ use config_core::{
 };
 
 use crate::json;
+use crate::lang;
 use crate::session::{Exit, Session};
 use crate::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::table::{Table, brief, shorten};
@@ -125,11 +126,15 @@ fn evidence(session: &Session, explanation: &Explanation) -> String {
             .reason
             .iter()
             .filter(|_| !repeated)
-            .for_each(|reason| table.note(1, &format!("└ {reason}"), FAINT));
+            .for_each(|reason| table.note(1, &format!("└ {}", lang::sentence(reason)), FAINT));
     }
     for step in &explanation.steps {
         let source = step.location.as_ref().map(|at| format!(" ({})", session.place(at)));
-        table.note(0, &format!("→ {}{}", step.text, source.unwrap_or_default()), PLAIN);
+        table.note(
+            0,
+            &format!("→ {}{}", lang::sentence(&step.text), source.unwrap_or_default()),
+            PLAIN,
+        );
     }
     table.render()
 }

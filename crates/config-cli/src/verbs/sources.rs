@@ -4,6 +4,7 @@ use config_apps::Tool;
 use config_core::{Error, KeyPath, Layer, Status, map};
 
 use crate::json;
+use crate::lang;
 use crate::session::{Exit, Session};
 use crate::style::{self, FAINT, LAYER, PLAIN, paint};
 use crate::table::Table;
@@ -47,5 +48,5 @@ fn add(table: &mut Table, session: &Session, layer: &Layer) {
         (place, if layer.status() == Status::Absent { FAINT } else { PLAIN }),
         (size, FAINT),
     ]);
-    layer.reason().into_iter().for_each(|reason| table.note(2, reason, FAINT));
+    layer.reason().into_iter().for_each(|reason| table.note(2, &lang::sentence(reason), FAINT));
 }

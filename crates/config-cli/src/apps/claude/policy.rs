@@ -7,6 +7,7 @@ use config_apps::claude::{Claude, HelperState, PolicyOverview, RemoteState, Serv
 use config_core::{Error, KeyPath, Layer, Location, Secrets, Snapshot, Status, Value, map};
 
 use crate::json;
+use crate::lang;
 use crate::session::{Exit, Session};
 use crate::style::{self, BAD, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::table::{Table, brief, shorten};
@@ -153,7 +154,9 @@ impl<'a> Report<'a> {
                 style::status(part.status()),
                 (place, if part.status() == Status::Absent { FAINT } else { PLAIN }),
             ]);
-            part.reason().into_iter().for_each(|reason| table.note(2, reason, FAINT));
+            part.reason()
+                .into_iter()
+                .for_each(|reason| table.note(2, &lang::sentence(reason), FAINT));
         }
         table
     }
