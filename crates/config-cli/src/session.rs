@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use config_core::{Diagnostic, Error, ErrorKind, Location, Secrets, Snapshot, printable};
-use config_sources::Host;
+use config_sources::{Host, Platform};
 
 use crate::args::Options;
 use crate::console::Console;
@@ -50,6 +50,14 @@ impl Session {
         let mut host = Host::current()?;
         if let Some(root) = &options.root {
             host = host.with_root(real_folder("--root", root)?);
+        }
+        if let Some(system) = options.platform.as_deref() {
+            host = host.with_platform(match system {
+                "macos" => Platform::MacOs,
+                "windows" => Platform::Windows,
+                "wsl" => Platform::Wsl,
+                _ => Platform::Linux,
+            });
         }
         if let Some(home) = &options.home {
             host = host.with_home(real_folder("--home", home)?);

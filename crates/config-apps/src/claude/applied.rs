@@ -1,5 +1,7 @@
 //! The model, effort and advisor that a session would start with, and why.
 
+use std::collections::HashSet;
+
 use config_sources::{
     Diagnostic, Host, KeyPath, Layer, Origin, Snapshot, Status, Step, Value, map, printable,
 };
@@ -10,6 +12,10 @@ use super::tables::{self, lookup};
 use super::trust::policy_layer;
 
 const LONG_CONTEXT: &str = "[1m]";
+/// The known models whose full ids end in a date.
+const DATED: [&str; 3] =
+    ["claude-opus-4-5-20251101", "claude-sonnet-4-5-20250929", "claude-haiku-4-5-20251001"];
+
 const EFFORT_VARIABLE: &str = "CLAUDE_CODE_EFFORT_LEVEL";
 
 /// What a session would use, given an API key, the first-party provider and a fresh home.
@@ -171,11 +177,14 @@ impl<'a> Session<'a> {
         }
         let Some(list) = self.snapshot.effective().get("availableModels") else { return Some(id) };
         let allowlist = Allowlist::new(list);
-        if self.allows(&allowlist, choice, &id) {
+        // A retired name is judged as it is written, and only then remapped.
+        if self.allows(&allowlist, if alias_family(choice).is_some() { &id } else { choice }) {
             return Some(id);
         }
         let newest = lookup(tables::MODEL_FAMILIES, &bare(choice)).and_then(|versions| {
-            versions.iter().find(|version| self.allows(&allowlist, version, version))
+            let dated =
+                |id: &&'static str| DATED.into_iter().find(|full| extends(full, id)).unwrap_or(id);
+            versions.iter().map(dated).find(|id| self.allows(&allowlist, id))
         });
         let instead =
             if newest.is_some() { "the newest version that it allows" } else { "the default" };
@@ -200,14 +209,20 @@ impl<'a> Session<'a> {
         let settings = policy.unwrap_or(self.snapshot.effective());
         let enforced =
             settings.get("enforceAvailableModels").and_then(Value::as_bool) == Some(true);
-        let Some(list) = settings.get("availableModels").filter(|_| enforced) else { return usual };
+        let Some(list) =
+            settings.get("availableModels").filter(|_| enforced && !self.policy_is_unusable())
+        else {
+            return usual;
+        };
         let allowlist = Allowlist::new(list);
-        if self.allows(&allowlist, &usual, &usual) {
+        if self.allows(&allowlist, &usual) {
             return usual;
         }
+        let mut seen = HashSet::new();
         let named = list
             .items()
             .iter()
+            .filter(|entry| seen.insert(entry.as_str().map(bare)))
             .find_map(|entry| Some((self.known(&allowlist, entry.as_str()?)?, entry.origin())));
         let Some((id, origin)) = named else { return usual };
         self.say(
@@ -221,20 +236,21 @@ impl<'a> Session<'a> {
     fn known(&self, allowlist: &Allowlist, entry: &str) -> Option<String> {
         let (name, suffix) = (bare(entry), split_suffix(trim(entry)).1);
         if alias_family(entry).is_some() {
-            let id = self.expand(entry);
-            return self.allows(allowlist, entry, &id).then_some(id);
+            let built_in = lookup(tables::MODEL_ALIASES, &name).map(|id| format!("{id}{suffix}"));
+            return [self.expand(entry)]
+                .into_iter()
+                .chain(built_in)
+                .find(|id| self.allows(allowlist, id));
         }
         let id = if name.starts_with("claude-") { name } else { format!("claude-{name}") };
         let mut versions = tables::MODEL_FAMILIES.iter().flat_map(|family| family.1);
         versions.any(|version| extends(&id, version)).then(|| id + suffix)
     }
 
-    fn allows(&self, allowlist: &Allowlist, choice: &str, id: &str) -> bool {
-        let (choice, id) = (bare(choice), bare(id));
+    fn allows(&self, allowlist: &Allowlist, id: &str) -> bool {
+        let id = bare(id);
         allowlist.entries.iter().any(|entry| match lookup(tables::MODEL_FAMILIES, entry) {
-            Some(_) => {
-                !allowlist.narrowed.contains(&&**entry) && (choice == *entry || id.contains(entry))
-            }
+            Some(_) => !allowlist.narrowed.contains(&&**entry) && id.contains(entry),
             None if alias_family(entry).is_some() => bare(&self.expand(entry)) == id,
             None => {
                 extends(&id, entry)
@@ -251,7 +267,7 @@ impl<'a> Session<'a> {
         let known =
             lookup(tables::MODEL_ALIASES, &folded).or(lookup(tables::REMAPPED_MODELS, &folded));
         match target.or(known.copied()) {
-            Some(id) if suffix.is_empty() => id.to_owned(),
+            Some(id) if suffix.is_empty() || folded == "best" => id.to_owned(),
             Some(id) => format!("{}{suffix}", split_suffix(id).0),
             None => format!("{written}{suffix}"),
         }

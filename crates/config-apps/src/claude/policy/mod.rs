@@ -3,6 +3,7 @@
 //! A release assembles its policy from the steps here; [`source`] does so for 2.1.235.
 
 pub(super) mod across;
+pub(super) mod credentials;
 pub(super) mod faults;
 pub(super) mod helpers;
 mod overview;
@@ -37,11 +38,14 @@ pub(super) fn source(options: &Options, remote: &Remote) -> Policy {
                 let slice = parent::slice();
                 slice.place(slice.cut(policy), policy, context);
             }
-            parent::host_overlay(policy, &[], context);
             Ok(())
         })
         .step(across::obeyed)
         .step(helpers::step(release, options, remote))
+        .step(|policy: &mut Composition, context: &Context<'_>| {
+            parent::host_overlay(policy, &[], context);
+            Ok(())
+        })
         .step(|policy: &mut Composition, context: &Context<'_>| {
             start::conditions(policy, release, context)
         })

@@ -1,13 +1,10 @@
 //! What a program that embeds Claude Code may add to the policy.
 
-use config_policy::{Composition, Keep, Slice};
-use config_sources::{Context, KeyPath, Map, Origin, Value, map};
+use config_policy::{Composition, HELPER_TIER, Keep, Slice};
+use config_sources::{Context, KeyPath, Map, Value, map};
 
-use super::is_on;
+use super::{credentials, is_on};
 use crate::claude::tables;
-
-pub(crate) const AWS_VARIABLES: [&str; 3] =
-    ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"];
 
 /// The parent's valid settings, whole.
 pub(crate) fn settings(policy: &Composition) -> Option<&Value> {
@@ -73,28 +70,14 @@ fn denials(modes: &Value) -> Value {
 }
 
 fn suppressors(pairs: &Value) -> Option<Value> {
-    let names =
-        || pairs.items().iter().flat_map(Value::entries).filter_map(|(_, name)| name.as_str());
-    let named = AWS_VARIABLES.into_iter().filter(|usual| names().any(|name| name == *usual));
-    Some(placeholder_pairs(named, "PARENT_PAIR_SUPPRESSOR", pairs.origin()))
-        .filter(|pairs| !pairs.is_leaf())
-}
-
-/// Pairs that name the usual variables, so that the program does not pair them by itself, and that
-/// can never be completed.
-pub(crate) fn placeholder_pairs<'a>(
-    names: impl Iterator<Item = &'a str>,
-    word: &str,
-    origin: Origin,
-) -> Value {
-    let pair = |(name, serial)| map! { "accessKeyIdVar" => name, "secretAccessKeyVar" => format!("_{word}_{serial}_") };
-    let mut pairs: Value = names.zip(1..).map(pair).collect();
-    pairs.walk_mut(|_, node| *node = std::mem::take(node).with_origin(origin));
-    pairs
+    let names = credentials::usual_variables(pairs.items());
+    let placeholders = credentials::placeholders(&names, "PARENT_PAIR_SUPPRESSOR", pairs.origin());
+    (!names.is_empty()).then(|| Value::from(placeholders).with_origin(pairs.origin()))
 }
 
 /// When the host manages the provider, it chooses the models in policy's place. The keys in `also`
-/// are treated like `model`. Returns whether it does.
+/// are treated like `model`. Returns whether the parent's choice is taken, which under a helper's
+/// policy it is not.
 pub(crate) fn host_overlay(policy: &mut Composition, also: &[&str], context: &Context<'_>) -> bool {
     if !is_on(context.host().var(tables::HOST_SWITCH)) {
         return false;
@@ -104,8 +87,8 @@ pub(crate) fn host_overlay(policy: &mut Composition, also: &[&str], context: &Co
         tables::HOST_REMOVES_VARIABLES.iter().map(|name| KeyPath::from_iter(["env", name]));
     let keys = tables::HOST_REMOVES.iter().chain(also).map(|key| KeyPath::dotted(key));
     policy.withhold(&keys.chain(variables).collect::<Vec<_>>(), &reason);
-    if policy.value().get("env").is_some_and(Value::is_leaf) {
-        policy.withhold(&[KeyPath::dotted("env")], &reason);
+    if policy.origin().is_some_and(|tier| tier.name() == HELPER_TIER) {
+        return false;
     }
     for key in tables::HOST_GIVES.iter().chain(also) {
         if let Some(value) = settings(policy).and_then(|parent| parent.get(key)).cloned() {

@@ -4,8 +4,7 @@ use config_policy::{StandIn, StandIns};
 use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Segment, Shape, Value, map};
 
 use super::faults::CREDENTIALS;
-use super::parent::{AWS_VARIABLES, placeholder_pairs};
-use super::{faults, helpers};
+use super::{credentials, faults, helpers};
 use crate::claude::release::Release;
 use crate::claude::tables;
 
@@ -26,8 +25,10 @@ pub(super) fn key_by_key(layer: &mut Layer, release: &Release, context: &Context
         let becomes =
             tables::INVALID_BECOMES.iter().map(|(key, value)| StandIn::new(key, value).counted());
         StandIns::from_iter(becomes).repair(release.settings, layer);
-        sandbox(layer, release.settings);
-        drop_invalid_entries(layer, release.settings, tables::DROPPED_SILENTLY);
+        credentials::check_pairs_apart(layer, release.settings, context.host(), |layer| {
+            sandbox(layer, release.settings);
+            drop_invalid_entries(layer, release.settings, tables::DROPPED_SILENTLY);
+        });
     });
 }
 
@@ -37,7 +38,7 @@ fn sandbox(layer: &mut Layer, shape: &Shape) {
     if layer.value().and_then(|settings| settings.at(&key)).is_none() {
         return;
     }
-    credentials(layer, shape);
+    credentials::repair_lists(layer, shape);
     StandIns::from_iter(credential_stand_ins()).repair(shape, layer);
     let Some(kept) = layer.value_mut().and_then(|settings| settings.remove(&key)) else { return };
     let rest =
@@ -57,91 +58,6 @@ fn sandbox(layer: &mut Layer, shape: &Shape) {
         layer.report(note.with_path(key.clone()).at(kept.origin()));
     }
     layer.value_mut().into_iter().for_each(|settings| settings.set(&key, kept.clone()));
-}
-
-/// Repairs the lists in `sandbox.credentials`. Returns those that faults have left empty.
-pub(crate) fn credentials(layer: &mut Layer, shape: &Shape) -> Vec<KeyPath> {
-    let block = KeyPath::dotted(CREDENTIALS);
-    let mut emptied = Vec::new();
-    for (list, subject) in [("files", "path"), ("envVars", "name")] {
-        let key = block.child(list);
-        let (Some(written), Some(entry_shape)) = (written_at(layer, &key), shape.at(&key.child(0)))
-        else {
-            continue;
-        };
-        let entries = if written.as_map().is_some() {
-            std::slice::from_ref(&written)
-        } else {
-            written.items()
-        };
-        if written.as_list().is_none() {
-            let mut fault = Diagnostic::warning(
-                "policy-repaired",
-                format!("expected a list, found {}", written.kind()),
-            );
-            fault = fault
-                .with_help("put the entries in a list: [ … ]")
-                .with_path(key.clone())
-                .at(written.origin());
-            if entries.is_empty() {
-                faults::report(layer, fault.with_cost(Cost::Key), &key)
-            } else {
-                layer.report(fault)
-            }
-        }
-        let mut repair = |(index, entry): (usize, &Value)| {
-            let Some(mut fault) = fault_of(entry_shape, entry) else { return Some(entry.clone()) };
-            fault.path = key.child(index).join(&fault.path);
-            let denial =
-                denial(entry, subject).filter(|denial| entry_shape.check(denial).value.is_some());
-            if denial.is_some() {
-                (fault.code, fault.severity, fault.cost) =
-                    ("policy-stand-in", config_sources::Severity::Warning, None);
-                fault.message += "; a denial stands in for the entry";
-                layer.report(fault);
-            } else {
-                faults::report(layer, fault.with_cost(Cost::Item), &key.child(index));
-            }
-            denial
-        };
-        let repaired: Value = entries.iter().enumerate().filter_map(&mut repair).collect();
-        emptied.extend((repaired.is_leaf() && repaired != written).then(|| key.clone()));
-        set(layer, &key, repaired.with_origin(written.origin()));
-    }
-    aws_pairs(layer, shape, &block);
-    emptied
-}
-
-/// The entry as a plain denial, if its mode is a known one.
-fn denial(entry: &Value, subject: &str) -> Option<Value> {
-    let mode = entry.get("mode").filter(|mode| matches!(mode.as_str(), Some("deny" | "mask")))?;
-    let deny = Value::from("deny").with_origin(mode.origin());
-    Some(map! { subject => entry.get(subject)?, "mode" => deny }.with_origin(entry.origin()))
-}
-
-/// Pairs that cannot be read must not leave the usual variables to be paired automatically.
-fn aws_pairs(layer: &mut Layer, shape: &Shape, block: &KeyPath) {
-    let key = block.child("awsPairs");
-    let unreadable = written_at(layer, block).filter(|block| block.as_map().is_none());
-    let invalid =
-        |pairs: &Value| shape.at(&key).is_some_and(|shape| shape.check(pairs).value.is_none());
-    let Some(written) = unreadable.clone().or(written_at(layer, &key).filter(invalid)) else {
-        return;
-    };
-    let pairs =
-        placeholder_pairs(AWS_VARIABLES.into_iter(), "INVALID_PAIR_SUPPRESSOR", written.origin());
-    let message = "cannot be read; placeholders stand in, so that no AWS credentials are paired";
-    let warning = Diagnostic::warning("policy-stand-in", message)
-        .with_help("correct the value, or remove it");
-    layer.report(
-        warning
-            .with_path(if unreadable.is_some() { block.clone() } else { key.clone() })
-            .at(written.origin()),
-    );
-    if unreadable.is_some() {
-        StandIns::from_iter(credential_stand_ins()).repair(shape, layer);
-    }
-    set(layer, &key, pairs);
 }
 
 fn credential_stand_ins() -> impl Iterator<Item = StandIn> {

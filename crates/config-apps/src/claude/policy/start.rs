@@ -36,19 +36,17 @@ pub(crate) fn conditions(
             return Err(policy.place(about(fault)).into());
         }
     }
-    let method =
-        settings.get("forceLoginMethod").filter(|method| method.as_str() == Some("claudeai"));
-    let login = method
-        .map(|m| ("forceLoginMethod", m))
-        .or(settings.get("forceLoginOrgUUID").map(|id| ("forceLoginOrgUUID", id)));
-    if let Some((key, value)) =
-        login.filter(|_| context.host().var("ANTHROPIC_API_KEY").is_some_and(|key| !key.is_empty()))
-    {
-        let warning = Diagnostic::warning(
-            "login-required",
-            "policy asks for a login, so Claude Code would not start with ANTHROPIC_API_KEY set",
-        )
-        .with_help("unset the variable, and log in");
+    let method = settings.get("forceLoginMethod").filter(|method| {
+        release.logins_without_key.iter().any(|login| method.as_str() == Some(login))
+    });
+    let login = method.map(|method| ("forceLoginMethod", method));
+    let login = login.or(settings.get("forceLoginOrgUUID").map(|id| ("forceLoginOrgUUID", id)));
+    let has_key = || context.host().var("ANTHROPIC_API_KEY").is_some_and(|key| !key.is_empty());
+    if let Some((key, value)) = login.filter(|_| has_key()) {
+        let message =
+            "policy asks for a login, so Claude Code would not start with ANTHROPIC_API_KEY set";
+        let warning = Diagnostic::warning("login-required", message)
+            .with_help("unset the variable, and log in");
         let warning = policy.place(warning.with_path(KeyPath::dotted(key)).at(value.origin()));
         policy.report(warning);
     }

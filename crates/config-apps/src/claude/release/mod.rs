@@ -25,6 +25,7 @@ pub(crate) static V2_1_235: Release = Release {
     adapt: |app| app,
     policy: policy::source,
     helper_env: &["user", "flag"],
+    logins_without_key: &["claudeai"],
     knows_applied: true,
 };
 
@@ -47,6 +48,8 @@ pub(crate) struct Release {
     pub(crate) policy: fn(&Options, &Remote) -> Policy,
     /// The layers below policy whose `env` a policy helper gets.
     pub(crate) helper_env: &'static [&'static str],
+    /// The values of policy's `forceLoginMethod` under which an API key stops the program.
+    pub(crate) logins_without_key: &'static [&'static str],
     /// Whether it is known which model and effort a session would start with.
     pub(crate) knows_applied: bool,
 }

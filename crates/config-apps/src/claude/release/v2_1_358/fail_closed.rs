@@ -8,7 +8,7 @@ use config_sources::{
 use super::{RELEASE, cut_deep_values, data, hooks, policy_lists};
 use crate::claude::policy::faults::{self, CREDENTIALS};
 use crate::claude::policy::repair::{self, set, written_at};
-use crate::claude::policy::{WSL_SWITCH, helpers};
+use crate::claude::policy::{WSL_SWITCH, credentials, helpers};
 use crate::claude::tables::{Literal, lookup};
 
 /// The maps whose fields are judged one by one, inner ones first.
@@ -39,24 +39,31 @@ pub(super) fn check(layer: &mut Layer, context: &Context<'_>) -> Result<(), Erro
         guard_hooks(layer, shape);
         read_leniently(layer, &written);
         policy_lists::top_level(layer, shape);
-        stand_ins(&written).repair(shape, layer);
-        for list in repair::credentials(layer, shape) {
-            let origin = written.at(&list).map(Value::origin).unwrap_or_default();
-            StandIn::new(&list.to_string(), Vec::new()).put(layer, origin);
-        }
-        let present = || BLOCKS.iter().filter(|block| written.find(block).is_some());
-        let weakened: Vec<_> = present().flat_map(|block| fields(layer, shape, block)).collect();
-        withhold_grants(layer, &weakened);
-        for block in present().filter(|block| !written.find(block).is_some_and(Value::is_leaf)) {
-            let key = KeyPath::dotted(block);
-            if written_at(layer, &key).is_some_and(|left| left.as_map().is_some() && left.is_leaf())
-            {
-                remove(layer, &key);
-            }
-        }
-        repair::drop_invalid_entries(layer, shape, data::SILENT);
+        credentials::check_pairs_apart(layer, shape, context.host(), |layer| {
+            stand_ins(&written).repair(shape, layer);
+            blocks(layer, shape, &written);
+            repair::drop_invalid_entries(layer, shape, data::SILENT);
+        });
     });
     Ok(())
+}
+
+/// Drops what is invalid inside each block, and then a block that this has emptied.
+fn blocks(layer: &mut Layer, shape: &Shape, written: &Value) {
+    for list in credentials::repair_lists(layer, shape) {
+        let origin = written.at(&list).map(Value::origin).unwrap_or_default();
+        StandIn::new(&list.to_string(), Vec::new()).put(layer, origin);
+    }
+    let present = || {
+        BLOCKS.iter().filter(|block| written.find(block).is_some_and(|fields| !fields.is_leaf()))
+    };
+    let weakened: Vec<_> = present().flat_map(|block| fields(layer, shape, block)).collect();
+    withhold_grants(layer, &weakened);
+    for key in present().map(|block| KeyPath::dotted(block)) {
+        if written_at(layer, &key).is_some_and(|left| left.as_map().is_some() && left.is_leaf()) {
+            remove(layer, &key);
+        }
+    }
 }
 
 fn stand_in(key: &str, value: &Literal) -> StandIn {
@@ -112,6 +119,7 @@ fn guard_hooks(layer: &mut Layer, shape: &Shape) {
 fn read_leniently(layer: &mut Layer, written: &Value) {
     let blocks = BLOCKS.iter().filter_map(|block| Some((*block, written.find(block)?)));
     for (block, fields) in blocks.chain([("", written)]) {
+        let mut absent = Vec::new();
         let is_odd = |value: &Value| {
             value.is_null()
                 || value.as_bool() == Some(false)
@@ -134,7 +142,7 @@ fn read_leniently(layer: &mut Layer, written: &Value) {
                 {
                     continue;
                 }
-                remove(layer, &key);
+                absent.push(key.clone());
                 if is_block || !block.is_empty() && dotted != MODE && (is_switch || row.is_some()) {
                     warn(layer, "null is read as not set", "give it a value, or remove it");
                 }
@@ -152,6 +160,7 @@ fn read_leniently(layer: &mut Layer, written: &Value) {
                 warn(layer, &format!("this text is read as {word}"), "remove the quotes");
             }
         }
+        layer.value_mut().into_iter().for_each(|settings| settings.remove_all(&absent));
     }
 }
 
@@ -215,7 +224,11 @@ fn withhold_grants(layer: &mut Layer, weakened: &[KeyPath]) {
             .at(value.origin())
         };
         for key in grants.iter().map(|grant| KeyPath::dotted(grant)) {
-            if let Some(grant) = remove(layer, &key) {
+            // `allow` would be folded into `allowWrite` later.
+            let folded = KeyPath::dotted("sandbox.filesystem.allow");
+            let folded = (key.to_string() == "sandbox.filesystem.allowWrite")
+                .then(|| remove(layer, &folded));
+            if let Some(grant) = remove(layer, &key).or(folded.flatten()) {
                 layer.report(warning(key, &grant).with_cost(Cost::Key));
             }
         }

@@ -27,6 +27,7 @@ pub(super) static RELEASE: Release = Release {
     adapt,
     policy: tiers::policy,
     helper_env: &[],
+    logins_without_key: &["claudeai", "console"],
     knows_applied: false,
 };
 

@@ -162,5 +162,7 @@ pub(super) fn denied_paths(layer: &mut Layer, filesystem: &Shape, key: &KeyPath)
         let fault = repair::fault_of(filesystem, &map! { "deny" => Value::from_iter([item]) })?;
         Some(fault.with_path(KeyPath::root()))
     };
-    !retain_items(layer, key, fault).is_empty()
+    let dropped = retain_items(layer, key, fault);
+    dropped.iter().for_each(|&index| note_name(layer, key, index));
+    !dropped.is_empty()
 }

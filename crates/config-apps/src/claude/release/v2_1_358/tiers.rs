@@ -27,6 +27,7 @@ pub(super) fn policy(options: &Options, remote: &Remote) -> Policy {
         .step(add_parent)
         .step(across::obeyed)
         .step(helpers::step(&RELEASE, options, remote))
+        .step(host_overlay)
         .step(|policy: &mut Composition, context: &Context<'_>| {
             start::conditions(policy, &RELEASE, context)
         })
@@ -134,6 +135,10 @@ fn add_parent(policy: &mut Composition, context: &Context<'_>) -> Result<(), Err
             policy.report(warning);
         }
     }
+    Ok(())
+}
+
+fn host_overlay(policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
     if parent::host_overlay(policy, &["modelPicker"], context)
         && let Some(denied) =
             parent::settings(policy).and_then(|parent| parent.get("deniedModels")).cloned()

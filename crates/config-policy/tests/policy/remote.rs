@@ -1,0 +1,139 @@
+//! The remote cache: its storage view, its epochs and its three payloads.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use config_policy::{MAX_POLICY_BYTES, Policy, Remote, RemoteState, StandDown, Storage, Tier};
+use config_sources::{Context, Document, Snapshot};
+
+use crate::Machine;
+
+const CACHE: &str = "home/cache.json";
+const ON_DISK: &str = r#"{"from":"disk"}"#;
+const IN_VIEW: &str = r#"{"from":"view"}"#;
+
+fn session() -> (Remote, Policy) {
+    let remote = Remote::new()
+        .cache_file("~/cache.json")
+        .dangerous("run".parse().unwrap())
+        .allow_variables("env", |name| name == "TIMEOUT");
+    (remote.clone(), Policy::new().tier(Tier::admin("remote", remote)))
+}
+
+struct View<F>(F);
+
+impl<F: Fn() -> Result<Option<String>, StandDown> + Send + Sync> Storage for View<F> {
+    fn read(&self, _: &Context<'_>) -> Result<Option<Document>, StandDown> {
+        Ok((self.0)()?.map(|text| Document::from_text("<view>", &text)))
+    }
+}
+
+fn state(snapshot: &Snapshot) -> &RemoteState {
+    snapshot.sources().find_map(|layer| layer.detail()).unwrap()
+}
+
+fn padded(len: u64) -> String {
+    ON_DISK.to_owned() + &" ".repeat(len as usize - ON_DISK.len())
+}
+
+#[test]
+fn the_view_is_asked_before_the_disk_even_when_it_has_nothing() {
+    let (machine, (remote, policy)) = (Machine::new(), session());
+    assert_eq!(machine.write(CACHE, ON_DISK).settings(&policy), ON_DISK);
+    remote.attach(View(|| Ok(Some(IN_VIEW.to_owned()))));
+    assert_eq!(machine.settings(&policy), IN_VIEW);
+    remote.attach(View(|| Ok(None)));
+    assert_eq!(machine.settings(&policy), "{}");
+}
+
+#[test]
+fn a_view_that_stands_down_gives_way_to_the_disk_and_is_not_asked_again() {
+    for (answer, why) in [
+        (Err(StandDown::Refused), StandDown::Refused),
+        (Err(StandDown::Failed), StandDown::Failed),
+        (Ok(Some(padded(MAX_POLICY_BYTES + 1))), StandDown::TooLarge),
+    ] {
+        let (machine, (remote, policy)) = (Machine::new(), session());
+        let asked = Arc::new(AtomicUsize::new(0));
+        let counter = asked.clone();
+        remote.attach(View(move || {
+            counter.fetch_add(1, Ordering::Relaxed);
+            answer.clone()
+        }));
+        machine.write(CACHE, ON_DISK);
+        for _ in 0..2 {
+            let snapshot = machine.load(&policy).unwrap();
+            assert_eq!(
+                (&*snapshot.effective().to_json(), state(&snapshot).stood_down),
+                (ON_DISK, Some(why))
+            );
+        }
+        assert_eq!(asked.load(Ordering::Relaxed), 1);
+    }
+}
+
+#[test]
+fn an_account_change_retires_the_view_and_forgets_all_three_payloads() {
+    let (machine, (remote, policy)) = (Machine::new(), session());
+    let (payload, before) = (r#"{"run":"x","port":1}"#, remote.epoch());
+    remote.attach(View(|| Ok(Some(IN_VIEW.to_owned()))));
+    remote.receive(before, payload).unwrap();
+    remote.consent(payload);
+    assert_eq!(machine.settings(&policy), payload);
+
+    remote.change_account();
+    assert_eq!(remote.receive(before, payload).unwrap_err().code(), "account-changed");
+    let snapshot = machine.write(CACHE, payload).load(&policy).unwrap();
+    assert_eq!(snapshot.effective().to_json(), r#"{"port":1}"#);
+    let state = state(&snapshot);
+    assert_eq!(
+        (state.verified, state.consented, state.stood_down),
+        (false, false, Some(StandDown::AccountChanged))
+    );
+}
+
+#[test]
+fn what_a_view_gives_while_the_account_changes_is_thrown_away() {
+    let (machine, (remote, policy)) = (Machine::new(), session());
+    let handle = remote.clone();
+    remote.attach(View(move || {
+        handle.change_account();
+        Ok(Some(IN_VIEW.to_owned()))
+    }));
+    assert_eq!(machine.settings(&policy), "{}");
+}
+
+#[test]
+fn variables_need_verification_and_dangerous_keys_consent_to_the_same_text() {
+    let (machine, (remote, policy)) = (Machine::new(), session());
+    let payload = r#"{"env":{"TIMEOUT":"1","PROXY":"p"},"run":"x"}"#;
+    let (cut, verified) = (r#"{"env":{"TIMEOUT":"1"}}"#, r#"{"env":{"TIMEOUT":"1","PROXY":"p"}}"#);
+    remote.consent(payload);
+    assert_eq!(machine.write(CACHE, payload).settings(&policy), cut);
+    remote.verify(payload);
+    assert_eq!(machine.settings(&policy), payload);
+    remote.consent("{}");
+    assert_eq!(machine.settings(&policy), verified);
+    remote.consent(payload);
+    assert_eq!(machine.write(CACHE, payload.replace('x', "y")).settings(&policy), cut);
+}
+
+#[test]
+fn a_cache_that_is_too_large_or_broken_is_skipped_with_a_warning() {
+    let (machine, (_, policy)) = (Machine::new(), session());
+    assert_eq!(machine.write(CACHE, padded(MAX_POLICY_BYTES)).settings(&policy), ON_DISK);
+    for (text, code) in [(padded(MAX_POLICY_BYTES + 1), "too-large"), ("{".to_owned(), "syntax")] {
+        let snapshot = machine.write(CACHE, text).load(&policy).unwrap();
+        assert_eq!(snapshot.effective().to_json(), "{}");
+        assert_eq!(snapshot.diagnostics().map(|d| d.code).collect::<Vec<_>>(), [code]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_counts_as_no_cache() {
+    let (machine, (_, policy)) = (Machine::new(), session());
+    machine.write("home/real.json", ON_DISK);
+    std::os::unix::fs::symlink("real.json", machine.path(CACHE)).unwrap();
+    assert_eq!(machine.settings(&policy), "{}");
+}
