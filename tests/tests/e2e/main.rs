@@ -26,6 +26,7 @@ mod json;
 mod languages;
 mod manifest;
 mod overview;
+mod policy;
 mod reading;
 mod sandbox;
 mod terminal;

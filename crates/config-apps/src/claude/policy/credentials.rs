@@ -1,5 +1,6 @@
 //! `sandbox.credentials` in a policy, where a fault leaves a secret better guarded, not worse.
 
+use config_policy::StandIn;
 use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Origin, Severity, Shape, Value, map};
 
 use super::faults::{self, CREDENTIALS};
@@ -91,29 +92,38 @@ pub(crate) fn check_pairs_apart(
     else {
         return;
     };
-    let (mut pairs, mut unpaired) = (Vec::new(), Vec::new());
-    if unreadable_block.is_none() {
-        for (index, pair) in entries_of(layer, &key, written).iter().enumerate() {
-            let alone = Value::from_iter([pair]);
-            let Some(mut fault) = fault_of(list_shape, &alone) else {
-                pairs.extend(list_shape.check(&alone).value.iter().flat_map(Value::items).cloned());
-                continue;
+    let word = format!("INVALID_PAIR_SECRET_ACCESS_KEY_{:08X}", source_hash(layer, host));
+    let mut placeholders = Placeholders::named(word);
+    let (mut pairs, mut any_valid) = (Vec::new(), false);
+    let unpaired = "the usual AWS variables in it stay unpaired";
+    match written.as_list().filter(|_| unreadable_block.is_none()) {
+        Some(items) => {
+            for (index, pair) in items.iter().enumerate() {
+                let alone = Value::from_iter([pair]);
+                if let Some(mut fault) = fault_of(list_shape, &alone) {
+                    fault.path = key.child(index).join(fault.path.get(1..).unwrap_or_default());
+                    layer.report(stood_in(fault, unpaired));
+                    pairs.extend(placeholders.for_pair(pair));
+                } else {
+                    pairs.extend(list_shape.check(&alone).value.iter().flat_map(Value::items).cloned());
+                    any_valid = true;
+                }
+            }
+        }
+        None => {
+            let fault = fault_of(list_shape, written).filter(|_| unreadable_block.is_none());
+            fault.into_iter().for_each(|fault| layer.report(stood_in(fault.with_path(key.clone()), unpaired)));
+            pairs = match written.as_map() {
+                Some(_) => placeholders.for_pair(written),
+                None => placeholders.for_names(AWS_VARIABLES, written.origin()),
             };
-            fault.path = key.child(index).join(fault.path.get(1..).unwrap_or_default());
-            layer.report(stood_in(
-                fault,
-                "the pair is dropped, and its usual AWS variables stay unpaired",
-            ));
-            unpaired.push(pair.clone());
         }
     }
-    let names = match unreadable_block.is_some() || !written.is_container() {
-        true => AWS_VARIABLES.to_vec(),
-        false => usual_variables(&unpaired),
-    };
-    let word = format!("INVALID_PAIR_SECRET_ACCESS_KEY_{:08X}", source_hash(layer, host));
-    pairs.extend(placeholders(&names, &word, written.origin()));
-    set(layer, &key, Value::from(pairs).with_origin(written.origin()));
+    if any_valid || written.as_list().is_some_and(<[Value]>::is_empty) && unreadable_block.is_none() {
+        set(layer, &key, Value::from(pairs).with_origin(written.origin()));
+    } else {
+        StandIn::new(&key.to_string(), pairs).put(layer, written.origin());
+    }
 }
 
 /// The program tells one file's placeholders from another's by the FNV-1a hash of its path.
@@ -130,26 +140,31 @@ fn source_hash(layer: &Layer, host: &Host) -> u32 {
         .fold(0x811c_9dc5, |hash, unit| (hash ^ u32::from(unit)).wrapping_mul(0x0100_0193))
 }
 
-/// The usual AWS variables that `pairs` name, in the order in which they first do.
-pub(super) fn usual_variables(pairs: &[Value]) -> Vec<&'static str> {
-    let fields = |pair| {
-        ["accessKeyIdVar", "secretAccessKeyVar", "sessionTokenVar"]
-            .map(|field| Value::get(pair, field))
-    };
-    let mut usual = Vec::new();
-    for name in pairs.iter().flat_map(fields).flatten().filter_map(Value::as_str) {
-        usual.extend(
-            AWS_VARIABLES.into_iter().find(|known| *known == name && !usual.contains(known)),
-        );
-    }
-    usual
+/// Makes pairs that take up the usual AWS variables, each once, and can never be completed.
+pub(super) struct Placeholders {
+    word: String,
+    taken: Vec<&'static str>,
 }
 
-/// Pairs that take up these variables, and can never be completed.
-pub(super) fn placeholders(names: &[&str], word: &str, origin: Origin) -> Vec<Value> {
-    let text = |text: &str| Value::from(text).with_origin(origin);
-    let pair = |(name, serial): (&&str, u8)| {
-        map! { "accessKeyIdVar" => text(name), "secretAccessKeyVar" => text(&format!("_{word}_{serial}_")) }.with_origin(origin)
-    };
-    names.iter().zip(1..).map(pair).collect()
+impl Placeholders {
+    pub(super) fn named(word: impl Into<String>) -> Self {
+        Self { word: word.into(), taken: Vec::new() }
+    }
+
+    /// One for each usual variable that `pair` names.
+    pub(super) fn for_pair(&mut self, pair: &Value) -> Vec<Value> {
+        let fields = ["accessKeyIdVar", "secretAccessKeyVar", "sessionTokenVar"];
+        self.for_names(fields.into_iter().filter_map(|field| pair.get(field)?.as_str()), pair.origin())
+    }
+
+    fn for_names<'a>(&mut self, names: impl IntoIterator<Item = &'a str>, origin: Origin) -> Vec<Value> {
+        let text = |text: &str| Value::from(text).with_origin(origin);
+        let placeholder = |name| {
+            let usual = AWS_VARIABLES.into_iter().find(|usual| *usual == name && !self.taken.contains(usual))?;
+            self.taken.push(usual);
+            let secret = format!("_{}_{}_", self.word, self.taken.len());
+            Some(map! { "accessKeyIdVar" => text(usual), "secretAccessKeyVar" => text(&secret) }.with_origin(origin))
+        };
+        names.into_iter().filter_map(placeholder).collect()
+    }
 }

@@ -70,9 +70,9 @@ fn denials(modes: &Value) -> Value {
 }
 
 fn suppressors(pairs: &Value) -> Option<Value> {
-    let names = credentials::usual_variables(pairs.items());
-    let placeholders = credentials::placeholders(&names, "PARENT_PAIR_SUPPRESSOR", pairs.origin());
-    (!names.is_empty()).then(|| Value::from(placeholders).with_origin(pairs.origin()))
+    let mut placeholders = credentials::Placeholders::named("PARENT_PAIR_SUPPRESSOR");
+    let kept: Value = pairs.items().iter().flat_map(|pair| placeholders.for_pair(pair)).collect();
+    (!kept.is_leaf()).then(|| kept.with_origin(pairs.origin()))
 }
 
 /// When the host manages the provider, it chooses the models in policy's place. The keys in `also`

@@ -1,6 +1,6 @@
 //! What follows from the finished policy: whether the program starts, and a default that a lock brings.
 
-use config_policy::Composition;
+use config_policy::{Composition, RemoteState};
 use config_sources::{Context, Diagnostic, Error, KeyPath, Value};
 
 use crate::claude::release::Release;
@@ -48,6 +48,17 @@ pub(crate) fn conditions(
         let warning = Diagnostic::warning("login-required", message)
             .with_help("unset the variable, and log in");
         let warning = policy.place(warning.with_path(KeyPath::dotted(key)).at(value.origin()));
+        policy.report(warning);
+    }
+    let helper = ["policyHelpers", "policyHelper"].into_iter().find_map(|key| settings.get(key));
+    let is_given = |helper: &&Value| {
+        let holder = policy.holder(helper.origin());
+        holder.is_some_and(|part| part.tier() == Some("remote") && part.detail::<RemoteState>().is_none())
+    };
+    if let Some(helper) = helper.filter(is_given) {
+        let message = "a helper that the server names is not run, so the real policy may differ";
+        let warning = Diagnostic::warning("helper-not-run", message).with_help("stage it in a managed file under --root to try it");
+        let warning = policy.place(warning.at(helper.origin()));
         policy.report(warning);
     }
     let lock = settings.get("allowManagedHooksOnly").filter(|lock| **lock == Value::from(true));
