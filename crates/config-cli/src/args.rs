@@ -45,7 +45,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "DIR", global = true)]
     pub(crate) root: Option<PathBuf>,
     /// With --root, read policy from where this system keeps it
-    #[arg(long, value_name = "SYSTEM", global = true, requires = "root", value_parser = ["linux", "macos", "windows", "wsl"])]
+    #[arg(long, value_name = "SYSTEM", global = true, value_parser = ["linux", "macos", "windows", "wsl"])]
     pub(crate) platform: Option<String>,
     /// Take DIR for the home folder
     #[arg(long, value_name = "DIR", global = true)]

@@ -52,6 +52,10 @@ impl Session {
             host = host.with_root(real_folder("--root", root)?);
         }
         if let Some(system) = options.platform.as_deref() {
+            if options.root.is_none() {
+                let message = "--platform needs --root, the folder with that system's files";
+                return Err(Error::new(ErrorKind::Usage, "no-folder", message));
+            }
             host = host.with_platform(match system {
                 "macos" => Platform::MacOs,
                 "windows" => Platform::Windows,

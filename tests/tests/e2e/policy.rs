@@ -39,7 +39,13 @@ fn codes(report: &Value) -> Vec<&str> {
 fn a_remote_payload_displaces_the_managed_files_rule() {
     let sandbox = machine(&[(MANAGED, json!({"permissions": {"deny": ["WebFetch"]}}))]);
     let remote = r#"--remote-settings={"permissions": {"deny": ["Write"]}}"#;
-    sandbox.run(&["claude", "explain", "permissions.deny", remote]).check(expect![[""]]);
+    sandbox.run(&["claude", "explain", "permissions.deny", remote]).check(expect![[r#"
+        permissions.deny = ["Write"]
+          lists are joined across layers, without repeats
+          merged     "Write"     policy (remote)  --remote-settings:1:27
+          displaced  "WebFetch"  policy (file)    {root}/etc/claude-code/managed-settings.json:4:7
+                     └ the remote tier is in force instead
+    "#]]);
 }
 
 #[test]
@@ -55,10 +61,18 @@ fn each_platform_has_its_own_places() {
         let shown = report(&sandbox, &["show", "--platform", platform]);
         format!("{} {}", shown["policy_origin"], shown["effective"]["language"]).replace('"', "")
     };
-    assert_eq!(["linux", "wsl", "macos", "windows"].map(winner), ["file linux", "file linux", "file macos", "file windows"]);
+    assert_eq!(
+        ["linux", "wsl", "macos", "windows"].map(winner),
+        ["file linux", "file linux", "file macos", "file windows"]
+    );
     let plist = "<plist><dict><key>language</key><string>profile</string></dict></plist>";
-    sandbox.write("Library/Managed Preferences/com.anthropic.claudecode.plist", plist).write(HKLM, from("registry").to_string());
-    assert_eq!(["linux", "macos", "windows"].map(winner), ["file linux", "plist profile", "hklm registry"]);
+    sandbox
+        .write("Library/Managed Preferences/com.anthropic.claudecode.plist", plist)
+        .write(HKLM, from("registry").to_string());
+    assert_eq!(
+        ["linux", "macos", "windows"].map(winner),
+        ["file linux", "plist profile", "hklm registry"]
+    );
     sandbox.write(HKLM, "{}").write("Program Files/ClaudeCode/managed-settings.json", "{}");
     assert_eq!(winner("windows"), "hkcu hkcu");
 }
@@ -70,7 +84,10 @@ fn wsl_reads_the_windows_tiers_only_when_windows_says_so() {
     let inherited = |tier: &str| json!({"language": tier, "wslInheritsWindowsSettings": true});
     let switch = json!({"wslInheritsWindowsSettings": true});
     for (files, language) in [
-        (vec![(MANAGED, inherited("linux")), (WINDOWS, plain("windows")), (HKLM, plain("hklm"))], json!("linux")),
+        (
+            vec![(MANAGED, inherited("linux")), (WINDOWS, plain("windows")), (HKLM, plain("hklm"))],
+            json!("linux"),
+        ),
         (vec![(MANAGED, plain("linux")), (WINDOWS, inherited("windows"))], json!("windows")),
         (vec![(WINDOWS, inherited("windows")), (HKLM, plain("hklm"))], json!("hklm")),
         (vec![(MANAGED, plain("linux")), (WINDOWS, switch.clone())], json!("linux")),
@@ -78,7 +95,11 @@ fn wsl_reads_the_windows_tiers_only_when_windows_says_so() {
         (vec![(WINDOWS, switch.clone()), (HKCU, plain("hkcu"))], Value::Null),
         (vec![(WINDOWS, switch.clone()), (HKCU, inherited("hkcu"))], json!("hkcu")),
     ] {
-        assert_eq!(report(&machine(&files), &["show", "--platform=wsl"])["effective"]["language"], language, "{files:?}");
+        assert_eq!(
+            report(&machine(&files), &["show", "--platform=wsl"])["effective"]["language"],
+            language,
+            "{files:?}"
+        );
     }
 }
 
@@ -92,7 +113,10 @@ fn each_fail_open_is_an_error_that_names_what_is_lost() {
         (r#"{"deniedMcpServers": "a"}"#, "lost: denials of MCP servers"),
         (r#"{"hooks": {"Stop": [{"hooks": [{}]}]}}"#, "lost: policy's hooks"),
         (r#"{"strictKnownMarketplaces": [5]}"#, "lost: the allowlist of marketplaces"),
-        (r#"{"strictPluginOnlyCustomization": "hooks"}"#, "no warning; lost: the limit of customisation"),
+        (
+            r#"{"strictPluginOnlyCustomization": "hooks"}"#,
+            "no warning; lost: the limit of customisation",
+        ),
         (r#"{"sandbox": {"enabled": true, "excludedCommands": 5}}"#, "lost: the sandbox"),
         (r#"{"disableAllHooks": 1}"#, "lost: what disableAllHooks restricts"),
         (r#"{"requiredMinimumVersion": "3"}"#, "lost: this bound"),
@@ -104,7 +128,10 @@ fn each_fail_open_is_an_error_that_names_what_is_lost() {
         assert!(fault["message"].as_str().unwrap().contains(lost), "{policy}: {fault}");
         assert_eq!((&fault["severity"], &fault["line"]), (&json!("error"), &json!(1)), "{policy}");
     }
-    let harmless = machine(&[(MANAGED, json!({"language": 5, "availableModels": [5], "allowManagedHooksOnly": 5}))]);
+    let harmless = machine(&[(
+        MANAGED,
+        json!({"language": 5, "availableModels": [5], "allowManagedHooksOnly": 5}),
+    )]);
     harmless.run(&["claude", "check"]).exits(0);
 }
 
@@ -112,10 +139,17 @@ fn each_fail_open_is_an_error_that_names_what_is_lost() {
 fn a_helper_is_not_run_unless_asked_and_never_on_a_servers_word() {
     let mut sandbox = Sandbox::new();
     sandbox.env("MARK", &sandbox.expand("{root}/project/ran"));
-    sandbox.script("helper", r#"touch "$MARK"; echo '{"managedSettings": {}, "claudeMd": "Be brief."}'"#);
-    let policy = json!({"policyHelper": {"path": sandbox.path("helper")}, "language": "x"}).to_string();
+    sandbox.script(
+        "helper",
+        r#"touch "$MARK"; echo '{"managedSettings": {}, "claudeMd": "Be brief."}'"#,
+    );
+    let policy =
+        json!({"policyHelper": {"path": sandbox.path("helper")}, "language": "x"}).to_string();
     sandbox.write(CACHE, &policy);
-    assert_eq!(codes(&report(&sandbox, &["show", "--run-helpers"])), ["remote-cache-assumed", "remote-withheld"]);
+    assert_eq!(
+        codes(&report(&sandbox, &["show", "--run-helpers"])),
+        ["remote-cache-assumed", "remote-withheld"]
+    );
     let given = report(&sandbox, &["show", "--run-helpers", "--remote-settings", &policy]);
     assert_eq!(codes(&given), ["helper-not-run"]);
     sandbox.write(CACHE, "{}").write(MANAGED, &policy);
@@ -123,7 +157,10 @@ fn a_helper_is_not_run_unless_asked_and_never_on_a_servers_word() {
     assert!(!sandbox.path("project/ran").exists());
 
     let policy = report(&sandbox, &["policy", "--run-helpers"]);
-    assert_eq!((&policy["policy_origin"], &policy["helper"]["serving"]), (&json!("helper"), &json!("output")));
+    assert_eq!(
+        (&policy["policy_origin"], &policy["helper"]["serving"]),
+        (&json!("helper"), &json!("output"))
+    );
     assert_eq!(policy["helper"]["texts"], json!({"claudeMd": "Be brief."}));
     assert!(sandbox.path("project/ran").exists());
 }
@@ -136,16 +173,30 @@ fn the_cache_is_in_force_unless_a_custom_route_is_set() {
         ("CLAUDE_CODE_USE_BEDROCK", "1", "file"),
         ("CLAUDE_CODE_USE_VERTEX", "0", "remote"),
     ] {
-        let files = |route: &'static str| [(CACHE, json!({"verbose": true})), (MANAGED, json!({"verbose": false})), (route, json!({"env": {name: value}}))];
-        assert_eq!(report(&machine(&files(USER)), &["show"])["policy_origin"], origin, "{name}={value}");
+        let files = |route: &'static str| {
+            [
+                (CACHE, json!({"verbose": true})),
+                (MANAGED, json!({"verbose": false})),
+                (route, json!({"env": {name: value}})),
+            ]
+        };
+        assert_eq!(
+            report(&machine(&files(USER)), &["show"])["policy_origin"],
+            origin,
+            "{name}={value}"
+        );
         assert_eq!(report(&machine(&files(PROJECT)), &["show"])["policy_origin"], "remote");
-        assert_eq!(report(machine(&files(PROJECT)).env(name, value), &["show"])["policy_origin"], origin);
+        assert_eq!(
+            report(machine(&files(PROJECT)).env(name, value), &["show"])["policy_origin"],
+            origin
+        );
     }
 }
 
 #[test]
 fn a_lock_leaves_policys_list_alone() {
-    let hook = |command: &str| json!({"Stop": [{"hooks": [{"type": "command", "command": command}]}]});
+    let hook =
+        |command: &str| json!({"Stop": [{"hooks": [{"type": "command", "command": command}]}]});
     let lists = |word: &str| {
         json!({
             "hooks": hook(word),
@@ -159,10 +210,18 @@ fn a_lock_leaves_policys_list_alone() {
         (json!({"strictPluginOnlyCustomization": ["hooks"]}), "hooks.Stop"),
         (json!({"allowManagedPermissionRulesOnly": true}), "permissions.deny"),
         (json!({"allowManagedMcpServersOnly": true}), "allowedMcpServers"),
-        (json!({"sandbox": {"network": {"allowManagedDomainsOnly": true}}}), "sandbox.network.allowedDomains"),
-        (json!({"sandbox": {"filesystem": {"allowManagedReadPathsOnly": true}}}), "sandbox.filesystem.allowRead"),
+        (
+            json!({"sandbox": {"network": {"allowManagedDomainsOnly": true}}}),
+            "sandbox.network.allowedDomains",
+        ),
+        (
+            json!({"sandbox": {"filesystem": {"allowManagedReadPathsOnly": true}}}),
+            "sandbox.filesystem.allowRead",
+        ),
     ] {
-        let with_lock_in = |file| obeyed(&[(MANAGED, lists("Admin")), (USER, lists("User")), (file, lock.clone())], key);
+        let with_lock_in = |file| {
+            obeyed(&[(MANAGED, lists("Admin")), (USER, lists("User")), (file, lock.clone())], key)
+        };
         let locked = with_lock_in("etc/claude-code/managed-settings.d/lock.json").to_string();
         assert!(locked.contains("Admin") && !locked.contains("User"), "{lock}: {locked}");
         assert_eq!(with_lock_in(PROJECT).as_array().unwrap().len(), 2, "{lock}");
@@ -170,7 +229,10 @@ fn a_lock_leaves_policys_list_alone() {
     let off = json!({"disableAllHooks": true, "hooks": hook("User")});
     assert_eq!(obeyed(&[(MANAGED, lists("Admin")), (USER, off.clone())], "hooks"), hook("Admin"));
     assert_eq!(obeyed(&[(MANAGED, off)], "hooks"), Value::Null);
-    assert_eq!(obeyed(&[(MANAGED, json!({"allowManagedHooksOnly": true}))], "disableCommandPluginSources"), true);
+    assert_eq!(
+        obeyed(&[(MANAGED, json!({"allowManagedHooksOnly": true}))], "disableCommandPluginSources"),
+        true
+    );
 }
 
 #[test]
@@ -195,9 +257,13 @@ fn each_kind_of_trust_rule_decides_what_is_obeyed() {
         ("permissions.defaultMode", json!(["plan", no, "auto", no, no])),
         ("permissions.defaultMode", json!(["plan", "acceptEdits", no, no, "acceptEdits"])),
     ] {
-        let nested = |value: &Value| key.rsplit('.').fold(value.clone(), |inner, name| json!({name: inner}));
+        let nested =
+            |value: &Value| key.rsplit('.').fold(value.clone(), |inner, name| json!({name: inner}));
         let values = [USER, PROJECT, LOCAL, MANAGED].into_iter().zip(row.as_array().unwrap());
-        let files: Vec<_> = values.filter(|(_, value)| !value.is_null()).map(|(file, value)| (file, nested(value))).collect();
+        let files: Vec<_> = values
+            .filter(|(_, value)| !value.is_null())
+            .map(|(file, value)| (file, nested(value)))
+            .collect();
         assert_eq!(obeyed(&files, key), row[4], "{key} {row}");
     }
 }
@@ -216,8 +282,14 @@ fn a_displaced_tiers_sandbox_lock_is_still_obeyed() {
         (PROJECT, network(json!({"allowedDomains": ["project"]}))),
     ]);
     let remote = network(json!({"allowedDomains": ["remote"]})).to_string();
-    let explained = report(&sandbox, &["explain", "sandbox.network.allowedDomains", "--remote-settings", &remote]);
-    assert_eq!((&explained["value"], &explained["obeyed"]), (&json!(["project", "remote"]), &json!(["file", "remote"])));
+    let explained = report(
+        &sandbox,
+        &["explain", "sandbox.network.allowedDomains", "--remote-settings", &remote],
+    );
+    assert_eq!(
+        (&explained["value"], &explained["obeyed"]),
+        (&json!(["project", "remote"]), &json!(["file", "remote"]))
+    );
 }
 
 #[test]
@@ -232,20 +304,32 @@ fn the_advisor_is_expanded_like_a_model_and_applied_is_unknown_for_a_later_relea
 
 #[test]
 fn an_mcp_server_is_judged_by_its_transport_before_its_name() {
-    let mut sandbox = machine(&[(MANAGED, json!({"deniedMcpServers": [{"serverName": "bad"}, {"serverUrl": "https://*.bad.invalid"}]}))]);
+    let mut sandbox = machine(&[(
+        MANAGED,
+        json!({"deniedMcpServers": [{"serverName": "bad"}, {"serverUrl": "https://*.bad.invalid"}]}),
+    )]);
     sandbox.env("TOOLS", "/opt");
     let allowed = |args: &[&str]| {
         let output = sandbox.run(&[&["claude", "mcp", "--json"], args].concat());
         assert_eq!(output.json()["allowed"], output.status == 0);
         output.status == 0
     };
-    assert!(allowed(&["docs"]) && !allowed(&["bad"]) && !allowed(&["docs", "--url", "https://a.BAD.invalid/x"]));
+    assert!(
+        allowed(&["docs"])
+            && !allowed(&["bad"])
+            && !allowed(&["docs", "--url", "https://a.BAD.invalid/x"])
+    );
     sandbox.write(USER, r#"{"allowedMcpServers": []}"#);
     assert!(!allowed(&["docs"]));
     sandbox.write(USER, r#"{"allowedMcpServers": [{"serverName": "docs"}, {"serverName": "bad"}, {"serverCommand": ["${TOOLS}/run", "-x"]}]}"#);
-    assert!(allowed(&["any", "--", "/opt/run", "-x"]) && !allowed(&["bad", "--", "/opt/run", "-x"]));
+    assert!(
+        allowed(&["any", "--", "/opt/run", "-x"]) && !allowed(&["bad", "--", "/opt/run", "-x"])
+    );
     assert!(!allowed(&["docs", "--", "/opt/run"]));
-    assert!(allowed(&["docs", "--url", "https://docs.invalid"]) && !allowed(&["any", "--url", "https://docs.invalid"]));
+    assert!(
+        allowed(&["docs", "--url", "https://docs.invalid"])
+            && !allowed(&["any", "--url", "https://docs.invalid"])
+    );
     sandbox.write(MANAGED, r#"{"allowManagedMcpServersOnly": true}"#);
     assert!(allowed(&["any"]));
 }
@@ -257,7 +341,12 @@ fn the_policy_verbs_show_no_secret() {
     let policy = json!({"env": {"API_TOKEN": SECRET}, "deniedMcpServers": [{"serverCommand": ["run", "--token", SECRET]}], "allowedMcpServers": [{"serverUrl": url}]});
     let sandbox = machine(&[(MANAGED, policy)]);
     let displacing = r#"--remote-settings={"env": {"API_TOKEN": "hunter2hunter2"}}"#;
-    for args in [&["policy"][..], &["policy", displacing], &["mcp", "x", "--url", &url], &["mcp", "x", "--", "run", "--token", SECRET]] {
+    for args in [
+        &["policy"][..],
+        &["policy", displacing],
+        &["mcp", "x", "--url", &url],
+        &["mcp", "x", "--", "run", "--token", SECRET],
+    ] {
         for format in [&["claude"][..], &["claude", "--json"]] {
             let output = sandbox.run(&[format, args].concat()).to_string();
             assert!(output.contains("managed-settings") && !output.contains(SECRET), "{output}");

@@ -2,7 +2,9 @@
 
 use config_apps::Tool;
 use config_apps::claude::{Claude, Options, RELEASES};
-use config_sources::{Document, Format, Host, Json, KeyPath, Kind, Shape, Snapshot, Status, Value, map};
+use config_sources::{
+    Document, Format, Host, Json, KeyPath, Kind, Shape, Snapshot, Status, Value, map,
+};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -44,14 +46,22 @@ impl Trial {
     /// A value of `shape`'s type. One node in `junk` is of any type instead.
     fn sample(&mut self, shape: &Shape, junk: usize) -> Value {
         if self.below(junk) == 0 {
-            let junk = [Value::null(), 7.into(), "false".into(), Value::from_iter([7]), map! { "0" => true }];
+            let junk = [
+                Value::null(),
+                7.into(),
+                "false".into(),
+                Value::from_iter([7]),
+                map! { "0" => true },
+            ];
             return junk[self.below(junk.len())].clone();
         }
         match *shape.kind() {
             Kind::Bool => (self.below(2) == 0).into(),
             Kind::Number { min, .. } => min.max(1.0).into(),
             Kind::OneOf(words) => words[self.below(words.len())].into(),
-            Kind::List { item, .. } => (0..self.below(3)).map(|_| self.sample(item, junk)).collect(),
+            Kind::List { item, .. } => {
+                (0..self.below(3)).map(|_| self.sample(item, junk)).collect()
+            }
             Kind::AnyOf { shapes, .. } => {
                 let picked = shapes[self.below(shapes.len())];
                 self.sample(picked, junk)
@@ -88,7 +98,9 @@ fn keys(rules: &[&str]) -> Vec<KeyPath> {
     let has_rule = |row: &Value| rules.contains(&row.get("rule").unwrap().as_str().unwrap());
     let rows = data.get("keys").unwrap().entries().filter(|(_, row)| has_rule(row));
     // A helper's entry in policy could stop the load, which is not what is tested here.
-    rows.filter(|row| !row.0.starts_with("policyHelper")).map(|row| KeyPath::dotted(row.0)).collect()
+    rows.filter(|row| !row.0.starts_with("policyHelper"))
+        .map(|row| KeyPath::dotted(row.0))
+        .collect()
 }
 
 /// Emptying the `untrusted` files changes nothing that is obeyed at `keys`. With `where_set`, that is
@@ -103,9 +115,16 @@ fn is_beyond_reach(keys: &[KeyPath], untrusted: &[usize], where_set: bool) {
             let (with, without) = (trial.load(&all).unwrap(), trial.load(&trusted).unwrap());
             for key in keys.iter().filter(|key| !where_set || without.obeyed().at(key).is_some()) {
                 let files = || all.iter().map(Value::to_json).collect::<Vec<_>>();
-                assert!(with.obeyed().at(key) == without.obeyed().at(key), "{release}: {key} in {:#?}", files());
-                let sets = |layer: &&config_sources::Layer| layer.contribution().and_then(|s| s.at(key)).is_some();
-                attempts += with.sources().filter(sets).count() - without.sources().filter(sets).count();
+                assert!(
+                    with.obeyed().at(key) == without.obeyed().at(key),
+                    "{release}: {key} in {:#?}",
+                    files()
+                );
+                let sets = |layer: &&config_sources::Layer| {
+                    layer.contribution().and_then(|s| s.at(key)).is_some()
+                };
+                attempts +=
+                    with.sources().filter(sets).count() - without.sources().filter(sets).count();
             }
         }
         assert!(attempts > 300, "only {attempts} valid attempts on {release}");

@@ -105,21 +105,26 @@ pub(crate) fn check_pairs_apart(
                     layer.report(stood_in(fault, unpaired));
                     pairs.extend(placeholders.for_pair(pair));
                 } else {
-                    pairs.extend(list_shape.check(&alone).value.iter().flat_map(Value::items).cloned());
+                    pairs.extend(
+                        list_shape.check(&alone).value.iter().flat_map(Value::items).cloned(),
+                    );
                     any_valid = true;
                 }
             }
         }
         None => {
             let fault = fault_of(list_shape, written).filter(|_| unreadable_block.is_none());
-            fault.into_iter().for_each(|fault| layer.report(stood_in(fault.with_path(key.clone()), unpaired)));
+            fault
+                .into_iter()
+                .for_each(|fault| layer.report(stood_in(fault.with_path(key.clone()), unpaired)));
             pairs = match written.as_map() {
                 Some(_) => placeholders.for_pair(written),
                 None => placeholders.for_names(AWS_VARIABLES, written.origin()),
             };
         }
     }
-    if any_valid || written.as_list().is_some_and(<[Value]>::is_empty) && unreadable_block.is_none() {
+    if any_valid || written.as_list().is_some_and(<[Value]>::is_empty) && unreadable_block.is_none()
+    {
         set(layer, &key, Value::from(pairs).with_origin(written.origin()));
     } else {
         StandIn::new(&key.to_string(), pairs).put(layer, written.origin());
@@ -154,16 +159,28 @@ impl Placeholders {
     /// One for each usual variable that `pair` names.
     pub(super) fn for_pair(&mut self, pair: &Value) -> Vec<Value> {
         let fields = ["accessKeyIdVar", "secretAccessKeyVar", "sessionTokenVar"];
-        self.for_names(fields.into_iter().filter_map(|field| pair.get(field)?.as_str()), pair.origin())
+        self.for_names(
+            fields.into_iter().filter_map(|field| pair.get(field)?.as_str()),
+            pair.origin(),
+        )
     }
 
-    fn for_names<'a>(&mut self, names: impl IntoIterator<Item = &'a str>, origin: Origin) -> Vec<Value> {
+    fn for_names<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a str>,
+        origin: Origin,
+    ) -> Vec<Value> {
         let text = |text: &str| Value::from(text).with_origin(origin);
         let placeholder = |name| {
-            let usual = AWS_VARIABLES.into_iter().find(|usual| *usual == name && !self.taken.contains(usual))?;
+            let usual = AWS_VARIABLES
+                .into_iter()
+                .find(|usual| *usual == name && !self.taken.contains(usual))?;
             self.taken.push(usual);
             let secret = format!("_{}_{}_", self.word, self.taken.len());
-            Some(map! { "accessKeyIdVar" => text(usual), "secretAccessKeyVar" => text(&secret) }.with_origin(origin))
+            Some(
+                map! { "accessKeyIdVar" => text(usual), "secretAccessKeyVar" => text(&secret) }
+                    .with_origin(origin),
+            )
         };
         names.into_iter().filter_map(placeholder).collect()
     }

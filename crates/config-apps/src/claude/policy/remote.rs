@@ -97,7 +97,9 @@ pub(super) fn screen_cache(policy: &mut Composition, context: &Context<'_>) -> R
     };
     if let Some(name) = custom_route(context) {
         tier.set_aside(&format!("{name} is set, so the server's policy is not used"));
-    } else if cache.raw().is_some_and(|payload| !payload.is_leaf()) && cache.contribution().is_some() {
+    } else if cache.raw().is_some_and(|payload| !payload.is_leaf())
+        && cache.contribution().is_some()
+    {
         let message = "this cache of the server's policy is taken to be in force, though a login cannot be seen";
         let help = "pass the payload with --remote-settings to see it as confirmed";
         cache.report(Diagnostic::note("remote-cache-assumed", message).with_help(help));

@@ -53,11 +53,14 @@ pub(crate) fn conditions(
     let helper = ["policyHelpers", "policyHelper"].into_iter().find_map(|key| settings.get(key));
     let is_given = |helper: &&Value| {
         let holder = policy.holder(helper.origin());
-        holder.is_some_and(|part| part.tier() == Some("remote") && part.detail::<RemoteState>().is_none())
+        holder.is_some_and(|part| {
+            part.tier() == Some("remote") && part.detail::<RemoteState>().is_none()
+        })
     };
     if let Some(helper) = helper.filter(is_given) {
         let message = "a helper that the server names is not run, so the real policy may differ";
-        let warning = Diagnostic::warning("helper-not-run", message).with_help("stage it in a managed file under --root to try it");
+        let warning = Diagnostic::warning("helper-not-run", message)
+            .with_help("stage it in a managed file under --root to try it");
         let warning = policy.place(warning.at(helper.origin()));
         policy.report(warning);
     }

@@ -1,0 +1,4 @@
+//! The apps, through the library.
+
+#[cfg(feature = "claude")]
+mod claude_trust;
