@@ -81,7 +81,11 @@ impl Claude {
         let release = Release::of(&options)?;
         let ordinary = |scope| Ordinary { scope, selected, release };
         let remote = policy::remote::session(release);
-        let app = (release.adapt)(App::new("claude"))
+        let trusting = App::new("claude").with_rules(|rules| {
+            rules.trust_table(trust::rules);
+            Ok(())
+        });
+        let app = (release.adapt)(trusting)
             .tolerant()
             .layer("plugins", Plugins(options.plugin_settings.clone()))
             .layer("user", ordinary(Scope::User))
@@ -97,11 +101,7 @@ impl Claude {
             .merge("**", Merge::UnionScalars)
             .merge("**", Merge::PatchList)
             .pin("availableModels", "policy")
-            .pin("enforceAvailableModels", "policy")
-            .with_rules(|rules| {
-                rules.trust_table(trust::rules);
-                Ok(())
-            });
+            .pin("enforceAvailableModels", "policy");
         Ok(Self { app, options, release, remote })
     }
 

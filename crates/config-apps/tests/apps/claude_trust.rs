@@ -143,7 +143,18 @@ fn no_ordinary_layer_changes_a_pinned_value() {
 
 #[test]
 fn no_repository_layer_changes_a_trusted_only_value() {
-    is_beyond_reach(&keys(&["trusted-only"]), &[1, 2], false);
+    let mut keys = keys(&["trusted-only"]);
+    keys.retain(|key| key.to_string() != "enableArtifact");
+    is_beyond_reach(&keys, &[1, 2], false);
+}
+
+#[test]
+fn a_repository_can_switch_artifacts_off_only_in_the_later_release() {
+    let set = |on: bool| map! { "enableArtifact" => on };
+    let layers = [map! {}, set(false), map! {}, map! {}, set(true)];
+    let obeyed =
+        |release| Trial::new(release).load(&layers).unwrap().get::<bool>("enableArtifact").unwrap();
+    assert_eq!(["2.1.235", "2.1.358"].map(obeyed), [true, false]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! In this release some trust rules shape the effective settings themselves.
 
-use config_sources::{Claim, Rules, Trust, Value};
+use config_sources::{Claim, Pattern, Rules, Trust, Value};
 
 use super::data;
-use crate::claude::trust::pattern;
+use crate::claude::trust::{self, pattern};
 
 /// From loosest to strictest.
 const EFFORT_CAPS: [&str; 5] = ["max", "xhigh", "high", "medium", "low"];
@@ -36,6 +36,15 @@ pub(super) fn enforce(rules: &mut Rules) {
         .iter()
         .for_each(|(key, value)| add(&[key], kept_from_project(value.into())));
     add(data::REPLACED_WHOLE, Trust::highest());
+    rules.trust_table(obeyed);
+}
+
+/// A sticky value counts from any layer that may set the key, so no earlier rule takes it away again.
+fn obeyed() -> Vec<(Pattern, Trust)> {
+    let sticky: Vec<_> = data::STICKY.iter().map(|row| pattern(row.0)).collect();
+    let mut rules = trust::rules();
+    rules.retain(|(key, rule)| rule.name() != "trusted-only" || !sticky.contains(key));
+    rules
 }
 
 /// The project cannot change this value of the user's.

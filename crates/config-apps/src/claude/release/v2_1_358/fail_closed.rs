@@ -99,9 +99,10 @@ fn guard_hooks(layer: &mut Layer, shape: &Shape) {
     let mut faults = settings
         .get("hooks")
         .map_or_else(Vec::new, |all| shape.check(&map! { "hooks" => all }).faults);
-    faults.retain(|fault| fault.cost == Some(Cost::File));
+    let lesser: Vec<_> = faults.extract_if(.., |fault| fault.cost != Some(Cost::File)).collect();
     if !faults.is_empty() {
         remove(layer, &key);
+        lesser.into_iter().for_each(|fault| faults::report(layer, fault, &key));
     }
     faults.iter_mut().for_each(|fault| fault.message += "; Claude Code drops all of hooks");
     for fault in hooks::stray(&settings).into_iter().chain(faults) {

@@ -58,7 +58,8 @@ pub(crate) fn filesystem_lists(checker: &mut Checker, shape: &Shape, lists: &Val
         unreadable.extend_from_slice(if is_write_only(item) { &[] } else { paths });
         Verdict::Keep
     };
-    let mut denied = HashSet::new();
+    let older = ["denyRead", "denyWrite"].into_iter().filter_map(|name| lists.get(name));
+    let mut denied: HashSet<_> = older.flat_map(Value::items).map(Value::to_json).collect();
     let verdict = each_item(checker, lists, "deny", |checker, item| {
         match (named(item, "path"), item.get("path").filter(|_| is_list("deny"))) {
             ((paths, true), _) if is_list("deny") => {

@@ -107,10 +107,15 @@ fn amend_winner(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> 
     }
     let switched_on =
         policy.value().get("remoteControlAtStartup").filter(|on| on.as_bool() == Some(true));
-    if switched_on.and_then(|on| policy.holder(on.origin())?.tier()) == Some("remote") {
+    let device_agrees = policy
+        .admins()
+        .any(|tier| tier.name() != "remote" && tier.is_true("remoteControlAtStartup"));
+    if !device_agrees
+        && switched_on.and_then(|on| policy.holder(on.origin())?.tier()) == Some("remote")
+    {
         policy.withhold(
             &[KeyPath::dotted("remoteControlAtStartup")],
-            "the server cannot switch remote control on",
+            "the server alone cannot switch remote control on",
         );
     }
     if policy.value().get(MERGE_SWITCH).is_some() {
