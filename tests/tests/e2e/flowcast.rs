@@ -76,6 +76,15 @@ fn sources_names_hidden_files_and_the_superseded_folder() {
 }
 
 #[test]
+fn a_nearly_right_file_name_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/.flowcast/Agent.YML", "w: {executor: codex}");
+    let help = "rename .flowcast/Agent.YML to agents.yml";
+    assert!(flowcast(&sandbox, "agent w").exits(3).stderr.contains(help));
+    assert!(flowcast(&sandbox, "check").stdout.contains(help));
+}
+
+#[test]
 fn a_provider_and_an_agent_show_where_each_field_is_set() {
     let sandbox = machine();
     flowcast(&sandbox, "provider main").check(expect![[r#"

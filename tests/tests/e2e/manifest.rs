@@ -27,7 +27,7 @@ pub(crate) fn app(sandbox: &Sandbox, words: &str) -> Output {
 
 #[track_caller]
 pub(crate) fn get(sandbox: &Sandbox, key: &str) -> serde_json::Value {
-    app(sandbox, &format!("get {key} --obeyed --json --reveal")).exits(0).json()
+    app(sandbox, &format!("get {key} --json --reveal")).exits(0).json()
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn layers_rules_aliases_and_policy_apply() {
     assert_eq!(get(&sandbox, "sandbox"), "ask");
     assert_eq!(get(&sandbox, "telemetry"), false);
     assert_eq!(get(&sandbox, "server.port --set server.port=2"), 2);
-    assert!(app(&sandbox, "get on_start").stderr.contains("--obeyed"));
+    assert!(app(&sandbox, "check").stdout.contains("untrusted-key"));
     sandbox.write("etc/acme/policy.toml", "lock_plugins = true\nplugins = ['audit']");
     assert_eq!(get(&sandbox, "plugins"), json!(["core", "audit"]));
     app(sandbox.write("etc/acme/policy.toml", "lock_plugins = 1"), "show").exits(3);

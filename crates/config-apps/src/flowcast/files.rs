@@ -103,6 +103,27 @@ fn is_folder(host: &Host, path: &std::path::Path) -> bool {
     host.exists(path) && !host.is_file(path)
 }
 
+/// A warning for each file whose name is nearly, and not quite, that of a file of `stem`.
+pub(super) fn misnamed(host: &Host, stem: &str) -> Vec<Diagnostic> {
+    let places = [Place::Legacy, Place::User, Place::Project];
+    let folders = places.map(|place| Folder { place, allow_js: false }.path(host));
+    let warning = |file: PathBuf| {
+        let name = file.file_name()?.to_str()?.to_lowercase();
+        let (written, extension) = name.split_once('.')?;
+        let is_near = written.trim_end_matches('s') == stem.trim_end_matches('s')
+            && ["json", "yaml", "yml", "js", "mjs"].contains(&extension);
+        let right = format!("{stem}.{extension}");
+        // Where letter case does not matter, the right name finds this very file.
+        (is_near && !host.exists(&file.with_file_name(&right))).then(|| {
+            let help = format!("rename {} to {right}", host.abbreviate(&file));
+            let message = "flowcast does not read a file of this name";
+            Diagnostic::warning("misnamed-file", message).with_help(help).in_file(file)
+        })
+    };
+    let listed = folders.iter().flat_map(|folder| host.list(folder).unwrap_or_default());
+    listed.filter_map(warning).collect()
+}
+
 fn files(folder: &std::path::Path, stem: &'static str) -> FirstOf {
     let file = |extension| File::new(folder.join(stem).with_extension(extension));
     let data = |extension, syntax| file(extension).format(Entries { stem, syntax });

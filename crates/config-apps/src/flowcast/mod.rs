@@ -151,6 +151,11 @@ impl Tool for Flowcast {
         Some(schema::of(self.executors.names().into_iter().collect()))
     }
 
+    fn check(&self, review: &mut crate::check::Review<'_>) {
+        let misnamed = [PROVIDERS, AGENTS].map(|stem| files::misnamed(review.host(), stem));
+        misnamed.into_iter().flatten().for_each(|found| review.report(found));
+    }
+
     fn further_remarks(&self, snapshot: &Snapshot, _: &Host, key: &KeyPath) -> Vec<Diagnostic> {
         let agents = names(snapshot.effective().get(AGENTS)).into_iter();
         let asked = agents.filter(|name| key.overlaps(&key_of(AGENTS, name)));
@@ -201,7 +206,11 @@ impl Catalog {
                 Some(off) => unknown
                     .at(off.origin())
                     .with_help(format!("this line switches the {noun} off; remove it")),
-                None => unknown.with_help(choices(name, &names(entries), stem)),
+                None => {
+                    let misnamed = files::misnamed(&self.host, stem).pop().and_then(|it| it.help);
+                    unknown
+                        .with_help(misnamed.unwrap_or_else(|| choices(name, &names(entries), stem)))
+                }
             })
         })
     }

@@ -30,8 +30,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use config_sources::{
-    App, Context, Diagnostic, Draft, Error, Host, Interpolate, Json, KeyPath, Layer, Rules,
-    Snapshot, Source, Value,
+    App, Context, Draft, Error, Host, Interpolate, Json, KeyPath, Layer, Rules, Source, Value,
 };
 
 use crate::Tool;
@@ -166,13 +165,6 @@ impl Tool for Manifest {
             json
         }
     }
-
-    fn remarks(&self, snapshot: &Snapshot, _: &Host, key: &KeyPath) -> Vec<Diagnostic> {
-        let differs = snapshot.effective().at(key) != snapshot.obeyed().at(key);
-        let note = Diagnostic::note("not-obeyed", "the trust rules refuse part of this")
-            .with_help("`get --obeyed` gives what the app uses, and `explain` the reason");
-        differs.then(|| note.with_path(key.clone())).into_iter().collect()
-    }
 }
 
 /// The manifest's own `defaults`, which keep their lines in it.
@@ -181,5 +173,26 @@ struct Defaults(Layer);
 impl Source for Defaults {
     fn load(&self, _: &Context<'_>) -> Result<Vec<Layer>, Error> {
         Ok(vec![self.0.clone()])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use config_sources::Platform;
+
+    use super::*;
+
+    #[test]
+    fn a_platform_s_tier_counts_on_that_platform_alone() {
+        let manifest = "version = 1\nname = 'x'\npolicy.tier = [{name = 'mac', plist = 'a.b'}]";
+        let plist = "<plist><dict><key>port</key><integer>1</integer></dict></plist>";
+        let linux = Host::rooted("/no")
+            .with_file("/no/project/m.toml", Some(manifest.into()))
+            .with_file("/no/Library/Managed Preferences/a.b.plist", Some(plist.into()));
+        for (host, port) in [(linux.clone(), None), (linux.with_platform(Platform::MacOs), Some(1))]
+        {
+            let app = Manifest::open("m.toml", &host, Options::default()).unwrap();
+            assert_eq!(app.load(&host).unwrap().get::<Option<u16>>("port").unwrap(), port);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use config_policy::{
     Across, Helpers, Hive, ManagedFile, Plist, Policy, RegistryValue, Role, Tier, Variables,
 };
-use config_sources::{Error, Host, KeyPath};
+use config_sources::{Error, Host, KeyPath, Platform};
 use serde::Deserialize;
 
 use super::Options;
@@ -98,7 +98,6 @@ pub(super) struct Built {
     pub(super) fleet: Option<config_policy::Fleet>,
 }
 
-#[cfg_attr(not(feature = "remote"), allow(unused_variables))]
 pub(super) fn build(
     declared: &Declared,
     text: &Text,
@@ -120,7 +119,7 @@ pub(super) fn build(
         }
         let name = tier.name.clone();
         let role = if tier.fallback { Role::Fallback } else { Role::Admin };
-        policy = policy.tier(match text.kind(&at, &["name", "fallback"], &KINDS)? {
+        let built = match text.kind(&at, &["name", "fallback"], &KINDS)? {
             "file" if !is_system_path(&tier.file) => {
                 let help = "write an absolute path, such as /etc/acme/policy.toml";
                 return Err(text.mistake(&at.child("file"), "a user could move this file", help));
@@ -129,8 +128,14 @@ pub(super) fn build(
                 let format = text.format(&at.child("file"), tier.format, &tier.file)?;
                 Tier::new(name, role, ManagedFile::new(&tier.file).format(format))
             }
-            "plist" => Tier::new(name, role, Plist::managed(&tier.plist)),
-            "registry" => Tier::new(name, role, registry(tier, &at.child("registry"), text)?),
+            "plist" if host.platform() == Platform::MacOs => {
+                Tier::new(name, role, Plist::managed(&tier.plist))
+            }
+            "plist" => continue,
+            "registry" => match registry(tier, &at.child("registry"), text)? {
+                value if host.platform() == Platform::Windows => Tier::new(name, role, value),
+                _ => continue,
+            },
             #[cfg(feature = "remote")]
             _ if remote.is_none() => {
                 let fleet = fleet(tier, declared, &at, text, host, options)?;
@@ -144,7 +149,8 @@ pub(super) fn build(
                 let help = "turn on the feature `remote` of config-apps";
                 return Err(text.mistake(&at, "this program cannot fetch a policy", help));
             }
-        });
+        };
+        policy = policy.tier(built);
     }
     policy = declared.any_true.iter().map(Across::any_true).fold(policy, Policy::step);
     policy = declared.merged.iter().map(Across::merged).fold(policy, Policy::step);

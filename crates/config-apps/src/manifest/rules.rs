@@ -67,7 +67,7 @@ pub(super) fn add(app: App, declared: &Declaration, text: &Text) -> Result<App, 
     for (index, trusting) in declared.trust.iter().enumerate() {
         let rule = trust(trusting, &KeyPath::dotted("trust").child(index), &app, declared, text)?;
         for Keys(pattern) in &trusting.keys {
-            rules.trust(pattern.clone(), rule.clone());
+            rules.enforce(pattern.clone(), rule.clone());
         }
     }
     for (index, Alias { from, to }) in declared.alias.iter().enumerate() {
