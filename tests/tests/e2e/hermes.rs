@@ -341,8 +341,8 @@ fn check_covers_every_profile_when_asked() {
     let own = ["misspelt-key", "literal-variable", "readable-secrets", "unset-variable"];
     assert_eq!(codes(&[]), own);
     assert_eq!(codes(&["--all-profiles"]), [&["syntax"][..], &own].concat());
-    sandbox.write("project/new.yaml", "terminal: {backend: dokcer}\n");
-    assert_eq!(codes(&["new.yaml", "--layer", "user"]), ["invalid-value"]);
+    sandbox.write("project/new.yaml", "terminal: {backend: dokcer}\ncp_servers: {a: {}}\n");
+    assert_eq!(codes(&["new.yaml", "--layer", "user"]), ["invalid-value", "misspelt-key"]);
 }
 
 #[test]
@@ -397,4 +397,10 @@ fn a_warning_does_not_quote_the_line_of_a_secret_with_a_plain_name() {
           help: in 0.19 .env beats the environment, and a placeholder is a value; `--like 0.19` shows that reading
         a secret is masked; --reveal shows it
     "#]]);
+}
+
+#[test]
+fn an_agent_that_is_no_section_is_one_error() {
+    let error = ["wrong-type: Hermes cannot load its settings unless this is a section"];
+    assert_eq!(said(&home("agent: helper\n", ""), &["check"]), error);
 }

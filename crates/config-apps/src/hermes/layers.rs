@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use config_sources::{
-    Choice, Context, Cost, Document, Error, File, Home, Host, KeyPath, Layer, Map, Outcome, Source,
-    Status, Target, Value, leaf_variables,
+    Choice, Context, Cost, Diagnostic, Document, Error, File, Home, Host, KeyPath, Layer, Map,
+    Outcome, Source, Status, Target, Value, leaf_variables,
 };
 
 use super::dotenv::{self, Reader};
@@ -48,6 +48,17 @@ impl Source for ConfigFile {
         let mut layer = config_file(&home.path).read(context)?;
         for fault in layer.diagnostics_mut().iter_mut().filter(|d| d.cost == Some(Cost::File)) {
             fault.message += "; running on defaults";
+        }
+        let agent = layer.contribution().and_then(|settings| settings.get("agent"));
+        if let Some(agent) = agent.filter(|agent| model::truthy(agent) && agent.as_map().is_none())
+        {
+            let fatal = Diagnostic::error(
+                "wrong-type",
+                "Hermes cannot load its settings unless this is a section",
+            )
+            .with_help("remove it, or set a key inside it, such as agent.max_turns")
+            .with_path(KeyPath::dotted("agent"));
+            layer.report(fatal.at(agent.origin()));
         }
         model::normalize(&mut layer);
         if home.choice != Choice::Usual && layer.reason().is_none() {

@@ -1,9 +1,10 @@
 //! Settings that Hermes takes without a word, and that are unlikely to do what was meant.
 
-use config_sources::{Diagnostic, Interpolate, KeyPath, Rules, Value, View, closest};
+use config_sources::{Diagnostic, Interpolate, KeyPath, Map, Rules, Value, View, closest};
 
 use super::defaults::Defaults;
 use super::layers::{Variables, home_of};
+use super::model::truthy;
 use super::{ADMIN, Hermes, Release, USER, dotenv};
 use crate::check::Review;
 
@@ -40,11 +41,20 @@ impl Hermes {
     }
 }
 
-/// The defaults of every release. Hermes also reads many keys that have none.
+/// The defaults of every release, and null for the best-known keys that have none. Hermes reads more.
 fn known() -> Value {
-    Rules::new().combine(
-        &[Release::Specification, Release::V0_19].map(|release| Defaults(release).settings()),
-    )
+    let [older, newer] =
+        [Release::Specification, Release::V0_19].map(|release| Defaults(release).settings());
+    let others = [
+        "custom_providers",
+        "fallback_model",
+        "mcp_servers",
+        "model_aliases",
+        "platform_toolsets",
+        "plugins",
+    ];
+    let others = Map::from_iter(others.map(|name| (name, Value::null())));
+    Rules::new().combine(&[others.into(), older, newer])
 }
 
 /// The values that do not fit their keys, and the sections that are out of place.
@@ -139,6 +149,8 @@ fn misfit(key: &KeyPath, value: &Value, default: &Value) -> Option<Diagnostic> {
             let help = format!("write digits only; the default is {}", default.to_json());
             warn("wrong-type", "this is text, where a number belongs", help)
         }
+        // Loading has reported this one.
+        (View::Map(_), _) if *key == KeyPath::dotted("agent") && truthy(value) => return None,
         (View::Map(section), _) if value.as_map().is_none() && !value.is_null() => {
             let help =
                 format!("set a key inside it, such as {}", key.child(section.keys().next()?));

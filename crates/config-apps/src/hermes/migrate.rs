@@ -7,6 +7,7 @@ use config_sources::{
 };
 
 use super::dotenv::{Reader, variable};
+use super::layers::Variables;
 use super::lists::VARIABLES_BY_VERSION;
 use super::saving::Saving;
 use super::steps::{CURATOR, RETIRED_VARIABLES, steps};
@@ -53,7 +54,12 @@ impl Hermes {
             Some(variable(host, &lookup, name)?.as_str()?.to_owned())
                 .filter(|text| !text.is_empty())
         };
-        let steps = steps(host, &home.path, &filled);
+        let snapshot = self.load(host)?;
+        let variables = Variables::new(self.options.release, snapshot.layers(), host);
+        let running = |name: &str| {
+            Some(variables.get(name)?.as_str()?.to_owned()).filter(|text| !text.trim().is_empty())
+        };
+        let steps = steps(host, &home.path, &running);
 
         let migration = RefCell::new(None::<Migration>);
         let crossed =
@@ -70,7 +76,8 @@ impl Hermes {
                 .and_then(|file| file.get(name)?.as_str())
                 .is_some_and(|text| !text.is_empty())
         };
-        let retired = || RETIRED_VARIABLES.into_iter().filter(|(_, name)| in_file(name));
+        let is_live = |name| in_file(name) || filled(name).is_some();
+        let retired = || RETIRED_VARIABLES.into_iter().filter(|(_, name)| is_live(name));
         let blanked = || retired().filter(|(version, _)| crossed(*version));
         let in_dotenv = |file: &mut Editor<'_>| {
             blanked().try_for_each(|(_, name)| Saving::new(name, "")?.apply(file))

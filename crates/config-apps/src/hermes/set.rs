@@ -91,9 +91,13 @@ impl Hermes {
                 self.options.dotenv_target(host)?,
                 |file| {
                     let (before, after) = &*versions.borrow();
-                    mirrors.iter().try_for_each(|(key, name)| {
-                        mirror(file, name, before.at(key), after.at(key))
-                    })
+                    for (mirrored, name) in &mirrors {
+                        // An edit inside a mirrored key only keeps a variable that exists up to date.
+                        if key.len() <= mirrored.len() || file.value()?.get(name).is_some() {
+                            mirror(file, name, before.at(mirrored), after.at(mirrored))?;
+                        }
+                    }
+                    Ok(())
                 },
             );
         }

@@ -89,14 +89,9 @@ fn tool_progress(variable: &dyn Fn(&str) -> Option<String>) -> &'static str {
     }
 }
 
-/// Fields that Hermes has no new name for are kept as they are, where Hermes would drop them.
+/// Every field is kept, where Hermes would drop those that it does not know.
 fn custom_providers(file: &mut Migration) {
     let entries = file.get("custom_providers").cloned().unwrap_or_default();
-    let address = |entry: &Value| {
-        ["base_url", "url"]
-            .iter()
-            .find_map(|name| entry.get(name).filter(|url| truthy(url)).cloned())
-    };
     let movable: Vec<_> =
         entries.items().iter().filter_map(|entry| Some((entry, address(entry)?))).collect();
     if !movable.is_empty() {
@@ -105,6 +100,7 @@ fn custom_providers(file: &mut Migration) {
     for (moved, (entry, url)) in movable.into_iter().enumerate() {
         let mut provider = Map::from_iter([("api", url.clone())]);
         for (field, value) in entry.entries() {
+            let value = &trimmed(value);
             match field {
                 "base_url" | "url" | "api" => {}
                 "name" | "api_key" | "model" | "api_mode" if !truthy(value) => {}
@@ -121,6 +117,25 @@ fn custom_providers(file: &mut Migration) {
         let free = keys.find(|key| file.settings().at(key).is_none()).expect("the names never end");
         file.set_at(free, provider);
     }
+}
+
+/// The first of an entry's addresses that is a URL or, if none is, the first that is filled in.
+fn address(entry: &Value) -> Option<Value> {
+    let filled = || {
+        ["base_url", "url", "api"]
+            .into_iter()
+            .filter_map(|name| Some(trimmed(entry.get(name)?)).filter(truthy))
+    };
+    let is_url = |address: &Value| {
+        address.as_str().is_some_and(|text| text.contains("://") || text.contains('{'))
+    };
+    filled().find(is_url).or_else(|| filled().next())
+}
+
+fn trimmed(value: &Value) -> Value {
+    value
+        .as_str()
+        .map_or_else(|| value.clone(), |text| Value::from(text.trim()).with_origin(value.origin()))
 }
 
 fn slug(name: &str) -> Option<String> {
@@ -165,10 +180,13 @@ fn progress_by_platform(file: &mut Migration) {
 
 fn summary_model(file: &mut Migration) {
     for field in ["model", "provider", "base_url"] {
-        let is_chosen = |value: &Value| {
-            truthy(value) && !is_word(value, "") && (field != "provider" || !is_word(value, "auto"))
-        };
-        let old = file.take(&format!("compression.summary_{field}")).filter(is_chosen);
+        let is_chosen =
+            |value: &Value| truthy(value) && (field != "provider" || !is_word(value, "auto"));
+        let old = file
+            .take(&format!("compression.summary_{field}"))
+            .as_ref()
+            .map(trimmed)
+            .filter(is_chosen);
         let key = format!("auxiliary.compression.{field}");
         if let Some(old) = old.filter(|_| !file.get(&key).is_some_and(is_chosen)) {
             file.set(&key, old);
@@ -236,7 +254,7 @@ custom_providers:
   lab: {}
   lab-1: {}
   llm-example: {api: 'https://u:p@LLM.example:81/v1', api_key: k, transport: chat}
-  lab-2: {api: u, name: ' Lab ', context_length: 9}",
+  lab-2: {api: u, name: Lab, context_length: 9}",
         );
         check(12, "custom_providers: [{name: a}]", "custom_providers: [{name: a}]");
     }
