@@ -73,9 +73,16 @@ impl Rules {
         self
     }
 
-    /// Each alias, and the key that it stands for.
-    pub fn aliases(&self) -> impl Iterator<Item = (&KeyPath, &KeyPath)> {
-        self.aliases.iter().map(|(alias, key)| (alias, key))
+    /// The keys that a rule, an alias or a declared secret names exactly, with repeats.
+    pub fn keys(&self) -> impl Iterator<Item = KeyPath> {
+        let patterns = (self.merges.iter().map(|(pattern, _)| pattern))
+            .chain(self.pins.iter().map(|(pattern, _)| pattern))
+            .chain(self.enforced.iter().chain(self.trust_rules()).map(|(pattern, _)| pattern))
+            .chain(&self.secrets.declared);
+        let exact =
+            |pattern: &Pattern| Some(pattern.literal_prefix()).filter(|key| pattern.matches(key));
+        let aliases = self.aliases.iter().flat_map(|(alias, key)| [alias.clone(), key.clone()]);
+        patterns.filter_map(exact).chain(aliases)
     }
 
     /// What counts as a secret.

@@ -24,7 +24,7 @@ pub const MASK: &str = "***";
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Secrets {
-    declared: Vec<Pattern>,
+    pub(crate) declared: Vec<Pattern>,
     style: Option<fn(&str) -> String>,
     revealed: bool,
 }

@@ -5,7 +5,7 @@ use config_core::{Document, KeyPath, Kind, Merge, Segment, Shape, Spelling, Valu
 use crate::format::{Format, Json};
 use crate::source::Context;
 
-/// The keys of the layers below a source, of the app's schema, and of its aliases.
+/// The keys of the layers below a source, of the app's schema, and of its rules.
 pub(super) struct Known<'a> {
     context: &'a Context<'a>,
     roots: Vec<Node<'a>>,
@@ -86,8 +86,8 @@ impl<'a> Known<'a> {
     /// The keys that `spelling` names. A whole map is one only if nothing else is.
     pub(super) fn keys(&self, spelling: Spelling<'_>) -> Vec<KeyPath> {
         let written = self.prefixes(spelling).into_iter().filter(|(_, rest)| rest.is_empty());
-        let named = self.asked.iter().chain(self.context.rules().aliases().map(|(alias, _)| alias));
-        let mut keys: Vec<_> = named.filter(|key| spelling.is(key)).cloned().collect();
+        let named = self.asked.iter().cloned().chain(self.context.rules().keys());
+        let mut keys: Vec<_> = named.filter(|key| spelling.is(key)).collect();
         keys.extend(written.map(|(key, _)| key));
         keys.sort_by_cached_key(KeyPath::to_string);
         keys.dedup();

@@ -23,7 +23,7 @@ const MAX_SECRET_BYTES: u64 = 1 << 20;
 /// The variables with some prefix. Each is matched to a key by its [`Spelling`], so `ACME_DB_PASS_WORD`
 /// sets `db.pass_word` or `db.passWord`, whichever the app has.
 ///
-/// The app's keys are those of the layers below, its schema and its aliases, and any key or type
+/// The app's keys are those of the layers below, its schema and its rules, and any key or type
 /// that the snapshot is asked for. A name that fits two keys is an error. One that fits none yet is
 /// filed under its first word: `db.pass_word`.
 ///
@@ -221,7 +221,10 @@ fn value_of(
         fault("bad-variable", variable, "the value is not valid text").with_help("set it in UTF-8")
     })?;
     if !setting.names_file {
-        return known.value(&setting.key, text).map_err(|problem| {
+        // `API_KEY` gives a secret away, where the key `api.key` does not.
+        let is_secret = Secrets::is_secret_name(variable) && setting.key.len() > 1;
+        let mark = |value: Value| if is_secret { value.into_secret() } else { value };
+        return known.value(&setting.key, text).map(mark).map_err(|problem| {
             let problem = fault("bad-variable", variable, problem).with_path(setting.key.clone());
             problem.with_help("set one of its keys, or give a JSON object").into()
         });

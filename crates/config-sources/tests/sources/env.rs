@@ -111,7 +111,7 @@ fn a_flattened_field_gets_its_key_and_its_type() {
 fn a_key_that_is_learnt_late_still_obeys_trust_and_higher_layers() {
     let app = app("{}")
         .layer("top", Inline::json(r#"{"log_level": "warn"}"#))
-        .trust("allow_all", Trust::only(["top"]));
+        .trust("**.allow_all", Trust::only(["top"]));
     let config = load(app, &[("APP_ALLOW_ALL", "true"), ("APP_LOG_LEVEL", "debug")]).unwrap();
     assert_eq!(config.get::<Option<bool>>("allow_all").unwrap(), None);
     assert_eq!(config.get::<&str>("log_level").unwrap(), "warn");
@@ -196,4 +196,14 @@ fn odd_names_do_no_harm() {
         let config = load(app(r#"{"": 1, "x": {"": 1}}"#), &[(name, "{}")]).unwrap();
         assert!(config.extract::<BTreeMap<String, serde_json::Value>>().is_ok());
     }
+}
+
+#[test]
+fn a_rule_names_a_key_and_a_secret_stays_masked_wherever_it_is_filed() {
+    let vars = [("APP_API_KEY", "hunter2"), ("APP_DB_URL", "hunter2"), ("APP_DENY_LIST", "a,b")];
+    let config = load(app("{}").secret("db_url").union("denyList"), &vars).unwrap();
+    assert_eq!(
+        config.secrets().mask(&[], config.effective()).to_json(),
+        r#"{"db_url":"***","denyList":["a","b"],"api":{"key":"***"}}"#
+    );
 }
