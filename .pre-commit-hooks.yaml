@@ -17,7 +17,7 @@
 
 - id: strata-flowcast
   name: check flowcast settings
-  description: Fails on providers or agents that flowcast could not use.
+  description: Fails on a providers or agents file that flowcast cannot load.
   entry: strata flowcast check --layer project
   language: system
   files: (^|/)\.flowcast/(providers|agents)\.(json|ya?ml)$

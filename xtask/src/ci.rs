@@ -11,6 +11,7 @@ type Check = (&'static str, fn() -> Result);
 const CHECKS: &[Check] = &[
     ("each crate knows only what it may", architecture::check),
     ("the manual page is current", crate::man::check),
+    ("the page of codes is current", crate::codes::check),
 ];
 
 pub(crate) fn run() -> Result {

@@ -29,6 +29,15 @@ fn a_voided_file_and_a_dropped_deny_rule_or_hook_are_errors() {
 }
 
 #[test]
+fn a_policy_that_fails_open_is_an_error() {
+    let policy = r#"{"permissions": {"defaultMode": "strict", "deny": ["WebFetch"]}}"#;
+    let sandbox = machine(&[(POLICY, policy)]);
+    let found = findings_of(&sandbox, &["claude", "check"]);
+    assert!(found.starts_with("error policy-fails-open policy permissions.defaultMode"), "{found}");
+    sandbox.run(&["claude", "check"]).exits(1);
+}
+
+#[test]
 fn misspelt_misplaced_and_repeated_keys_are_found_but_not_comments_or_newer_keys() {
     let settings = r#"{
         "_comment": "x", "timeZone": "UTC", "gizmo": 1, "Theme": "dark", "deny": ["WebFetch"],
