@@ -40,7 +40,12 @@ impl Reading {
         parts: Vec<Layer>,
         rules: &Rules,
     ) -> Self {
-        let value = rules.combine(parts.iter().filter_map(Layer::contribution));
+        let settings = || parts.iter().filter_map(Layer::contribution);
+        let value = match (settings().next(), settings().nth(1)) {
+            (None, _) => Value::empty_map(),
+            (Some(only), None) => only.clone(),
+            _ => rules.combine(settings()),
+        };
         Self { name, role, parts, value, counts: true, in_force: false, why_not: None }
     }
 

@@ -92,6 +92,11 @@ pub(super) fn overruled(
         return None;
     }
     let mut session = Session { snapshot, host, steps: Vec::new(), overruled: None };
+    let is_limited =
+        snapshot.effective().get("availableModels").is_some() || session.policy_is_unusable();
+    if !is_limited && session.variable("ANTHROPIC_MODEL").is_none() {
+        return None;
+    }
     let model = session.model();
     let (why, origin) = session.overruled?;
     let warning = Diagnostic::warning(
@@ -224,7 +229,10 @@ impl<'a> Session<'a> {
             .iter()
             .filter(|entry| seen.insert(entry.as_str().map(bare)))
             .find_map(|entry| Some((self.known(&allowlist, entry.as_str()?)?, entry.origin())));
-        let Some((id, origin)) = named else { return usual };
+        let Some((id, origin)) = named else {
+            let has_entries = !list.is_leaf();
+            return if has_entries { tables::DEFAULT_MODEL.to_owned() } else { usual };
+        };
         self.say(
             "enforceAvailableModels puts the first known model of the list in its place".to_owned(),
             origin,
@@ -263,7 +271,9 @@ impl<'a> Session<'a> {
     fn expand(&self, name: &str) -> String {
         let (written, suffix) = split_suffix(trim(name));
         let folded = bare(name);
-        let target = alias_family(name).and_then(|family| self.target(family)).map(|(id, _)| id);
+        let family =
+            alias_family(name).or(lookup(tables::REMAPPED_MODELS, &folded).map(|_| "opus"));
+        let target = family.and_then(|family| self.target(family)).map(|(id, _)| id);
         let known =
             lookup(tables::MODEL_ALIASES, &folded).or(lookup(tables::REMAPPED_MODELS, &folded));
         match target.or(known.copied()) {
@@ -304,14 +314,16 @@ impl<'a> Session<'a> {
         let ignores_setting = among(tables::IGNORES_EFFORT_LEVEL);
         let (level, why, origin) =
             match (self.variable(EFFORT_VARIABLE).and_then(word), self.setting("effortLevel")) {
-                (Some(("unset" | "auto", origin)), _) => {
+                (Some(("unset" | "auto", origin)), _) if !ignores_setting => {
                     return (None, format!("{EFFORT_VARIABLE} says so"), origin);
                 }
-                (Some((level, origin)), _) => (level, format!("{EFFORT_VARIABLE} says so"), origin),
+                (Some((level, origin)), _) if !matches!(level, "unset" | "auto") => {
+                    (level, format!("{EFFORT_VARIABLE} says so"), origin)
+                }
                 (None, Some((level, origin))) if !ignores_setting => {
                     (level, "effortLevel says so".to_owned(), origin)
                 }
-                (None, setting) => {
+                (_, setting) => {
                     let own = tables::DEFAULT_EFFORT_FOR.iter().find(|row| id.starts_with(row.0));
                     let why = if setting.is_some() {
                         "this model ignores effortLevel"

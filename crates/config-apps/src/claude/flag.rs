@@ -1,13 +1,13 @@
 //! Settings that an option gives, as JSON text or as a file.
 
-use config_sources::{Context, Diagnostic, Error, Inline, Layer, Source, Status};
+use config_sources::{Context, Cost, Diagnostic, Error, Inline, Layer, Source, Status};
 
 use super::format::{SettingsJson, settings_file, trim};
 use super::release::Release;
 
 pub(super) enum Flag {
     None,
-    Text(&'static str, Inline),
+    Text(&'static str, Inline, &'static Release),
     Path(&'static str, String, &'static Release),
 }
 
@@ -20,7 +20,7 @@ impl Flag {
         match argument.map(|argument| (argument, trim(argument))) {
             None | Some(("", _)) => Self::None,
             Some((_, text)) if text.starts_with('{') && text.ends_with('}') => {
-                Self::Text(option, Inline::new(text, SettingsJson).label(option))
+                Self::Text(option, Inline::new(text, SettingsJson).label(option), release)
             }
             Some((path, _)) => Self::Path(option, path.to_owned(), release),
         }
@@ -29,9 +29,11 @@ impl Flag {
 
 impl Source for Flag {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        let (option, layer, fatal) = match self {
+        let (option, release, layer, fatal) = match self {
             Self::None => return Ok(vec![Layer::absent(context.name().to_owned())]),
-            Self::Text(option, inline) => (option, inline.read(context.name()), true),
+            Self::Text(option, inline, release) => {
+                (option, release, inline.read(context.name()), true)
+            }
             Self::Path(option, path, release) => {
                 let host = context.host();
                 let named = match release.expands_tilde_in_flag {
@@ -43,7 +45,7 @@ impl Source for Flag {
                     .read(context)?;
                 // Bad syntax in a file only voids it; a file that cannot be read stops the program.
                 let unread = layer.document().is_none();
-                (option, layer, unread)
+                (option, release, layer, unread)
             }
         };
         let fault = layer
@@ -53,9 +55,36 @@ impl Source for Flag {
             .cloned();
         match fault {
             Some(fault) => Err(refusal(option, fault).into()),
+            None if release.refuses_lost_sandbox && context.name() == "flag" => {
+                refuse_lost_sandbox(option, layer, context)
+            }
             None => Ok(vec![layer]),
         }
     }
+}
+
+/// Settings that seem to ask for a sandbox must be valid, or the session would run without one.
+fn refuse_lost_sandbox(
+    option: &str,
+    layer: Layer,
+    context: &Context<'_>,
+) -> Result<Vec<Layer>, Error> {
+    let sandbox = layer.raw().and_then(|settings| settings.get("sandbox"));
+    let switch =
+        sandbox.and_then(
+            |block| if block.as_map().is_some() { block.get("enabled") } else { Some(block) },
+        );
+    if switch.is_some_and(|on| !on.is_null() && on.as_bool() != Some(false)) {
+        let mut trial = layer.clone();
+        context.prepare(&mut trial)?;
+        if let Some(mut fault) =
+            trial.diagnostics().find(|fault| fault.cost == Some(Cost::File)).cloned()
+        {
+            fault.message += "; its sandbox would be lost";
+            return Err(refusal(option, fault).into());
+        }
+    }
+    Ok(vec![layer])
 }
 
 fn refusal(option: &str, mut fault: Diagnostic) -> Diagnostic {

@@ -21,6 +21,7 @@ pub(crate) static V2_1_235: Release = Release {
     families: schema::FAMILIES,
     ignores_empty_config_dir: false,
     expands_tilde_in_flag: false,
+    refuses_lost_sandbox: false,
     joins_local_files: false,
     adapt: |app| app,
     policy: policy::source,
@@ -40,6 +41,8 @@ pub(crate) struct Release {
     pub(crate) ignores_empty_config_dir: bool,
     /// Whether a `--settings` path can start with `~`.
     pub(crate) expands_tilde_in_flag: bool,
+    /// Whether an invalid `--settings` that asks for a sandbox stops the program.
+    pub(crate) refuses_lost_sandbox: bool,
     /// Whether the two local files merge with each other before they meet the other layers.
     pub(crate) joins_local_files: bool,
     /// Adds the release's own passes and rules, ahead of those that all releases share.

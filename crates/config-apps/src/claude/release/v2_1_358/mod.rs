@@ -23,6 +23,7 @@ pub(super) static RELEASE: Release = Release {
     families: tables::FAMILIES,
     ignores_empty_config_dir: true,
     expands_tilde_in_flag: true,
+    refuses_lost_sandbox: true,
     joins_local_files: true,
     adapt,
     policy: tiers::policy,
