@@ -84,12 +84,10 @@ impl Pattern {
         self.0.iter().map_while(Part::exact).cloned().collect()
     }
 
-    /// The name that every key in the set starts with.
-    pub(crate) fn first_name(&self) -> Option<&str> {
-        match self.0.first()? {
-            Part::Exact(Segment::Name(name)) => Some(name),
-            _ => None,
-        }
+    /// Whether `root` can hold a key of the set, judged by the segments before the first wildcard.
+    pub(crate) fn may_match_in(&self, root: &crate::Value) -> bool {
+        let mut exact = self.0.iter().map_while(Part::exact);
+        exact.try_fold(root, |node, segment| node.at(std::slice::from_ref(segment))).is_some()
     }
 
     /// The last segment that is no wildcard.

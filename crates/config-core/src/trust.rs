@@ -195,9 +195,7 @@ impl Trust {
         values: &mut [Option<Value>],
         ledger: &mut Ledger,
     ) -> bool {
-        if let Some(first) = pattern.first_name()
-            && values.iter().flatten().all(|root| root.get(first).is_none())
-        {
+        if !values.iter().flatten().any(|root| pattern.may_match_in(root)) {
             return false;
         }
         let null = Value::null();

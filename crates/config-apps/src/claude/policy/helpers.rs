@@ -86,9 +86,10 @@ pub(crate) fn check_apart(
         let Some(&(_, platform)) = SYSTEMS.iter().find(|system| system.0 == name) else {
             return check_default(layer, key, entry, context);
         };
-        if entry.get("defaultSettings").is_some_and(Value::is_null) {
-            entry.remove(&["defaultSettings".into()]);
-        }
+        entry
+            .as_map_mut()
+            .into_iter()
+            .for_each(|fields| fields.retain(|_, field| !field.is_null()));
         let default = entry.get("defaultSettings").cloned();
         if default.as_ref().is_some_and(|default| {
             !check_default(layer, key.child("defaultSettings"), default, context)
@@ -141,8 +142,9 @@ fn check_entry(entry: &Value, shape: &Shape, platform: Platform) -> Result<Value
 
 /// Whether a static default is valid. If not, that is reported.
 fn check_default(layer: &mut Layer, key: KeyPath, default: &Value, context: &Context<'_>) -> bool {
-    let nested =
-        [ENVELOPE, SINGLE, PER_SYSTEM].into_iter().find(|name| default.get(name).is_some());
+    let nested = [ENVELOPE, SINGLE, PER_SYSTEM]
+        .into_iter()
+        .find(|name| default.get(name).is_some_and(|value| !value.is_null()));
     let fault = if default.as_map().is_none() {
         Some(
             Diagnostic::error(FATAL, format!("expected settings, found {}", default.kind()))

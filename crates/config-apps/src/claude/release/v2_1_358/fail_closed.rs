@@ -35,9 +35,13 @@ pub(super) fn check(layer: &mut Layer, context: &Context<'_>) -> Result<(), Erro
     context.rules().apply_aliases(layer);
     cut_deep_values(layer, context)?;
     let (shape, written) = (RELEASE.settings, layer.value().cloned().unwrap_or_default());
+    read_leniently(layer, &written);
+    if let Some(valid) = layer.value().and_then(|settings| flawless(settings, shape)) {
+        set(layer, &[], valid);
+        return Ok(());
+    }
     helpers::check_apart(layer, &RELEASE, context, |layer| {
         guard_hooks(layer, shape);
-        read_leniently(layer, &written);
         policy_lists::top_level(layer, shape);
         credentials::check_pairs_apart(layer, shape, context.host(), |layer| {
             stand_ins(&written).repair(shape, layer);
@@ -46,6 +50,23 @@ pub(super) fn check(layer: &mut Layer, context: &Context<'_>) -> Result<(), Erro
         });
     });
     Ok(())
+}
+
+/// The checked settings, if one pass of the schema shows that there is nothing to repair.
+fn flawless(settings: &Value, shape: &Shape) -> Option<Value> {
+    const JUDGED_APART: [&str; 5] = [
+        "policyHelpers",
+        "disableDeepLinkRegistration",
+        "strictKnownMarketplaces",
+        "blockedMarketplaces",
+        "gatewayInternalNetworks",
+    ];
+    let is_emptied = |block: &&str| settings.find(block).is_some_and(Value::is_leaf);
+    if JUDGED_APART.iter().any(|key| settings.get(key).is_some()) || BLOCKS.iter().any(is_emptied) {
+        return None;
+    }
+    let checked = shape.check(settings);
+    checked.value.filter(|_| checked.faults.is_empty() && hooks::stray(settings).is_none())
 }
 
 /// Drops what is invalid inside each block, and then a block that this has emptied.

@@ -36,7 +36,8 @@ pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &
         item.as_map().is_some()
             || search(item, &[], |path, node| is_guard(path, node) || is_group(node)).is_some()
     });
-    if holds_a_map || is_group(all) {
+    let names_an_event = || all.entries().any(|(name, _)| known.contains(&name));
+    if holds_a_map || is_group(all) && !names_an_event() {
         let fault = misplaced(all, "expected a map from each event's name to its hook groups");
         return checker.report(fault.with_cost(Cost::File));
     }
@@ -46,6 +47,10 @@ pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &
             let group = groups.at(&[0.into()]).expect("an event holds a list");
             return checker.items(value, |checker, item| one_group(checker, group, item, is_guard));
         }
+        checker.items(value, |checker, item| match hides_guard(item) {
+            true => checker.report(misplaced(item, "this hook group holds another event")),
+            false => Verdict::Keep,
+        });
         let dropped = hooks::dropped_event(event, value, known);
         let voids = is_guard && !value.is_null() || !is_known && is_group(value);
         checker.report(match voids || hides_guard(value) {

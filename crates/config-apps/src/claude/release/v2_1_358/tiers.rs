@@ -75,7 +75,10 @@ fn merge_tiers(policy: &mut Composition, context: &Context<'_>) -> Result<(), Er
     let mut merged = MergedTiers::new().unless_set("modelOverrides", "availableModels");
     merged = data::WINNER_ONLY.iter().fold(merged, |merged, key| merged.winner_only(key));
     merged = data::FROM_ONE_TIER.iter().fold(merged, |merged, key| merged.unless_set(key, key));
-    for (key, strictest_first) in data::ALSO_STRICTEST {
+    // The refresh switch has a rule of its own across tiers, and a lower tier can give its `false`.
+    for (key, strictest_first) in
+        data::ALSO_STRICTEST.iter().filter(|row| row.0 != "forceRemoteSettingsRefresh")
+    {
         merged = merged.strictest(key, Value::from(strictest_first).items().iter().rev());
     }
     for (key, value) in data::RESTRICTIVE {
