@@ -5,6 +5,9 @@ use config_sources::{
     Transaction, Value, Written,
 };
 
+#[cfg(feature = "watch")]
+use config_watch::{Event, Store, StoreBuilder, Watch};
+
 use crate::check::Review;
 
 use crate::diff::Guard;
@@ -118,6 +121,24 @@ pub trait Tool: Send + Sync {
     /// Adds the app's own findings to a [check](crate::check), which already has the snapshot's
     /// diagnostics and the remarks about the root.
     fn check(&self, _review: &mut Review<'_>) {}
+
+    /// A live store of the settings, whose events say when the program takes up each key.
+    #[cfg(feature = "watch")]
+    fn store(&self, host: &Host) -> StoreBuilder {
+        Store::builder(self.app().clone(), host.clone())
+    }
+
+    /// How the program watches its files: its timing and its vetoes.
+    #[cfg(feature = "watch")]
+    fn watch(&self, _host: &Host) -> Watch {
+        Watch::new()
+    }
+
+    /// What someone who watches should also know: of an event or, without one, at the start.
+    #[cfg(feature = "watch")]
+    fn watch_remarks(&self, _snapshot: &Snapshot, _event: Option<&Event>) -> Vec<Diagnostic> {
+        Vec::new()
+    }
 }
 
 fn no_profiles() -> Error {

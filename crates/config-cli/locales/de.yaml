@@ -284,6 +284,19 @@ status:
 undo:
   done: letzte Änderung zurückgenommen
   unchanged: die letzte Änderung war schon zurückgenommen
+watch:
+  blocked: 'blockiert'
+  changed: 'geändert'
+  kept: 'die Einstellungen bleiben, wie sie waren'
+  live: 'sofort'
+  more: 'und {count} weitere; --json listet alle auf'
+  next_request: 'bei der nächsten Anfrage'
+  no_effect: 'keine geltende Einstellung ist anders'
+  ready: '{app} wird beobachtet; gelesene Dateien: {count}; Strg-C beendet'
+  rejected: 'abgelehnt'
+  restart: 'nach Neustart'
+  unknown: 'Zeitpunkt unbekannt'
+  unset: '(nicht gesetzt)'
 written:
   changed: geändert
   created: angelegt

@@ -284,6 +284,19 @@ status:
 undo:
   done: se deshizo la última edición
   unchanged: la última edición ya se había deshecho
+watch:
+  blocked: 'bloqueado'
+  changed: 'cambiado'
+  kept: 'los ajustes quedan como estaban'
+  live: 'al instante'
+  more: 'y {count} más; --json los muestra todos'
+  next_request: 'en la próxima solicitud'
+  no_effect: 'ningún ajuste vigente difiere'
+  ready: 'vigilando {app}; archivos leídos: {count}; Ctrl-C para salir'
+  rejected: 'rechazado'
+  restart: 'al reiniciar'
+  unknown: 'no se sabe cuándo'
+  unset: '(sin definir)'
 written:
   changed: modificado
   created: creado

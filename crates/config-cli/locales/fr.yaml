@@ -284,6 +284,19 @@ status:
 undo:
   done: dernière modification annulée
   unchanged: la dernière modification était déjà annulée
+watch:
+  blocked: 'bloqué'
+  changed: 'modifié'
+  kept: 'les réglages restent tels quels'
+  live: 'immédiat'
+  more: 'et {count} de plus ; --json les liste tous'
+  next_request: 'à la prochaine requête'
+  no_effect: 'aucun réglage en vigueur ne diffère'
+  ready: 'surveillance de {app} ; fichiers lus : {count} ; Ctrl-C pour arrêter'
+  rejected: 'rejeté'
+  restart: 'au redémarrage'
+  unknown: 'moment inconnu'
+  unset: '(non défini)'
 written:
   changed: modifié
   created: créé

@@ -284,6 +284,19 @@ status:
 undo:
   done: 直前の編集を取り消しました
   unchanged: 直前の編集はすでに取り消されています
+watch:
+  blocked: 'ブロック'
+  changed: '変更'
+  kept: '設定は元のままです'
+  live: '即時'
+  more: 'ほか {count} 件。--json ですべて表示します'
+  next_request: '次のリクエストから'
+  no_effect: '有効な設定に違いはありません'
+  ready: '{app} を監視中。読み込んだファイル: {count}。Ctrl-C で終了'
+  rejected: '拒否'
+  restart: '再起動後'
+  unknown: '反映時期は不明'
+  unset: '(未設定)'
 written:
   changed: 変更
   created: 作成

@@ -284,6 +284,19 @@ status:
 undo:
   done: son düzenleme geri alındı
   unchanged: son düzenleme zaten geri alınmıştı
+watch:
+  blocked: 'engellendi'
+  changed: 'değişti'
+  kept: 'ayarlar olduğu gibi kalıyor'
+  live: 'anında'
+  more: 've {count} tane daha; --json hepsini listeler'
+  next_request: 'sonraki istekte'
+  no_effect: 'geçerli hiçbir ayar değişmedi'
+  ready: '{app} izleniyor; okunan dosya: {count}; Ctrl-C durdurur'
+  rejected: 'reddedildi'
+  restart: 'yeniden başlatınca'
+  unknown: 'ne zaman olduğu bilinmiyor'
+  unset: '(ayarlanmamış)'
 written:
   changed: değiştirildi
   created: oluşturuldu

@@ -284,6 +284,19 @@ status:
 undo:
   done: 已撤销上一次编辑
   unchanged: 上一次编辑此前已被撤销
+watch:
+  blocked: '已阻止'
+  changed: '已更改'
+  kept: '设置保持不变'
+  live: '立即生效'
+  more: '另有 {count} 项；--json 可列出全部'
+  next_request: '下次请求时生效'
+  no_effect: '生效的设置没有变化'
+  ready: '正在监视 {app}；已读取文件：{count}；按 Ctrl-C 停止'
+  rejected: '已拒绝'
+  restart: '重启后生效'
+  unknown: '生效时间未知'
+  unset: '（未设置）'
 written:
   changed: 已更改
   created: 已创建

@@ -50,6 +50,11 @@ impl Console {
         let _ = write(self.choice, io::stderr().lock(), text);
     }
 
+    /// Whether standard output can no longer be written.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed.load(Ordering::Relaxed)
+    }
+
     /// The exit status, given the verb's. A closed pipe is no failure; a full disk is.
     pub(crate) fn finish(&self, exit: Exit) -> Exit {
         if self.failed.load(Ordering::Relaxed) { Exit::Failed } else { exit }

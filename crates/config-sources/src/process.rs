@@ -10,6 +10,23 @@ use std::{fmt, thread};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+/// The command that gives `line` to the system's shell: `sh`, or `cmd` on Windows.
+pub fn shell(line: &str) -> Command {
+    #[cfg(windows)]
+    {
+        let mut command = Command::new("cmd");
+        // `cmd` has its own rules for quotes, so the line goes to it as it is.
+        std::os::windows::process::CommandExt::raw_arg(command.arg("/C"), line);
+        command
+    }
+    #[cfg(not(windows))]
+    {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", line]);
+        command
+    }
+}
+
 /// How a [`Run`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

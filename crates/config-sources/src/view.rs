@@ -44,6 +44,11 @@ impl Host {
         self.pretended(path).map_or_else(real, |bytes| bytes.is_some())
     }
 
+    /// Whether what [exists](Self::exists) at `path` is a folder.
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.exists(path) && path.is_dir()
+    }
+
     /// The paths of a folder's entries, sorted.
     pub fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut entries = match self.view() {

@@ -219,7 +219,7 @@ impl Driver {
     }
 
     fn offer(&mut self, seen_from: &State, mut saves: Vec<Save>) {
-        let mut judge = asking_once(|event| self.watch.objection(event));
+        let mut judge = asking_once(|event| self.watch.remarks(event));
         while !saves.is_empty() {
             let base = self.store.state();
             // What the store has taken in meanwhile may be newer than what was read here.
@@ -247,7 +247,7 @@ impl Driver {
             let Some(position) = base.sources.iter().position(|source| is_due(source.due)) else {
                 return;
             };
-            let mut judge = asking_once(|event| self.watch.objection(event));
+            let mut judge = asking_once(|event| self.watch.remarks(event));
             self.store.reload(&base, Vec::new(), &[position], &mut judge);
             let files = base.sources[position].paths.iter().map(PathBuf::as_path);
             let files = files.filter(|path| !self.is_ignored(&base, path));

@@ -5,10 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use config_core::{Cost, Diagnostic, Error, Layer};
-use config_sources::{FileView, Host, MAX_FILE_BYTES};
+use config_core::{Cost, Error, Layer};
+use config_sources::{Backend, FileView, Host, MAX_FILE_BYTES};
 
-use crate::backend::Backend;
 use crate::lock;
 
 /// What is at a path, as far as a source has asked.
@@ -31,6 +30,12 @@ impl Content {
 
     pub(crate) fn bytes(&self) -> Option<&[u8]> {
         if let Self::Bytes(bytes) = self { Some(bytes) } else { None }
+    }
+}
+
+impl From<Option<Vec<u8>>> for Content {
+    fn from(bytes: Option<Vec<u8>>) -> Self {
+        bytes.map_or(Self::Absent, |bytes| Self::Bytes(bytes.into()))
     }
 }
 
@@ -65,7 +70,9 @@ pub(crate) struct Disk {
 impl Disk {
     pub(crate) fn look(&self, path: &Path, question: Question) -> Content {
         let read = match (self.backends.get(path), question) {
-            (Some(backend), _) => backend.read().map_err(|error| backend_fault(path, &error)),
+            (Some(backend), _) => backend.read().map_err(|error| {
+                error.diagnostic().clone().with_cost(Cost::File).in_file(path).into()
+            }),
             (None, Question::Bytes { limit }) => self.host.read_bytes(path, limit),
             (None, Question::Exists) if self.host.exists(path) => return Content::Present,
             (None, Question::Exists) => Ok(None),
@@ -82,11 +89,6 @@ impl Disk {
             Err(error) => Content::Unreadable(error),
         }
     }
-}
-
-pub(crate) fn backend_fault(path: &Path, error: &io::Error) -> Error {
-    let fault = Diagnostic::error("backend", format!("its storage backend failed: {error}"));
-    fault.with_help("check the backend").with_cost(Cost::File).in_file(path).into()
 }
 
 #[derive(Clone)]

@@ -35,7 +35,6 @@
 //! This crate knows nothing of policy tiers or helpers: a source says which paths and deadlines it
 //! [depends on](config_sources::Dependencies). It needs no async runtime, and works with any.
 
-mod backend;
 mod consumer;
 mod driver;
 mod event;
@@ -48,8 +47,8 @@ mod store;
 mod subscription;
 mod trail;
 mod watch;
+mod write;
 
-pub use backend::Backend;
 pub use consumer::{Captured, Rebuilt};
 pub use event::{Event, EventKind, KeyChange, Uptake};
 pub use machine::Timing;

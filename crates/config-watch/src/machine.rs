@@ -21,7 +21,7 @@ pub struct Timing {
     pub linger: Duration,
     /// How long a deleted file may take to return: 500 ms.
     pub delete_grace: Duration,
-    /// The same for a layer in a [`Backend`](crate::Backend): 2500 ms.
+    /// The same for a layer in a [`Backend`](config_sources::Backend): 2500 ms.
     pub backend_delete_grace: Duration,
     /// How long after a write through the store a backend may still serve what was replaced: 5000 ms.
     /// A file needs no such window, because its echo has the content that the store already holds.

@@ -12,8 +12,8 @@ use crate::state::{Refusal, Save, State};
 
 pub(crate) type UptakeRule = dyn Fn(&KeyPath) -> Uptake + Send + Sync;
 
-/// Says why a change, as it would be announced, must not be adopted.
-pub(crate) type Judge<'a> = dyn FnMut(&Event) -> Option<Diagnostic> + 'a;
+/// What the vetoes say of a change as it would be announced. A remark that costs the file blocks it.
+pub(crate) type Judge<'a> = dyn FnMut(&Event) -> Vec<Diagnostic> + 'a;
 
 /// One reload, worked out beside the state in force.
 pub(crate) struct Reload<'a> {
@@ -42,8 +42,8 @@ impl Reload<'_> {
             }
             let (refusals, vetoed) = match self.attempt(&saves) {
                 Ok(mut next) => {
-                    let adopted = self.describe(&mut next, &saves);
-                    let blocked = self.blocked(&adopted, judge);
+                    let mut adopted = self.describe(&mut next, &saves);
+                    let blocked = self.judge(&mut adopted, judge);
                     if blocked.is_empty() {
                         events.extend(adopted);
                         saves.iter().for_each(|save| drop(refused.remove(&save.path)));
@@ -104,18 +104,30 @@ impl Reload<'_> {
         if guilty.is_empty() { blame(&|_| faults.clone()) } else { guilty }
     }
 
-    fn blocked(&self, adopted: &[Event], judge: &mut Judge<'_>) -> Vec<Event> {
-        let of_files = adopted.iter().filter(|event| event.file.is_some());
-        let blocked = of_files.filter_map(|event| {
-            Some(Event {
-                diagnostics: vec![judge(event)?],
+    /// Adds the judge's remarks to the events, and returns the refusals of those that it blocks.
+    fn judge(&self, adopted: &mut [Event], judge: &mut Judge<'_>) -> Vec<Event> {
+        let mut blocked = Vec::new();
+        for event in adopted.iter_mut().filter(|event| event.file.is_some()) {
+            let remarks = judge(event);
+            if remarks.iter().all(|remark| remark.cost.is_none()) {
+                event.diagnostics.extend(remarks);
+                continue;
+            }
+            blocked.push(Event {
                 kind: EventKind::Blocked,
                 epoch: self.base.epoch,
+                diagnostics: remarks
+                    .into_iter()
+                    .map(|mut remark| {
+                        remark.cost = None;
+                        remark
+                    })
+                    .collect(),
                 after: self.base.snapshot.clone(),
                 ..event.clone()
-            })
-        });
-        blocked.collect()
+            });
+        }
+        blocked
     }
 
     fn refusal(&self, file: Option<&Path>, faults: Vec<Diagnostic>) -> Event {
@@ -217,8 +229,8 @@ fn new_problems(before: &Snapshot, after: &Snapshot) -> Vec<Diagnostic> {
 
 /// A judge that asks `judge` about each file once, however often the reload starts again.
 pub(crate) fn asking_once<'a>(
-    mut judge: impl FnMut(&Event) -> Option<Diagnostic> + 'a,
-) -> impl FnMut(&Event) -> Option<Diagnostic> + 'a {
+    mut judge: impl FnMut(&Event) -> Vec<Diagnostic> + 'a,
+) -> impl FnMut(&Event) -> Vec<Diagnostic> + 'a {
     let mut verdicts = BTreeMap::new();
     move |event| verdicts.entry(event.file.clone()).or_insert_with(|| judge(event)).clone()
 }

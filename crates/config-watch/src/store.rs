@@ -7,11 +7,10 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
 use arc_swap::ArcSwap;
-use config_core::{Error, ErrorKind, KeyPath, Snapshot, ToKey};
-use config_sources::{App, Host, Source};
+use config_core::{Error, KeyPath, Snapshot, ToKey};
+use config_sources::{App, Backend, Host, Source};
 use serde::de::DeserializeOwned;
 
-use crate::backend::Backend;
 use crate::event::{Event, EventKind, Uptake};
 use crate::files::{Content, Disk};
 use crate::lock;
@@ -62,7 +61,8 @@ pub struct StoreBuilder {
 }
 
 impl StoreBuilder {
-    /// Keeps `layer`, whose source must be a file that can be edited, in `backend` instead.
+    /// Keeps the text of `layer` in `backend`. The layer is declared as a file, whose path names it in
+    /// origins and whose format reads it; that file is never touched.
     pub fn backend(mut self, layer: impl Into<String>, backend: impl Backend + 'static) -> Self {
         self.backends.push((layer.into(), Arc::new(backend)));
         self
@@ -77,16 +77,9 @@ impl StoreBuilder {
     /// Loads the settings, or fails as [`App::load_on`] does. No later read can fail to load.
     pub fn open(self) -> Result<Store, Error> {
         let Self { app, host, backends, uptake } = self;
-        let mounted = backends.into_iter().map(|(layer, backend)| {
-            let source = app.sources().find(|(name, _)| *name == layer);
-            let target = source.and_then(|(_, source)| source.target(&host)).ok_or_else(|| {
-                let message =
-                    format!("no layer named {layer:?} has a file for a backend to replace");
-                Error::new(ErrorKind::Usage, "unknown-layer", message)
-                    .with_help("declare the layer as a `File` that can be edited")
-            })?;
-            Ok((target.path, backend))
-        });
+        let mounted = backends
+            .into_iter()
+            .map(|(layer, backend)| Ok((app.target(&host, &layer)?.path, backend)));
         let backends = mounted.collect::<Result<_, Error>>()?;
         let disk = Arc::new(Disk { host, backends });
         Ok(Store(Arc::new(Shared {
@@ -145,7 +138,9 @@ impl Store {
             let base = self.state();
             let position = base.position(layer)?;
             let paths = base.sources[position].paths.iter().map(PathBuf::as_path);
-            if self.reload(&base, base.survey(paths, &self.0.disk), &[position], &mut |_| None) {
+            if self
+                .reload(&base, base.survey(paths, &self.0.disk), &[position], &mut |_| Vec::new())
+            {
                 return Ok(());
             }
         }
@@ -177,11 +172,13 @@ impl Store {
                 return base;
             }
             let all: Vec<_> = (0..base.sources.len()).collect();
-            self.reload(&base, base.survey(base.files.paths(), &self.0.disk), &all, &mut |_| None);
+            self.reload(&base, base.survey(base.files.paths(), &self.0.disk), &all, &mut |_| {
+                Vec::new()
+            });
         }
     }
 
-    fn plan<'a>(&'a self, base: &'a State, forced: &'a [usize]) -> Reload<'a> {
+    pub(crate) fn plan<'a>(&'a self, base: &'a State, forced: &'a [usize]) -> Reload<'a> {
         Reload { base, disk: &self.0.disk, uptake: &*self.0.uptake, forced }
     }
 
@@ -197,7 +194,7 @@ impl Store {
         self.commit(base, State { stale: false, ..next }, events)
     }
 
-    fn commit(&self, base: &Arc<State>, next: State, events: Vec<Event>) -> bool {
+    pub(crate) fn commit(&self, base: &Arc<State>, next: State, events: Vec<Event>) -> bool {
         let mut audience = lock(&self.0.audience);
         if !Arc::ptr_eq(base, &self.0.state.load()) {
             return false;

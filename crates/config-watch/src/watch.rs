@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use config_core::{Diagnostic, Error, Layer};
+use config_core::{Cost, Diagnostic, Error, Layer};
 
 use crate::driver::Driver;
 use crate::event::Event;
@@ -37,6 +37,8 @@ pub enum Verdict {
     Adopt,
     /// It may not, for this reason, which is shown as it is.
     Block(String),
+    /// The veto could not decide, for this reason. The change is adopted, with a warning.
+    Undecided(String),
 }
 
 impl Watch {
@@ -88,22 +90,28 @@ impl Watch {
         Ok(Watcher { inbox, thread: Some(spawn("settings watcher", move || driver.run())?) })
     }
 
-    /// Why `event` must not happen. Every veto is asked.
-    pub(crate) fn objection(&self, event: &Event) -> Option<Diagnostic> {
-        let ask = |veto: &Arc<Veto>| match catch_unwind(AssertUnwindSafe(|| veto(event))) {
-            Ok(Verdict::Adopt) => None,
-            Ok(Verdict::Block(reason)) => Some(reason),
-            Err(_) => Some("a veto panicked".to_owned()),
+    /// Asks every veto. A remark that costs the file blocks the change.
+    pub(crate) fn remarks(&self, event: &Event) -> Vec<Diagnostic> {
+        let ask = |veto: &Arc<Veto>| {
+            let verdict = catch_unwind(AssertUnwindSafe(|| veto(event)));
+            let mut remark = match verdict.unwrap_or(Verdict::Block("a veto panicked".to_owned())) {
+                Verdict::Adopt => return None,
+                Verdict::Undecided(reason) => Diagnostic::warning("veto-undecided", reason)
+                    .with_help("the change was not blocked; repair the check that failed"),
+                Verdict::Block(reason) if self.is_policy(event) => Diagnostic::note(
+                    "veto-overruled",
+                    format!("{reason}; but policy cannot be blocked"),
+                ),
+                Verdict::Block(reason) => Diagnostic::warning("vetoed", reason)
+                    .with_help(
+                        "the file stays as it was saved, and is judged again when it next changes",
+                    )
+                    .with_cost(Cost::File),
+            };
+            remark.layer.clone_from(&event.layer);
+            Some(remark.in_file(event.file.clone()?))
         };
-        let reasons: Vec<_> = self.vetoes.iter().filter_map(ask).collect();
-        if reasons.is_empty() || self.is_policy(event) {
-            return None;
-        }
-        let mut objection = Diagnostic::warning("vetoed", reasons.join("; "))
-            .with_help("the file is as it was saved; it is looked at again when it next changes")
-            .in_file(event.file.clone()?);
-        objection.layer.clone_from(&event.layer);
-        Some(objection)
+        self.vetoes.iter().filter_map(ask).collect()
     }
 
     fn is_policy(&self, event: &Event) -> bool {

@@ -12,6 +12,8 @@ mod mcp;
 mod places;
 mod policy;
 mod release;
+#[cfg(feature = "watch")]
+mod reload;
 mod repository;
 mod rule;
 mod schema;
@@ -54,6 +56,8 @@ pub struct Options {
     pub remote_settings: Option<String>,
     /// Whether the helper that the policy names is run.
     pub run_helpers: bool,
+    /// Whether a watcher runs the `ConfigChange` hooks, which can block a change.
+    pub run_hooks: bool,
 }
 
 /// Leaves out the settings, which can hold secrets.
@@ -173,6 +177,25 @@ impl Tool for Claude {
 
     fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
         applied::overruled(self.release, snapshot, host, key).into_iter().collect()
+    }
+
+    #[cfg(feature = "watch")]
+    fn store(&self, host: &Host) -> config_watch::StoreBuilder {
+        reload::store(self, host)
+    }
+
+    #[cfg(feature = "watch")]
+    fn watch(&self, host: &Host) -> config_watch::Watch {
+        reload::watch(self, host)
+    }
+
+    #[cfg(feature = "watch")]
+    fn watch_remarks(
+        &self,
+        snapshot: &Snapshot,
+        event: Option<&config_watch::Event>,
+    ) -> Vec<Diagnostic> {
+        reload::remarks(self, snapshot, event)
     }
 
     fn guards(&self) -> Vec<crate::diff::Guard> {

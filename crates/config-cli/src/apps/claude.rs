@@ -30,6 +30,9 @@ pub(crate) struct Arguments {
     /// Run the helper program that the policy names
     #[arg(long, global = true)]
     run_helpers: bool,
+    /// In `watch`, run the ConfigChange hooks, which can block a change
+    #[arg(long, global = true)]
+    run_hooks: bool,
 }
 
 #[derive(Subcommand)]
@@ -51,6 +54,7 @@ impl Arguments {
         options.managed_settings = self.managed_settings;
         options.remote_settings = self.remote_settings;
         options.run_helpers = self.run_helpers;
+        options.run_hooks = self.run_hooks;
         let claude = Claude::new(options)?;
         match self.verb {
             Verb::Common(verb) => verb.run(&claude, session),

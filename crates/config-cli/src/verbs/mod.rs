@@ -8,6 +8,7 @@ mod get;
 mod schema;
 mod show;
 pub(crate) mod sources;
+mod watch;
 
 use clap::Subcommand;
 use config_apps::Tool;
@@ -39,6 +40,8 @@ pub(crate) enum Verb {
     Undo(edit::Undo),
     /// What differs from a git revision, a folder, a release or a profile, and what loosens
     Diff(diff::Diff),
+    /// Follow changes as they are saved
+    Watch(watch::Watch),
     /// The JSON Schema of the app's settings, for editors
     Schema,
 }
@@ -60,6 +63,7 @@ impl Verb {
             Self::Remove(assignment) => assignment.remove(tool, session),
             Self::Undo(undo) => undo.run(tool, session),
             Self::Diff(diff) => diff.run(tool, session),
+            Self::Watch(watch) => watch.run(tool, session),
             Self::Schema => schema::run(tool, session),
         }
     }

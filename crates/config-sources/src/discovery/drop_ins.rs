@@ -1,12 +1,13 @@
 //! A folder of files that each add some settings.
 
+use std::io;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use config_core::{Cost, Diagnostic, Error, Layer, Status};
 
 use crate::file::File;
+use crate::host::Host;
 use crate::source::{Context, Source};
 
 /// Every file of a folder that has some extension, each a layer above the one before. They cannot
@@ -43,7 +44,7 @@ impl Source for DropIns {
             layer
         };
         context.depend_on_folder(folder);
-        let files = match list(folder) {
+        let files = match list(folder, context.host()) {
             Ok(files) => files,
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Vec::new(),
             Err(error) => {
@@ -61,7 +62,7 @@ impl Source for DropIns {
             }
             let skipped = if extension != wanted {
                 format!("a drop-in's name must end in .{}, in that letter case", wanted.display())
-            } else if !file.is_file() {
+            } else if !context.host().is_file(&file) {
                 context.depend_on_file(&file);
                 "not a file, nor a link to one".to_owned()
             } else {
@@ -77,9 +78,8 @@ impl Source for DropIns {
     }
 }
 
-fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
-    let mut files = entries.collect::<io::Result<Vec<_>>>()?;
+fn list(folder: &Path, host: &Host) -> io::Result<Vec<PathBuf>> {
+    let mut files = host.list(folder)?;
     files.sort_by_cached_key(|file| file.to_string_lossy().encode_utf16().collect::<Vec<_>>());
     Ok(files)
 }

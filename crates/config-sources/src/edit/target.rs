@@ -98,6 +98,12 @@ pub trait Backend: Send + Sync + fmt::Debug {
     /// Stores `new` (with `None`, deletes) if the bytes are still `expected`, as one atomic step, and
     /// says whether they were. If not, the edit starts again.
     fn swap(&self, expected: Option<&[u8]>, new: Option<&[u8]>) -> Result<bool, Error>;
+
+    /// Keeps `changed`, to call whenever the bytes may have changed, and returns `true`. By default it
+    /// returns `false`, and a watcher polls.
+    fn notify(&self, _changed: Box<dyn Fn() + Send + Sync>) -> bool {
+        false
+    }
 }
 
 #[derive(Debug)]

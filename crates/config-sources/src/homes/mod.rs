@@ -203,7 +203,7 @@ impl Homes {
 
     fn existing(&self, host: &Host, name: &str, choice: Choice) -> Result<Home, Error> {
         let home = self.named(host, name, choice)?;
-        if home.profile == Self::DEFAULT || host.exists(&home.path) && home.path.is_dir() {
+        if home.profile == Self::DEFAULT || host.is_folder(&home.path) {
             return Ok(home);
         }
         let homes = self.list(host).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod cold;
 mod engine;
+mod reload;
 mod scaling;
 
 use strata_bench::Result;
@@ -11,5 +12,9 @@ use crate::report::Report;
 type Section = fn(&mut Report) -> Result;
 
 /// Each section, by the argument that selects it.
-pub(crate) const SECTIONS: &[(&str, Section)] =
-    &[("engine", engine::run), ("cold", cold::run), ("scaling", scaling::run)];
+pub(crate) const SECTIONS: &[(&str, Section)] = &[
+    ("engine", engine::run),
+    ("cold", cold::run),
+    ("scaling", scaling::run),
+    ("reload", reload::run),
+];

@@ -1,0 +1,212 @@
+//! The `ConfigChange` hooks, as a veto.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use config_sources::process::{self, Ending, Run};
+use config_sources::{Diagnostic, Host, Json, Snapshot, Value, map};
+use config_watch::{Event, Verdict};
+
+const EVENT: &str = "ConfigChange";
+
+/// For a hook that sets no `timeout`. Every other change waits meanwhile.
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+const MAX_OUTPUT: u64 = 1 << 20;
+
+/// How many hooks run side by side.
+const AT_ONCE: usize = 16;
+
+/// Runs the hooks that are in force before the change, so that none can block its own arrival.
+pub(super) fn run(event: &Event, host: &Host) -> Verdict {
+    let Some((source, file)) = source(event).zip(event.file.as_deref()) else {
+        return Verdict::Adopt;
+    };
+    let (settings, input) = (&event.before, input(source, file, host));
+    let mut seen = HashSet::new();
+    let hooks: Vec<_> = groups(settings)
+        .filter(|group| matches(group.get("matcher").and_then(Value::as_str), source))
+        .flat_map(handlers)
+        .filter(|hook| is_command(hook) && seen.insert(hook.to_json()))
+        .collect();
+
+    let mut verdicts = Vec::new();
+    for batch in hooks.chunks(AT_ONCE) {
+        let started: Vec<_> = batch
+            .iter()
+            .map(|&hook| {
+                let run = prepare(hook, settings, host).input(input.clone());
+                (hook, thread::Builder::new().spawn(move || answer(run)))
+            })
+            .collect();
+        // One in the background has no say.
+        for (hook, thread) in started.into_iter().filter(|(hook, _)| !is_async(hook)) {
+            let verdict = thread.ok().and_then(|thread| thread.join().ok());
+            verdicts.push((
+                hook,
+                verdict.unwrap_or(Verdict::Undecided("could not be started".to_owned())),
+            ));
+        }
+    }
+    let account = |hook: &Value, what: &str| {
+        let place = settings.locate(hook.origin()).map_or_else(String::new, |at| {
+            let name =
+                at.file().map_or_else(|| at.document().to_string(), |file| host.abbreviate(file));
+            format!(
+                " at {name}{}",
+                at.position().map_or_else(String::new, |(line, _)| format!(":{line}"))
+            )
+        });
+        format!("the {EVENT} hook{place} {}", settings.secrets().mask_text(what))
+    };
+    verdicts.into_iter().fold(Verdict::Adopt, |so_far, (hook, verdict)| match (so_far, verdict) {
+        (Verdict::Adopt | Verdict::Undecided(_), Verdict::Block(what)) => {
+            Verdict::Block(account(hook, &what))
+        }
+        (Verdict::Adopt, Verdict::Undecided(what)) => Verdict::Undecided(account(hook, &what)),
+        (so_far, _) => so_far,
+    })
+}
+
+/// A note on the first hook that is in force and will not be run.
+pub(super) fn not_run(snapshot: &Snapshot, run_hooks: bool) -> Option<Diagnostic> {
+    let hook = groups(snapshot).flat_map(handlers).find(|hook| !(run_hooks && is_command(hook)))?;
+    let message =
+        format!("this {EVENT} hook is not run, so Claude Code may block what is adopted here");
+    let help = if run_hooks {
+        "only hooks that are plain commands can be run"
+    } else {
+        "pass --run-hooks to run it"
+    };
+    Some(
+        snapshot.place(Diagnostic::note("hook-not-run", message).with_help(help).at(hook.origin())),
+    )
+}
+
+/// The program's name for what changed. Of the policy, only the managed files have hooks.
+fn source(event: &Event) -> Option<&'static str> {
+    let mut layers = event.before.sources().chain(event.after.sources());
+    match event.layer.as_deref()? {
+        "user" => Some("user_settings"),
+        "project" => Some("project_settings"),
+        "local" => Some("local_settings"),
+        "policy"
+            if layers.any(|part| {
+                part.tier() == Some("file") && part.file() == event.file.as_deref()
+            }) =>
+        {
+            Some("policy_settings")
+        }
+        _ => None,
+    }
+}
+
+fn groups(settings: &Snapshot) -> impl Iterator<Item = &Value> {
+    settings
+        .obeyed()
+        .get("hooks")
+        .and_then(|hooks| hooks.get(EVENT))
+        .into_iter()
+        .flat_map(Value::items)
+}
+
+fn handlers(group: &Value) -> &[Value] {
+    group.get("hooks").map_or(&[], Value::items)
+}
+
+/// A hook with `if` is for tool events, and runs at no other.
+fn is_command(hook: &Value) -> bool {
+    hook.get("type").and_then(Value::as_str) == Some("command") && hook.get("if").is_none()
+}
+
+fn is_async(hook: &Value) -> bool {
+    ["async", "asyncRewake"].iter().any(|key| hook.get(key).and_then(Value::as_bool) == Some(true))
+}
+
+/// A matcher is names joined by `|`, or else a regular expression of JavaScript's.
+fn matches(matcher: Option<&str>, source: &str) -> bool {
+    match matcher {
+        None | Some("" | "*") => true,
+        Some(names) if names.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '|') => {
+            names.split('|').any(|name| name == source)
+        }
+        Some(pattern) => {
+            regress::Regex::new(pattern).is_ok_and(|regex| regex.find(source).is_some())
+        }
+    }
+}
+
+/// There is no session, so it has a made-up name and no transcript.
+fn input(source: &str, file: &Path, host: &Host) -> String {
+    let input = map! {
+        "session_id" => format!("strata-watch-{}", std::process::id()),
+        "transcript_path" => "",
+        "cwd" => &*host.cwd().to_string_lossy(),
+        "hook_event_name" => EVENT,
+        "source" => source,
+        "file_path" => &*file.to_string_lossy(),
+    };
+    input.to_json() + "\n"
+}
+
+fn prepare(hook: &Value, settings: &Snapshot, host: &Host) -> Run {
+    let text = |key| hook.get(key).and_then(Value::as_str).unwrap_or_default();
+    let program = |name: &str, arguments: &[&str]| {
+        let mut command = Command::new(name);
+        command.args(arguments);
+        command
+    };
+    let mut command = match (hook.get("args"), text("shell")) {
+        (Some(args), _) => program(
+            text("command"),
+            &args.items().iter().filter_map(Value::as_str).collect::<Vec<_>>(),
+        ),
+        (None, "powershell") => program("pwsh", &["-NoProfile", "-Command", text("command")]),
+        (None, _) => process::shell(text("command")),
+    };
+    let env = settings.obeyed().get("env").into_iter().flat_map(Value::entries);
+    command
+        .current_dir(host.cwd())
+        .env_clear()
+        .envs(host.vars())
+        .envs(env.filter_map(|(name, value)| Some((name, value.as_str()?))))
+        .env("CLAUDE_PROJECT_DIR", host.cwd())
+        .stderr(Stdio::null());
+    let seconds = hook.get("timeout").and_then(Value::as_f64);
+    let timeout =
+        seconds.map_or(TIMEOUT, |s| Duration::try_from_secs_f64(s).unwrap_or(Duration::MAX));
+    Run::new(command).timeout(timeout).capture(MAX_OUTPUT)
+}
+
+fn answer(run: Run) -> Verdict {
+    let finished = match run.wait() {
+        Ok(finished) => finished,
+        Err(error) => return Verdict::Undecided(format!("could not be started: {error}")),
+    };
+    let status = match finished.ending {
+        Ending::Exited(status) => status,
+        Ending::TooMuchOutput => return Verdict::Undecided("printed more than 1 MiB".to_owned()),
+        _ => return Verdict::Undecided("timed out".to_owned()),
+    };
+    let printed = Json::new().value(String::from_utf8_lossy(&finished.stdout).trim()).ok();
+    let field = |name| printed.as_ref()?.get(name)?.as_str();
+    if status.code() == Some(2) || field("decision") == Some("block") {
+        let reason = field("reason").map_or_else(String::new, |reason| format!(": {reason:.500}"));
+        return Verdict::Block(format!("blocks this change{reason}"));
+    }
+    if status.success() { Verdict::Adopt } else { Verdict::Undecided(format!("failed ({status})")) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_matcher_is_absent_names_or_a_pattern() {
+        let matches = |matcher| super::matches(matcher, "user_settings");
+        let hits = [None, Some(""), Some("*"), Some("skills|user_settings"), Some("^user.*")];
+        assert_eq!(hits.map(matches), [true; 5]);
+        assert_eq!([Some("user"), Some("local_settings"), Some("(")].map(matches), [false; 3]);
+    }
+}

@@ -1,0 +1,269 @@
+//! `watch`.
+
+use std::io::{self, Write};
+use std::process::Stdio;
+use std::sync::mpsc::{self, SyncSender};
+use std::time::Duration;
+
+use clap::Args;
+use config_apps::Tool;
+use config_apps::diff::lacking;
+use config_core::{Diagnostic, Error, Secrets, Severity, Snapshot, Status, Value, map};
+use config_sources::process;
+use config_watch::{Event, EventKind, KeyChange, Timing, Uptake};
+
+use crate::session::{Exit, Session};
+use crate::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
+use crate::table::{Table, brief, shorten};
+use crate::{json, lang};
+
+/// More rows than this for one event would scroll the rest away.
+const MOST_ROWS: usize = 40;
+
+#[derive(Args)]
+pub(crate) struct Watch {
+    /// Adopt a save as soon as that is safe, not when the app would
+    #[arg(long)]
+    fast: bool,
+    /// Run CMD in the shell after each adopted change, with the event as JSON on its input
+    #[arg(long, value_name = "CMD")]
+    exec: Option<String>,
+    /// Read the files every MS milliseconds, for a file system without events
+    #[arg(long, value_name = "MS", num_args = 0..=1, default_missing_value = "500", value_parser = clap::value_parser!(u32).range(10..))]
+    poll: Option<u32>,
+}
+
+impl Watch {
+    pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+        let store = tool.store(&session.host).open()?;
+        let mut watch = tool.watch(&session.host);
+        if self.fast {
+            watch = watch.timing(Timing::default());
+        }
+        if let Some(millis) = self.poll {
+            watch = watch.poll(Duration::from_millis(millis.into()));
+        }
+        let (snapshot, epoch) = (store.snapshot(), store.epoch());
+        let (sender, receiver) = mpsc::sync_channel(0);
+        end_with_the_reader(sender.clone());
+        let _listener = store.subscribe().listen(move |event| drop(sender.send(Some(event))))?;
+        let _watcher = watch.start(&store)?;
+        ready(tool, session, &snapshot, epoch);
+
+        let mut epoch = epoch;
+        while !session.console.is_closed()
+            && let Ok(Some(mut event)) = receiver.recv()
+        {
+            lang::reconsider();
+            let remarks = tool.watch_remarks(&event.after, Some(&event));
+            event.diagnostics.extend(remarks);
+            if std::mem::replace(&mut epoch, event.epoch) + 1 < event.epoch {
+                let missed = Diagnostic::warning(
+                    "events-missed",
+                    "earlier changes came too fast to be listed",
+                );
+                event
+                    .diagnostics
+                    .push(missed.with_help("`show` gives the settings as they are now"));
+            }
+            let secrets = session.secrets(Some(&event.after));
+            let line = to_json(&event, &secrets).to_json() + "\n";
+            session.console.out(&if session.options.json {
+                line.clone()
+            } else {
+                to_text(&event, session, &secrets)
+            });
+            session.report_some(&event.diagnostics, &secrets);
+            if let Some(command) = self.exec.as_ref().filter(|_| event.kind == EventKind::Changed)
+                && let Err(problem) = execute(command, line, session)
+            {
+                let failed =
+                    Diagnostic::warning("exec-failed", format!("the --exec command {problem}"));
+                session.report(&failed.with_help("it runs again after the next change"), &secrets);
+            }
+        }
+        Ok(Exit::Done)
+    }
+}
+
+/// Ends the watch when a pipe's reader goes away, without waiting for the next event to find out.
+fn end_with_the_reader(sender: SyncSender<Option<Event>>) {
+    #[cfg(unix)]
+    std::thread::spawn(move || {
+        use rustix::event::{PollFd, PollFlags, poll};
+        let stdout = io::stdout();
+        let mut wanted = [PollFd::new(&stdout, PollFlags::empty())];
+        let woken = rustix::io::retry_on_intr(|| poll(&mut wanted, None));
+        if woken.is_ok() && wanted[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
+            drop(sender.send(None));
+        }
+    });
+    #[cfg(not(unix))]
+    drop(sender);
+}
+
+fn ready(tool: &dyn Tool, session: &Session, snapshot: &Snapshot, epoch: u64) {
+    let remarks = tool.watch_remarks(snapshot, None);
+    let errors = snapshot.diagnostics().filter(|problem| problem.severity == Severity::Error);
+    let shown: Vec<_> = errors.chain(&remarks).cloned().collect();
+    if session.options.json {
+        let event = map! {
+            "event" => "ready",
+            "epoch" => epoch,
+            "layer" => Value::null(),
+            "file" => Value::null(),
+            "changes" => Value::from(Vec::new()),
+            "diagnostics" => json::diagnostics(snapshot.diagnostics().chain(&remarks)),
+        };
+        session.console.out(&(event.to_json() + "\n"));
+    } else {
+        let read = |status| matches!(status, Status::Loaded | Status::Empty | Status::Invalid);
+        let files =
+            snapshot.sources().filter(|layer| layer.file().is_some() && read(layer.status()));
+        let heading = t!(
+            "watch.ready",
+            "watching {app}; files read: {count}; Ctrl-C stops",
+            app = super::title(tool),
+            count = files.count()
+        );
+        session.console.out(&(paint(STRONG, config_core::printable(&heading)) + "\n"));
+    }
+    session.report_some(&shown, &session.secrets(Some(snapshot)));
+}
+
+/// The command's output goes to standard error, which keeps standard output one event a line.
+fn execute(line: &str, event: String, session: &Session) -> Result<(), String> {
+    let mut command = process::shell(line);
+    command.current_dir(session.host.cwd()).stdin(Stdio::piped()).stdout(io::stderr());
+    let mut child = command.spawn().map_err(|error| format!("could not be started: {error}"))?;
+    // A command is free not to read its input.
+    let _ = child.stdin.take().map(|mut stdin| stdin.write_all(event.as_bytes()));
+    match child.wait() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("failed ({status})")),
+        Err(error) => Err(format!("could not be waited for: {error}")),
+    }
+}
+
+fn masked(change: &KeyChange, secrets: &Secrets) -> [Option<Value>; 2] {
+    [&change.before, &change.after]
+        .map(|side| side.as_ref().map(|value| secrets.mask(&change.path, value)))
+}
+
+fn to_json(event: &Event, secrets: &Secrets) -> Value {
+    let change = |change: &KeyChange| {
+        let [before, after] = masked(change, secrets);
+        let origin =
+            json::located(map! { "layer" => change.layer.as_ref() }, change.location.as_ref());
+        map! {
+            "path" => change.path.to_value(),
+            "before" => before,
+            "origin" => after.is_some().then_some(origin),
+            "after" => after,
+            "uptake" => change.uptake.as_str(),
+        }
+    };
+    map! {
+        "event" => event.kind.as_str(),
+        "epoch" => event.epoch,
+        "layer" => event.layer.as_ref(),
+        "file" => json::file(event.file.as_deref()),
+        "changes" => event.changes.iter().map(change).collect::<Value>(),
+        "diagnostics" => json::diagnostics(&event.diagnostics),
+    }
+}
+
+fn to_text(event: &Event, session: &Session, secrets: &Secrets) -> String {
+    let (word, style, remark) = match event.kind {
+        EventKind::Rejected => (
+            t!("watch.rejected", "rejected"),
+            BAD,
+            t!("watch.kept", "the settings stay as they were"),
+        ),
+        EventKind::Blocked => (
+            t!("watch.blocked", "blocked"),
+            DOUBTFUL,
+            t!("watch.kept", "the settings stay as they were"),
+        ),
+        _ if event.changes.is_empty() => (
+            t!("watch.changed", "changed"),
+            GOOD,
+            t!("watch.no_effect", "no setting in force differs"),
+        ),
+        _ => (t!("watch.changed", "changed"), GOOD, String::new()),
+    };
+    let mut heading = Table::default();
+    heading.row([
+        (word, style.bold()),
+        (event.layer.clone().unwrap_or_default(), LAYER),
+        (
+            event.file.as_deref().map(|file| session.host.abbreviate(file)).unwrap_or_default(),
+            PLAIN,
+        ),
+        (remark, FAINT),
+    ]);
+    let (mut table, mut count) = (Table::indented(2), 0);
+    for change in &event.changes {
+        for (what, new) in rows(change, secrets) {
+            count += 1;
+            if count <= MOST_ROWS {
+                let place = new
+                    .and_then(|item| event.after.locate(item.origin()).or(change.location.clone()));
+                let adopted = event.kind == EventKind::Changed;
+                table.row([
+                    (shorten(change.path.to_string(), 120), STRONG),
+                    (what, PLAIN),
+                    (if adopted { uptake(change.uptake) } else { String::new() }, DOUBTFUL),
+                    (place.map(|at| session.place(&at)).unwrap_or_default(), FAINT),
+                ]);
+            }
+        }
+    }
+    if count > MOST_ROWS {
+        table.note(
+            0,
+            &t!("watch.more", "and {count} more; --json lists them all", count = count - MOST_ROWS),
+            FAINT,
+        );
+    }
+    heading.render() + &table.render()
+}
+
+/// A list's items that went and came, or else the old value and the new; each with what is new in it.
+fn rows(change: &KeyChange, secrets: &Secrets) -> Vec<(String, Option<Value>)> {
+    let [before, after] = masked(change, secrets);
+    let [old, new] = [&change.before, &change.after]
+        .map(|side| side.as_ref().map_or(Some(&[][..]), Value::as_list));
+    let mut rows = Vec::new();
+    if let (Some(old), Some(new)) = (old, new) {
+        let items = |side: &Option<Value>, positions: Vec<usize>| -> Vec<Value> {
+            positions.into_iter().filter_map(|at| side.as_ref()?.items().get(at).cloned()).collect()
+        };
+        rows.extend(
+            items(&before, lacking(old, new))
+                .into_iter()
+                .map(|item| (format!("- {}", brief(&item)), None)),
+        );
+        rows.extend(
+            items(&after, lacking(new, old))
+                .into_iter()
+                .map(|item| (format!("+ {}", brief(&item)), Some(item))),
+        );
+    }
+    if rows.is_empty() {
+        let show = |side: &Option<Value>| {
+            side.as_ref().map_or_else(|| t!("watch.unset", "(not set)"), brief)
+        };
+        rows.push((format!("{} → {}", show(&before), show(&after)), after));
+    }
+    rows
+}
+
+fn uptake(uptake: Uptake) -> String {
+    match uptake {
+        Uptake::Live => t!("watch.live", "live"),
+        Uptake::NextRequest => t!("watch.next_request", "on the next request"),
+        Uptake::Restart => t!("watch.restart", "on restart"),
+        _ => t!("watch.unknown", "not known when"),
+    }
+}
