@@ -30,3 +30,4 @@ mod policy;
 mod reading;
 mod sandbox;
 mod terminal;
+mod watch;

@@ -230,6 +230,12 @@ impl fmt::Display for Output {
     }
 }
 
+/// Starts a command, while no file is being written.
+pub(crate) fn spawn(command: &mut Command) -> std::io::Result<std::process::Child> {
+    let _no_writer = WRITING.read().unwrap_or_else(PoisonError::into_inner);
+    command.spawn()
+}
+
 /// Runs a command to its end and returns its output as it was written.
 pub(crate) fn capture(mut command: Command, stdin: &str) -> std::io::Result<Output> {
     // Files, unlike pipes, need no draining, and a grandchild that keeps one open delays nothing.
@@ -238,10 +244,7 @@ pub(crate) fn capture(mut command: Command, stdin: &str) -> std::io::Result<Outp
     input.write_all(stdin.as_bytes())?;
     input.rewind()?;
     command.stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    let mut child = {
-        let _no_writer = WRITING.read().unwrap_or_else(PoisonError::into_inner);
-        command.spawn()?
-    };
+    let mut child = spawn(&mut command)?;
     let started = Instant::now();
     let status = loop {
         if let Some(status) = child.try_wait()? {

@@ -28,8 +28,7 @@ use std::path::PathBuf;
 use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Snapshot, Value};
 
 use crate::Tool;
-pub use guard::Guard;
-use guard::lacking;
+pub use guard::{Guard, lacking};
 
 /// What the present settings are compared with.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -128,15 +128,21 @@ mod tests {
             prompt,
             ..
         } = timing();
-        let waits = [
-            stable,
-            stable_poll.unwrap(),
-            delete_grace,
-            backend_delete_grace,
-            own_write,
-            config_policy::DEVICE_POLL,
-        ];
-        assert_eq!(waits.map(|wait| wait.as_millis()), [1000, 500, 1700, 3200, 5000, 1_800_000]);
+        let waits = [stable, stable_poll.unwrap(), delete_grace, backend_delete_grace, own_write];
+        assert_eq!(waits.map(|wait| wait.as_millis()), [1000, 500, 1700, 3200, 5000]);
         assert!(!prompt);
+    }
+
+    #[test]
+    fn plist_and_registry_are_polled_every_30_minutes() {
+        use config_sources::Platform::{Linux, MacOs, Windows};
+        let (app, scratch) =
+            (Claude::new(Options::default()).unwrap().app, tempfile::tempdir().unwrap());
+        let refresh = |platform| {
+            let host = Host::rooted(scratch.path()).with_platform(platform);
+            app.load_source(app.sources().len() - 1, &host, &[]).unwrap().dependencies.refresh
+        };
+        let half_hour = Some(Duration::from_secs(30 * 60));
+        assert_eq!([Linux, MacOs, Windows].map(refresh), [None, half_hour, half_hour]);
     }
 }
