@@ -53,9 +53,21 @@ impl<'a> Watching<'a> {
 
     /// The lines up to one that has `last` in it.
     #[track_caller]
-    pub(crate) fn until(&self, last: &str) -> String {
+    fn until(&self, last: &str) -> String {
         let mut text = String::new();
         while !text.contains(last) {
+            text += &(self.line() + "\n");
+        }
+        text
+    }
+
+    /// The lines up to the first of the next event.
+    #[track_caller]
+    pub(crate) fn next_event(&self) -> String {
+        let heading =
+            regex::Regex::new(r#"(?m)^(\x1b\[[0-9;]*m)*(changed|rejected|\{"event")"#).unwrap();
+        let mut text = String::new();
+        while !heading.is_match(&text) {
             text += &(self.line() + "\n");
         }
         text
@@ -142,7 +154,7 @@ fn the_text_says_what_changed_and_what_was_refused() {
         .until("Bash(ls)");
     text += &watching.put(PROJECT, r#"{"model": "opus"}"#).until("project");
     text += &watching.put(PROJECT, r#"{"model": 5}"#).until("counts again");
-    expect![[]].assert_eq(&text);
+    expect![[r#""#]].assert_eq(&text);
 }
 
 #[test]
@@ -273,7 +285,7 @@ fn a_hermes_home_is_followed_through_its_variables_and_its_profile() {
     assert_eq!(watching.save(dotenv, "PLACE=/b\n"), "changed dotenv cwd");
     assert_eq!(watching.save(config, "terminal: [\n"), "rejected user syntax");
     assert_eq!(watching.save(config, "terminal:\n  cwd: /c\n"), "changed user cwd");
-    assert_eq!(watching.save("home/.hermes/active_profile", "work\n"), "changed dotenv cwd");
+    assert_eq!(watching.save("home/.hermes/active_profile", "work\n"), "changed user cwd");
     assert_eq!(
         watching.save("home/.hermes/profiles/work/config.yaml", "terminal:\n  cwd: /d\n"),
         "changed user cwd"

@@ -242,7 +242,7 @@ fn the_files_of_a_config_map_are_swapped_together() {
 #[test]
 fn a_broken_save_keeps_the_last_good_layer_until_it_is_repaired() {
     for tolerant in [false, true] {
-        let files = Scratch::with(&[(USER, ONE)]);
+        let files = Scratch::with(&[(USER, ONE), (PROJECT, "{}")]);
         let app = if tolerant { files.app().tolerant() } else { files.app() };
         let store = Store::open(app, files.host()).unwrap();
         let mut rig = files.watching(store, by_close());

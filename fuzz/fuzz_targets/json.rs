@@ -1,0 +1,44 @@
+//! The JSON reader and editor, with serde_json as a second opinion.
+#![no_main]
+
+use config_sources::Json;
+use strata_fuzz::read_and_edit;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    read_and_edit(Json::new().with_doubles(), input);
+    if let Some((_, unverified)) = read_and_edit(Json::new(), input) {
+        assert!(unverified.is_empty(), "JSON can express every edit: {unverified:?}");
+    }
+
+    let Ok(text) = std::str::from_utf8(input) else { return };
+    match (Json::new().value(text), serde_json::from_str::<serde_json::Value>(text)) {
+        (Ok(ours), Ok(theirs)) => {
+            assert!(same(&serde_json::from_str(&ours.to_json()).unwrap(), &theirs))
+        }
+        (Err(error), Ok(_)) => panic!("refused: {error}"),
+        // These are serde_json's own limits.
+        (Ok(_), Err(error)) => {
+            let limits = ["recursion limit", "out of range", "surrogate", "hex escape"];
+            assert!(
+                limits.iter().any(|limit| error.to_string().contains(limit)),
+                "accepted: {error}"
+            );
+        }
+        (Err(_), Err(_)) => {}
+    }
+});
+
+fn same(left: &serde_json::Value, right: &serde_json::Value) -> bool {
+    use serde_json::Value::{Array, Number, Object};
+    match (left, right) {
+        (Number(left), Number(right)) => left.as_f64() == right.as_f64(),
+        (Array(left), Array(right)) => {
+            left.len() == right.len() && left.iter().zip(right).all(|(l, r)| same(l, r))
+        }
+        (Object(left), Object(right)) => {
+            left.len() == right.len()
+                && left.iter().all(|(name, l)| right.get(name).is_some_and(|r| same(l, r)))
+        }
+        _ => left == right,
+    }
+}
