@@ -29,6 +29,5 @@ mod overview;
 mod policy;
 mod reading;
 mod sandbox;
-mod strength;
 mod terminal;
 mod watch;

@@ -154,7 +154,23 @@ fn the_text_says_what_changed_and_what_was_refused() {
         .until("Bash(ls)");
     text += &watching.put(PROJECT, r#"{"model": "opus"}"#).until("project");
     text += &watching.put(PROJECT, r#"{"model": 5}"#).until("counts again");
-    expect![[r#""#]].assert_eq(&text);
+    expect![[r#"
+        watching claude 2.1.235; files read: 2; Ctrl-C stops
+        changed  user  ~/.claude/settings.json
+          model              "sonnet" → "opus"  on restart           ~/.claude/settings.json:1:11
+          permissions.allow  - "Edit"           on the next request
+          permissions.allow  + "Bash(ls)"       on the next request  ~/.claude/settings.json:1:53
+        changed  project  .claude/settings.json  no setting in force differs
+        rejected  project  .claude/settings.json  the settings stay as they were
+        error[invalid-value]: model: expected text, found a number
+          --> .claude/settings.json:1:11
+          1 | {"model": 5}
+            |           ^
+          cost: the whole file is ignored
+          help: correct the value, or remove it
+        note[program-differs]: Claude Code itself keeps no last good copy: it drops this file, its deny rules and hooks too
+          help: repair the file, and it counts again
+    "#]].assert_eq(&text);
 }
 
 #[test]
