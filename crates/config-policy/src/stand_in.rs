@@ -71,11 +71,14 @@ impl StandIn {
 
     /// Puts the value into `layer`, for a fault at `origin` that the caller has found and reports.
     pub fn put(&self, layer: &mut Layer, origin: Origin) {
+        self.set(layer, origin);
+        layer.trace(step(origin));
+    }
+
+    fn set(&self, layer: &mut Layer, origin: Origin) {
         let mut value = self.value.clone();
         value.walk_mut(|_, node| *node = std::mem::take(node).with_origin(origin));
         layer.value_mut().into_iter().for_each(|root| root.set(&self.key, value.clone()));
-        let text = format!("{} stands in for {}, after a fault", value.to_json(), self.key);
-        layer.trace(Step::new(origin, text));
         if !self.is_content {
             let mut stood_in = layer.detail::<StoodIn>().cloned().unwrap_or_default();
             stood_in.0.retain(|other| other.key != self.key);
@@ -115,9 +118,10 @@ impl StandIns {
             if !invalid {
                 continue;
             }
-            stand_in.put(layer, written.origin());
+            stand_in.set(layer, written.origin());
             if !reported.contains(&path) {
                 reported.push(path);
+                layer.trace(step(written.origin()));
                 let instead = match path.len() == stand_in.key.len() {
                     true => format!("{} stands in", stand_in.value.to_json()),
                     false => "the restrictive values of its keys stand in".to_owned(),
@@ -127,6 +131,10 @@ impl StandIns {
             }
         }
     }
+}
+
+fn step(origin: Origin) -> Step {
+    Step::new(origin, "a restrictive value stands in for what is written there")
 }
 
 fn warning(fault: Option<Diagnostic>, shape: &Shape, key: &[Segment], instead: &str) -> Diagnostic {

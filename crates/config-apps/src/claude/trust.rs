@@ -162,6 +162,15 @@ pub(super) fn caveats(snapshot: &Snapshot, key: &KeyPath) -> Vec<Step> {
         step.location = snapshot.locate(value.origin());
         step
     };
+    if about("disableCommandPluginSources")
+        && let Some(lock) = in_policy(snapshot.layers(), "allowManagedHooksOnly")
+        && snapshot
+            .obeyed()
+            .get("disableCommandPluginSources")
+            .is_some_and(|on| on.origin() == lock.origin())
+    {
+        caveats.push(caveat("policy does not set it, so it follows allowManagedHooksOnly", lock));
+    }
     if about("permissions.defaultMode")
         && let Some(mode) = snapshot.obeyed().find("permissions.defaultMode")
         && layer_of(mode) == Some("project")

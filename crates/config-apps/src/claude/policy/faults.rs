@@ -68,7 +68,11 @@ const ALLOWLISTS: &[&str] = &[
 
 /// What a file that reads as `written` no longer enforces without the key `lost`.
 fn protections(written: &Value, lost: &[Segment]) -> Vec<String> {
+    let top = lost.first().map(Segment::as_name);
     let concerned = |(key, _): &&(&str, &str)| {
+        if top.as_ref().is_some_and(|top| !key.starts_with(&**top)) {
+            return false;
+        }
         let path = KeyPath::dotted(key);
         match lost.strip_prefix(&*path) {
             Some(inner) => inner.is_empty() || !ALLOWLISTS.contains(key),

@@ -61,6 +61,12 @@ impl<'a> Report<'a> {
         let losers = overview.parts.iter().rev().filter(|part| part.status() == Status::Displaced);
         for settings in losers.filter_map(Layer::value) {
             secrets.mask(&[], settings).descend(KeyPath::root(), |key, node| {
+                // The entry that named the helper in force has had its effect.
+                if overview.helper.is_some()
+                    && key.first().is_some_and(|name| name.as_name().starts_with("policyHelper"))
+                {
+                    return false;
+                }
                 let splits = node.as_map().is_some() && !node.is_leaf() && key.len() < 3;
                 if !splits && !in_force.contains(&node.origin()) {
                     displaced.push(setting(key.clone(), node));

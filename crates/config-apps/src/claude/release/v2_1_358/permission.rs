@@ -30,8 +30,9 @@ fn flaw(text: &str, allows: bool) -> Option<Flaw> {
 /// What is wrong with a rule's parentheses.
 fn form_flaw(text: &str) -> Option<Flaw> {
     let bytes = text.as_bytes();
-    let is_escaped =
-        |at: &usize| bytes[..*at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+    let backslashes =
+        |at: usize| bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
+    let is_escaped = |at: &usize| backslashes(*at) % 2 == 1;
     let all = || memchr::memchr2_iter(b'(', b')', bytes);
     let unescaped = || all().filter(|at| !is_escaped(at));
     let (first, last) = (unescaped().next()?, unescaped().next_back()?);
@@ -45,7 +46,7 @@ fn form_flaw(text: &str) -> Option<Flaw> {
     if first + 1 == last {
         return Some(("the rule has empty parentheses", "name the tool alone"));
     }
-    let must_balance = all().any(|at| is_escaped(&at)) && !text[first..].contains(r"\\");
+    let must_balance = all().any(|at| backslashes(at) == 1);
     let balances =
         || 2 * unescaped().filter(|&at| bytes[at] == b'(').count() == unescaped().count();
     (must_balance && !balances()).then_some((
@@ -77,7 +78,8 @@ mod tests {
             ("Bash(a) ", false, false),
             (r"Ba\(sh(a)", false, false),
             (r"Bash(a\)", false, false),
-            (r"Bash(\( ( \\ )", true, true),
+            (r"Bash(\( ( \\ )", false, false),
+            (r"Bash(\\\( ( )", true, true),
             ("Bash(:*)", false, false),
             ("mcp__s__t( a.b : c )", false, true),
             ("mcp__s__t(a b:c)", false, false),
