@@ -52,7 +52,7 @@ impl Editor<'_> {
     fn definitions<'t>(&self, text: &'t str) -> impl Iterator<Item = Definition<'t>> {
         scan(self.format, text).filter_map(|found| match found {
             Found::Definition(definition) => Some(definition),
-            Found::Fault(..) => None,
+            Found::Fault(..) | Found::Bare(..) => None,
         })
     }
 

@@ -59,7 +59,8 @@ impl Dotenv {
     }
 
     /// Reads as python-dotenv did up to 1.2.2: the value of `A= # note` is `# note`, and a quote after
-    /// `\\` closes a value only if no other follows in the file.
+    /// `\\` closes a value only if no other follows in the file. As in later versions too, a name
+    /// alone on a line cancels its earlier definition, which [`new`](Self::new) does not copy.
     pub fn older() -> Self {
         Self { older: true, ..Self::default() }
     }
@@ -182,6 +183,17 @@ impl Format for Dotenv {
         for found in scan::scan(self, document.text()) {
             let definition = match found {
                 Found::Definition(definition) => definition,
+                Found::Bare(at, name) => {
+                    if let Some(earlier) = variables.get_mut(name).filter(|old| !old.is_null()) {
+                        *earlier = Value::null();
+                        let message = "a name without `=` cancels the definition above";
+                        let cancelled = Diagnostic::warning("bad-line", message)
+                            .with_help("remove this line")
+                            .with_path(path(name));
+                        note(notes, cancelled.with_cost(Cost::Item).at(document.origin(at)));
+                    }
+                    continue;
+                }
                 Found::Fault(at, cause) => {
                     let skipped = Diagnostic::warning("bad-line", cause)
                         .with_help("write NAME=value or NAME=\"value\"");
@@ -199,10 +211,12 @@ impl Format for Dotenv {
             if let Some(value) =
                 self.value(&definition, &variables, &mut budget, document, notes)?
                 && let Some(loser) = variables.insert_at(document.share(name), start, value)
+                && !loser.is_null()
             {
                 note_repeated_key(notes, &loser, || path(name));
             }
         }
+        variables.retain(|_, value| !value.is_null());
         Ok(Value::from(variables).with_origin(document.origin(0)))
     }
 

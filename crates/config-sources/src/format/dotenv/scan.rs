@@ -12,6 +12,8 @@ pub(super) enum Found<'a> {
     Definition(Definition<'a>),
     /// A line with `=` that cannot be read: the place and the cause.
     Fault(usize, &'static str),
+    /// A word alone on a line, and its place. Only the older parser minds it.
+    Bare(usize, &'a str),
 }
 
 pub(super) struct Definition<'a> {
@@ -43,6 +45,9 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = F
             let line = *scanner.lines.get(scanner.next)?;
             scanner.next += 1;
             let content = text[line.start..line.end].trim();
+            if let Some(name) = Some(content).filter(|_| scanner.older).and_then(bare) {
+                return Some(Found::Bare(offset(text, name), name));
+            }
             if content.starts_with('#') || !content.contains('=') {
                 continue;
             }
@@ -52,6 +57,24 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = F
             });
         }
     })
+}
+
+/// The name that a trimmed line starts with, after any `export`, and what follows it.
+fn split_name(line: &str) -> (&str, &str) {
+    let exported = line.strip_prefix("export").filter(|rest| rest.starts_with(char::is_whitespace));
+    let line = exported.map_or(line, str::trim_start);
+    let ends = |c: char| c == '=' || c == '#' || c.is_whitespace();
+    match line.strip_prefix('\'') {
+        Some(quoted) => quoted.split_once('\'').unwrap_or_default(),
+        None => line.split_at(line.find(ends).unwrap_or(line.len())),
+    }
+}
+
+/// The name on a line that has nothing else, a comment aside.
+fn bare(line: &str) -> Option<&str> {
+    let (name, rest) = split_name(line);
+    let alone = rest.is_empty() || rest.trim_start().starts_with('#');
+    (alone && !name.is_empty()).then_some(name)
 }
 
 /// The length of the line break that `text` starts with.
@@ -145,14 +168,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn standard(&mut self, line: Line, content: &'a str) -> Found<'a> {
-        let exported =
-            content.strip_prefix("export").filter(|r| r.starts_with(char::is_whitespace));
-        let content = exported.map_or(content, str::trim_start);
-        let ends = |c: char| c == '=' || c == '#' || c.is_whitespace();
-        let (name, rest) = match content.strip_prefix('\'') {
-            Some(quoted) => quoted.split_once('\'').unwrap_or_default(),
-            None => content.split_at(content.find(ends).unwrap_or(content.len())),
-        };
+        let (name, rest) = split_name(content);
         let Some(rest) = rest.trim_start().strip_prefix('=').filter(|_| !name.is_empty()) else {
             return Found::Fault(self.span(content).start, "what precedes `=` is not one name");
         };

@@ -46,6 +46,7 @@ fn the_older_parser_misreads_a_lone_comment_and_a_final_backslash() {
     let text = "A=\"a\\\\\"\nB=\"b\"";
     check(&Dotenv::new(), text, r#"{"A":"a\\","B":"b"}"#, &[]);
     check(&Dotenv::older(), text, "{}", &["bad-line"]);
+    check(&Dotenv::older(), "A=1\nB=2\nexport A # x=y\nC\nB b", r#"{"B":"2"}"#, &["bad-line"]);
 }
 
 #[test]
