@@ -305,3 +305,21 @@ fn a_damaged_store_is_fetched_afresh_and_is_private() {
         assert_eq!(server.policy("fetch")["outcome"], "changed");
     }
 }
+
+#[test]
+fn watch_fetches_on_a_timer() {
+    let Some(mut server) = Server::start() else { return };
+    let manifest =
+        server.declare("policy.json", "refresh_seconds = 1").sandbox.expand("{root}/app");
+    let events = std::fs::File::create(server.sandbox.path("events")).unwrap();
+    let mut command = server.sandbox.command(&["app", &manifest, "watch", "--json", "--fast"]);
+    let mut watch = command.stdout(events).stderr(Stdio::null()).spawn().unwrap();
+    let followed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        eventually("it is ready", || server.sandbox.read("events").contains("ready"));
+        server.upload(r#"{"port": 98765}"#);
+        eventually("the change arrives", || server.sandbox.read("events").contains("98765"));
+    }));
+    watch.kill().unwrap();
+    watch.wait().unwrap();
+    assert!(followed.is_ok(), "{}", server.sandbox.read("events"));
+}

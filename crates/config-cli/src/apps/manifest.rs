@@ -41,8 +41,10 @@ impl Arguments {
         let mut options = Options::default();
         options.overrides = self.overrides;
         options.run_helpers = self.run_helpers;
-        options.offline =
-            Some(format!("run `strata app {} policy fetch`", self.manifest.display()));
+        if !matches!(self.verb, Verb::Common(verbs::Verb::Watch(_))) {
+            options.offline =
+                Some(format!("run `strata app {} policy fetch`", self.manifest.display()));
+        }
         let manifest = Manifest::open(&self.manifest, &session.host, options)?;
         session.declare_secrets(manifest.app());
         match self.verb {
