@@ -190,6 +190,19 @@ impl Scan<'_> {
         if random(word) && PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
             return Some(start..self.until(end, |c| !is_word(c) && c != '.'));
         }
+        // A key that was pasted into a file without its name.
+        let is_whole_line = || {
+            let rest = rest.trim_start_matches(['"', '\'', '=']);
+            (start == 0 || self.text[..start].ends_with('\n'))
+                && (rest.is_empty() || rest.starts_with(['\r', '\n']))
+        };
+        if self.declared.is_some()
+            && random(word)
+            && word.contains(char::is_lowercase)
+            && is_whole_line()
+        {
+            return Some(start..end);
+        }
         let secret = || {
             is_secret_name(word)
                 || matches!(word, "key" | "sig") && self.text[..start].ends_with(['?', '&'])

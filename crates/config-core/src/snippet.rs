@@ -23,13 +23,17 @@ pub struct Snippet {
 }
 
 impl Location {
-    /// The line at this place, or `None` in a document without lines.
+    /// The line at this place, or `None` in a document without lines. There is none either among NULs,
+    /// as in misread UTF-16, where no secret could be recognised.
     pub fn snippet(&self, secrets: &Secrets) -> Option<Snippet> {
         let (line, _) = self.position()?;
         let text = self.document().text();
         let place = text.floor_char_boundary(self.offset());
         let start = text.floor_char_boundary(place.saturating_sub(LOOK_BACK));
         let window = &text[start..text.floor_char_boundary(place + LOOK_BACK / 8)];
+        if window.matches('\0').nth(window.len() / 4).is_some() {
+            return None;
+        }
         let spans = secrets.spans_in_source(window);
 
         // A place inside a secret moves to the secret's start on that line.

@@ -32,9 +32,11 @@ pub trait FileView: Send + Sync {
 }
 
 impl Host {
-    /// Whether something is at `path`, links followed and pretended files included.
+    /// Whether something is at `path`, links followed and pretended files included. A loop of links
+    /// counts, so that reading it is refused rather than passed over.
     pub fn exists(&self, path: &Path) -> bool {
-        let real = || self.view().map_or_else(|| path.exists(), |view| view.exists(path));
+        let on_disk = || path.try_exists().unwrap_or_else(|_| path.is_symlink());
+        let real = || self.view().map_or_else(on_disk, |view| view.exists(path));
         self.pretended(path).map_or_else(real, |bytes| bytes.is_some())
     }
 

@@ -29,5 +29,6 @@ mod overview;
 mod policy;
 mod reading;
 mod sandbox;
+mod strength;
 mod terminal;
 mod watch;

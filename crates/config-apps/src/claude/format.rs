@@ -41,18 +41,7 @@ impl Format for SettingsJson {
                     notes,
                 )
             }
-            (_, true) => {
-                notes.push(
-                    Diagnostic::warning(
-                        "encoding",
-                        "some bytes are not UTF-8, and are read as U+FFFD",
-                    )
-                    .with_help("save the file as UTF-8")
-                    .in_document(document, document.text().find('\u{FFFD}').unwrap_or(0)),
-                );
-                JSON.parse(document, notes)
-            }
-            (_, false) => JSON.parse(document, notes),
+            _ => JSON.parse(document, notes),
         }
     }
 

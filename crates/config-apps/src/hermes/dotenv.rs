@@ -86,7 +86,9 @@ impl Hermes {
     /// otherwise, or readers that disagree.
     pub fn variable_remarks(&self, host: &Host, lookup: &Layer, name: &str) -> Vec<Diagnostic> {
         let key = KeyPath::from_iter([name]);
-        let mut remarks = Vec::from_iter(lookup.diagnostics().filter(|d| d.path == key).cloned());
+        let mut remarks = Vec::from_iter(
+            lookup.diagnostics().filter(|d| d.path == key || d.code == "encoding").cloned(),
+        );
         let written = lookup.contribution().and_then(|all| all.get(name));
         let mut remark = |code, message: &str, help: &str| {
             let remark = Diagnostic::warning(code, message).with_help(help).with_path(key.clone());

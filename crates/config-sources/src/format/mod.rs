@@ -15,7 +15,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use config_core::{Cost, Diagnostic, Document, Error, ErrorKind, Layer, Segment, Value};
+use config_core::{Cost, Diagnostic, Document, Encoding, Error, ErrorKind, Layer, Segment, Value};
 
 pub use dotenv::{Dotenv, LineStyle};
 pub use json::Json;
@@ -112,9 +112,32 @@ pub fn parse_layer(name: impl Into<String>, document: Document, format: &dyn For
             .filter(|root| root.as_map().is_some())
             .unwrap_or_else(Value::empty_map)
     });
+    note_encoding(&document, &mut notes);
     let mut layer = Layer::new(name.into(), document, root);
     notes.into_iter().for_each(|note| layer.report(note));
     layer
+}
+
+/// Names the cause where the bytes were not the text that they were taken for.
+fn note_encoding(document: &Document, notes: &mut Vec<Diagnostic>) {
+    let help = "save the file as UTF-8";
+    let voided = notes.iter().any(|note| note.cost == Some(Cost::File));
+    if document.text().chars().take(2).any(|c| c == '\0') {
+        let message = "this looks like UTF-16 without a byte-order mark";
+        let cause = match voided {
+            true => Diagnostic::error("syntax", message).with_cost(Cost::File),
+            false => Diagnostic::warning("encoding", message),
+        };
+        *notes = vec![cause.with_help(help).in_document(document, 0)];
+    } else if document.is_lossy()
+        && !voided
+        && matches!(document.encoding(), Encoding::Utf8 | Encoding::Utf8Bom)
+    {
+        let at = document.text().find('\u{FFFD}').unwrap_or(0);
+        let lossy =
+            Diagnostic::warning("encoding", "some bytes are not UTF-8, and are read as U+FFFD");
+        notes.push(lossy.with_help(help).in_document(document, at));
+    }
 }
 
 /// The error for nesting past [`MAX_DEPTH`].

@@ -16,9 +16,6 @@ pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
             offset = text[..offset].rfind(',').unwrap_or(offset);
             ("JSON allows no comma after the last entry", "remove this comma")
         }
-        _ if text.chars().take(2).any(|c| c == '\0') => {
-            ("this looks like UTF-16 without a byte-order mark", "save the file as UTF-8")
-        }
         Fault::ControlInText => {
             ("a line break or tab inside text", "close the quote, or write it as \\n or \\t")
         }
