@@ -22,6 +22,7 @@ pub(crate) const LATER: &[Release] = &[Release {
         ("permission::restricting", "release::v2_1_358::permission::restricting"),
         ("javascript::url", "release::v2_1_358::values::url"),
         ("javascript::archive_url", "release::v2_1_358::values::archive_url"),
+        ("credentials::aws_pairs", "credentials::aws_pairs_at_once"),
         ("javascript::record", "javascript::object"),
         ("entries::marketplaces", "entries::marketplace_entries"),
         ("forms::marketplace_name", "release::v2_1_358::values::marketplace_name"),

@@ -96,11 +96,21 @@ fn has_group(pattern: &str) -> bool {
 
 /// `awsPairs`: no variable is named twice, first within each pair and then across them.
 pub(super) fn aws_pairs(checker: &mut Checker, shape: &Shape, pairs: &Value) -> Verdict {
+    distinct_names(checker, shape, pairs, &[false, true])
+}
+
+/// Likewise, with every repeat listed at once.
+pub(super) fn aws_pairs_at_once(checker: &mut Checker, shape: &Shape, pairs: &Value) -> Verdict {
+    distinct_names(checker, shape, pairs, &[true])
+}
+
+/// Each of `rounds` says whether it looks across the pairs. The first to find a repeat is the last.
+fn distinct_names(checker: &mut Checker, shape: &Shape, pairs: &Value, rounds: &[bool]) -> Verdict {
     let verdict = checker.plain(shape, pairs);
     if verdict == Verdict::Invalid {
         return verdict;
     }
-    for across in [false, true] {
+    for &across in rounds {
         let mut seen = HashSet::new();
         let repeats = checker.items(pairs, |checker, pair| {
             if !across {

@@ -1,6 +1,9 @@
 //! In this release some trust rules shape the effective settings themselves.
 
-use config_sources::{Claim, Pattern, Rules, Trust, Value};
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
+use config_sources::{Claim, Context, Error, Layer, Pattern, Rules, Trust, Value};
 
 use super::data;
 use crate::claude::trust::{self, pattern};
@@ -36,6 +39,7 @@ pub(super) fn enforce(rules: &mut Rules) {
         .iter()
         .for_each(|(key, value)| add(&[key], kept_from_project(value.into())));
     add(data::REPLACED_WHOLE, Trust::highest());
+    add(&["sandbox.filesystem.ask.*"], denial_beats_question());
     rules.trust_table(obeyed);
 }
 
@@ -45,6 +49,39 @@ fn obeyed() -> Vec<(Pattern, Trust)> {
     let mut rules = trust::rules();
     rules.retain(|(key, rule)| rule.name() != "trusted-only" || !sticky.contains(key));
     rules
+}
+
+/// The paths that one file denies without asking, worked out when first needed: its detail.
+#[derive(Default)]
+struct Denied(OnceLock<HashSet<String>>);
+
+/// Marks a file that has sandbox paths, for [`denial_beats_question`].
+pub(super) fn mark_paths(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
+    if layer.value().is_some_and(|settings| settings.find("sandbox.filesystem").is_some()) {
+        layer.set_detail(Denied::default());
+    }
+    Ok(())
+}
+
+/// A path that any file denies outright is not asked about.
+fn denial_beats_question() -> Trust {
+    fn denied(file: &Layer) -> Option<&HashSet<String>> {
+        let lists = file.contribution()?.find("sandbox.filesystem")?;
+        let list = |name| lists.get(name).map_or(&[][..], Value::items);
+        Some(file.detail::<Denied>()?.0.get_or_init(|| {
+            // Folding has put the paths that are only asked about into the two lists as well.
+            let asked: HashSet<_> =
+                list("ask").iter().filter_map(|item| item.get("path")?.as_str()).collect();
+            let paths = list("denyRead").iter().chain(list("denyWrite")).filter_map(Value::as_str);
+            paths.filter(|path| !asked.contains(path)).map(str::to_owned).collect()
+        }))
+    }
+    Trust::custom("tighten-only", |claim, hearing| {
+        let path = claim.value.get("path")?.as_str()?;
+        let mut files = hearing.layers.iter().flat_map(Layer::entries);
+        let denier = files.find(|file| denied(file).is_some_and(|paths| paths.contains(path)))?;
+        Some(format!("{} denies this path outright", denier.name()))
+    })
 }
 
 /// The project cannot change this value of the user's.

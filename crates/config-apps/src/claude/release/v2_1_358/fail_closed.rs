@@ -5,7 +5,7 @@ use config_sources::{
     Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value, map,
 };
 
-use super::{RELEASE, cut_deep_values, data, hooks, policy_lists};
+use super::{RELEASE, cut_deep_values, data, effective, hooks, policy_lists};
 use crate::claude::policy::faults::{self, CREDENTIALS};
 use crate::claude::policy::repair::{self, set, written_at};
 use crate::claude::policy::{WSL_SWITCH, credentials, helpers};
@@ -34,6 +34,7 @@ const ONLY_WHERE_WRITTEN: [&str; 3] = [MODE, "sandbox.enabled", "sandbox.network
 pub(super) fn check(layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
     context.rules().apply_aliases(layer);
     cut_deep_values(layer, context)?;
+    effective::mark_paths(layer, context)?;
     let (shape, written) = (RELEASE.settings, layer.value().cloned().unwrap_or_default());
     read_leniently(layer, &written);
     if let Some(valid) = layer.value().and_then(|settings| flawless(settings, shape)) {

@@ -47,6 +47,7 @@ fn adapt(app: App) -> App {
         .pass(remove_policy_only_keys)
         .pass(hooks::refuse_strays)
         .pass(wrap_lone_items)
+        .pass(effective::mark_paths)
         .merge("**.modelPicker", Merge::Replace)
         .merge("**.managedMcpServers", Merge::Keyed)
         .with_rules(|rules| {
