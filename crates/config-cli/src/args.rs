@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::{Args, ColorChoice, FromArgMatches, Parser, Subcommand};
 
 use crate::apps;
 
@@ -19,6 +19,7 @@ pub(crate) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Claude Code's settings
     Claude(apps::claude::Arguments),
@@ -69,6 +70,9 @@ pub(crate) struct Options {
 
 /// Parses the command line. An app's own options may come before the app's name too.
 pub(crate) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    if let Some(cli) = parse_with_named_verbs(&arguments) {
+        return Ok(cli);
+    }
     Cli::try_parse_from(&arguments).or_else(|error| {
         let is_app = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
         let app = arguments.iter().skip(1).take_while(|word| *word != "--").position(is_app);
@@ -80,4 +84,24 @@ pub(crate) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
             _ => Err(error),
         }
     })
+}
+
+/// Parses a valid command line for a built-in app, by a definition that has only the verbs named
+/// in it. clap copies each global option into every verb, which costs more than loading settings.
+fn parse_with_named_verbs(arguments: &[OsString]) -> Option<Cli> {
+    type Define = fn(clap::Command) -> clap::Command;
+    let apps: [(&str, Define); 3] = [
+        ("claude", apps::claude::Arguments::augment_args),
+        ("hermes", apps::hermes::Arguments::augment_args),
+        ("flowcast", apps::flowcast::Arguments::augment_args),
+    ];
+    let is_named = |name: &str| arguments.iter().any(|word| word == name);
+    let (name, define) = apps.into_iter().find(|(name, _)| is_named(name))?;
+    let whole = define(clap::Command::new(name));
+    let verbs = whole.get_subcommands().filter(|verb| is_named(verb.get_name()));
+    let app = clap::Command::new(name).args(whole.get_arguments()).subcommands(verbs);
+    drop(whole);
+    let root = Options::augment_args(clap::Command::new("strata")).subcommand(app);
+    let root = root.subcommand_required(true).disable_help_subcommand(true);
+    Cli::from_arg_matches_mut(&mut root.try_get_matches_from(arguments).ok()?).ok()
 }

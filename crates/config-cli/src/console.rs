@@ -24,6 +24,11 @@ impl Console {
             clap::ColorChoice::Always => ColorChoice::Always,
             clap::ColorChoice::Never => ColorChoice::Never,
         };
+        let streams = || [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())];
+        crate::style::set_coloured(match choice {
+            ColorChoice::Auto => streams() != [ColorChoice::Never; 2],
+            chosen => chosen != ColorChoice::Never,
+        });
         Self { choice, closed: Arc::default(), failed: Arc::default() }
     }
 

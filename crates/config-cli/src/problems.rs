@@ -24,7 +24,11 @@ impl Session {
     pub(crate) fn report_about(&self, snapshot: &Snapshot, key: &KeyPath, remarks: &[Diagnostic]) {
         let secrets = self.secrets(Some(snapshot));
         let matters = |d: &&Diagnostic| d.severity == Severity::Error || key.overlaps(&d.path);
-        let mut problems: Vec<_> = snapshot.diagnostics().filter(matters).collect();
+        // Notes on single keys would bury a report on all of them; `check` has those.
+        let is_aside =
+            |d: &&Diagnostic| d.severity == Severity::Note && key.is_empty() && !d.path.is_empty();
+        let mut problems: Vec<_> =
+            snapshot.diagnostics().filter(|d| matters(d) && !is_aside(d)).collect();
         problems.sort_by_key(|problem| {
             std::cmp::Reverse((problem.severity, problem.cost == Some(Cost::File)))
         });

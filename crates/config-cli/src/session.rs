@@ -1,8 +1,10 @@
 //! What every verb is given: the machine, the common options and the console.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use config_core::{Diagnostic, Error, ErrorKind, Location, Secrets, Snapshot, printable};
 use config_sources::{Host, Platform};
@@ -43,6 +45,8 @@ pub(crate) struct Session {
     pub(crate) console: Console,
     /// The app's secrets, for output that has no snapshot to ask.
     declared: OnceLock<Secrets>,
+    /// The short names of files, since a report can name one file thousands of times.
+    short_names: Mutex<BTreeMap<OsString, String>>,
 }
 
 impl Session {
@@ -70,7 +74,13 @@ impl Session {
             host = host.with_cwd(real_folder("-C", directory)?);
         }
         crate::lang::start(options.lang.as_deref(), &host);
-        Ok(Self { host, options, console, declared: OnceLock::new() })
+        Ok(Self {
+            host,
+            options,
+            console,
+            declared: OnceLock::new(),
+            short_names: Mutex::default(),
+        })
     }
 
     /// The release of `app` that `--like` or `STRATA_<APP>_LIKE` chooses among `known`, oldest first.
@@ -116,11 +126,18 @@ impl Session {
     pub(crate) fn place(&self, location: &Location) -> String {
         let name = location
             .file()
-            .map_or_else(|| location.document().to_string(), |file| self.host.abbreviate(file));
+            .map_or_else(|| location.document().to_string(), |file| self.short_name(file));
         match location.position() {
             Some((line, column)) => format!("{name}:{line}:{column}"),
             None => name,
         }
+    }
+
+    fn short_name(&self, file: &Path) -> String {
+        let mut known = self.short_names.lock().unwrap_or_else(PoisonError::into_inner);
+        known.get(file.as_os_str()).cloned().unwrap_or_else(|| {
+            known.entry(file.into()).or_insert(self.host.abbreviate(file)).clone()
+        })
     }
 }
 

@@ -1,5 +1,8 @@
 //! Colours, and the words for the engine's enums.
 
+use std::fmt::Display;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use anstyle::{AnsiColor, Style};
 use config_core::{Outcome, Severity, Status};
 
@@ -11,9 +14,25 @@ pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default();
 
+/// Whether either stream may show colour. If not, no style is written only to be removed.
+static COLOURED: AtomicBool = AtomicBool::new(true);
+
+pub(crate) fn set_coloured(coloured: bool) {
+    COLOURED.store(coloured, Ordering::Relaxed);
+}
+
 /// `text`, which must be printable, in a style.
-pub(crate) fn paint(style: Style, text: impl std::fmt::Display) -> String {
-    format!("{style}{text}{style:#}")
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
+    if COLOURED.load(Ordering::Relaxed) {
+        format!("{style}{text}{style:#}")
+    } else {
+        text.to_string()
+    }
+}
+
+/// Appends what [`paint`] gives.
+pub(crate) fn push_painted(out: &mut String, style: Style, text: &str) {
+    if COLOURED.load(Ordering::Relaxed) { *out += &paint(style, text) } else { *out += text }
 }
 
 pub(crate) fn outcome(outcome: Outcome) -> (String, Style) {

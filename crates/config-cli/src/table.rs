@@ -1,10 +1,12 @@
 //! Aligned columns. Every cell is made printable, and wide characters count double.
 
-use std::fmt::Write;
+use std::borrow::Cow;
 
 use anstyle::Style;
 use config_core::{Value, printable};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::style::push_painted;
 
 /// A value is cut to this many columns in a table.
 const VALUE_WIDTH: usize = 48;
@@ -18,7 +20,8 @@ pub(crate) struct Table {
 }
 
 enum Line {
-    Row(Vec<(String, Style)>),
+    /// Each cell's text, style and width.
+    Row(Vec<(String, Style, usize)>),
     /// Text under the previous row, starting at one of its columns.
     Note(usize, String, Style),
 }
@@ -29,7 +32,13 @@ impl Table {
     }
 
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = (String, Style)>) {
-        let safe = cells.into_iter().map(|(text, style)| (printable(&text).into_owned(), style));
+        let safe = cells.into_iter().map(|(mut text, style)| {
+            if let Cow::Owned(escaped) = printable(&text) {
+                text = escaped;
+            }
+            let width = if text.is_ascii() { text.len() } else { text.width() };
+            (text, style, width)
+        });
         self.lines.push(Line::Row(safe.collect()));
     }
 
@@ -44,8 +53,8 @@ impl Table {
         for line in &self.lines {
             let Line::Row(cells) = line else { continue };
             widths.resize(widths.len().max(cells.len()), 0);
-            for (widest, (text, _)) in widths.iter_mut().zip(cells) {
-                *widest = text.width().min(ALIGNED_WIDTH).max(*widest);
+            for (widest, &(.., width)) in widths.iter_mut().zip(cells) {
+                *widest = width.min(ALIGNED_WIDTH).max(*widest);
             }
         }
         let room = |width: usize| if width == 0 { 0 } else { width + 2 };
@@ -53,7 +62,8 @@ impl Table {
         for line in &self.lines {
             let mut gap = self.indent;
             let mut put = |gap: usize, text: &str, style: &Style| {
-                write!(out, "{:gap$}{style}{text}{style:#}", "").expect("a String grows");
+                out.extend(std::iter::repeat_n(' ', gap));
+                push_painted(&mut out, *style, text);
             };
             match line {
                 Line::Note(column, text, style) => {
@@ -64,11 +74,11 @@ impl Table {
                     );
                 }
                 Line::Row(cells) => {
-                    for ((text, style), &width) in cells.iter().zip(&widths) {
+                    for ((text, style, used), &width) in cells.iter().zip(&widths) {
                         if !text.is_empty() {
                             put(std::mem::take(&mut gap), text, style);
                         }
-                        gap += room(width) - text.width().min(width);
+                        gap += room(width) - width.min(*used);
                     }
                 }
             }
@@ -85,6 +95,10 @@ pub(crate) fn brief(value: &Value) -> String {
 
 /// `text` cut to `limit` columns, with `…` where it was cut.
 pub(crate) fn shorten(mut text: String, limit: usize) -> String {
+    // No character is wider than it is long.
+    if text.len() <= limit {
+        return text;
+    }
     let mut used = 0;
     let mut ends = text.char_indices().map(|(at, c)| {
         used += c.width().unwrap_or(0);

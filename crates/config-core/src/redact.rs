@@ -73,7 +73,34 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
+/// Whether a name's letters hold three that some word of a secret has. Most names' do not, and
+/// this spares splitting them.
+fn may_be_secret_name(name: &str) -> bool {
+    let mut last = [0; 3];
+    name.bytes().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).any(|byte| {
+        last = [last[1], last[2], byte.to_ascii_lowercase()];
+        !byte.is_ascii()
+            || matches!(
+                &last,
+                b"tok"
+                    | b"sec"
+                    | b"pas"
+                    | b"pwd"
+                    | b"key"
+                    | b"cre"
+                    | b"aut"
+                    | b"coo"
+                    | b"pat"
+                    | b"dsn"
+                    | b"jso"
+            )
+    })
+}
+
 pub(crate) fn is_secret_name(name: &str) -> bool {
+    if !may_be_secret_name(name) {
+        return false;
+    }
     let words = words(name);
     let Some((last, before)) = words.split_last() else { return false };
     let joined = words.concat();
@@ -336,6 +363,14 @@ mod tests {
                      publicKey author bypass password_file model";
         secret.split_whitespace().for_each(|name| assert!(is_secret_name(name), "{name}"));
         plain.split_whitespace().for_each(|name| assert!(!is_secret_name(name), "{name}"));
+    }
+
+    #[test]
+    fn the_quick_test_passes_every_word_of_a_secret() {
+        ENDINGS
+            .iter()
+            .chain(LAST_WORDS)
+            .for_each(|word| assert!(may_be_secret_name(word), "{word}"));
     }
 
     #[test]

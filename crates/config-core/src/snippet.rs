@@ -30,10 +30,12 @@ impl Location {
         let text = self.document().text();
         let place = text.floor_char_boundary(self.offset());
         let start = text.floor_char_boundary(place.saturating_sub(LOOK_BACK));
-        let window = &text[start..text.floor_char_boundary(place + LOOK_BACK / 8)];
-        if window.matches('\0').nth(window.len() / 4).is_some() {
+        let around = &text[start..text.floor_char_boundary(place + LOOK_BACK / 8)];
+        if around.matches('\0').nth(around.len() / 4).is_some() {
             return None;
         }
+        let line_break = around[place - start..].find(['\n', '\r']);
+        let window = line_break.map_or(around, |end| &around[..=place - start + end]);
         let spans = secrets.spans_in_source(window);
 
         // A place inside a secret moves to the secret's start on that line.

@@ -65,7 +65,7 @@ pub(crate) fn is_unprintable(c: char) -> bool {
 
 /// `text` with control characters and direction overrides escaped, safe to write to a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len() + 8);

@@ -36,13 +36,15 @@ const EXAMPLES: [(&str, &str); 4] = [
 ];
 
 fn main() {
-    let strata = config_cli::command();
+    let built = Box::leak(Box::new(config_cli::command()));
+    built.build();
+    let strata = own_parts(built, None);
     let (apps, others): (Vec<_>, Vec<_>) =
         strata.get_subcommands().partition(|command| command.has_subcommands());
     let is_common =
         |verb: &&Command| apps.iter().all(|app| app.find_subcommand(verb.get_name()).is_some());
 
-    println!(".TH STRATA 1 \"\" \"strata {}\"", strata.get_version().unwrap_or_default());
+    println!(".TH STRATA 1 \"\" \"strata {}\"", built.get_version().unwrap_or_default());
     println!(".SH NAME\nstrata \\- {}", about(&strata));
     println!(".SH SYNOPSIS\n.nf\n\\fBstrata\\fR");
     for command in apps.iter().chain(&others) {
@@ -73,6 +75,20 @@ fn main() {
             println!(".TP\n\\fB{}\\fR\n{}", escape(term), escape(meaning));
         }
     }
+}
+
+/// A built command without what clap adds to it: help, and the options of its parent.
+fn own_parts(built: &'static Command, parent: Option<&Command>) -> Command {
+    let is_added = |arg: &Arg| {
+        let inherited = parent.into_iter().flat_map(Command::get_arguments);
+        ["help", "version"].contains(&arg.get_id().as_str())
+            || inherited.filter(|a| a.is_global_set()).any(|a| a.get_id() == arg.get_id())
+    };
+    let verbs = built.get_subcommands().filter(|verb| verb.get_name() != "help");
+    Command::new(built.get_name())
+        .about(built.get_about().cloned().unwrap_or_default())
+        .args(built.get_arguments().filter(|arg| !is_added(arg)))
+        .subcommands(verbs.map(|verb| own_parts(verb, Some(built))))
 }
 
 fn verb(prefix: &str, command: &Command) {

@@ -14,6 +14,7 @@ use crate::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
 use crate::table::Table;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Verb {
     /// What is in force, how fresh it is, and what waits for consent
     Status,

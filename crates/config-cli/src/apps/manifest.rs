@@ -28,6 +28,7 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Verb {
     #[command(flatten)]
     Common(verbs::Verb),

@@ -5,6 +5,7 @@ use config_apps::Tool;
 use config_core::{Error, KeyPath, Secrets, Value};
 use config_sources::{Edit, Transaction};
 
+use super::dry_run::DryRun;
 use crate::session::{Exit, Session};
 use crate::table::{brief, shorten};
 
@@ -15,9 +16,8 @@ pub(crate) struct Place {
     /// The layer to edit; the user's unless given
     #[arg(long, value_name = "NAME")]
     layer: Option<String>,
-    /// Print the change as a diff, and write nothing
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    dry_run: DryRun,
 }
 
 #[derive(Args)]
@@ -34,9 +34,8 @@ pub(crate) struct Assignment {
 
 #[derive(Args)]
 pub(crate) struct Undo {
-    /// Print the change as a diff, and write nothing
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    dry_run: DryRun,
 }
 
 impl Assignment {
@@ -67,12 +66,13 @@ impl Place {
 
     fn make(&self, edit: Edit, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         let host = &session.host;
-        let transaction = Transaction::new(host).dry_run(self.dry_run).journal(&tool.journal(host));
+        let transaction =
+            Transaction::new(host).dry_run(self.dry_run.0).journal(&tool.journal(host));
         let written = config_apps::edit(tool, transaction, self.layer.as_deref(), &edit)?;
         let secrets = session.secrets_of(tool);
         session.report_written(
             &written,
-            self.dry_run,
+            self.dry_run.0,
             &secrets,
             &summary(&edit, !written.files.is_empty(), &secrets),
         );
@@ -82,12 +82,12 @@ impl Place {
 
 impl Undo {
     pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
-        let written = tool.undo(Transaction::new(&session.host).dry_run(self.dry_run))?;
+        let written = tool.undo(Transaction::new(&session.host).dry_run(self.dry_run.0))?;
         let summary = match written.files.is_empty() {
             true => t!("undo.unchanged", "the last edit had already been taken back"),
             false => t!("undo.done", "took back the last edit"),
         };
-        session.report_written(&written, self.dry_run, &session.secrets_of(tool), &summary);
+        session.report_written(&written, self.dry_run.0, &session.secrets_of(tool), &summary);
         Ok(Exit::Done)
     }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod dry_run;
 mod edit;
 mod explain;
 mod get;
@@ -17,6 +18,7 @@ use config_core::Error;
 use crate::session::{Exit, Session};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Verb {
     /// The effective settings, each with its origin
     Show(show::Show),

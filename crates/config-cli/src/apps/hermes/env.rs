@@ -20,6 +20,7 @@ pub(super) struct Env {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Verb {
     /// The variables in the file
     List {

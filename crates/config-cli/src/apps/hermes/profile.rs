@@ -19,6 +19,7 @@ pub(super) struct Profile {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Verb {
     /// The home in use, why, and who looks after it (the default)
     Show,

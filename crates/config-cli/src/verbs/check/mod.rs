@@ -13,6 +13,7 @@ use config_apps::check::{Finding, Report};
 use config_core::{Diagnostic, Error, ErrorKind, Secrets, Severity, Value, map, printable};
 use config_sources::{Host, Transaction, Written};
 
+use super::dry_run::DryRun;
 use crate::json;
 use crate::session::{Exit, Session};
 
@@ -39,9 +40,8 @@ pub(crate) struct Check {
     /// Mend what is safe to mend; `undo` takes it back
     #[arg(long)]
     fix: bool,
-    /// Print what --fix would change as a diff, and write nothing
-    #[arg(long, requires = "fix")]
-    dry_run: bool,
+    #[command(flatten)]
+    dry_run: DryRun,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -130,7 +130,7 @@ impl Check {
         let mut report = check()?;
         if self.fix && report.findings.iter().any(|finding| finding.fix.is_some()) {
             let transaction =
-                Transaction::new(host).dry_run(self.dry_run).journal(&tool.journal(host));
+                Transaction::new(host).dry_run(self.dry_run.0).journal(&tool.journal(host));
             // Each profile has its own journal; several files are one edit.
             let transaction =
                 if file.is_some() { transaction.after(&outcome.written) } else { transaction };
@@ -138,7 +138,7 @@ impl Check {
             outcome
                 .fixed
                 .extend(report.findings.iter().filter(|found| found.fix.is_some()).cloned());
-            if !self.dry_run {
+            if !self.dry_run.0 {
                 report = check()?;
             }
         }
@@ -156,7 +156,7 @@ impl Check {
             fields
         };
         let mut report = match self.fix {
-            true => session.written_json(&outcome.written, self.dry_run, &outcome.secrets),
+            true => session.written_json(&outcome.written, self.dry_run.0, &outcome.secrets),
             false => Value::empty_map(),
         };
         let written = outcome.written.diagnostics.iter().map(json::diagnostic);

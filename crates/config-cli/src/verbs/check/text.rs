@@ -14,7 +14,7 @@ use crate::table::{Table, shorten};
 const MOST_NOTES: usize = 3;
 
 pub(super) fn print(outcome: &Outcome, check: &Check, session: &Session) {
-    let mut text = match (check.fix, check.dry_run) {
+    let mut text = match (check.fix, check.dry_run.0) {
         (false, _) => String::new(),
         (true, false) => fixed(outcome, session),
         (true, true) => session.unified_diff(&outcome.written, &outcome.secrets),
@@ -43,7 +43,7 @@ pub(super) fn print(outcome: &Outcome, check: &Check, session: &Session) {
     }
     session.console.out(&text);
     outcome.written.diagnostics.iter().for_each(|found| session.report(found, &outcome.secrets));
-    if check.dry_run {
+    if check.fix && check.dry_run.0 {
         session.console.err(&(t!("written.dry_run", "dry run: nothing was written") + "\n"));
     }
 }
