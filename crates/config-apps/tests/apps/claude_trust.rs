@@ -112,7 +112,12 @@ fn is_beyond_reach(keys: &[KeyPath], untrusted: &[usize], where_set: bool) {
             let all = [(); 5].map(|()| trial.settings(keys));
             let mut trusted = all.clone();
             untrusted.iter().for_each(|&file| trusted[file] = map! {});
-            let (with, without) = (trial.load(&all).unwrap(), trial.load(&trusted).unwrap());
+            let with = match trial.load(&all) {
+                // An invalid flag that asks for a sandbox stops the later release.
+                Err(error) if error.diagnostic().layer.as_deref() == Some("flag") => continue,
+                loaded => loaded.unwrap(),
+            };
+            let without = trial.load(&trusted).unwrap();
             for key in keys.iter().filter(|key| !where_set || without.obeyed().at(key).is_some()) {
                 let files = || all.iter().map(Value::to_json).collect::<Vec<_>>();
                 assert!(
