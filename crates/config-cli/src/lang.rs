@@ -4,6 +4,8 @@
 //! language's pack is parsed only then, so a command that prints no message pays for neither.
 
 mod language;
+#[cfg(test)]
+mod packs;
 mod sentence;
 
 use std::fmt::{Display, Write};

@@ -106,3 +106,13 @@ fn the_wizard_changes_language_while_it_runs() {
         .finish();
     assert!(status == 0 && screen.contains("mot de passe pour sudo"), "{screen}");
 }
+
+#[test]
+fn watch_follows_the_setting_while_it_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write(CONFIG, "display: {language: en}\n");
+    let mut terminal = Terminal::start(&sandbox, &["hermes", "watch", "--fast"]);
+    terminal.wait_for("watching");
+    sandbox.run(&["hermes", "set", "display.language", "ja"]).exits(0);
+    terminal.wait_for("変更");
+}

@@ -77,7 +77,7 @@ impl Terminal {
     }
 
     #[track_caller]
-    fn wait_for(&mut self, text: &str) {
+    pub(crate) fn wait_for(&mut self, text: &str) {
         while !String::from_utf8_lossy(&self.screen[self.seen..]).contains(text) {
             match self.output.recv_timeout(PATIENCE) {
                 Ok(more) => self.screen.extend(more),

@@ -6,7 +6,7 @@ use config_sources::Host;
 use serde_yaml::Value;
 
 /// Each language's code and other names, with spaces between, and its pack. English needs none.
-const LANGUAGES: [(&str, &str); 8] = [
+pub(super) const LANGUAGES: [(&str, &str); 8] = [
     ("en english", ""),
     ("zh chinese mandarin", include_str!("../../locales/zh.yaml")),
     ("ja japanese jp", include_str!("../../locales/ja.yaml")),
