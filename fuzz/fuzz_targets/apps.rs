@@ -35,9 +35,9 @@ const FILES: [&str; 16] = [
 ];
 
 static CLAUDES: LazyLock<[Claude; 2]> = LazyLock::new(|| {
-    claude::RELEASES.map(|release| {
+    std::array::from_fn(|at| {
         let mut options = claude::Options::default();
-        options.like = Some(release.to_owned());
+        options.release = Some(claude::RELEASES[at].to_owned());
         Claude::new(options).unwrap()
     })
 });

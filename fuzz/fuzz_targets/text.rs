@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let host = host().with_var("A", "${B}");
     let repairing = Dotenv::line_by_line().repair(|name| name.ends_with("_KEY"));
     read_and_edit(Dotenv::new().expand(&host), input);
-    read_and_edit(Dotenv::older().expand_over(&host), input);
+    read_and_edit(Dotenv::v1_2_2().expand_over(&host), input);
     read_and_edit(repairing.placeholders(&["***"]).ascii_only(&["_KEY"]), input);
 
     let whole = String::from_utf8_lossy(input);

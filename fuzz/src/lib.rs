@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use config_sources::{
-    Backend, Diagnostic, Edit, Error, FileView, Format, Host, Json, KeyPath, Layer, Secrets,
+    Backend, Diagnostic, Edit, Error, FileView, Format, Host, Json, KeyPath, Secrets,
     Target, Transaction, Value, decode, parse_layer,
 };
 
@@ -122,14 +122,5 @@ impl FileView for NoFiles {
 
     fn list(&self, _: &Path) -> io::Result<Vec<PathBuf>> {
         Err(io::ErrorKind::NotFound.into())
-    }
-
-    fn parsed(
-        &self,
-        _: &Path,
-        _: &str,
-        parse: &dyn Fn() -> Result<Option<Layer>, Error>,
-    ) -> Result<Option<Layer>, Error> {
-        parse()
     }
 }

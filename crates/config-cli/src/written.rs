@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use config_apps::Tool;
 use config_core::{Document, Secrets, Value, map, printable};
-use config_sources::{Revision, Written};
+use config_sources::{FileChange, Written};
 use similar::{ChangeTag, TextDiff};
 
 use crate::json;
@@ -83,7 +83,7 @@ impl Session {
 }
 
 /// The real lines are compared and the masked ones shown, so a changed secret still shows as a change.
-fn unified(file: &Revision, name: &str, secrets: &Secrets) -> String {
+fn unified(file: &FileChange, name: &str, secrets: &Secrets) -> String {
     let sides = [file.before(), file.after()];
     let texts = sides.each_ref().map(|side| side.as_ref().map_or("", Document::text));
     let masked = texts.map(|text| secrets.mask_source(text));

@@ -114,7 +114,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn in_layer(&self, layer: &Layer, found: &mut Vec<Candidate>) {
         let composed = (!layer.parts().is_empty()).then(|| origins_in(layer.claims()));
-        for entry in layer.entries() {
+        for entry in layer.sources() {
             let start = found.len();
             for (path, value) in self.pieces(entry.value(), self.base) {
                 let fate = match &composed {

@@ -10,6 +10,7 @@ use crate::value::{Value, View};
 
 /// What a check makes of one value.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Verdict {
     /// It stays as it is.
     Keep,

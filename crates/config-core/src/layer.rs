@@ -227,7 +227,7 @@ impl Layer {
     }
 
     /// The parts of a composed layer, or else the layer itself.
-    pub fn entries(&self) -> &[Layer] {
+    pub fn sources(&self) -> &[Layer] {
         if self.parts.is_empty() { std::slice::from_ref(self) } else { &self.parts }
     }
 
@@ -284,14 +284,14 @@ impl Layer {
     }
 
     /// The layer or part whose documents hold `origin`.
-    pub fn holder(&self, origin: Origin) -> Option<&Layer> {
+    pub fn layer_of(&self, origin: Origin) -> Option<&Layer> {
         let holds = |layer: &&Layer| layer.documents.iter().any(|document| document.holds(origin));
         self.parts.iter().chain([self]).find(holds)
     }
 
     /// The place of an origin in this layer or its parts.
     pub fn locate(&self, origin: Origin) -> Option<Location> {
-        let document = self.holder(origin)?.documents.iter().find(|d| d.holds(origin))?;
+        let document = self.layer_of(origin)?.documents.iter().find(|d| d.holds(origin))?;
         Some(Location::new(document, origin.offset()))
     }
 

@@ -68,7 +68,6 @@ pub use diagnostic::{Cost, Diagnostic, Severity};
 pub use diff::Change;
 pub use error::{Error, ErrorKind};
 pub use explain::{Candidate, Explanation, Outcome, Step};
-pub use guesses::Guesses;
 pub use key::{KeyPath, Segment, ToKey};
 pub use layer::{Layer, Status};
 pub use map::Map;
@@ -80,10 +79,13 @@ pub use secrets::{MASK, Secrets};
 pub use shape::{Field, Form, Kind, Refine, Salvage, Shape, Unknown};
 pub use snapshot::{Draft, Snapshot};
 pub use snippet::Snippet;
-pub use spelling::Spelling;
 pub use text::{Text, closest, printable};
 pub use trust::{Claim, Hearing, Trust};
 pub use value::{Value, View};
+
+// Not API: `config-sources` needs these, and so depends on one exact version of this crate.
+#[doc(hidden)]
+pub use {guesses::Guesses, spelling::Spelling};
 
 /// The deepest nesting that passes through serde, which recurses once a level.
 pub const MAX_TYPED_DEPTH: usize = 128;

@@ -104,7 +104,7 @@ impl Rules {
 
     /// The name under which one layer's unprocessed `settings` have a key: `path` itself, unless what
     /// counts there is written under another of its names.
-    pub fn spelling(&self, path: &[Segment], settings: &Value) -> KeyPath {
+    pub fn as_written(&self, path: &[Segment], settings: &Value) -> KeyPath {
         let canonical = self.canonical(path);
         let is_written = |key: &KeyPath| settings.at(key).is_some_and(|value| !value.is_null());
         let written = |(alias, key): &(KeyPath, KeyPath)| {
@@ -166,7 +166,7 @@ impl Rules {
     }
 
     /// Whether `layer` pins a key or a parent of it.
-    pub fn pins(&self, layer: &str, path: &[Segment]) -> bool {
+    pub(crate) fn pins(&self, layer: &str, path: &[Segment]) -> bool {
         self.pins.iter().any(|(pattern, pinner)| pinner == layer && pattern.covers(path))
     }
 

@@ -290,11 +290,6 @@ impl Shape {
         &self.kind
     }
 
-    /// What an invalid value here does.
-    pub fn on_invalid(&self) -> Salvage {
-        self.salvage
-    }
-
     /// The fixed fields of an object; none for anything else.
     pub fn fields(&self) -> &'static [Field] {
         if let Kind::Object { fields, .. } = self.kind { fields } else { &[] }

@@ -79,7 +79,7 @@ impl Draft {
 
     /// Fills in a diagnostic's layer and location from its origin.
     pub fn place(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        match self.layers.iter().find(|layer| layer.holder(diagnostic.origin()).is_some()) {
+        match self.layers.iter().find(|layer| layer.layer_of(diagnostic.origin()).is_some()) {
             Some(layer) => layer.place(diagnostic),
             None => {
                 let found = self.extras.locate(diagnostic.origin());
@@ -203,7 +203,7 @@ impl Snapshot {
     /// Every place that was looked at, lowest first: the layers, with a composed one's parts in its
     /// place.
     pub fn sources(&self) -> impl Iterator<Item = &Layer> {
-        self.layers().iter().flat_map(Layer::entries)
+        self.layers().iter().flat_map(Layer::sources)
     }
 
     /// Every problem met, in the order of the layers.

@@ -83,7 +83,7 @@ impl Trust {
     pub fn only_tiers(tiers: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let tiers = owned(tiers);
         Self::custom("only", move |claim, _| {
-            let tier = claim.layer.holder(claim.value.origin()).unwrap_or(claim.layer).tier();
+            let tier = claim.layer.layer_of(claim.value.origin()).unwrap_or(claim.layer).tier();
             (!tier.is_some_and(|tier| is_among(&tiers, tier)))
                 .then(|| format!("read only from these policy tiers: {}", tiers.join(", ")))
         })

@@ -81,7 +81,7 @@ impl Reading {
     }
 
     /// Whether the value at `key` is a [stand-in](crate::StandIns), not what an administrator wrote.
-    pub fn stands_in(&self, key: &[Segment]) -> bool {
+    fn stands_in(&self, key: &[Segment]) -> bool {
         self.stand_ins().any(|stand_in| *stand_in.key == *key)
     }
 
@@ -122,7 +122,7 @@ impl Reading {
     }
 
     /// Gives the reason to show if the tier ends up displaced.
-    pub fn explain_loss(&mut self, reason: impl Into<String>) {
+    pub(crate) fn explain_loss(&mut self, reason: impl Into<String>) {
         self.why_not = Some(reason.into());
     }
 
@@ -171,13 +171,13 @@ impl Composition {
     }
 
     /// The tier that the policy comes from, in any role.
-    pub fn origin(&self) -> Option<&Reading> {
+    pub fn elected(&self) -> Option<&Reading> {
         self.winner.map(|winner| &self.readings[winner])
     }
 
     /// The admin tier that won.
     pub fn winner(&self) -> Option<&Reading> {
-        self.origin().filter(|reading| reading.role == Role::Admin)
+        self.elected().filter(|reading| reading.role == Role::Admin)
     }
 
     /// The policy so far.
@@ -211,7 +211,7 @@ impl Composition {
         }
     }
 
-    /// Makes the tier at `position` the origin, and its settings the whole policy.
+    /// Makes the tier at `position` the elected one, and its settings the whole policy.
     ///
     /// # Panics
     /// If there is no such tier.
@@ -279,15 +279,15 @@ impl Composition {
 
     /// Fills in a diagnostic's place from its origin, for one that becomes an error.
     pub fn place(&self, diagnostic: Diagnostic) -> Diagnostic {
-        match self.holder(diagnostic.origin()) {
+        match self.layer_of(diagnostic.origin()) {
             Some(part) => part.place(diagnostic),
             None => diagnostic,
         }
     }
 
     /// The file or tier that an origin lies in.
-    pub fn holder(&self, origin: config_core::Origin) -> Option<&Layer> {
-        self.readings.iter().flat_map(Reading::parts).find_map(|part| part.holder(origin))
+    pub fn layer_of(&self, origin: config_core::Origin) -> Option<&Layer> {
+        self.readings.iter().flat_map(Reading::parts).find_map(|part| part.layer_of(origin))
     }
 
     /// Adds a tier above all others, and returns its position.
@@ -297,7 +297,7 @@ impl Composition {
     }
 
     pub(crate) fn into_layer(self, name: &str) -> Layer {
-        let origin = self.origin().map(|reading| reading.name.clone());
+        let origin = self.elected().map(|reading| reading.name.clone());
         let mut parts = Vec::new();
         for mut reading in self.readings {
             if !reading.in_force && !reading.value.is_leaf() {

@@ -73,7 +73,7 @@ pub use managed_file::ManagedFile;
 pub use merged::MergedTiers;
 pub use plist::Plist;
 pub use policy::{Policy, Role, Tier};
-pub use registry::{Hive, Registry, RegistryValue, SystemRegistry};
+pub use registry::{Hive, Registry, RegistryValue};
 pub use remote::{Remote, RemoteState, StandDown, Storage};
 pub use slice::{Keep, Slice};
 pub use stand_in::{StandIn, StandIns};

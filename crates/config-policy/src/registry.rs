@@ -13,6 +13,7 @@ use crate::{DEVICE_POLL, MAX_POLICY_BYTES};
 
 /// A root of the registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Hive {
     /// `HKLM`, which only an administrator can write.
     LocalMachine,
@@ -34,11 +35,8 @@ pub trait Registry: Send + Sync + fmt::Debug {
 }
 
 /// The machine's registry: Windows's own interface, or `reg.exe` under WSL.
-///
-/// Under a [root](Host::root) the real registry is never read. A value is then staged as a file,
-/// such as `ROOT/registry/HKLM/SOFTWARE/Policies/Acme/Settings`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SystemRegistry;
+#[derive(Debug)]
+struct SystemRegistry;
 
 impl Registry for SystemRegistry {
     fn read(&self, host: &Host, hive: Hive, key: &str, name: &str) -> io::Result<Option<String>> {
@@ -97,6 +95,9 @@ fn value_in_listing(listing: &str) -> io::Result<String> {
 }
 
 /// One registry value that holds a policy as text, in JSON unless told otherwise.
+///
+/// Under a [root](Host::root) the real registry is never read. A value is then staged as a file,
+/// such as `ROOT/registry/HKLM/SOFTWARE/Policies/Acme/Settings`.
 #[derive(Clone, Debug)]
 pub struct RegistryValue {
     hive: Hive,
@@ -113,7 +114,7 @@ impl RegistryValue {
         Self { hive, key: key.into(), name: name.into(), registry, format }
     }
 
-    /// Reads from another registry than the [system's](SystemRegistry).
+    /// Reads from another registry than the system's.
     #[must_use]
     pub fn registry(mut self, registry: impl Registry + 'static) -> Self {
         self.registry = Arc::new(registry);

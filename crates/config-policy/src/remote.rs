@@ -228,7 +228,7 @@ impl Remote {
     }
 
     /// Like [`receive`](Self::receive), for a payload with a name of its own.
-    pub fn receive_document(&self, epoch: u64, payload: Document) -> Result<(), Error> {
+    pub(crate) fn receive_document(&self, epoch: u64, payload: Document) -> Result<(), Error> {
         let refuse = |code, message: String| Err(Error::new(ErrorKind::Refused, code, message));
         let mut session = self.session();
         if session.epoch != epoch {

@@ -121,7 +121,7 @@ impl Slice {
 
     /// Puts `slice`, which is the [`cut`](Self::cut) or is made from it, under the winner or in its
     /// place. Returns whether it was let in.
-    pub fn place(&self, slice: Value, policy: &mut Composition, context: &Context<'_>) -> bool {
+    pub fn put(&self, slice: Value, policy: &mut Composition, context: &Context<'_>) -> bool {
         let Some(guest) = policy.position(&self.tier) else { return false };
         if let (Some(winner), Some((key, wanted))) = (policy.winner(), &self.opt_in)
             && winner.counts
@@ -149,7 +149,7 @@ impl Slice {
 
 impl Pass<Composition> for Slice {
     fn apply(&self, policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
-        self.place(self.cut(policy), policy, context);
+        self.put(self.cut(policy), policy, context);
         Ok(())
     }
 }

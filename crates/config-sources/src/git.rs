@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use config_core::{Cost, Diagnostic, Error, ErrorKind, Layer};
+use config_core::{Cost, Diagnostic, Error, ErrorKind};
 
 use crate::host::Host;
 use crate::process::{Ending, Run};
@@ -232,14 +232,5 @@ impl FileView for Checkout {
             Entry::File { .. } => Err(io::ErrorKind::NotADirectory.into()),
             Entry::Absent => Err(io::ErrorKind::NotFound.into()),
         }
-    }
-
-    fn parsed(
-        &self,
-        _: &Path,
-        _: &str,
-        parse: &dyn Fn() -> Result<Option<Layer>, Error>,
-    ) -> Result<Option<Layer>, Error> {
-        parse()
     }
 }

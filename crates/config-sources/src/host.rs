@@ -114,13 +114,6 @@ impl Host {
         self
     }
 
-    /// Unsets a variable.
-    #[must_use]
-    pub fn without_var(mut self, name: impl AsRef<OsStr>) -> Self {
-        Arc::make_mut(&mut self.vars).remove(name.as_ref());
-        self
-    }
-
     /// Sets the platform.
     #[must_use]
     pub fn with_platform(mut self, platform: Platform) -> Self {

@@ -61,7 +61,7 @@ pub use app::{App, Loaded};
 pub use clock::{Clock, ManualClock};
 pub use config_core::*;
 pub use discovery::{DropIns, Profile, Upward};
-pub use edit::{Backend, Edit, Editor, Journal, Modes, Revision, Target, Transaction, Written};
+pub use edit::{Backend, Edit, Editor, FileChange, Journal, Modes, Target, Transaction, Written};
 pub use env::{Env, Overrides};
 pub use file::File;
 pub use first_of::FirstOf;

@@ -64,7 +64,7 @@ impl<'a> Migrations<'a> {
     }
 
     /// The version of a file's settings.
-    pub fn version_of(&self, settings: &Value) -> Result<u32, Error> {
+    fn version_of(&self, settings: &Value) -> Result<u32, Error> {
         let Some(written) = settings.at(&self.key).filter(|version| !version.is_null()) else {
             return Ok(0);
         };

@@ -22,13 +22,16 @@ pub trait FileView: Send + Sync {
     /// Stands for [`Host::list`].
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 
-    /// What `parse` gives, which stays the same for one `reader` while the file does.
+    /// What `parse` gives. It stays the same for one `reader` while the file does, so a view may
+    /// keep it.
     fn parsed(
         &self,
-        path: &Path,
-        reader: &str,
+        _path: &Path,
+        _reader: &str,
         parse: &dyn Fn() -> Result<Option<Layer>, Error>,
-    ) -> Result<Option<Layer>, Error>;
+    ) -> Result<Option<Layer>, Error> {
+        parse()
+    }
 }
 
 impl Host {

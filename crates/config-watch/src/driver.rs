@@ -266,7 +266,7 @@ mod tests {
     use config_sources::{App, Context, File, Host, Inline, ManualClock, Source};
 
     use super::*;
-    use crate::{EventKind, Verdict};
+    use crate::{Decision, EventKind};
 
     const HALF_HOUR: Duration = Duration::from_secs(30 * 60);
 
@@ -293,7 +293,7 @@ mod tests {
     fn a_source_is_loaded_again_when_it_asks_and_no_veto_has_a_say() {
         let number = Arc::new(AtomicI64::new(1));
         let app = App::new("acme").layer("policy", Device(number.clone()));
-        let watch = Watch::new().veto(|_| Verdict::Block("no".to_owned()));
+        let watch = Watch::new().veto(|_| Decision::Block("no".to_owned()));
         let (mut driver, clock) = driver(app, Path::new("/nowhere"), watch);
         let mut events = driver.store.subscribe();
         let mut after = |wait, value| {

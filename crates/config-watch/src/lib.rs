@@ -54,7 +54,7 @@ pub use event::{Event, EventKind, KeyChange, Uptake};
 pub use machine::Timing;
 pub use store::{Store, StoreBuilder};
 pub use subscription::{Listener, MAX_QUEUED, Subscription};
-pub use watch::{Verdict, Watch, Watcher};
+pub use watch::{Decision, Watch, Watcher};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -231,6 +231,6 @@ fn new_problems(before: &Snapshot, after: &Snapshot) -> Vec<Diagnostic> {
 pub(crate) fn asking_once<'a>(
     mut judge: impl FnMut(&Event) -> Vec<Diagnostic> + 'a,
 ) -> impl FnMut(&Event) -> Vec<Diagnostic> + 'a {
-    let mut verdicts = BTreeMap::new();
-    move |event| verdicts.entry(event.file.clone()).or_insert_with(|| judge(event)).clone()
+    let mut decisions = BTreeMap::new();
+    move |event| decisions.entry(event.file.clone()).or_insert_with(|| judge(event)).clone()
 }

@@ -27,12 +27,12 @@ pub struct Watch {
     vetoes: Vec<Arc<Veto>>,
 }
 
-type Veto = dyn Fn(&Event) -> Verdict + Send + Sync;
+type Veto = dyn Fn(&Event) -> Decision + Send + Sync;
 
 /// The answer of a [veto](Watch::veto).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum Decision {
     /// The change may be adopted.
     Adopt,
     /// It may not, for this reason, which is shown as it is.
@@ -71,7 +71,7 @@ impl Watch {
     ///
     /// A blocked change stays out until that file changes again; the file is left as it is. A veto
     /// that panics blocks. It is asked about [policy](Self::policy) too, but cannot block it.
-    pub fn veto(mut self, veto: impl Fn(&Event) -> Verdict + Send + Sync + 'static) -> Self {
+    pub fn veto(mut self, veto: impl Fn(&Event) -> Decision + Send + Sync + 'static) -> Self {
         self.vetoes.push(Arc::new(veto));
         self
     }
@@ -93,16 +93,17 @@ impl Watch {
     /// Asks every veto. A remark that costs the file blocks the change.
     pub(crate) fn remarks(&self, event: &Event) -> Vec<Diagnostic> {
         let ask = |veto: &Arc<Veto>| {
-            let verdict = catch_unwind(AssertUnwindSafe(|| veto(event)));
-            let mut remark = match verdict.unwrap_or(Verdict::Block("a veto panicked".to_owned())) {
-                Verdict::Adopt => return None,
-                Verdict::Undecided(reason) => Diagnostic::warning("veto-undecided", reason)
+            let decision = catch_unwind(AssertUnwindSafe(|| veto(event)));
+            let mut remark = match decision.unwrap_or(Decision::Block("a veto panicked".to_owned()))
+            {
+                Decision::Adopt => return None,
+                Decision::Undecided(reason) => Diagnostic::warning("veto-undecided", reason)
                     .with_help("the change was not blocked; repair the check that failed"),
-                Verdict::Block(reason) if self.is_policy(event) => Diagnostic::note(
+                Decision::Block(reason) if self.is_policy(event) => Diagnostic::note(
                     "veto-overruled",
                     format!("{reason}; but policy cannot be blocked"),
                 ),
-                Verdict::Block(reason) => Diagnostic::warning("vetoed", reason)
+                Decision::Block(reason) => Diagnostic::warning("vetoed", reason)
                     .with_help(
                         "the file stays as it was saved, and is judged again when it next changes",
                     )

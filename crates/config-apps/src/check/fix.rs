@@ -12,7 +12,7 @@ use super::{Report, Review};
 use crate::Tool;
 
 /// The most fixes that one run makes in a file, since each reads the file again.
-pub const MAX_FIXES: usize = 200;
+const MAX_FIXES: usize = 200;
 
 /// The most fixes in a file that are tried out, to see whether they permit more.
 const MAX_TRIALS: usize = 32;
@@ -134,7 +134,7 @@ impl Site {
             layers.extend(app.load_source(position, &host, &layers).ok()?.layers);
         }
         let mut sources =
-            layers.iter().flat_map(Layer::entries).filter(|it| it.name() == self.layer);
+            layers.iter().flat_map(Layer::sources).filter(|it| it.name() == self.layer);
         Some(contribution(sources.find(|source| source.file() == place.file())?))
             .filter(|_| !written.files.is_empty())
     }

@@ -33,7 +33,7 @@ use std::path::{Path, PathBuf};
 use config_sources::{Cost, Diagnostic, Error, Host, KeyPath, Secrets, Severity, Snapshot, Status};
 
 use crate::Tool;
-pub use fix::{Fix, MAX_FIXES};
+pub use fix::Fix;
 pub use review::Review;
 use stand_in::StandIn;
 

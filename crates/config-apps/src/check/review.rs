@@ -123,7 +123,7 @@ impl<'a> Review<'a> {
     }
 
     /// An origin for a message, such as `~/.acme/config.json:3`.
-    pub fn place(&self, origin: Origin) -> String {
+    pub fn cite(&self, origin: Origin) -> String {
         let Some(location) = self.snapshot.locate(origin) else {
             return "another layer".to_owned();
         };

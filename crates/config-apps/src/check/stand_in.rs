@@ -119,7 +119,7 @@ fn places(app: &App, host: &Host, position: usize, below: &mut Vec<Layer>) -> Ve
             }
         }
     };
-    let mut sources: Vec<_> = loaded.layers.iter().flat_map(|layer| layer.entries()).collect();
+    let mut sources: Vec<_> = loaded.layers.iter().flat_map(|layer| layer.sources()).collect();
     sources.sort_by_key(|source| source.tier().is_some_and(|tier| tier != "file"));
     let (skipped, read): (Vec<_>, Vec<_>) =
         sources.into_iter().partition(|source| source.status() == Status::Skipped);

@@ -42,7 +42,7 @@ pub use rule::PermissionRule;
 #[non_exhaustive]
 pub struct Options {
     /// The version to follow: the [nearest](crate::nearest_release) of [`RELEASES`] stands for it.
-    pub like: Option<String>,
+    pub release: Option<String>,
     /// `--settings`: JSON text, or the path of a file.
     pub settings: Option<String>,
     /// `--setting-sources`: which of `user`, `project` and `local` are read, joined by commas.
@@ -211,8 +211,8 @@ impl Tool for Claude {
     }
 
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
-        let like = Some(version.to_owned());
-        Ok(Box::new(Self::new(Options { like, ..self.options.clone() })?))
+        let release = Some(version.to_owned());
+        Ok(Box::new(Self::new(Options { release, ..self.options.clone() })?))
     }
 }
 

@@ -125,7 +125,7 @@ impl Guard {
 }
 
 /// The positions of the `items` that are not among `others`.
-pub fn lacking(items: &[Value], others: &[Value]) -> Vec<usize> {
+pub(super) fn lacking(items: &[Value], others: &[Value]) -> Vec<usize> {
     let others: HashSet<_> = others.iter().map(identity).collect();
     (0..items.len()).filter(|&at| !others.contains(&identity(&items[at]))).collect()
 }

@@ -28,7 +28,8 @@ use std::path::PathBuf;
 use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Snapshot, Value};
 
 use crate::Tool;
-pub use guard::{Guard, lacking};
+pub use guard::Guard;
+use guard::lacking;
 
 /// What the present settings are compared with.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,12 +87,17 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// For a list, the positions of the old items that are gone, and of the new items that came.
+    /// For a list, the [items] that are gone and those that came.
     pub fn items(&self) -> Option<(Vec<usize>, Vec<usize>)> {
-        let [before, after] = [&self.before, &self.after]
-            .map(|side| side.as_ref().map_or(Some(&[][..]), Value::as_list));
-        Some((lacking(before?, after?), lacking(after?, before?)))
+        items(self.before.as_ref(), self.after.as_ref())
     }
+}
+
+/// For a key whose value is a list or is not set, the positions of the old items that are gone, and
+/// of the new items that came.
+pub fn items(before: Option<&Value>, after: Option<&Value>) -> Option<(Vec<usize>, Vec<usize>)> {
+    let [before, after] = [before, after].map(|side| side.map_or(Some(&[][..]), Value::as_list));
+    Some((lacking(before?, after?), lacking(after?, before?)))
 }
 
 /// Compares the settings that `host` has with a baseline.

@@ -3,7 +3,8 @@
 use config_sources::{Diagnostic, Error, Map, Severity, Value, map};
 
 use super::{
-    AGENTS, Catalog, Executor, Field, Mode, Provider, downgraded, javascript, key_of, lint, options,
+    AGENTS, Catalog, Executor, Mode, Provider, ProviderField, downgraded, javascript, key_of, lint,
+    options,
 };
 
 /// A resolved agent.
@@ -55,10 +56,10 @@ impl Agent {
         let (Some(executor), Some(provider)) = (&self.executor, &self.provider) else {
             return Map::new();
         };
-        let translate = |&(field, variable): &(Field, &'static str)| {
+        let translate = |&(field, variable): &(ProviderField, &'static str)| {
             let value = provider.field(field).filter(javascript::is_truthy)?;
             // A key that is not text cannot be marked, and the variable's name may not give it away.
-            let hides = field == Field::ApiKey && value.as_str().is_none();
+            let hides = field == ProviderField::ApiKey && value.as_str().is_none();
             let known = config_sources::Secrets::is_secret_name(variable) && !value.is_container();
             let text = || Value::from(javascript::text(&value)).into_secret();
             Some((variable, if hides && !known { text() } else { value }))
@@ -68,7 +69,8 @@ impl Agent {
 
     pub(super) fn adopt(&mut self, provider: Provider) {
         if self.option("model").is_none_or(Value::is_null)
-            && let Some(model) = provider.field(Field::Model).filter(|model| !model.is_null())
+            && let Some(model) =
+                provider.field(ProviderField::Model).filter(|model| !model.is_null())
         {
             self.options.insert("model", model);
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 /// A field of a [`Provider`](super::Provider) that an executor can pass on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Field {
+pub enum ProviderField {
     /// `type`, the protocol family.
     Type,
     /// `apiBase`, the endpoint.
@@ -21,10 +21,10 @@ pub enum Field {
 /// [translates](Self::translates) one.
 ///
 /// ```
-/// use config_apps::flowcast::{Executor, Field, Flowcast, Options};
+/// use config_apps::flowcast::{Executor, ProviderField, Flowcast, Options};
 ///
 /// let acme = Executor::new("acme", &["acme", "--ask", "{prompt}", "--steps", "{maxSteps}"])
-///     .translates(&[(Field::ApiBase, "ACME_URL"), (Field::ApiKey, "ACME_KEY")]);
+///     .translates(&[(ProviderField::ApiBase, "ACME_URL"), (ProviderField::ApiKey, "ACME_KEY")]);
 /// let mut options = Options::default();
 /// options.executors.push(acme);
 /// let flowcast = Flowcast::new(options);
@@ -33,7 +33,7 @@ pub enum Field {
 pub struct Executor {
     pub(super) name: &'static str,
     pub(super) words: &'static [&'static str],
-    pub(super) translation: &'static [(Field, &'static str)],
+    pub(super) translation: &'static [(ProviderField, &'static str)],
     pub(super) protocol: Option<&'static str>,
     pub(super) model_variable: Option<&'static str>,
     pub(super) extra_flags: &'static [&'static str],
@@ -64,7 +64,7 @@ impl Executor {
 
     /// Accepts a provider, and passes these of its fields in these variables.
     #[must_use]
-    pub const fn translates(mut self, variables: &'static [(Field, &'static str)]) -> Self {
+    pub const fn translates(mut self, variables: &'static [(ProviderField, &'static str)]) -> Self {
         self.translation = variables;
         self
     }
@@ -117,7 +117,7 @@ impl Executor {
     }
 
     /// Whether an agent with this executor may name a provider.
-    pub fn accepts_provider(&self) -> bool {
+    pub(super) fn accepts_provider(&self) -> bool {
         !self.translation.is_empty()
     }
 
@@ -175,10 +175,10 @@ static BUILT_IN: &[Executor] = &[
         "--allow-tools", "{allowTools}", "run", "{prompt}",
     ])
     .translates(&[
-        (Field::Type, "RECURSIVE_PROVIDER_TYPE"),
-        (Field::ApiBase, "RECURSIVE_API_BASE"),
-        (Field::Model, "RECURSIVE_MODEL"),
-        (Field::ApiKey, "RECURSIVE_API_KEY"),
+        (ProviderField::Type, "RECURSIVE_PROVIDER_TYPE"),
+        (ProviderField::ApiBase, "RECURSIVE_API_BASE"),
+        (ProviderField::Model, "RECURSIVE_MODEL"),
+        (ProviderField::ApiKey, "RECURSIVE_API_KEY"),
     ])
     .allows(&["--max-steps", "--model", "--workspace"]).timeout(None).whole_environment(),
 
@@ -187,9 +187,9 @@ static BUILT_IN: &[Executor] = &[
         "--disallowed-tools", "AskUserQuestion", "--model", "{model}",
     ])
     .translates(&[
-        (Field::ApiBase, "ANTHROPIC_BASE_URL"),
-        (Field::ApiKey, "ANTHROPIC_AUTH_TOKEN"),
-        (Field::Model, "CLAUDE_MODEL"),
+        (ProviderField::ApiBase, "ANTHROPIC_BASE_URL"),
+        (ProviderField::ApiKey, "ANTHROPIC_AUTH_TOKEN"),
+        (ProviderField::Model, "CLAUDE_MODEL"),
     ])
     .speaks("anthropic").model_variable("CLAUDE_MODEL").unattended(SKIP)
     .allows(&["--model", "--output-format", "--max-steps", "--allowedTools", "--system-prompt", SKIP]),
@@ -198,7 +198,7 @@ static BUILT_IN: &[Executor] = &[
         "aider", "--message", "{prompt}", "--yes-always", "--no-show-release-notes", "--no-stream",
         "--model", "{model}",
     ])
-    .translates(&[(Field::ApiBase, "OPENAI_API_BASE"), (Field::ApiKey, "OPENAI_API_KEY")])
+    .translates(&[(ProviderField::ApiBase, "OPENAI_API_BASE"), (ProviderField::ApiKey, "OPENAI_API_KEY")])
     .speaks("openai").model_variable("AIDER_MODEL").unattended("--yes-always")
     .allows(&["--model", "--edit-format", "--no-auto-commits", "--no-dirty-commits", "--read"])
     .timeout(Some(Duration::from_secs(10 * 60))),

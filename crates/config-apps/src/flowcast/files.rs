@@ -199,7 +199,7 @@ impl Format for Entries {
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
         let root = self.inner().parse(document, &mut Vec::new())?;
         let is_bare = !root.is_leaf() && javascript::set(&root, self.stem).is_none();
-        let (Splice::Set(path, _) | Splice::Unset(path) | Splice::Push(path, _)) = change;
+        let path = change.path();
         let written = match path.split_first() {
             Some((first, rest)) if first.as_name() == self.stem => match (is_bare, rest) {
                 (false, _) => path,
@@ -208,11 +208,7 @@ impl Format for Entries {
             },
             _ => return Err(not_an_entry()),
         };
-        let change = match change {
-            Splice::Set(_, value) => Splice::Set(written, value),
-            Splice::Unset(_) => Splice::Unset(written),
-            Splice::Push(_, item) => Splice::Push(written, item),
-        };
+        let change = change.with_path(written);
         self.inner().splice(document, change)
     }
 }

@@ -12,7 +12,8 @@ use config_sources::{Diagnostic, Error, ErrorKind, Host, Map, Severity, Value};
 
 use super::executor::placeholder;
 use super::{
-    Agent, Catalog, Executor, Field, Mode, PROVIDERS, downgraded, javascript, key_of, lint, program,
+    Agent, Catalog, Executor, Mode, PROVIDERS, ProviderField, downgraded, javascript, key_of, lint,
+    program,
 };
 
 /// All that a program inherits, unless its executor takes the whole environment.
@@ -78,15 +79,16 @@ impl Catalog {
         };
         let chosen = lint::project_endpoint(self.snapshot.layers(), provider.name());
         let Some((field, endpoint)) = chosen.filter(|_| !self.trust_project) else { return Ok(()) };
-        let inherits_key = |&(field, variable): &(Field, &str)| {
-            field == Field::ApiKey && self.host.var_os(variable).is_some_and(|key| !key.is_empty())
+        let inherits_key = |&(field, variable): &(ProviderField, &str)| {
+            field == ProviderField::ApiKey
+                && self.host.var_os(variable).is_some_and(|key| !key.is_empty())
         };
         // A secret variable can also travel in the endpoint's own text, or as the model.
         let carries = |field| provider.field(field).is_some_and(|value| value.is_marked_secret());
         let sends_key =
-            provider.field(Field::ApiKey).is_some_and(|key| javascript::is_truthy(&key))
-                || carries(Field::ApiBase)
-                || carries(Field::Model)
+            provider.field(ProviderField::ApiKey).is_some_and(|key| javascript::is_truthy(&key))
+                || carries(ProviderField::ApiBase)
+                || carries(ProviderField::Model)
                 || executor.whole_environment && executor.translation.iter().any(inherits_key);
         let about = |found: Diagnostic| {
             let path = key_of(PROVIDERS, provider.name()).child(field);

@@ -45,7 +45,7 @@ use crate::Tool;
 use crate::diff::{Guard, guard};
 pub use agent::Agent;
 use executor::Executors;
-pub use executor::{Executor, Field};
+pub use executor::{Executor, ProviderField};
 use files::{Folder, Place};
 pub use invocation::{Invocation, Ran};
 pub use provider::Provider;
@@ -71,6 +71,7 @@ pub struct Options {
 
 /// Whether programs are really started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
     /// Keys are needed and programs start.
     Live,
@@ -278,7 +279,7 @@ mod tests {
     fn a_translation_is_what_makes_an_executor_accept_a_provider() {
         assert_eq!(with(ACME).agent("w").unwrap_err().code(), "provider-locked");
         let invocation =
-            with(ACME.translates(&[(Field::ApiKey, "K")])).invocation("w", "hi").unwrap();
+            with(ACME.translates(&[(ProviderField::ApiKey, "K")])).invocation("w", "hi").unwrap();
         let words = Value::from_iter(invocation.words());
         assert_eq!(words.to_json(), r#"["acme","--steps=3","hi"]"#);
         assert!(invocation.variables().get("K").unwrap().is_marked_secret());
@@ -286,7 +287,7 @@ mod tests {
 
     #[test]
     fn debug_shows_no_key() {
-        let catalog = with(ACME.translates(&[(Field::ApiKey, "K")]));
+        let catalog = with(ACME.translates(&[(ProviderField::ApiKey, "K")]));
         let invocation = catalog.invocation("w", "hi").unwrap();
         let provider = invocation.agent().provider().unwrap();
         assert_eq!(provider.api_key().unwrap().expose_secret(), "hunter2");

@@ -3,7 +3,7 @@
 use config_sources::{Diagnostic, Error, Interpolate, Json, KeyPath, Map, Value};
 use secrecy::{ExposeSecret, SecretString};
 
-use super::{Catalog, Field, PROVIDERS, javascript, key_of};
+use super::{Catalog, PROVIDERS, ProviderField, javascript, key_of};
 
 /// A provider with its variables expanded. Types are not checked, so a field is any [`Value`].
 #[derive(Clone, Debug)]
@@ -48,22 +48,22 @@ impl Provider {
     }
 
     /// One field, if it has a source. The key is [marked](Value::into_secret) as a secret.
-    pub fn field(&self, field: Field) -> Option<Value> {
+    pub fn field(&self, field: ProviderField) -> Option<Value> {
         match field {
-            Field::Type => self.protocol.clone(),
-            Field::ApiBase => self.api_base.clone(),
-            Field::Model => self.model.clone(),
-            Field::ApiKey => self.api_key.as_ref().map(Key::to_value),
+            ProviderField::Type => self.protocol.clone(),
+            ProviderField::ApiBase => self.api_base.clone(),
+            ProviderField::Model => self.model.clone(),
+            ProviderField::ApiKey => self.api_key.as_ref().map(Key::to_value),
         }
     }
 
     /// The bundle that executors see: `name`, `type`, `apiBase`, `model` and `apiKey`.
     pub fn to_value(&self) -> Value {
         let fields = [
-            ("type", Field::Type),
-            ("apiBase", Field::ApiBase),
-            ("model", Field::Model),
-            ("apiKey", Field::ApiKey),
+            ("type", ProviderField::Type),
+            ("apiBase", ProviderField::ApiBase),
+            ("model", ProviderField::Model),
+            ("apiKey", ProviderField::ApiKey),
         ];
         let mut bundle = Map::from_iter([("name", self.name.as_str())]);
         bundle.extend(fields.iter().filter_map(|&(name, field)| Some((name, self.field(field)?))));

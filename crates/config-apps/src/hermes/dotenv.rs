@@ -13,6 +13,7 @@ const PLACEHOLDERS: &[&str] = &["***", "changeme"];
 
 /// One of Hermes's two readers of `.env`, which disagree on comments, quotes and references.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reader {
     /// Answers questions about one variable, a line at a time.
     Lookup,
@@ -22,7 +23,7 @@ pub enum Reader {
 
 impl Reader {
     pub(super) fn format(self, release: Release, host: &Host) -> Dotenv {
-        let startup = || Dotenv::older().ascii_only(&["_KEY", "_TOKEN", "_SECRET"]);
+        let startup = || Dotenv::v1_2_2().ascii_only(&["_KEY", "_TOKEN", "_SECRET"]);
         let format = match (self, release) {
             (Self::Lookup, _) => Dotenv::line_by_line(),
             (Self::Startup, Release::Specification) => startup().expand(host),
@@ -46,7 +47,7 @@ fn is_known(name: &str) -> bool {
 }
 
 /// A secret as Hermes shows it: `(not set)`, `***` under 12 characters, else its first and last four.
-pub fn redact(secret: &str) -> String {
+pub fn mask(secret: &str) -> String {
     let characters: Vec<char> = secret.chars().collect();
     match characters.len() {
         0 => "(not set)".to_owned(),
@@ -78,7 +79,7 @@ impl Hermes {
     pub fn missing_variables(&self, host: &Host) -> Result<Vec<&'static Variable>, Error> {
         let lookup = self.dotenv(host, Reader::Lookup)?;
         let is_missing =
-            |name| variable(host, &lookup, name).is_none_or(|v| v.as_str() == Some(""));
+            |name| variable_value(host, &lookup, name).is_none_or(|v| v.as_str() == Some(""));
         Ok(self.variables().filter(|known| is_missing(known.name)).collect())
     }
 
@@ -118,7 +119,7 @@ impl Hermes {
 
 /// Hermes's answer about one variable: the environment's, even if empty, or else that of `lookup`,
 /// the [`Lookup`](Reader::Lookup) reading. Only a value from the file has an origin.
-pub fn variable(host: &Host, lookup: &Layer, name: &str) -> Option<Value> {
+pub fn variable_value(host: &Host, lookup: &Layer, name: &str) -> Option<Value> {
     let Some(text) = host.var_os(name) else { return lookup.contribution()?.get(name).cloned() };
     let value = Value::from(&*text.to_string_lossy());
     Some(if Variable::is_secret(name) { value.into_secret() } else { value })

@@ -6,7 +6,7 @@ use config_sources::{
     Editor, Error, ErrorKind, Migration, Migrations, Rewrite, Transaction, Written,
 };
 
-use super::dotenv::{Reader, variable};
+use super::dotenv::{Reader, variable_value};
 use super::layers::Variables;
 use super::lists::VARIABLES_BY_VERSION;
 use super::saving::Saving;
@@ -51,7 +51,7 @@ impl Hermes {
         let (home, config) = (self.home(host)?, self.config_target(host, USER)?);
         let lookup = self.dotenv(host, Reader::Lookup)?;
         let filled = |name: &str| {
-            Some(variable(host, &lookup, name)?.as_str()?.to_owned())
+            Some(variable_value(host, &lookup, name)?.as_str()?.to_owned())
                 .filter(|text| !text.is_empty())
         };
         let snapshot = self.load(host)?;

@@ -46,14 +46,14 @@ use config_sources::{
 use crate::Tool;
 use crate::check::Review;
 use defaults::Defaults;
-pub use dotenv::{Reader, redact, variable};
+pub use dotenv::{Reader, mask, variable_value};
 pub use home::ContainerMode;
 use layers::Variables;
 pub use migrate::Migrated;
 pub use model::Model;
 pub use purpose::Purpose;
 pub use registry::Variable;
-pub use release::Release;
+pub use release::{RELEASES, Release};
 
 const DEFAULTS: &str = "defaults";
 const USER: &str = "user";
@@ -102,7 +102,7 @@ impl Hermes {
                 Ok(())
             })
             .with_rules(|rules| {
-                let secrets = rules.secrets_mut().style(redact);
+                let secrets = rules.secrets_mut().style(mask);
                 for name in lists::SECRET_KEYS {
                     secrets.declare(format!("**.{name}").parse()?);
                 }

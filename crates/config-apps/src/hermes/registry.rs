@@ -39,7 +39,7 @@ impl Variable {
     }
 
     /// Whether the release that writes this version of `config.yaml` has it.
-    pub fn in_version(&self, config_version: u32) -> bool {
+    pub(super) fn in_version(&self, config_version: u32) -> bool {
         self.versions.split(['[', ',', ']']).any(|version| version.parse() == Ok(config_version))
     }
 

@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 use config_sources::Error;
 
+/// The name of each [`Release`], oldest first. The first is the default.
+pub const RELEASES: &[&str] = &["spec", "0.19"];
+
 /// A way of reading a home.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,9 +21,6 @@ pub enum Release {
 }
 
 impl Release {
-    /// The name of each release, oldest first.
-    pub const NAMES: &[&str] = &["spec", "0.19"];
-
     /// The name that selects it.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -43,7 +43,7 @@ impl FromStr for Release {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let nearest = crate::nearest_release(Self::NAMES, name)?;
+        let nearest = crate::nearest_release(RELEASES, name)?;
         Ok(if nearest == Self::V0_19.as_str() { Self::V0_19 } else { Self::Specification })
     }
 }

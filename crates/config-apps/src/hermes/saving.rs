@@ -9,7 +9,7 @@ use config_sources::{
 use secrecy::{ExposeSecret, SecretString};
 
 use super::Hermes;
-use super::dotenv::{FILE, Reader, editor, redact};
+use super::dotenv::{FILE, Reader, editor, mask};
 use super::registry::{self, Variable};
 use super::set::Fixed;
 
@@ -103,7 +103,7 @@ impl Saving {
         check_name(name)?;
         let kept: String = value.chars().filter(|c| c.is_ascii() && !"\r\n".contains(*c)).collect();
         if kept == MASK
-            || Variable::is_secret(name) && kept.len() == 11 && redact(&kept.repeat(2)) == kept
+            || Variable::is_secret(name) && kept.len() == 11 && mask(&kept.repeat(2)) == kept
         {
             let message = "this value is a masked secret, not the secret itself";
             return Err(Error::new(ErrorKind::Refused, "masked-secret", message)

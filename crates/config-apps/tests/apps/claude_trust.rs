@@ -27,7 +27,8 @@ struct Trial {
 impl Trial {
     fn new(release: &str) -> Self {
         let mut options = Options::default();
-        (options.like, options.settings) = (Some(release.to_owned()), Some("flag.json".to_owned()));
+        (options.release, options.settings) =
+            (Some(release.to_owned()), Some("flag.json".to_owned()));
         let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[3; 32]);
         Self { root: tempfile::tempdir().unwrap(), claude: Claude::new(options).unwrap(), rng }
     }
@@ -106,7 +107,7 @@ fn keys(rules: &[&str]) -> Vec<KeyPath> {
 /// Emptying the `untrusted` files changes nothing that is obeyed at `keys`. With `where_set`, that is
 /// asked only of the keys that the other files set.
 fn is_beyond_reach(keys: &[KeyPath], untrusted: &[usize], where_set: bool) {
-    for release in RELEASES {
+    for &release in RELEASES {
         let (mut trial, mut attempts) = (Trial::new(release), 0);
         for _ in 0..150 {
             let all = [(); 5].map(|()| trial.settings(keys));
@@ -164,7 +165,7 @@ fn a_repository_can_switch_artifacts_off_only_in_the_later_release() {
 
 #[test]
 fn however_faulty_its_values_a_policy_file_is_repaired_and_never_voided() {
-    for release in RELEASES {
+    for &release in RELEASES {
         let mut trial = Trial::new(release);
         let schema = trial.claude.app().shape().unwrap();
         for _ in 0..100 {

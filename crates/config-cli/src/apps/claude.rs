@@ -49,7 +49,7 @@ enum Verb {
 impl Arguments {
     pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
-        options.like = session.release("claude", &RELEASES)?.map(str::to_owned);
+        options.release = session.release("claude", RELEASES)?.map(str::to_owned);
         options.settings = self.settings;
         options.setting_sources = self.setting_sources;
         options.managed_settings = self.managed_settings;

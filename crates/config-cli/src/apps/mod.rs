@@ -7,9 +7,9 @@ pub(crate) mod hermes;
 pub(crate) mod manifest;
 
 use config_apps::Tool;
-use config_apps::claude::{Claude, RELEASES};
+use config_apps::claude::Claude;
 use config_apps::flowcast::Flowcast;
-use config_apps::hermes::{Hermes, Release};
+use config_apps::hermes::Hermes;
 use config_core::Error;
 
 use crate::session::Session;
@@ -19,8 +19,8 @@ pub(crate) fn built_in(session: &Session) -> Result<Vec<Box<dyn Tool>>, Error> {
     let hermes = Hermes::new(Default::default())?;
     crate::lang::follow(&hermes);
     let apps: [(Box<dyn Tool>, &[&str]); 3] = [
-        (Box::new(Claude::new(Default::default())?), &RELEASES),
-        (Box::new(hermes), Release::NAMES),
+        (Box::new(Claude::new(Default::default())?), config_apps::claude::RELEASES),
+        (Box::new(hermes), config_apps::hermes::RELEASES),
         (Box::new(Flowcast::new(Default::default())), &[]),
     ];
     let at_release =

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use config_apps::Tool;
-use config_apps::diff::lacking;
+use config_apps::diff;
 use config_core::{Diagnostic, Error, Secrets, Severity, Snapshot, Status, Value, map};
 use config_sources::process;
 use config_watch::{Event, EventKind, KeyChange, Timing, Uptake};
@@ -232,22 +232,16 @@ fn to_text(event: &Event, session: &Session, secrets: &Secrets) -> String {
 /// A list's items that went and came, or else the old value and the new; each with what is new in it.
 fn rows(change: &KeyChange, secrets: &Secrets) -> Vec<(String, Option<Value>)> {
     let [before, after] = masked(change, secrets);
-    let [old, new] = [&change.before, &change.after]
-        .map(|side| side.as_ref().map_or(Some(&[][..]), Value::as_list));
     let mut rows = Vec::new();
-    if let (Some(old), Some(new)) = (old, new) {
+    if let Some((gone, came)) = diff::items(change.before.as_ref(), change.after.as_ref()) {
         let items = |side: &Option<Value>, positions: Vec<usize>| -> Vec<Value> {
             positions.into_iter().filter_map(|at| side.as_ref()?.items().get(at).cloned()).collect()
         };
         rows.extend(
-            items(&before, lacking(old, new))
-                .into_iter()
-                .map(|item| (format!("- {}", brief(&item)), None)),
+            items(&before, gone).into_iter().map(|item| (format!("- {}", brief(&item)), None)),
         );
         rows.extend(
-            items(&after, lacking(new, old))
-                .into_iter()
-                .map(|item| (format!("+ {}", brief(&item)), Some(item))),
+            items(&after, came).into_iter().map(|item| (format!("+ {}", brief(&item)), Some(item))),
         );
     }
     if rows.is_empty() {

@@ -283,7 +283,7 @@ impl Helpers {
         context: &Context<'_>,
     ) -> Result<Option<Layer>, Error> {
         let Some(settings) = &helper.default else { return Ok(None) };
-        let document = policy.holder(settings.origin()).and_then(Layer::document).cloned();
+        let document = policy.layer_of(settings.origin()).and_then(Layer::document).cloned();
         let document = document.unwrap_or_else(|| Document::labelled("<helper default>"));
         self.checked(document, settings, context).map(Some)
     }

@@ -261,7 +261,7 @@ impl<'a> Editor<'a> {
     /// `key`, or its alias if that is what counts in this file.
     fn spelling(&self, key: &KeyPath) -> KeyPath {
         match (self.rules, &self.tree) {
-            (Some(rules), Ok(tree)) => rules.spelling(key, tree),
+            (Some(rules), Ok(tree)) => rules.as_written(key, tree),
             _ => key.clone(),
         }
     }

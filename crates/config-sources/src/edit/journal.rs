@@ -11,7 +11,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use config_core::{Diagnostic, Error};
 use serde::{Deserialize, Serialize};
 
-use super::{Modes, Revision, Target, Transaction, Written, disk, refusal};
+use super::{FileChange, Modes, Target, Transaction, Written, disk, refusal};
 use crate::host::Host;
 
 const VERSION: u32 = 1;
@@ -119,12 +119,12 @@ impl Journal {
     /// Writes an entry and returns its path. The error is a warning.
     pub(super) fn record(
         &self,
-        files: &[&Revision],
+        files: &[&FileChange],
         created: &[PathBuf],
         sequel_of: Option<&Path>,
     ) -> Result<PathBuf, Error> {
         let len = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| bytes.len() as u64);
-        let recorded = |file: &&Revision| Recorded {
+        let recorded = |file: &&FileChange| Recorded {
             path: file.path.clone().into(),
             mode: disk::mode(&file.real),
             old_len: len(&file.before),

@@ -14,7 +14,7 @@ use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Kind, ToKey, Value};
 pub use editor::Editor;
 pub use journal::Journal;
 pub use target::{Backend, Modes, Target};
-pub use transaction::{Revision, Transaction, Written};
+pub use transaction::{FileChange, Transaction, Written};
 
 use crate::app::App;
 use crate::format::Json;

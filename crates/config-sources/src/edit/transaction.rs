@@ -65,7 +65,7 @@ type Change<'a> = dyn Fn(&Target, Option<&[u8]>) -> Result<Option<Vec<u8>>, Erro
 #[non_exhaustive]
 pub struct Written {
     /// The files whose bytes changed.
-    pub files: Vec<Revision>,
+    pub files: Vec<FileChange>,
     /// What else the user should know.
     pub diagnostics: Vec<Diagnostic>,
     /// The journal's entry.
@@ -91,7 +91,7 @@ impl Written {
 /// One file, before and after.
 #[derive(Clone)]
 #[non_exhaustive]
-pub struct Revision {
+pub struct FileChange {
     /// The file as the app names it, which may be a link.
     pub path: PathBuf,
     /// The layer, if the file was edited as one.
@@ -102,7 +102,7 @@ pub struct Revision {
     pub(super) target: Target,
 }
 
-impl Revision {
+impl FileChange {
     /// The old text, secrets included; `None` if the file was created.
     pub fn before(&self) -> Option<Document> {
         self.before.as_ref().map(|bytes| decode(&self.path, bytes))
@@ -295,7 +295,7 @@ impl<'a> Transaction<'a> {
             return Ok(Some(Written { files, ..Written::default() }));
         }
         let is_locked =
-            |file: &Revision| locks.iter().any(|lock| lock.folder() == disk::folder(&file.real));
+            |file: &FileChange| locks.iter().any(|lock| lock.folder() == disk::folder(&file.real));
         if let Some(file) = files.iter().find(|file| file.is_on_disk() && !is_locked(file)) {
             let made = disk::create_folders(disk::folder(&file.real), file.target.modes.new_folder);
             created.extend(made.map_err(|error| failure(&file.path, &error))?);
@@ -305,13 +305,13 @@ impl<'a> Transaction<'a> {
     }
 
     /// The files whose bytes are to change. Steps on one file build on each other.
-    fn plan(&self, places: &[PathBuf]) -> Result<Vec<Revision>, Error> {
-        let mut files: Vec<Revision> = Vec::new();
+    fn plan(&self, places: &[PathBuf]) -> Result<Vec<FileChange>, Error> {
+        let mut files: Vec<FileChange> = Vec::new();
         for (Step { target, layer, change }, real) in self.steps.iter().zip(places) {
             let position = files.iter().position(|file| file.real == *real).unwrap_or(files.len());
             if position == files.len() {
                 let before = read(target)?;
-                files.push(Revision {
+                files.push(FileChange {
                     path: target.path.clone(),
                     layer: layer.clone(),
                     real: real.clone(),
@@ -336,7 +336,7 @@ impl<'a> Transaction<'a> {
         Ok(files)
     }
 
-    fn write(&self, files: Vec<Revision>, created: &[PathBuf]) -> Result<Option<Written>, Error> {
+    fn write(&self, files: Vec<FileChange>, created: &[PathBuf]) -> Result<Option<Written>, Error> {
         let staged = files
             .iter()
             .map(|file| file.stage(file.after.as_deref()))
@@ -404,9 +404,9 @@ impl fmt::Debug for Transaction<'_> {
 }
 
 /// Leaves out the text, which can hold secrets.
-impl fmt::Debug for Revision {
+impl fmt::Debug for FileChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Revision")
+        f.debug_struct("FileChange")
             .field("path", &self.path)
             .field("layer", &self.layer)
             .finish_non_exhaustive()

@@ -20,7 +20,7 @@ use crate::source::{Context, Source};
 /// The largest file that a `_FILE` variable may name.
 const MAX_SECRET_BYTES: u64 = 1 << 20;
 
-/// The variables with some prefix. Each is matched to a key by its [`Spelling`], so `ACME_DB_PASS_WORD`
+/// The variables with some prefix. Each is matched to a key by its spelling, so `ACME_DB_PASS_WORD`
 /// sets `db.pass_word` or `db.passWord`, whichever the app has.
 ///
 /// The app's keys are those of the layers below, its schema and its rules, and any key or type

@@ -60,6 +60,7 @@ pub trait Format: Send + Sync + fmt::Debug {
 /// One change to a document's text. In `path`, a list's item is always a [`Segment::Index`] that
 /// exists, and of repeated keys the one that counts is meant.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Splice<'a> {
     /// Sets a key. A parent that is missing or is a scalar becomes a map.
     Set(&'a [Segment], &'a Value),
@@ -67,6 +68,24 @@ pub enum Splice<'a> {
     Unset(&'a [Segment]),
     /// Appends an item to a list that exists.
     Push(&'a [Segment], &'a Value),
+}
+
+impl<'a> Splice<'a> {
+    /// The key that is changed.
+    pub fn path(self) -> &'a [Segment] {
+        let (Self::Set(path, _) | Self::Unset(path) | Self::Push(path, _)) = self;
+        path
+    }
+
+    /// The same change of another key, for a format that wraps one and moves its keys.
+    #[must_use]
+    pub fn with_path(self, path: &'a [Segment]) -> Self {
+        match self {
+            Self::Set(_, value) => Self::Set(path, value),
+            Self::Unset(_) => Self::Unset(path),
+            Self::Push(_, item) => Self::Push(path, item),
+        }
+    }
 }
 
 /// The format that a file's extension names, in any letter case.

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::{Arc, Mutex};
 
 use config_sources::{Backend, Edit, Error};
-use config_watch::{Event, Store, Timing, Verdict, Watch};
+use config_watch::{Decision, Event, Store, Timing, Watch};
 
 use crate::rig::{PROJECT, Rig, Scratch, USER};
 
@@ -12,8 +12,8 @@ use crate::rig::{PROJECT, Rig, Scratch, USER};
 fn cautious() -> Watch {
     Watch::new().veto(|event: &Event| {
         match event.changes.iter().any(|c| c.path.to_string() == "danger") {
-            true => Verdict::Block("too dangerous".to_owned()),
-            false => Verdict::Adopt,
+            true => Decision::Block("too dangerous".to_owned()),
+            false => Decision::Adopt,
         }
     })
 }
@@ -72,7 +72,7 @@ fn a_veto_may_read_the_store_and_one_that_panics_blocks() {
         Watch::new().veto(move |event| {
             log.lock().unwrap().push(inner.get::<i64>("n").unwrap());
             assert_ne!(event.after.get::<i64>("n").unwrap(), 2, "as this test intends");
-            Verdict::Undecided("no idea".to_owned())
+            Decision::Undecided("no idea".to_owned())
         }),
     );
     rig.files.save(USER, r#"{"n": 2}"#);

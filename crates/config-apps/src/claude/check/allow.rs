@@ -122,7 +122,7 @@ fn redundant(review: &Review<'_>, rule: &Rule<'_>, wider: &Rule<'_>, is_same: bo
 /// A rule and its place, masked and short.
 fn cite(review: &Review<'_>, rule: &Rule<'_>) -> String {
     const LONGEST: usize = 200;
-    let place = review.place(rule.origin);
+    let place = review.cite(rule.origin);
     match rule.text.len() {
         ..=LONGEST => format!("{} at {place}", review.snapshot().secrets().mask_text(rule.text)),
         _ => format!("the rule at {place}"),

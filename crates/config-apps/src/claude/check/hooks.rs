@@ -30,7 +30,7 @@ pub(super) fn review(review: &mut Review<'_>) {
                     if let Some(&first) = first {
                         let message = format!(
                             "this hook is also at {}, so it can run twice",
-                            review.place(first)
+                            review.cite(first)
                         );
                         let path = KeyPath::dotted("hooks").child(event).child(group_at);
                         review.report(

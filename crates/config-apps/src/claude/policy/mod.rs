@@ -36,7 +36,7 @@ pub(super) fn source(options: &Options, remote: &Remote) -> Policy {
         .step(|policy: &mut Composition, context: &Context<'_>| {
             if parent::written(policy).is_some() {
                 let slice = parent::slice();
-                slice.place(slice.cut(policy), policy, context);
+                slice.put(slice.cut(policy), policy, context);
             }
             Ok(())
         })

@@ -79,7 +79,7 @@ fn openings(layers: &[Layer]) -> Vec<Opening<'_>> {
     let repository = || {
         layers
             .iter()
-            .flat_map(Layer::entries)
+            .flat_map(Layer::sources)
             .filter(|layer| matches!(layer.name(), "project" | "local"))
     };
     let opening = |(key, closed_by): (&'static str, _)| {

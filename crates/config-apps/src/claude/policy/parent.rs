@@ -87,7 +87,7 @@ pub(crate) fn host_overlay(policy: &mut Composition, also: &[&str], context: &Co
         tables::HOST_REMOVES_VARIABLES.iter().map(|name| KeyPath::from_iter(["env", name]));
     let keys = tables::HOST_REMOVES.iter().chain(also).map(|key| KeyPath::dotted(key));
     policy.withhold(&keys.chain(variables).collect::<Vec<_>>(), &reason);
-    if policy.origin().is_some_and(|tier| tier.name() == HELPER_TIER) {
+    if policy.elected().is_some_and(|tier| tier.name() == HELPER_TIER) {
         return false;
     }
     for key in tables::HOST_GIVES.iter().chain(also) {
@@ -105,7 +105,7 @@ pub(crate) fn give(policy: &mut Composition, key: &str, share: Value, value: Val
     let so_far =
         parent.parts().first().and_then(|part| part.value()).filter(|_| parent.is_in_force());
     let mut taken = so_far.cloned().unwrap_or_else(Value::empty_map);
-    if policy.origin().is_none() {
+    if policy.elected().is_none() {
         policy.elect(position);
         *policy.value_mut() = Value::empty_map();
     }

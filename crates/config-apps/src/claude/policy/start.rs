@@ -52,7 +52,7 @@ pub(crate) fn conditions(
     }
     let helper = ["policyHelpers", "policyHelper"].into_iter().find_map(|key| settings.get(key));
     let is_given = |helper: &&Value| {
-        let holder = policy.holder(helper.origin());
+        let holder = policy.layer_of(helper.origin());
         holder.is_some_and(|part| {
             part.tier() == Some("remote") && part.detail::<RemoteState>().is_none()
         })

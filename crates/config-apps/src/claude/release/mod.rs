@@ -10,8 +10,8 @@ use config_sources::{App, Error, Shape};
 use super::{Options, policy, schema};
 use crate::nearest_release;
 
-/// The releases that [`Options::like`] chooses from, oldest first. The first is the default.
-pub const RELEASES: [&str; 2] = [ALL[0].name, ALL[1].name];
+/// The releases that [`Options::release`] chooses from, oldest first. The first is the default.
+pub const RELEASES: &[&str] = &[ALL[0].name, ALL[1].name];
 
 pub(crate) static ALL: [&Release; 2] = [&V2_1_235, &v2_1_358::RELEASE];
 
@@ -66,8 +66,8 @@ impl std::fmt::Debug for Release {
 impl Release {
     /// The release that `options` ask for.
     pub(crate) fn of(options: &Options) -> Result<&'static Self, Error> {
-        let Some(version) = &options.like else { return Ok(ALL[0]) };
-        let name = nearest_release(&RELEASES, version)?;
+        let Some(version) = &options.release else { return Ok(ALL[0]) };
+        let name = nearest_release(RELEASES, version)?;
         Ok(ALL.iter().find(|release| release.name == name).expect("each name is a release's"))
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use config_sources::process::{self, Ending, Run};
 use config_sources::{Diagnostic, Host, Json, Snapshot, Value, map};
-use config_watch::{Event, Verdict};
+use config_watch::{Decision, Event};
 
 const EVENT: &str = "ConfigChange";
 
@@ -21,9 +21,9 @@ const MAX_OUTPUT: u64 = 1 << 20;
 const AT_ONCE: usize = 16;
 
 /// Runs the hooks that are in force before the change, so that none can block its own arrival.
-pub(super) fn run(event: &Event, host: &Host) -> Verdict {
+pub(super) fn run(event: &Event, host: &Host) -> Decision {
     let Some((source, file)) = source(event).zip(event.file.as_deref()) else {
-        return Verdict::Adopt;
+        return Decision::Adopt;
     };
     let (settings, input) = (&event.before, input(source, file, host));
     let mut seen = HashSet::new();
@@ -33,7 +33,7 @@ pub(super) fn run(event: &Event, host: &Host) -> Verdict {
         .filter(|hook| is_command(hook) && seen.insert(hook.to_json()))
         .collect();
 
-    let mut verdicts = Vec::new();
+    let mut decisions = Vec::new();
     for batch in hooks.chunks(AT_ONCE) {
         let started: Vec<_> = batch
             .iter()
@@ -44,10 +44,10 @@ pub(super) fn run(event: &Event, host: &Host) -> Verdict {
             .collect();
         // One in the background has no say.
         for (hook, thread) in started.into_iter().filter(|(hook, _)| !is_async(hook)) {
-            let verdict = thread.ok().and_then(|thread| thread.join().ok());
-            verdicts.push((
+            let decision = thread.ok().and_then(|thread| thread.join().ok());
+            decisions.push((
                 hook,
-                verdict.unwrap_or(Verdict::Undecided("could not be started".to_owned())),
+                decision.unwrap_or(Decision::Undecided("could not be started".to_owned())),
             ));
         }
     }
@@ -62,12 +62,16 @@ pub(super) fn run(event: &Event, host: &Host) -> Verdict {
         });
         format!("the {EVENT} hook{place} {}", settings.secrets().mask_text(what))
     };
-    verdicts.into_iter().fold(Verdict::Adopt, |so_far, (hook, verdict)| match (so_far, verdict) {
-        (Verdict::Adopt | Verdict::Undecided(_), Verdict::Block(what)) => {
-            Verdict::Block(account(hook, &what))
+    decisions.into_iter().fold(Decision::Adopt, |so_far, (hook, decision)| {
+        match (so_far, decision) {
+            (Decision::Adopt | Decision::Undecided(_), Decision::Block(what)) => {
+                Decision::Block(account(hook, &what))
+            }
+            (Decision::Adopt, Decision::Undecided(what)) => {
+                Decision::Undecided(account(hook, &what))
+            }
+            (so_far, _) => so_far,
         }
-        (Verdict::Adopt, Verdict::Undecided(what)) => Verdict::Undecided(account(hook, &what)),
-        (so_far, _) => so_far,
     })
 }
 
@@ -181,23 +185,27 @@ fn prepare(hook: &Value, settings: &Snapshot, host: &Host) -> Run {
     Run::new(command).timeout(timeout).capture(MAX_OUTPUT)
 }
 
-fn answer(run: Run) -> Verdict {
+fn answer(run: Run) -> Decision {
     let finished = match run.wait() {
         Ok(finished) => finished,
-        Err(error) => return Verdict::Undecided(format!("could not be started: {error}")),
+        Err(error) => return Decision::Undecided(format!("could not be started: {error}")),
     };
     let status = match finished.ending {
         Ending::Exited(status) => status,
-        Ending::TooMuchOutput => return Verdict::Undecided("printed more than 1 MiB".to_owned()),
-        _ => return Verdict::Undecided("timed out".to_owned()),
+        Ending::TooMuchOutput => return Decision::Undecided("printed more than 1 MiB".to_owned()),
+        _ => return Decision::Undecided("timed out".to_owned()),
     };
     let printed = Json::new().value(String::from_utf8_lossy(&finished.stdout).trim()).ok();
     let field = |name| printed.as_ref()?.get(name)?.as_str();
     if status.code() == Some(2) || field("decision") == Some("block") {
         let reason = field("reason").map_or_else(String::new, |reason| format!(": {reason:.500}"));
-        return Verdict::Block(format!("blocks this change{reason}"));
+        return Decision::Block(format!("blocks this change{reason}"));
     }
-    if status.success() { Verdict::Adopt } else { Verdict::Undecided(format!("failed ({status})")) }
+    if status.success() {
+        Decision::Adopt
+    } else {
+        Decision::Undecided(format!("failed ({status})"))
+    }
 }
 
 #[cfg(test)]

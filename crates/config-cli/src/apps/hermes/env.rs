@@ -2,7 +2,7 @@
 
 use clap::{Args, Subcommand, ValueEnum};
 use config_apps::Tool;
-use config_apps::hermes::{Hermes, Reader, Variable, redact, variable};
+use config_apps::hermes::{Hermes, Reader, Variable, mask, variable_value};
 use config_core::{Diagnostic, Error, ErrorKind, Layer, Value, closest, map, printable};
 use config_sources::Transaction;
 use secrecy::SecretString;
@@ -89,7 +89,7 @@ impl Env {
 fn shown(session: &Session, name: &str, value: &Value) -> String {
     let text = value.as_str().unwrap_or_default();
     if !session.options.reveal && (value.is_marked_secret() || Variable::is_secret(name)) {
-        return redact(text);
+        return mask(text);
     }
     session.secrets(None).mask_text(text).into_owned()
 }
@@ -102,7 +102,7 @@ fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error>
         let in_environment = session.host.var_os(name).is_some();
         // A pasted key, or the last line of a certificate, reads as a name with padding for a value.
         let pasted = name.len() >= 16 && name.contains(char::is_lowercase) && text.len() < 2;
-        let name = if pasted && !session.options.reveal { redact(name) } else { name.to_owned() };
+        let name = if pasted && !session.options.reveal { mask(name) } else { name.to_owned() };
         let line = location.as_ref().and_then(|at| at.position()).map_or(0, |(line, _)| line);
         let remark = in_environment.then(|| t!("env.also_set", "also set in the environment"));
         table.row([
@@ -133,7 +133,7 @@ fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error>
 fn get(hermes: &Hermes, session: &Session, name: &str) -> Result<(), Error> {
     let layer = hermes.dotenv(&session.host, Reader::Lookup)?;
     warn(session, &hermes.variable_remarks(&session.host, &layer, name));
-    let Some(value) = variable(&session.host, &layer, name) else {
+    let Some(value) = variable_value(&session.host, &layer, name) else {
         let message =
             format!("{name} is not set in the environment or in {}", place(session, &layer));
         let names = layer.contribution().into_iter().flat_map(Value::entries).map(|entry| entry.0);
@@ -164,7 +164,8 @@ fn known(hermes: &Hermes, session: &Session, word: &str) -> Result<(), Error> {
         if !words.any(|text| text.to_lowercase().contains(&word)) {
             continue;
         }
-        let value = variable(&session.host, &layer, known.name).filter(|v| v.as_str() != Some(""));
+        let value =
+            variable_value(&session.host, &layer, known.name).filter(|v| v.as_str() != Some(""));
         let value = value.map(|value| shown(session, known.name, &value));
         if !session.options.json {
             let state = match &value {

@@ -7,7 +7,7 @@ mod profile;
 mod setup;
 
 use clap::{Args, Subcommand};
-use config_apps::hermes::{Hermes, Options, Release};
+use config_apps::hermes::{Hermes, Options, RELEASES};
 use config_core::Error;
 
 use crate::session::{Exit, Session};
@@ -44,7 +44,7 @@ impl Arguments {
     pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
         options.profile = self.profile;
-        if let Some(like) = session.release("hermes", Release::NAMES)? {
+        if let Some(like) = session.release("hermes", RELEASES)? {
             options.release = like.parse()?;
         }
         let hermes = Hermes::new(options)?;

@@ -61,7 +61,7 @@ impl Dotenv {
     /// Reads as python-dotenv did up to 1.2.2: the value of `A= # note` is `# note`, and a quote after
     /// `\\` closes a value only if no other follows in the file. As in later versions too, a name
     /// alone on a line cancels its earlier definition, which [`new`](Self::new) does not copy.
-    pub fn older() -> Self {
+    pub fn v1_2_2() -> Self {
         Self { older: true, ..Self::default() }
     }
 

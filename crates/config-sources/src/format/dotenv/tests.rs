@@ -41,12 +41,12 @@ fn the_two_readings_differ_on_comments_quotes_and_escapes() {
 #[test]
 fn the_older_parser_misreads_a_lone_comment_and_a_final_backslash() {
     check(&Dotenv::new(), "A= # note", r#"{"A":""}"#, &[]);
-    check(&Dotenv::older(), "A= # note", r##"{"A":"# note"}"##, &["comment-as-value"]);
-    check(&Dotenv::older(), r#"A="a\\""#, r#"{"A":"a\\"}"#, &[]);
+    check(&Dotenv::v1_2_2(), "A= # note", r##"{"A":"# note"}"##, &["comment-as-value"]);
+    check(&Dotenv::v1_2_2(), r#"A="a\\""#, r#"{"A":"a\\"}"#, &[]);
     let text = "A=\"a\\\\\"\nB=\"b\"";
     check(&Dotenv::new(), text, r#"{"A":"a\\","B":"b"}"#, &[]);
-    check(&Dotenv::older(), text, "{}", &["bad-line"]);
-    check(&Dotenv::older(), "A=1\nB=2\nexport A # x=y\nC\nB b", r#"{"B":"2"}"#, &["bad-line"]);
+    check(&Dotenv::v1_2_2(), text, "{}", &["bad-line"]);
+    check(&Dotenv::v1_2_2(), "A=1\nB=2\nexport A # x=y\nC\nB b", r#"{"B":"2"}"#, &["bad-line"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub(super) fn splice(text: &str, change: Splice<'_>) -> String {
     let Some(root) = text.find(['{', '[']) else {
         return splice(if text.contains("\r\n") { "{}\r\n" } else { "{}\n" }, change);
     };
-    let (Splice::Set(path, _) | Splice::Unset(path) | Splice::Push(path, _)) = change;
+    let path = change.path();
     let layout = Layout::of(text, &Container::at(text, root));
     let (mut parent, mut depth) = (Container::at(text, root), 0);
     let last = path.len().saturating_sub(usize::from(!matches!(change, Splice::Push(..))));

@@ -14,7 +14,7 @@ use crate::format::patch::{
 };
 
 pub(super) fn splice(document: &Document, change: Splice<'_>) -> Result<String, Error> {
-    let (Splice::Set(path, _) | Splice::Unset(path) | Splice::Push(path, _)) = change;
+    let path = change.path();
     if let Splice::Set(_, value) | Splice::Push(_, value) = change {
         check_depth(path, value)?;
         write::check(path, value)?;

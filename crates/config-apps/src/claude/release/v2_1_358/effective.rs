@@ -78,7 +78,7 @@ fn denial_beats_question() -> Trust {
     }
     Trust::custom("tighten-only", |claim, hearing| {
         let path = claim.value.get("path")?.as_str()?;
-        let mut files = hearing.layers.iter().flat_map(Layer::entries);
+        let mut files = hearing.layers.iter().flat_map(Layer::sources);
         let denier = files.find(|file| denied(file).is_some_and(|paths| paths.contains(path)))?;
         Some(format!("{} denies this path outright", denier.name()))
     })

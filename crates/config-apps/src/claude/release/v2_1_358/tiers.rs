@@ -114,7 +114,7 @@ fn amend_winner(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> 
         .admins()
         .any(|tier| tier.name() != "remote" && tier.is_true("remoteControlAtStartup"));
     if !device_agrees
-        && switched_on.and_then(|on| policy.holder(on.origin())?.tier()) == Some("remote")
+        && switched_on.and_then(|on| policy.layer_of(on.origin())?.tier()) == Some("remote")
     {
         policy.withhold(
             &[KeyPath::dotted("remoteControlAtStartup")],
@@ -132,7 +132,7 @@ fn add_parent(policy: &mut Composition, context: &Context<'_>) -> Result<(), Err
         let slice = slice();
         let mut cut = slice.cut(policy);
         derive(&mut cut, &written, parent::settings(policy).unwrap_or(&written));
-        slice.place(cut, policy, context);
+        slice.put(cut, policy, context);
         for key in ["lockedEffortLevel", "managedMcpServers", "attributionProjectPolicy"] {
             let Some(value) = written.get(key) else { continue };
             let warning =
