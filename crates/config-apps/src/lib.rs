@@ -29,6 +29,8 @@ mod edit;
 pub mod flowcast;
 #[cfg(feature = "hermes")]
 pub mod hermes;
+#[cfg(any(feature = "claude", feature = "flowcast"))]
+mod javascript;
 #[cfg(feature = "manifest")]
 pub mod manifest;
 mod release;

@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use config_core::{Cost, Diagnostic, Error, ErrorKind};
 
 use crate::host::Host;
-use crate::process::{Ending, Run};
+use crate::process::{Ending, Run, git};
 use crate::view::FileView;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -88,16 +87,8 @@ enum Entry {
 impl Checkout {
     /// What git prints, or `None` if it fails.
     fn git(&self, args: &[&str], input: &str, cap: u64) -> io::Result<Option<Vec<u8>>> {
-        let mut git = Command::new("git");
-        git.args(["-c", "core.fsmonitor=false", "-C"])
-            .arg(&self.top)
-            .args(args)
-            .stderr(Stdio::null());
-        // A partial clone would fetch what it lacks, through a program that it may name itself.
-        git.env_clear()
-            .envs(self.host.vars())
-            .env("GIT_NO_LAZY_FETCH", "1")
-            .env("GIT_ALLOW_PROTOCOL", "");
+        let mut git = git(&self.host, &self.top);
+        git.args(args);
         let finished = Run::new(git).input(input).timeout(TIMEOUT).capture(cap).wait()?;
         match finished.ending {
             Ending::Exited(status) => Ok(status.success().then_some(finished.stdout)),

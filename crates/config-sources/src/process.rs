@@ -1,6 +1,7 @@
 //! Running a program with a deadline and a cap on its output.
 
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,6 +10,8 @@ use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use crate::host::Host;
 
 /// The command that gives `line` to the system's shell: `sh`, or `cmd` on Windows.
 pub fn shell(line: &str) -> Command {
@@ -25,6 +28,16 @@ pub fn shell(line: &str) -> Command {
         command.args(["-c", line]);
         command
     }
+}
+
+/// The command that asks git about the repository around `folder`, with `host`'s variables and no
+/// standard error. It starts no file monitor and fetches nothing, since a repository's own settings
+/// can name a program for either.
+pub fn git(host: &Host, folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.args(["-c", "core.fsmonitor=false", "-C"]).arg(folder).stderr(Stdio::null());
+    git.env_clear().envs(host.vars()).env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+    git
 }
 
 /// How a [`Run`] ended.

@@ -1,10 +1,10 @@
 //! Secrets where other people can read them.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
-use config_sources::process::{Ending, Run};
+use config_sources::process::{Ending, Run, git};
 use config_sources::{Diagnostic, Host, KeyPath, MASK, Secrets, Severity, Value};
 
 use super::Review;
@@ -146,13 +146,8 @@ pub(super) fn is_shared(host: &Host, file: &Path, meant_to_be: bool) -> bool {
     let (Some(folder), Some(name)) = (real.parent(), real.file_name()) else { return meant_to_be };
     let in_repository = folder.ancestors().any(|folder| folder.join(".git").exists());
     let git_says = |question: [&str; 2]| {
-        let mut git = Command::new("git");
-        git.env_clear().envs(host.vars()).stdout(Stdio::null()).stderr(Stdio::null());
-        git.args(["-c", "core.fsmonitor=false", "-C"])
-            .arg(folder)
-            .args(question)
-            .arg("--")
-            .arg(name);
+        let mut git = git(host, folder);
+        git.args(question).arg("--").arg(name).stdout(Stdio::null());
         let finished = in_repository.then(|| Run::new(git).timeout(Duration::from_secs(5)).wait());
         matches!(finished, Some(Ok(run)) if matches!(run.ending, Ending::Exited(status) if status.success()))
     };

@@ -1,6 +1,8 @@
 //! JavaScript's view of a value, which flowcast's rules are written in.
 
-use config_sources::{KeyPath, Value, View};
+use config_sources::{Value, View};
+
+pub(super) use crate::javascript::text;
 
 /// Whether `value` is anything but null, `false`, zero, not-a-number or empty text.
 pub(super) fn is_truthy(value: &Value) -> bool {
@@ -19,21 +21,4 @@ pub(super) fn set<'a>(entry: &'a Value, name: &str) -> Option<&'a Value> {
 /// The field `name` of `entry`, if it is truthy.
 pub(super) fn truthy<'a>(entry: &'a Value, name: &str) -> Option<&'a Value> {
     entry.get(name).filter(|value| is_truthy(value))
-}
-
-/// The text that `value` becomes as an argument or a variable: a list is joined by commas.
-pub(super) fn text(value: &Value) -> String {
-    let mut words = Vec::new();
-    value.descend(KeyPath::root(), |_, node| {
-        words.push(match node.view() {
-            View::List([_, ..]) => return true,
-            View::Null | View::List(_) => String::new(),
-            View::Text(text) => text.to_owned(),
-            View::Float(number) if number.is_finite() => number.to_string(),
-            View::Map(_) => "[object Object]".to_owned(),
-            _ => node.to_json(),
-        });
-        false
-    });
-    words.join(",")
 }

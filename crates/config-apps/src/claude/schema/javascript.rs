@@ -84,33 +84,16 @@ pub(super) fn to_string(checker: &mut Checker, _: &Shape, value: &Value) -> Verd
     if value.as_str().is_some() {
         return Verdict::Keep;
     }
-    let (mut parts, mut convertible) = (Vec::new(), true);
-    value.descend(KeyPath::root(), |path, node| {
+    let mut convertible = true;
+    value.descend(KeyPath::root(), |_, node| {
         convertible &= node.get("toString").is_none();
-        parts.push(match node.view() {
-            View::List([_, ..]) => return true,
-            View::List([]) => String::new(),
-            View::Null if !path.is_empty() => String::new(),
-            View::Map(_) => "[object Object]".to_owned(),
-            View::Text(text) => text.to_owned(),
-            View::Float(number) => float_text(number),
-            _ => node.to_json(),
-        });
-        false
+        node.as_list().is_some()
     });
-    match convertible {
-        true => Verdict::Replace(Value::from(parts.join(",")).with_origin(value.origin())),
-        false => checker.fault(value, "expected text, found a map with a toString entry"),
+    if !convertible {
+        return checker.fault(value, "expected text, found a map with a toString entry");
     }
-}
-
-fn float_text(number: f64) -> String {
-    match number.abs() {
-        f64::INFINITY => if number > 0.0 { "Infinity" } else { "-Infinity" }.to_owned(),
-        1e21.. => format!("{number:e}").replace('e', "e+"),
-        1e-6.. => number.to_string(),
-        _ => format!("{number:e}"),
-    }
+    let text = if value.is_null() { "null".to_owned() } else { crate::javascript::text(value) };
+    Verdict::Replace(Value::from(text).with_origin(value.origin()))
 }
 
 /// A URL of any scheme, replaced by its normal form.
