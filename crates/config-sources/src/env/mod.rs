@@ -1,6 +1,7 @@
 //! Environment variables as a source.
 
 mod known;
+mod leaves;
 mod overrides;
 mod pieces;
 
@@ -12,6 +13,7 @@ use config_core::{
 };
 
 use known::Known;
+pub use leaves::leaf_variables;
 pub use overrides::Overrides;
 use pieces::Pieces;
 

@@ -12,6 +12,9 @@ use config_core::{KeyPath, Segment, Value};
 /// is left out, and one that names two is given for both. Only the parts of the tree that some
 /// variable reaches into are visited.
 ///
+/// This is for following a program that has exactly this rule. An app of your own wants
+/// [`Env`](crate::Env), which also reaches keys that are not set, and reports an ambiguous name.
+///
 /// ```
 /// use config_sources::{leaf_variables, map};
 ///
