@@ -28,6 +28,7 @@ fn splice(format: &dyn Format, text: &str, change: Splice<'_>) -> Result<String,
         Splice::Push(path, item) => {
             meant.at_mut(path).unwrap().as_list_mut().unwrap().push(item.clone());
         }
+        _ => unreachable!("the tests make no other change"),
     }
     let read = parse(format, &edited);
     assert!(
