@@ -2,3 +2,5 @@
 
 #[cfg(feature = "claude")]
 mod claude_trust;
+#[cfg(all(feature = "claude", feature = "flowcast", feature = "hermes"))]
+mod debug;
