@@ -73,7 +73,7 @@ enum Phase {
     Whole,
     Open,
     Closed,
-    /// It was found emptied, so pieces may follow, each with a close of its own.
+    /// It was emptied and closed, so pieces may follow, each with a close of its own.
     Piecemeal,
 }
 
@@ -165,7 +165,12 @@ impl Machine {
             return sight != Sight::Same;
         }
         pending.held_until = Some(until);
-        pending.phase = if sight == Sight::Empty { Phase::Piecemeal } else { Phase::Whole };
+        pending.phase = match (sight, pending.phase) {
+            (Sight::Empty, Phase::Closed | Phase::Piecemeal) => Phase::Piecemeal,
+            // The reading was quicker than the notice of a write that has just begun.
+            (Sight::Empty, _) => Phase::Open,
+            _ => Phase::Whole,
+        };
         false
     }
 }
@@ -238,6 +243,8 @@ mod tests {
         let story = [(0, Closed, Empty), (300, Closed, Content), (600, Closed, Content)];
         assert_eq!(adoptions(Timing::default(), &story), [1600]);
         assert_eq!(adoptions(Timing::default(), &[(0, Closed, Empty)]), [1000]);
+        let glimpsed = [(0, Touched, Empty), (5, Closed, Content)];
+        assert_eq!(adoptions(Timing::default(), &glimpsed), [30]);
         let renamed_over = [(0, Closed, Empty), (300, Replaced, Content)];
         assert_eq!(adoptions(Timing::default(), &renamed_over), [300]);
     }
