@@ -16,7 +16,8 @@ use strata_workload::Size;
 use crate::measure::{self, Workload};
 use crate::report::{self, Report, Table, Target};
 
-const KEY: &str = "cleanupPeriodDays";
+/// No layer of the workload sets this.
+const KEY: &str = "saves";
 const IDLE: Duration = Duration::from_secs(3);
 const READS_A_SAMPLE: u32 = 1000;
 const READING: Duration = Duration::from_millis(200);
