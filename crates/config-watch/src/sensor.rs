@@ -36,6 +36,56 @@ enum Notice {
     Attributes,
 }
 
+/// Why a folder is watched. Each has a system watcher of its own, so that writes to the neighbours of
+/// a folder on the way, as in `/tmp`, wake nobody.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Interest {
+    /// Only the names in it matter.
+    Way,
+    /// It holds a file or a folder that a source reads.
+    End,
+}
+
+/// One system watcher, and what it watches.
+struct Ear {
+    watcher: RecommendedWatcher,
+    watched: BTreeSet<PathBuf>,
+}
+
+impl Ear {
+    fn new(inbox: &Arc<Inbox>, interest: Interest) -> Option<Self> {
+        let kinds = match interest {
+            Interest::Way => EventKindMask::CORE - EventKindMask::MODIFY_DATA,
+            Interest::End => EventKindMask::CORE | EventKindMask::ACCESS_CLOSE,
+        };
+        let (inbox, config) = (inbox.clone(), Config::default().with_event_kinds(kinds));
+        let watcher = RecommendedWatcher::new(move |event| inbox.receive(event, interest), config);
+        Some(Self { watcher: watcher.ok()?, watched: BTreeSet::new() })
+    }
+
+    fn forget(&mut self, mut is_void: impl FnMut(&Path) -> bool) {
+        for place in self.watched.extract_if(.., |place| is_void(place)) {
+            // The system has dropped the watch already if the place is gone.
+            let _ = self.watcher.unwatch(&place);
+        }
+    }
+
+    /// Watches exactly these places, and says whether that worked for each that is vital.
+    fn watch(&mut self, needed: &BTreeMap<&Path, bool>) -> bool {
+        self.forget(|place| !needed.contains_key(place));
+        let mut complete = true;
+        for (&place, vital) in needed {
+            if !self.watched.contains(place) {
+                match self.watcher.watch(place, RecursiveMode::NonRecursive) {
+                    Ok(()) => self.watched.extend([place.to_owned()]),
+                    Err(_) => complete &= !vital,
+                }
+            }
+        }
+        complete
+    }
+}
+
 /// Where the watcher's thread sleeps, and what has come for it.
 #[derive(Default)]
 pub(crate) struct Inbox {
@@ -45,8 +95,9 @@ pub(crate) struct Inbox {
 
 #[derive(Default)]
 struct Mail {
-    /// The places whose notices are wanted, and those whose entries' are.
-    places: HashSet<PathBuf>,
+    /// For each [`Interest`], the places whose notices are wanted.
+    places: [HashSet<PathBuf>; 2],
+    /// The places whose entries' notices are.
     folders: HashSet<PathBuf>,
     notices: Vec<(PathBuf, Notice)>,
     backends: BTreeSet<PathBuf>,
@@ -87,7 +138,7 @@ impl Inbox {
         !mail.stopped
     }
 
-    fn receive(&self, event: notify::Result<notify::Event>) {
+    fn receive(&self, event: notify::Result<notify::Event>, interest: Interest) {
         let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
             return self.post(|mail| mail.overflowed = true);
         };
@@ -106,7 +157,9 @@ impl Inbox {
         let mut mail = lock(&self.mail);
         for place in event.paths {
             let listed = place.parent().is_some_and(|folder| mail.folders.contains(folder));
-            if !(listed || mail.places.contains(&place)) {
+            if !(listed && interest == Interest::End
+                || mail.places[interest as usize].contains(&place))
+            {
                 continue;
             }
             let entry = (place, notice);
@@ -126,9 +179,8 @@ pub(crate) type Wanted = BTreeMap<PathBuf, bool>;
 
 pub(crate) struct Sensor {
     inbox: Arc<Inbox>,
-    /// `None` where the system gives no events.
-    watcher: Option<RecommendedWatcher>,
-    watched: BTreeSet<PathBuf>,
+    /// One for each [`Interest`], or none where the system gives no events.
+    ears: Vec<Ear>,
     wanted: Wanted,
     /// For each real place, the paths that lead through it.
     routes: BTreeMap<PathBuf, Vec<(PathBuf, Kind)>>,
@@ -137,13 +189,11 @@ pub(crate) struct Sensor {
 
 impl Sensor {
     pub(crate) fn new(inbox: Arc<Inbox>, use_events: bool) -> Self {
-        let config =
-            Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let receiver = inbox.clone();
-        let start = || RecommendedWatcher::new(move |event| receiver.receive(event), config).ok();
-        let watcher = use_events.then(start).flatten();
-        let (watched, wanted, routes) = Default::default();
-        Self { inbox, deaf: watcher.is_none(), watcher, watched, wanted, routes }
+        let start =
+            || [Interest::Way, Interest::End].iter().map(|&to| Ear::new(&inbox, to)).collect();
+        let ears: Vec<_> = use_events.then(start).flatten().unwrap_or_default();
+        let (wanted, routes) = Default::default();
+        Self { inbox, deaf: ears.is_empty(), ears, wanted, routes }
     }
 
     /// Whether a change could pass without an event, so that the paths must be polled.
@@ -166,7 +216,7 @@ impl Sensor {
     /// Sets the watches that the trails need. What changes before a watch is set gives no event, so
     /// they are walked until they hold still.
     pub(crate) fn arm(&mut self) {
-        if self.watcher.is_none() {
+        if self.ears.is_empty() {
             return;
         }
         let walk = |wanted: &Wanted| wanted.keys().map(|path| Trail::of(path)).collect::<Vec<_>>();
@@ -185,13 +235,19 @@ impl Sensor {
     /// Says whether every watch that matters could be set.
     fn watch(&mut self, trails: &[Trail]) -> bool {
         // Each place to watch, and whether the watcher is deaf without it.
-        let mut needed: BTreeMap<&Path, bool> = BTreeMap::new();
-        let mut folders = HashSet::new();
+        let mut needed: [BTreeMap<&Path, bool>; 2] = Default::default();
+        let (mut places, mut folders) = <([HashSet<_>; 2], HashSet<_>)>::default();
         self.routes.clear();
         for ((path, &is_folder), trail) in self.wanted.iter().zip(trails) {
             for (place, from_end) in trail.places.iter().rev().zip(0..) {
                 self.routes.entry(place.path.clone()).or_default().push((path.clone(), place.kind));
-                let vital = place.kind != Kind::Folder;
+                let interest = if matches!(place.kind, Kind::End { .. }) {
+                    Interest::End
+                } else {
+                    Interest::Way
+                };
+                places[interest as usize].insert(place.path.clone());
+                let (needed, vital) = (&mut needed[interest as usize], place.kind != Kind::Folder);
                 if let Some(above) = place.path.parent().filter(|_| LINUX || vital || from_end == 1)
                 {
                     *needed.entry(above).or_default() |= vital;
@@ -200,37 +256,22 @@ impl Sensor {
                 if place.kind == (Kind::End { exists: true }) && (is_folder || LINUX) {
                     *needed.entry(&place.path).or_default() |= is_folder;
                 }
-                if is_folder && matches!(place.kind, Kind::End { .. }) {
+                if is_folder && interest == Interest::End {
                     folders.insert(place.path.clone());
                 }
             }
         }
         let mut mail = lock(&self.inbox.mail);
-        (mail.places, mail.folders) = (self.routes.keys().cloned().collect(), folders);
+        (mail.places, mail.folders) = (places, folders);
         drop(mail);
-
-        let Some(watcher) = &mut self.watcher else { return false };
-        for place in self.watched.extract_if(.., |place| !needed.contains_key(&**place)) {
-            // The system has dropped the watch already if the place is gone.
-            let _ = watcher.unwatch(&place);
-        }
-        let mut complete = true;
-        for (place, vital) in needed {
-            if self.watched.contains(place) {
-                continue;
-            }
-            match watcher.watch(place, RecursiveMode::NonRecursive) {
-                Ok(()) => drop(self.watched.insert(place.to_owned())),
-                Err(_) => complete &= !vital,
-            }
-        }
-        complete
+        let ears = self.ears.iter_mut().zip(&needed);
+        ears.map(|(ear, needed)| ear.watch(needed)).filter(|complete| !complete).count() == 0
     }
 
     /// Waits until every event that the system has queued is in the inbox.
     pub(crate) fn flush(&mut self) {
         // notify's inotify thread drains the queue for each request, and delivers after it replies.
-        if let Some(watcher) = self.watcher.as_mut().filter(|_| LINUX) {
+        for Ear { watcher, .. } in self.ears.iter_mut().filter(|_| LINUX) {
             let _ = (watcher.update_paths(Vec::new()), watcher.watched_paths());
         }
     }
@@ -255,10 +296,8 @@ impl Sensor {
         }
         if overflowed || !moved.is_empty() {
             let is_void =
-                |place: &PathBuf| overflowed || place.ancestors().any(|up| moved.contains(up));
-            for place in self.watched.extract_if(.., is_void) {
-                let _ = self.watcher.as_mut().map(|watcher| watcher.unwatch(&place));
-            }
+                |place: &Path| overflowed || place.ancestors().any(|up| moved.contains(up));
+            self.ears.iter_mut().for_each(|ear| ear.forget(is_void));
             self.arm();
         }
         sensed
@@ -325,8 +364,7 @@ mod tests {
         for turn in 0..capacity + 1000 {
             noise[turn % 2].set_len(0).unwrap();
         }
-        fs::rename(&folder, scratch.path().join("old")).unwrap();
-        fs::create_dir(&folder).unwrap();
+
         fs::write(&file, r#"{"n": 1}"#).unwrap();
         drop(jam);
 

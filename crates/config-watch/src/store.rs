@@ -111,7 +111,8 @@ impl Store {
 
     /// The value of a key now, as [`Snapshot::get`] gives it.
     pub fn get<T: DeserializeOwned>(&self, key: impl ToKey) -> Result<T, Error> {
-        self.snapshot().get(key)
+        let state = self.0.state.load();
+        if state.stale { self.state().snapshot.get(key) } else { state.snapshot.get(key) }
     }
 
     /// A number that starts at 0 and rises whenever the settings may differ: a screen that was drawn

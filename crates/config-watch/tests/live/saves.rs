@@ -203,7 +203,7 @@ fn a_chain_of_links_is_followed_wherever_it_is_pointed() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_write_through_another_name_of_the_file_is_heard() {
-    let mut rig = rig(prompt());
+    let mut rig = rig(Watch::new());
     rig.files.save(USER, TWO);
     rig.hears("changed user n:1>2");
     fs::hard_link(rig.files.path(USER), rig.files.place("elsewhere/twin")).unwrap();
