@@ -1,5 +1,6 @@
 //! One file as a source.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -108,17 +109,24 @@ impl File {
         }
     }
 
+    fn format_for(&self, path: &Path) -> Result<Arc<dyn Format>, Error> {
+        self.format.clone().map_or_else(|| format_of(path), Ok)
+    }
+
     fn locate(&self, host: &Host) -> Result<Target, Error> {
         let path = self.path(host);
-        let format = self.format.clone().map_or_else(|| format_of(&path), Ok)?;
+        let format = self.format_for(&path)?;
         Ok(Target::new(path, format).with_max_bytes(self.max_bytes).with_modes(self.modes))
     }
 
     /// Reads and parses the file, for a source that is made of files. The only error is a format
     /// that is not known.
     pub fn read(&self, context: &Context<'_>) -> Result<Layer, Error> {
-        let Target { path, format, max_bytes, .. } = self.locate(context.host())?;
-        let fault = match context.read_layer(&path, max_bytes, &*format) {
+        let path = match &self.place {
+            Place::User(path) if path.is_absolute() => Cow::Borrowed(&**path),
+            _ => Cow::Owned(self.path(context.host())),
+        };
+        let fault = match context.read_layer(&path, self.max_bytes, &*self.format_for(&path)?) {
             Ok(Some(layer)) => return Ok(layer),
             Ok(None) => self.required.then(|| {
                 Diagnostic::error("missing-file", "no such file")

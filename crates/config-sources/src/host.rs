@@ -59,7 +59,12 @@ impl Host {
         let platform = match std::env::consts::OS {
             "macos" => Platform::MacOs,
             "windows" => Platform::Windows,
-            _ if vars.contains_key(OsStr::new("WSL_DISTRO_NAME")) => Platform::Wsl,
+            // WSL 1 has only the variable. Under WSL 2, unsetting it must not shed Windows's policy.
+            _ if vars.contains_key(OsStr::new("WSL_DISTRO_NAME"))
+                || Path::new("/run/WSL").exists() =>
+            {
+                Platform::Wsl
+            }
             _ => Platform::Linux,
         };
         Ok(Self { vars: Arc::new(vars), platform, ..Self::bare(cwd.join(home), cwd, None) })

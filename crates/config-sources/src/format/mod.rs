@@ -13,7 +13,7 @@ mod yaml;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use config_core::{Cost, Diagnostic, Document, Encoding, Error, ErrorKind, Layer, Segment, Value};
 
@@ -92,7 +92,8 @@ impl<'a> Splice<'a> {
 pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
     let extension = path.extension().unwrap_or_default();
     if extension.eq_ignore_ascii_case("json") {
-        return Ok(Arc::new(Json::new()));
+        static JSON: LazyLock<Arc<dyn Format>> = LazyLock::new(|| Arc::new(Json::new()));
+        return Ok(JSON.clone());
     }
     #[cfg(feature = "yaml")]
     if extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml") {

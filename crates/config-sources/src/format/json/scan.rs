@@ -75,6 +75,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Passes `word` if it is next.
+    #[inline(always)]
     pub(super) fn word(&mut self, word: &str) -> bool {
         let found = self.text.as_bytes()[self.at..].starts_with(word.as_bytes());
         self.at += if found { word.len() } else { 0 };
