@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use config_sources::{Diagnostic, Edit, Error, Host, Severity, Snapshot, Transaction, Written};
+use config_sources::{
+    Diagnostic, Edit, Error, ErrorKind, Host, Severity, Snapshot, Transaction, Written,
+};
 
 use crate::Tool;
 use crate::check::Report;
@@ -26,6 +28,9 @@ pub fn edit(
     let file = tool.app().target_for(host, &layer, &edit.key()).map(|target| target.path);
     let caveat = match (tool.load(&after), file) {
         (Ok(snapshot), Ok(file)) => {
+            if written.files.is_empty() {
+                written.diagnostics.extend(missed(edit, &snapshot, &file)?);
+            }
             let caveat = edit.caveat(&file, &snapshot, host);
             if caveat.as_ref().is_none_or(|caveat| caveat.severity == Severity::Note) {
                 let mut new = findings(tool, &after, &snapshot, &file, edit);
@@ -54,6 +59,28 @@ pub fn edit(
         caveat
     }));
     Ok(written)
+}
+
+/// Why a removal found nothing, if it came close: a note on a mistyped key, or the refusal of an item
+/// that was copied from masked output.
+fn missed(edit: &Edit, snapshot: &Snapshot, file: &Path) -> Result<Option<Diagnostic>, Error> {
+    let key = snapshot.rules().canonical(&edit.key());
+    if let Edit::Remove(_, item) = edit
+        && let Some(layer) = snapshot.sources().find(|layer| layer.file() == Some(file))
+        && let Some(list) = layer.raw().and_then(|raw| snapshot.secrets().mask_at(raw, &key))
+        && let Some(position) = list.items().iter().position(|shown| shown == item)
+    {
+        let message = "this item is shown with a secret masked, and is not written so";
+        let help = format!("`unset '{}'` removes the first such item", key.child(position));
+        let problem = Diagnostic::error("masked-secret", message).with_help(help).with_path(key);
+        return Err(Error::from_diagnostic(ErrorKind::Refused, problem));
+    }
+    let is_removal = matches!(edit, Edit::Unset(_) | Edit::Remove(..));
+    let mut note = snapshot.not_set(&key).diagnostic().clone();
+    note.severity = Severity::Note;
+    Ok(Some(note).filter(|note| {
+        is_removal && note.help.is_some() && snapshot.effective().at(&key).is_none()
+    }))
 }
 
 /// The warnings and errors of a check that concern what `edit` wrote into `file`.

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, ColorChoice, FromArgMatches, Parser, Subcommand};
 
-use crate::apps;
+use crate::{apps, verbs};
 
 /// For any setting: its value, the line that set it, what lost, and why
 #[derive(Parser)]
@@ -81,9 +81,23 @@ pub(crate) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
                 arguments[1..=before + 1].rotate_right(1);
                 Cli::try_parse_from(&arguments)
             }
-            _ => Err(error),
+            _ => Err(with_app_tip(error)),
         }
     })
+}
+
+/// Tells someone who starts with a verb that the app comes first.
+fn with_app_tip(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(verb)) = error.get(ContextKind::InvalidSubcommand)
+        && error.kind() == ErrorKind::InvalidSubcommand
+        && verbs::Verb::has_subcommand(verb)
+    {
+        let tip = format!(
+            "name the app first: 'strata claude {verb}', or hermes, flowcast or app MANIFEST"
+        );
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 /// Parses a valid command line for a built-in app, by a definition that has only the verbs named

@@ -94,7 +94,9 @@ impl Session {
         let asked = self.options.like.as_deref().or_else(variable).map(str::trim);
         let Some(asked) = asked.filter(|asked| !asked.is_empty()) else { return Ok(None) };
         let release = config_apps::nearest_release(known, asked)?;
-        if release.trim_end_matches(".0") != asked.trim_end_matches(".0") {
+        // A program's `--version` may put a `v` before the number, and its name after it.
+        let number = asked.split(' ').next().unwrap_or(asked).trim_start_matches(['v', 'V']);
+        if release.trim_end_matches(".0") != number.trim_end_matches(".0") {
             let message = t!(
                 "release.nearest",
                 "following {app} {release}, the nearest known release to {asked}",

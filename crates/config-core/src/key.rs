@@ -85,6 +85,12 @@ impl fmt::Debug for Segment {
 pub struct KeyPath(Vec<Segment>);
 
 impl KeyPath {
+    /// The key as a word of a command line: in single quotes, if a shell would take away its own.
+    pub fn for_shell(&self) -> String {
+        let text = self.to_string();
+        if text.contains('"') { format!("'{}'", text.replace('\'', r"'\''")) } else { text }
+    }
+
     /// The key of the whole tree.
     pub fn root() -> Self {
         Self::default()

@@ -53,7 +53,18 @@ const PREFIXES: &[&str] = &[
     "hf_",
     "pypi-",
     "sbp_",
+    "npm_",
 ];
+/// After each of these words in a command, that short option gives a password: as the next word, or
+/// joined to the option.
+const PASSWORD_OPTIONS: &[(&[&str], PasswordOption)] = &[
+    (&["mysql", "mysqldump", "mysqladmin", "mariadb"], PasswordOption::Joined("-p")),
+    (&["sshpass", "mongosh", "mongodump", "login"], PasswordOption::Apart("-p")),
+    (&["redis-cli"], PasswordOption::Apart("-a")),
+    (&["sqlcmd"], PasswordOption::Apart("-P")),
+];
+/// Whoever knows the rest of such a URL can post to it.
+const WEBHOOKS: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 const SCHEMES: &[&str] = &["bearer", "basic", "token"];
 
 /// The lower-case words of a name in any of the usual styles.
@@ -93,6 +104,7 @@ fn may_be_secret_name(name: &str) -> bool {
                     | b"pat"
                     | b"dsn"
                     | b"jso"
+                    | b"otl"
             )
     })
 }
@@ -106,6 +118,10 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
     let joined = words.concat();
     let is = |list: &[&str], word: &String| list.contains(&word.as_str());
     if ENDINGS.iter().any(|ending| joined.ends_with(ending)) || is_secret_section(name) {
+        return true;
+    }
+    // A telemetry collector's key is sent in these, under any name.
+    if last == "headers" && before.iter().any(|word| word == "otlp") {
         return true;
     }
     if is(LAST_WORDS, last) {
@@ -137,12 +153,12 @@ pub(crate) fn is_reference(text: &str) -> bool {
 
 /// The secrets inside one value.
 pub(crate) fn in_value(text: &str) -> Vec<Range<usize>> {
-    Scan { text, declared: None, spans: Vec::new() }.run()
+    Scan { text, declared: None, option: None, spans: Vec::new() }.run()
 }
 
 /// The secrets in a file's text. `declared` knows further secret names.
 pub(crate) fn in_source(text: &str, declared: &dyn Fn(&str) -> bool) -> Vec<Range<usize>> {
-    Scan { text, declared: Some(declared), spans: Vec::new() }.run()
+    Scan { text, declared: Some(declared), option: None, spans: Vec::new() }.run()
 }
 
 /// `text` with each span masked, line by line.
@@ -172,10 +188,18 @@ fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 
+#[derive(Clone, Copy)]
+enum PasswordOption {
+    Joined(&'static str),
+    Apart(&'static str),
+}
+
 struct Scan<'a> {
     text: &'a str,
     /// Present when the text is a whole file.
     declared: Option<&'a dyn Fn(&str) -> bool>,
+    /// How the command being read would give a password.
+    option: Option<PasswordOption>,
     spans: Vec<Range<usize>>,
 }
 
@@ -185,7 +209,8 @@ impl Scan<'_> {
         while at < self.text.len() {
             let start = self.until(at, is_word);
             let end = self.until(start, |c| !is_word(c));
-            let found = self.after_word(start, end);
+            self.option.take_if(|_| self.text[at..start].contains(['\n', '|', ';', '&', ')']));
+            let found = self.after_option(start, end).or_else(|| self.after_word(start, end));
             at = found.as_ref().map_or(end, |span| span.end.max(end));
             self.spans.extend(found.filter(|span| is_worth_masking(&self.text[span.clone()])));
         }
@@ -205,11 +230,31 @@ impl Scan<'_> {
         from..self.until(from, |c| c.is_whitespace() || "\"'`&;)\\".contains(c))
     }
 
+    /// The password that a short option at `start..end` gives, as in `sshpass -p …`.
+    fn after_option(&mut self, start: usize, end: usize) -> Option<Range<usize>> {
+        let word = &self.text[start..end];
+        let from = match self.option {
+            Some(PasswordOption::Joined(option)) if word.starts_with(option) => {
+                start + option.len()
+            }
+            Some(PasswordOption::Apart(option)) if word == option => self.skip_blanks(end),
+            _ => {
+                let named = PASSWORD_OPTIONS.iter().find(|row| row.0.contains(&word));
+                self.option = named.map(|row| row.1).or(self.option);
+                return None;
+            }
+        };
+        self.option = None;
+        self.value(from, false)
+    }
+
     /// The secret that the word at `start..end` is or announces.
     fn after_word(&self, start: usize, end: usize) -> Option<Range<usize>> {
         let (word, rest) = (&self.text[start..end], &self.text[end..]);
         if rest.starts_with("://") {
-            return self.in_authority(end + 3);
+            let webhook = WEBHOOKS.iter().find(|start| rest[3..].starts_with(**start));
+            let path = webhook.map(|start| self.bare_value(end + 3 + start.len()));
+            return path.or_else(|| self.in_authority(end + 3));
         }
         let random = |word: &str| {
             word.len() >= 20 && word.contains(|c: char| c.is_ascii_digit() || c.is_uppercase())
@@ -358,7 +403,8 @@ mod tests {
     #[test]
     fn names_are_judged_by_their_words() {
         let secret = "apiKey API_KEY x-api-key GITHUB_TOKEN db_pass_word PGPASSWORD Authorization \
-                      AWS_SECRET_ACCESS_KEY clientSecret OPENAI_API_KEY_2 DB_PASS";
+                      AWS_SECRET_ACCESS_KEY clientSecret OPENAI_API_KEY_2 DB_PASS \
+                      OTEL_EXPORTER_OTLP_HEADERS";
         let plain = "apiKeyHelper max_tokens key keyEnv PWD secretAccessKeyVar token_limit \
                      publicKey author bypass password_file model";
         secret.split_whitespace().for_each(|name| assert!(is_secret_name(name), "{name}"));
@@ -388,6 +434,14 @@ mod tests {
             ),
             ("deploy --api-key s3cret --token=s3cret", "deploy --api-key *** --token=***"),
             ("use ghp_0123456789abcdefghij now", "use *** now"),
+            ("Run(mysql -u root -ps3cret db)", "Run(mysql -u root -p*** db)"),
+            ("sshpass -p 's3 cret' ssh -p 22 host", "sshpass -p '***' ssh -p 22 host"),
+            ("docker login -u me -p s3cret", "docker login -u me -p ***"),
+            ("redis-cli -a s3cret ping", "redis-cli -a *** ping"),
+            (
+                "https://hooks.slack.com/services/T0/B0/s3cret",
+                "https://hooks.slack.com/services/***",
+            ),
         ];
         for (text, masked) in cases {
             assert_eq!(cover(text, &in_value(text)), masked);
@@ -402,6 +456,9 @@ mod tests {
             "KEY_TOKEN=${A} x",
             "ssh://git@example.com",
             "the token is",
+            "mysql -u root -p db",
+            "Run(mysql -p:*)",
+            "npm login && mkdir -p out",
         ] {
             assert_eq!(cover(text, &in_value(text)), text);
         }

@@ -182,17 +182,41 @@ impl Snapshot {
         Ok(crate::candidates::explain(self.knowing_key(&key)?, &key))
     }
 
-    /// The error for a key that is not set, with a near key that is.
+    /// The error for a key that is not set, with a near key that is, or that is set and not obeyed.
     pub fn not_set(&self, key: &KeyPath) -> Error {
+        let mut diagnostic = Diagnostic::error("not-set", "not set").with_path(key.clone());
+        if self.effective().at(key).is_some() && self.obeyed().at(key).is_none() {
+            diagnostic.message = "set, but not obeyed".to_owned();
+            diagnostic.help = Some("`explain` names the trust rule".to_owned());
+        } else {
+            let near = self.near(key).map(|near| near.for_shell());
+            diagnostic.help = near.map(|near| format!("did you mean {near}?"));
+        }
+        Error::from_diagnostic(ErrorKind::NotSet, diagnostic)
+    }
+
+    /// A key that is set, and of which `key` splits a dotted name, is a misspelling, or skips a level.
+    fn near(&self, key: &KeyPath) -> Option<KeyPath> {
         let known = (0..key.len()).take_while(|&len| self.effective().at(&key[..=len]).is_some());
         let (parent, rest) = key.split_at(known.count());
-        let siblings = self.effective().at(parent).into_iter().flat_map(Value::entries);
-        let near = rest.first().and_then(|typed| closest(&typed.as_name(), siblings.map(|e| e.0)));
-        let mut diagnostic = Diagnostic::error("not-set", "not set").with_path(key.clone());
-        diagnostic.help = near.map(|name| {
-            format!("did you mean {}?", KeyPath::from(parent).child(name).join(&rest[1..]))
-        });
-        Error::from_diagnostic(ErrorKind::NotSet, diagnostic)
+        let (map, parent) = (self.effective().at(parent)?, KeyPath::from(parent));
+        let typed = rest.first()?.as_name();
+        let joined = || {
+            let mut name = typed.to_string();
+            (1..rest.len()).find_map(|last| {
+                name.extend([".", &rest[last].as_name()]);
+                map.get(&name).map(|_| parent.child(name.as_str()).join(&rest[last + 1..]))
+            })
+        };
+        let respelled = || {
+            let name = closest(&typed, map.entries().map(|entry| entry.0))?;
+            Some(parent.child(name).join(&rest[1..]))
+        };
+        let deeper = || {
+            let (name, _) = map.entries().find(|(_, inner)| inner.at(rest).is_some())?;
+            Some(parent.child(name).join(rest))
+        };
+        joined().or_else(respelled).or_else(deeper)
     }
 
     /// The layers as they were merged, lowest first, unused ones included.

@@ -264,6 +264,8 @@ impl Host {
                 .filter(|rest| base.parent().is_some() && rest != &Path::new(""))
         };
         let short = match (below(&self.cwd), below(&self.home)) {
+            // A folder that is really called `~` must not pass for the home.
+            (Some(rest), _) if rest.starts_with("~") => Path::new(".").join(rest),
             (Some(rest), _) if !self.home.starts_with(&self.cwd) => rest.to_owned(),
             (_, Some(rest)) => Path::new("~").join(rest),
             _ => path.to_owned(),

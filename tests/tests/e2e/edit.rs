@@ -346,6 +346,25 @@ fn a_removal_covers_the_local_file_of_the_working_folder() {
     assert!(!sandbox.read(LOCAL).contains("Edit"));
 }
 
+/// The record is synced before the first rename, so a kill leaves it with some of the files still old.
+#[test]
+fn undo_takes_back_an_edit_that_was_killed_between_its_files() {
+    let original = r#"{"Theme": "dark"}"#;
+    for not_reached in [&[USER][..], &[LOCAL], &[USER, LOCAL]] {
+        let sandbox = Sandbox::new();
+        sandbox.write(USER, original).write(LOCAL, original);
+        let report = sandbox.run(&["claude", "check", "--fix", "--json"]).exits(0).json();
+        assert_eq!(report["files"].as_array().unwrap().len(), 2);
+        for file in not_reached {
+            sandbox.write(file, original).write(&file.replace("settings", ".strata-staged-"), "{");
+        }
+        let report = sandbox.run(&["claude", "undo", "--json"]).exits(0).json();
+        assert_eq!(report["files"].as_array().unwrap().len(), 2 - not_reached.len());
+        assert_eq!([USER, LOCAL].map(|file| sandbox.read(file)), [original; 2]);
+        sandbox.run(&["claude", "undo"]).exits(3);
+    }
+}
+
 #[test]
 fn forty_processes_adding_to_one_list_lose_nothing() {
     let sandbox = Sandbox::new();

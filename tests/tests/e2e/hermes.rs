@@ -346,6 +346,16 @@ fn check_covers_every_profile_when_asked() {
 }
 
 #[test]
+fn a_dotenv_of_placeholders_may_be_read_by_all() {
+    let template = "FAL_KEY=\nOPENAI_API_KEY=your-key-here\nTERMINAL_TIMEOUT=60\n";
+    for (more, warns) in [("", false), ("DB_PASSWORD=plum\n", true)] {
+        let sandbox = home("", &format!("{template}{more}"));
+        let report = sandbox.chmod(DOTENV, 0o644).run(&["hermes", "check"]);
+        assert_eq!(report.stdout.contains("readable-secrets"), warns, "{}", report.stdout);
+    }
+}
+
+#[test]
 fn a_fix_is_refused_in_a_managed_home() {
     let mut sandbox = home("toolsets: '[\"a\"]' # mine\n", "");
     sandbox.env("HERMES_MANAGED", "nixos").run(&["hermes", "check", "--fix"]).exits(3);

@@ -25,6 +25,7 @@ mod hermes_homes;
 mod json;
 mod languages;
 mod manifest;
+mod mistakes;
 mod overview;
 mod policy;
 mod reading;

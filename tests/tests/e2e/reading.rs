@@ -75,7 +75,6 @@ fn a_file_at_the_repository_root_is_listed_with_the_reason() {
           excluded  "opus"  project  {root}/project/.claude/settings.json:1:11
                     └ Claude Code reads this file only when started in its folder
           → the default is claude-opus-5[1m]
-          → the model is claude-opus-5[1m]
         --- exit 1
     "#]]);
 }

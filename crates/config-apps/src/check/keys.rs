@@ -92,7 +92,11 @@ impl Walk<'_, '_> {
                 self.misspelt(known, name, origin, value)
                     .or_else(|| self.misplaced(known, name, value))
             })
-            .flatten();
+            .flatten()
+            .map(|(guess, meant, fix)| {
+                self.review.meant.insert(origin, meant);
+                (guess, fix)
+            });
         // Loading may have reported the key already, with what it costs.
         let loaded = self.review.earlier(origin, |found| found.code == "unknown-field");
         match (guess, loaded) {
@@ -141,7 +145,7 @@ impl Walk<'_, '_> {
         // A name that only goes on from a known one may be in other units, as `timeoutMs` is.
         let is_longer = name.strip_prefix(near).is_some_and(|rest| rest.len() > 1);
         let is_sure = known.is_complete() && !is_longer && is_free(&near) && fits(near);
-        Some((finding, is_sure.then(|| Fix::respell(origin, name, near))))
+        Some((finding, self.path.child(near), is_sure.then(|| Fix::respell(origin, name, near))))
     }
 
     fn misplaced(&self, known: &Vocabulary, name: &str, value: &Value) -> Option<Guess> {
@@ -177,6 +181,7 @@ impl Walk<'_, '_> {
         let edits = [Edit::Set(home.clone(), value.clone()), Edit::Unset(self.path.child(name))];
         Some((
             finding,
+            home.clone(),
             (is_free && has_room && !in_list)
                 .then(|| Fix::new(format!("move it to {home}"), edits)),
         ))
@@ -219,7 +224,8 @@ impl Walk<'_, '_> {
     }
 }
 
-type Guess = (Diagnostic, Option<Fix>);
+/// A finding, the key that was meant, and the fix.
+type Guess = (Diagnostic, KeyPath, Option<Fix>);
 
 fn is_stripped(found: &Diagnostic) -> bool {
     found.code == "unknown-field" && found.severity < Severity::Error

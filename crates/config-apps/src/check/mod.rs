@@ -144,6 +144,29 @@ impl Report {
     }
 }
 
+/// What a check would add to the snapshot's diagnostics about `key`: a warning on its value, and a
+/// misspelt or misplaced key that was probably meant to be it.
+pub fn about(tool: &dyn Tool, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
+    let mut review = Review::new(tool.app(), snapshot, host, None);
+    snapshot.diagnostics().for_each(|found| review.report(found.clone()));
+    let loaded = review.findings.len();
+    tool.check(&mut review);
+    keys::review(&mut review);
+    let bears = |position: usize, found: &Diagnostic| {
+        if found.path.is_empty() || found.code == review::WITHDRAWN {
+            false
+        } else if key.overlaps(&found.path) {
+            position >= loaded && (found.severity > Severity::Note || found.code == "unknown-key")
+        } else {
+            review.meant.get(&found.origin()).is_some_and(|meant| key.overlaps(meant))
+        }
+    };
+    let all = review.findings.iter().map(|finding| &finding.diagnostic).enumerate();
+    all.filter(|(position, found)| bears(*position, found))
+        .map(|(_, found)| found.clone())
+        .collect()
+}
+
 /// The snapshot and, if a broken layer keeps the program from starting, its fault. The other layers
 /// can still be checked then.
 fn load(tool: &dyn Tool, host: &Host) -> Result<(Snapshot, Option<Diagnostic>), Error> {

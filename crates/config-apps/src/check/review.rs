@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use config_sources::{
-    App, Cost, Diagnostic, Host, Layer, Origin, Severity, Shape, Snapshot, Status, Value,
+    App, Cost, Diagnostic, Host, KeyPath, Layer, Origin, Severity, Shape, Snapshot, Status, Value,
 };
 
 use super::stand_in::StandIn;
@@ -21,6 +21,8 @@ pub struct Review<'a> {
     pub(super) findings: Vec<Finding>,
     /// The positions in `findings` of those about each value.
     by_origin: HashMap<Origin, Vec<usize>>,
+    /// For a misspelt or misplaced key, the one that its author probably meant.
+    pub(crate) meant: HashMap<Origin, KeyPath>,
     pub(super) vocabulary: Vec<Known>,
     pub(super) secrets_files: Vec<PathBuf>,
     pub(super) widens: fn(&Value, &Value) -> bool,
@@ -40,6 +42,7 @@ impl<'a> Review<'a> {
             stand_in,
             findings: Vec::new(),
             by_origin: HashMap::new(),
+            meant: HashMap::new(),
             vocabulary: app.shape().map(Known::Shape).into_iter().collect(),
             secrets_files: Vec::new(),
             widens: |_, _| false,

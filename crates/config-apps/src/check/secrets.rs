@@ -70,7 +70,22 @@ pub(super) fn review(review: &mut Review<'_>) {
     }
 }
 
+fn is_placeholder(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    text.starts_with(['<', '$']) || PLACEHOLDERS.iter().any(|word| lower.contains(word))
+}
+
 impl Review<'_> {
+    /// Whether a map of variables has only blanks and placeholders where its secrets would be.
+    pub fn is_template(&self, variables: &Value) -> bool {
+        variables.entries().all(|(name, value)| {
+            let text = value.as_str().unwrap_or_default();
+            let is_secret =
+                Secrets::is_secret_name(name) || Secrets::default().mask_text(text) != text;
+            !is_secret || text.is_empty() || hidden_parts(text).into_iter().all(is_placeholder)
+        })
+    }
+
     /// The texts in `value`, which stands at `key`, that hold what looks like a real secret. This is
     /// stricter than masking: a reference, a placeholder or a plain word is not one.
     pub fn secrets_in<'v>(&self, key: &KeyPath, value: &'v Value) -> Vec<(KeyPath, &'v Value)> {
@@ -113,7 +128,6 @@ fn hidden_parts(text: &str) -> Vec<&str> {
 }
 
 fn looks_real(secret: &str) -> bool {
-    let lower = secret.to_ascii_lowercase();
     let has = |test: fn(&u8) -> bool| secret.as_bytes().iter().any(test);
     let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)
         || secret.len() >= 20 && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
@@ -124,7 +138,7 @@ fn looks_real(secret: &str) -> bool {
         && is_mixed
         && !is_reference
         && (!secret.contains(' ') || secret.starts_with("-----BEGIN"))
-        && !PLACEHOLDERS.iter().any(|word| lower.contains(word))
+        && !is_placeholder(secret)
 }
 
 /// The mode of a file that is not empty and that every user may read.

@@ -22,6 +22,12 @@ pub(super) fn review(review: &mut Review<'_>) {
     let mut reported = HashSet::new();
     for lost in &refused {
         let Some(source) = snapshot.layer_of(lost.value.origin()) else { continue };
+        // What waits for the server or for consent is in the right layer, and loading has said so.
+        let waits =
+            |said: &Diagnostic| said.code == "remote-withheld" && lost.path.overlaps(&said.path);
+        if source.tier().is_some() && source.diagnostics().any(waits) {
+            continue;
+        }
         // One finding stands for everything below the key that the rule is about.
         let ruled = |len: usize| rules.trust_for(&lost.path[..len]).count();
         let narrowest = ruled(lost.path.len());

@@ -160,7 +160,10 @@ impl<'a> Session<'a> {
         }
         let chosen = variable.or(setting).and_then(|(name, _)| self.admit(name));
         let model = chosen.unwrap_or_else(|| self.default_model());
-        self.say(format!("the model is {}", printable(&model)), Origin::UNKNOWN);
+        let shown = format!(" {}", printable(&model));
+        if !self.steps.last().is_some_and(|step| step.text.ends_with(&shown)) {
+            self.say(format!("the model is{shown}"), Origin::UNKNOWN);
+        }
         model
     }
 

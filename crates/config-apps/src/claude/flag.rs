@@ -45,6 +45,13 @@ impl Source for Flag {
                     .read(context)?;
                 // Bad syntax in a file only voids it; a file that cannot be read stops the program.
                 let unread = layer.document().is_none();
+                // Such text can hold secrets, so it is not shown as a file's name.
+                if unread && path.contains('{') {
+                    let message = "this is no file, and JSON text must start with { and end with }";
+                    let fault = Diagnostic::error("missing-file", message)
+                        .with_help("check the quotes around it, and close every {");
+                    return Err(refusal(option, fault).into());
+                }
                 (option, release, layer, unread)
             }
         };
@@ -88,7 +95,11 @@ fn refuse_lost_sandbox(
 }
 
 fn refusal(option: &str, mut fault: Diagnostic) -> Diagnostic {
-    fault.message = format!("Claude Code would not start with this {option}: {}", fault.message);
+    fault.message = match option {
+        // The program has no such option: it gets this payload from the server.
+        "--remote-settings" => format!("this {option} cannot be used: {}", fault.message),
+        _ => format!("Claude Code would not start with this {option}: {}", fault.message),
+    };
     fault.cost = None;
     fault
 }

@@ -115,8 +115,11 @@ impl McpServer {
             }
         };
         let layers = snapshot.layers();
-        let needs_transport =
-            [allowing, denying].iter().any(|e| has(e, "serverCommand") || has(e, "serverUrl"));
+        let names_transports = |entries| has(entries, "serverCommand") || has(entries, "serverUrl");
+        let needs_transport = !denying.iter().any(|entry| by_name(&entry))
+            && (names_transports(allowing) || allowed && names_transports(denying));
+        let is_no_url = matches!(&transport, Some(Transport::Url(url))
+            if !Url::parse(url).is_ok_and(|url| url.has_host()));
         let locked = is_locked(layers, "allowManagedMcpServersOnly");
         let by_policy =
             |entry: &Value| snapshot.layer_of(entry.origin()).is_some_and(|l| l.name() == "policy");
@@ -124,6 +127,10 @@ impl McpServer {
             (
                 transport.is_none() && needs_transport,
                 "the lists name commands or URLs, so the answer may differ once this server's is given",
+            ),
+            (
+                is_no_url,
+                "this URL lacks a scheme or a host; give it whole, as in https://host/path",
             ),
             (locked, "policy sets allowManagedMcpServersOnly, so only its own allowlist counts"),
             (

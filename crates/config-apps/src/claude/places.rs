@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use config_sources::{Context, Error, ErrorKind, Host, Layer, Source, Status, Target, printable};
+use config_sources::{
+    Context, Error, ErrorKind, Host, Layer, Source, Status, Target, closest, printable,
+};
 
 use super::format::{settings_file, trim};
 use super::release::Release;
@@ -11,6 +13,8 @@ use super::repository::{self, Repository};
 const SHARED: &str = ".claude/settings.json";
 pub(crate) const LOCAL: &str = ".claude/settings.local.json";
 const CONFIG_DIR: &str = "CLAUDE_CONFIG_DIR";
+/// Why a file with a name such as `setting.json` is not read.
+pub(crate) const MISNAMED: &str = "the name must be exactly settings.json or settings.local.json";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -175,7 +179,17 @@ impl Found<'_> {
     }
 
     fn read(&mut self, file: PathBuf) -> Result<(), Error> {
-        let layer = settings_file(file).read(self.context)?;
+        let mut layer = settings_file(&file).read(self.context)?;
+        if layer.status() == Status::Absent && self.selected {
+            let neighbours = file.parent().and_then(|folder| self.context.host().list(folder).ok());
+            for other in neighbours.unwrap_or_default() {
+                if other == file {
+                    layer.set_aside(Status::Absent, "this is a link to a file that does not exist");
+                } else if is_misnamed(&other, &file) {
+                    self.stray(other, MISNAMED)?;
+                }
+            }
+        }
         self.layers.push(match self.selected {
             true => layer,
             false => unused(layer, Status::Excluded, "left out by --setting-sources"),
@@ -191,6 +205,15 @@ impl Found<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether `other` has the name of `file` with a slip, or with the ending that an editor adds.
+fn is_misnamed(other: &Path, file: &Path) -> bool {
+    let [other, wanted] = [other, file].map(|path| path.file_name().and_then(|name| name.to_str()));
+    other.zip(wanted).is_some_and(|(other, wanted)| {
+        let other = other.strip_suffix(".txt").unwrap_or(other);
+        !other.ends_with('~') && closest(other, [wanted]).is_some()
+    })
 }
 
 /// The program never opens such a file, so its faults are not reported.

@@ -171,8 +171,14 @@ pub(super) fn caveats(snapshot: &Snapshot, key: &KeyPath) -> Vec<Step> {
     {
         caveats.push(caveat("policy does not set it, so it follows allowManagedHooksOnly", lock));
     }
-    if about("permissions.defaultMode")
-        && let Some(mode) = snapshot.obeyed().find("permissions.defaultMode")
+    let mode = about("permissions.defaultMode")
+        .then(|| snapshot.obeyed().find("permissions.defaultMode"))
+        .flatten();
+    if mode.and_then(Value::as_str) == Some("bypassPermissions")
+        && let Some(ban) = snapshot.obeyed().find("permissions.disableBypassPermissionsMode")
+    {
+        caveats.push(caveat("disableBypassPermissionsMode keeps a session out of this mode", ban));
+    } else if let Some(mode) = mode
         && layer_of(mode) == Some("project")
         && mode.as_str().is_some_and(|mode| tables::MODE_FILTERED_BY_SDK.contains(&mode))
     {

@@ -33,7 +33,10 @@ impl Hermes {
             found.for_each(|finding| review.report(finding));
         }
         review.know_sample(known);
-        for file in [dotenv::FILE, "auth.json"] {
+        let is_template = self.dotenv(review.host(), dotenv::Reader::Lookup).is_ok_and(|file| {
+            file.contribution().is_some_and(|variables| review.is_template(variables))
+        });
+        for file in ["auth.json"].into_iter().chain((!is_template).then_some(dotenv::FILE)) {
             home_of(snapshot.layers())
                 .into_iter()
                 .for_each(|home| review.secrets_file(home.path.join(file)));

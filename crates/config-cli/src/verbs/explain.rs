@@ -29,6 +29,12 @@ impl Explain {
         let explanation = if session.options.reveal { explanation } else { explanation.masked() };
         let mut remarks = tool.remarks(&snapshot, &session.host, &explanation.path);
         remarks.extend(tool.further_remarks(&snapshot, &session.host, &explanation.path));
+        remarks.extend(config_apps::check::about(
+            tool,
+            &snapshot,
+            &session.host,
+            &explanation.path,
+        ));
         if session.options.json {
             session.console.json(&report(&snapshot, &explanation, &remarks));
         } else {
@@ -161,8 +167,12 @@ fn way_out(snapshot: &Snapshot, explanation: &Explanation) -> Option<String> {
             "an administrator pins this key; no other file can change it"
         ));
     }
-    if has(Outcome::Untrusted).is_some() {
-        return Some(t!("explain.help_untrusted", "set it in a layer that is trusted for it"));
+    if let Some(untrusted) = has(Outcome::Untrusted) {
+        // Where a lock or a tier's own state is the cause, no other file helps, and the reason names it.
+        let mut rules = snapshot.rules().trust_for(&untrusted.path);
+        let is_misplaced = untrusted.tier.is_none() && rules.any(|rule| rule.name() != "lock");
+        return is_misplaced
+            .then(|| t!("explain.help_untrusted", "set it in a layer that is trusted for it"));
     }
     let winner = has(Outcome::Won)
         .filter(|_| explanation.rule == "replace" && has(Outcome::Shadowed).is_some())?;

@@ -1,12 +1,14 @@
 //! `show`.
 
+use std::collections::HashSet;
+
 use clap::Args;
 use config_apps::Tool;
-use config_core::{Error, KeyPath, Layer, Map, Snapshot, Value, map};
+use config_core::{Error, KeyPath, Layer, Map, Outcome, Snapshot, Value, map};
 
 use crate::json;
 use crate::session::{Exit, Session};
-use crate::style::{FAINT, LAYER, PLAIN, STRONG};
+use crate::style::{self, FAINT, LAYER, PLAIN, STRONG};
 use crate::table::{Table, brief, shorten};
 
 /// Below this many levels, the text shows a subtree as one value.
@@ -33,11 +35,13 @@ impl Show {
             return Err(snapshot.not_set(&key));
         };
         let facts = secrets.mask(&[], &tool.facts(&snapshot, &session.host).into());
+        let untrusted = untrusted(&snapshot, &key, &shown);
         if session.options.json {
             let mut report = Map::from_iter([
                 ("effective", shown.clone()),
                 ("sources", json::sources(&snapshot, &secrets)),
                 ("diagnostics", json::diagnostics(snapshot.diagnostics().chain(&remarks))),
+                ("untrusted", untrusted.iter().map(KeyPath::to_value).collect()),
                 ("applied", Value::null()),
             ]);
             report.extend(facts.entries());
@@ -49,7 +53,7 @@ impl Show {
                     + "\n"),
             );
         } else {
-            session.console.out(&settings(session, &snapshot, &key, &shown));
+            session.console.out(&settings(session, &snapshot, &key, &shown, &untrusted));
             session.console.out(&if key.is_empty() { footer(&facts) } else { String::new() });
         }
         session.report_about(&snapshot, &key, &remarks);
@@ -70,8 +74,30 @@ fn origins(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Value {
     origins.into()
 }
 
-fn settings(session: &Session, snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> String {
+/// The keys of the values that the trust rules leave out.
+fn untrusted(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Vec<KeyPath> {
+    let mut keys = Vec::new();
+    if snapshot.obeyed().at(key) != snapshot.effective().at(key) {
+        let mut obeyed = HashSet::new();
+        snapshot.obeyed().walk(|_, node| obeyed.extend([node.origin()]));
+        shown.descend(key.clone(), |path, node| {
+            let is_lost = !node.is_container() && !obeyed.contains(&node.origin());
+            keys.extend(is_lost.then(|| path.clone()));
+            path.len() < key.len() + LEVELS_SHOWN
+        });
+    }
+    keys
+}
+
+fn settings(
+    session: &Session,
+    snapshot: &Snapshot,
+    key: &KeyPath,
+    shown: &Value,
+    untrusted: &[KeyPath],
+) -> String {
     let mut table = Table::default();
+    let mut untrusted = untrusted.iter().peekable();
     shown.descend(key.clone(), |path, node| {
         let is_row = node.is_leaf() || path.len() >= key.len() + LEVELS_SHOWN;
         if is_row {
@@ -82,6 +108,10 @@ fn settings(session: &Session, snapshot: &Snapshot, key: &KeyPath, shown: &Value
                 (brief(node), PLAIN),
                 (layer.to_owned(), LAYER),
                 (place.unwrap_or_default(), FAINT),
+                match untrusted.next_if_eq(&path) {
+                    Some(_) => style::outcome(Outcome::Untrusted),
+                    None => (String::new(), PLAIN),
+                },
             ]);
         }
         !is_row

@@ -84,7 +84,7 @@ impl Edit {
                     format!("saved, but overridden by {by} ({})", rival.layer),
                     Some(rival),
                 )
-                .with_help(format!("`explain {key}` lists every candidate"))
+                .with_help(format!("`explain {}` lists every candidate", key.for_shell()))
             }
             (outcome, _) => {
                 let (code, what) = match outcome {

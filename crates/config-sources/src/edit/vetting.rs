@@ -55,7 +55,11 @@ pub(super) fn vet(
     let Some(culprit) = culprit else { return Ok(()) };
     // The fault lies in text that was never written, so it has no place to show.
     let fault = found.swap_remove(culprit);
+    let split = assigned.iter().find_map(|key| unsplit(key, &fault.path));
     let help = match fault.code {
+        "invalid-value" if split.is_some() => {
+            split.map(|key| format!("a name with a dot needs quotes, as in {}", key.for_shell()))
+        }
         "missing-field" => Some("set or unset the whole map at once".to_owned()),
         // The other ways out of this fault are for someone who edits the file.
         "invalid-value" => {
@@ -68,6 +72,14 @@ pub(super) fn vet(
     let mut problem = Diagnostic::error(fault.code, fault.message).with_path(fault.path);
     problem.help = help;
     Err(refusal(problem))
+}
+
+/// `key` with its end as one name, if it goes on below an entry that may not be a map.
+fn unsplit(key: &KeyPath, entry: &KeyPath) -> Option<KeyPath> {
+    let is_below = entry.len() > 1 && key.len() > entry.len() && key.starts_with(entry);
+    let names = key.get(entry.len().checked_sub(1)?..).filter(|_| is_below)?;
+    let name = names.iter().map(Segment::as_name).collect::<Vec<_>>().join(".");
+    Some(KeyPath::from(entry.parent()).child(name))
 }
 
 /// What the app would drop from a layer with these settings.

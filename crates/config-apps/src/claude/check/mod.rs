@@ -8,8 +8,9 @@ mod widening;
 
 use std::collections::HashSet;
 
-use config_sources::{Diagnostic, KeyPath, Origin, Value};
+use config_sources::{Diagnostic, KeyPath, Origin, Severity, Status, Value};
 
+use super::places::MISNAMED;
 use super::release;
 use super::schema::v2_1_358::EVENTS;
 use crate::check::Review;
@@ -18,6 +19,7 @@ pub(super) fn review(review: &mut Review<'_>) {
     release::ALL.iter().for_each(|release| review.know_shape(release.settings));
     review.guard_fixes(widening::widens);
     secrets_in_rules(review);
+    unread_files(review);
     strays(review);
     allow::review(review);
     hooks::review(review);
@@ -41,27 +43,60 @@ fn secrets_in_rules(review: &mut Review<'_>) {
     }
 }
 
+/// Files that look as if they counted. One that would count in another folder is no mistake.
+fn unread_files(review: &mut Review<'_>) {
+    for source in review.snapshot().sources().filter(|source| source.tier().is_none()) {
+        let Some((file, reason)) = source.file().zip(source.reason()) else { continue };
+        let (severity, help) = match source.status() {
+            Status::Absent => (Severity::Warning, "point the link at the file, or remove it"),
+            Status::Skipped if reason == MISNAMED => (Severity::Warning, "rename the file"),
+            Status::Skipped if source.raw().is_some_and(|settings| !settings.is_leaf()) => {
+                (Severity::Note, "`sources` lists the files that are read here")
+            }
+            _ => continue,
+        };
+        let mut finding = Diagnostic::new(severity, "unread-file", format!("not read: {reason}"));
+        finding.layer = Some(source.name().to_owned());
+        review.report(finding.with_help(help).in_file(file));
+    }
+}
+
 /// Top-level keys that belong somewhere that the schema does not show.
 fn strays(review: &mut Review<'_>) {
     for (source, root) in review.written() {
         let is_said = source.diagnostics().any(|found| found.code == "misplaced-hook");
         for (name, value) in root.entries() {
-            let (message, help) = match name {
-                "mcpServers" if !value.is_leaf() => (
-                    "servers are not read from a settings file",
-                    "move them to .mcp.json, or add them with `claude mcp add`".to_owned(),
-                ),
+            let under = |parent| Some(KeyPath::dotted(parent).child(name));
+            let option = "this is an option of the command, not a setting";
+            let (message, home) = match name {
+                "mcpServers" if !value.is_leaf() => {
+                    ("servers are not read from a settings file", None)
+                }
+                "allowedTools" if !value.is_leaf() => {
+                    (option, Some(KeyPath::dotted("permissions.allow")))
+                }
+                "disallowedTools" if !value.is_leaf() => {
+                    (option, Some(KeyPath::dotted("permissions.deny")))
+                }
                 event if EVENTS.contains(&event) && !is_said => {
-                    ("these hooks never run", format!("move them to hooks.{event}"))
+                    ("these hooks never run", under("hooks"))
+                }
+                _ if name.starts_with("ANTHROPIC_") || name.starts_with("CLAUDE_CODE_") => {
+                    ("a variable is not read at this depth", under("env"))
                 }
                 _ => continue,
             };
-            let key = root.as_map().and_then(|map| map.key_origin(name));
+            let help = match &home {
+                Some(home) => format!("move it to {home}"),
+                None => "move them to .mcp.json, or add them with `claude mcp add`".to_owned(),
+            };
+            let key = root.as_map().and_then(|map| map.key_origin(name)).unwrap_or(value.origin());
+            review.meant.extend(home.map(|home| (key, home)));
             review.report(
                 Diagnostic::warning("misplaced-key", message)
                     .with_help(help)
                     .with_path(KeyPath::root().child(name))
-                    .at(key.unwrap_or(value.origin())),
+                    .at(key),
             );
         }
     }

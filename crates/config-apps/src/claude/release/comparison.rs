@@ -108,9 +108,11 @@ impl Other {
     fn because(&self, fault: &Diagnostic, what: &str) -> Diagnostic {
         // An administrator who bounds the version means to keep that release out.
         let severity = if fault.code == "version-not-allowed" { Severity::Note } else { self.loss };
-        let cause = fault.message.split_once(&format!("{what}: "));
-        let cause = cause.map_or(&*fault.message, |(_, cause)| cause);
-        let said = self.remark(severity, &format!("{what}: {cause}"));
+        let text = match fault.message.find(what) {
+            Some(start) => fault.message[start..].to_owned(),
+            None => format!("{what}: {}", fault.message),
+        };
+        let said = self.remark(severity, &text);
         let mut remark = fault.clone();
         (remark.code, remark.severity, remark.cost) = (said.code, said.severity, None);
         (remark.message, remark.help) = (said.message, remark.help.or(said.help));
