@@ -262,11 +262,11 @@ impl Scan<'_> {
         if random(word) && PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
             return Some(start..self.until(end, |c| !is_word(c) && c != '.'));
         }
+        let starts_line = start == 0 || self.text[..start].ends_with('\n');
         // A key that was pasted into a file without its name.
         let is_whole_line = || {
             let rest = rest.trim_start_matches(['"', '\'', '=']);
-            (start == 0 || self.text[..start].ends_with('\n'))
-                && (rest.is_empty() || rest.starts_with(['\r', '\n']))
+            starts_line && (rest.is_empty() || rest.starts_with(['\r', '\n']))
         };
         if self.declared.is_some()
             && random(word)
@@ -280,10 +280,16 @@ impl Scan<'_> {
                 || matches!(word, "key" | "sig") && self.text[..start].ends_with(['?', '&'])
                 || self.declared.is_some_and(|declared| declared(word))
         };
-        let separator = self.skip_blanks(self.until(end, |c| !matches!(c, '"' | '\'' | '\\')));
+        // In JSON a line may break on either side of the colon after a quoted name.
+        let skip = |from| {
+            let next = self.until(from, |c| !c.is_whitespace());
+            let is_json = rest.starts_with('"') && self.text[next..].starts_with([':', '"']);
+            if is_json { next } else { self.skip_blanks(from) }
+        };
+        let separator = skip(self.until(end, |c| !matches!(c, '"' | '\'' | '\\')));
         match self.text[separator..].chars().next()? {
             ':' | '=' if secret() => {
-                let from = self.skip_blanks(separator + 1);
+                let from = skip(separator + 1);
                 let covers =
                     |declared: &dyn Fn(&str) -> bool| declared(word) || is_secret_section(word);
                 if self.text[from..].starts_with('{') && self.declared.is_some_and(covers) {
@@ -302,6 +308,10 @@ impl Scan<'_> {
             next if !rest.starts_with(' ') || next == '-' => None,
             _ if word.starts_with("--") && secret() || word.eq_ignore_ascii_case("bearer") => {
                 self.value(separator, false)
+            }
+            // A variable's line that lacks its `=`.
+            _ if self.declared.is_some() && starts_line && word.contains('_') && secret() => {
+                self.value(separator, true)
             }
             _ if matches!(word, "-u" | "--user") => {
                 let pair = self.bare_value(self.until(separator, |c| !"\"'\\".contains(c)));
@@ -445,6 +455,17 @@ mod tests {
         ];
         for (text, masked) in cases {
             assert_eq!(cover(text, &in_value(text)), masked);
+        }
+    }
+
+    #[test]
+    fn so_are_those_in_a_file_that_is_oddly_laid_out() {
+        for (text, masked) in [
+            ("{\"API_KEY\"\n:\n\"s3cret\"}", "{\"API_KEY\"\n:\n\"***\"}"),
+            ("A=1\nAPI_KEY s3cret\n", "A=1\nAPI_KEY ***\n"),
+            ("A=1\nZq7x0123456789abcdefg\n", "A=1\n***\n"),
+        ] {
+            assert_eq!(cover(text, &in_source(text, &|_| false)), masked);
         }
     }
 

@@ -17,6 +17,9 @@ use crate::watch::Watch;
 /// How often whatever gives no events is read, unless the watch says.
 const POLL: Duration = Duration::from_millis(500);
 
+/// How often files are read again because several were swapped meanwhile.
+const MAX_READINGS: usize = 4;
+
 pub(crate) struct Driver {
     watch: Watch,
     store: Store,
@@ -157,14 +160,24 @@ impl Driver {
 
     /// Reads the paths whose wait is over, and offers the store what is new.
     fn adopt(&mut self) {
-        let due = self.machine.due(self.now());
-        if due.is_empty() {
-            return;
-        }
-        let (seen_from, found) = self.read(due);
-        // A writer may have begun between the last event and the reading.
-        self.sensor.flush();
-        let news = self.listen();
+        let mut readings = 0;
+        let (seen_from, found, news) = loop {
+            let due = self.machine.due(self.now());
+            if due.is_empty() {
+                return;
+            }
+            let (seen_from, found) = self.read(due);
+            // A writer may have begun between the last event and the reading.
+            self.sensor.flush();
+            let news = self.listen();
+            // So may a swap of several files at once, of which only some were then read.
+            let mut replaced = news.iter().filter(|(_, activity)| *activity == Activity::Replaced);
+            let is_swap = replaced.next().is_some_and(|first| replaced.any(|other| other != first));
+            readings += 1;
+            if !is_swap || readings == MAX_READINGS {
+                break (seen_from, found, news);
+            }
+        };
         let unsafe_to_trust = |path: &Path| {
             news.iter().any(|(other, activity)| other == path && *activity == Activity::Written)
         };
