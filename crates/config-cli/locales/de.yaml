@@ -267,6 +267,7 @@ severity:
   note: Hinweis
   warning: Warnung
 show:
+  defaults: '{count} Standardwerte sind ausgeblendet; --defaults oder ein KEY zeigt sie'
   nothing: nichts ist gesetzt; `sources` nennt die geprüften Orte
 sources:
   heading: '{app}, niedrigster Vorrang zuerst:'
@@ -295,7 +296,6 @@ watch:
   ready: '{app} wird beobachtet; gelesene Dateien: {count}; Strg-C beendet'
   rejected: 'abgelehnt'
   restart: 'nach Neustart'
-  unknown: 'Zeitpunkt unbekannt'
   unset: '(nicht gesetzt)'
 written:
   changed: geändert

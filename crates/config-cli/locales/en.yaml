@@ -267,6 +267,7 @@ severity:
   note: note
   warning: warning
 show:
+  defaults: '{count} defaults are left out; --defaults or a KEY shows them'
   nothing: nothing is set; `sources` lists the places looked at
 sources:
   heading: '{app}, lowest precedence first:'
@@ -295,7 +296,6 @@ watch:
   ready: 'watching {app}; files read: {count}; Ctrl-C stops'
   rejected: rejected
   restart: on restart
-  unknown: not known when
   unset: (not set)
 written:
   changed: changed

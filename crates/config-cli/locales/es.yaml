@@ -267,6 +267,7 @@ severity:
   note: nota
   warning: advertencia
 show:
+  defaults: 'se omiten {count} valores predeterminados; --defaults o una KEY los muestra'
   nothing: no hay nada definido; `sources` muestra dónde se buscó
 sources:
   heading: '{app}, de menor a mayor prioridad:'
@@ -295,7 +296,6 @@ watch:
   ready: 'vigilando {app}; archivos leídos: {count}; Ctrl-C para salir'
   rejected: 'rechazado'
   restart: 'al reiniciar'
-  unknown: 'no se sabe cuándo'
   unset: '(sin definir)'
 written:
   changed: modificado

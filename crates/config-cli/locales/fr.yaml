@@ -267,6 +267,7 @@ severity:
   note: note
   warning: avertissement
 show:
+  defaults: '{count} valeurs par défaut sont omises ; --defaults ou une KEY les affiche'
   nothing: rien n'est défini ; `sources` liste les emplacements consultés
 sources:
   heading: '{app}, par priorité croissante :'
@@ -295,7 +296,6 @@ watch:
   ready: 'surveillance de {app} ; fichiers lus : {count} ; Ctrl-C pour arrêter'
   rejected: 'rejeté'
   restart: 'au redémarrage'
-  unknown: 'moment inconnu'
   unset: '(non défini)'
 written:
   changed: modifié

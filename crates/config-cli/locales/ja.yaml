@@ -267,6 +267,7 @@ severity:
   note: 注記
   warning: 警告
 show:
+  defaults: '既定値 {count} 個を省略しました。--defaults または KEY を指定すると表示されます'
   nothing: 何も設定されていません。探した場所は `sources` で確認できます
 sources:
   heading: '{app}（優先度の低い順）:'
@@ -295,7 +296,6 @@ watch:
   ready: '{app} を監視中。読み込んだファイル: {count}。Ctrl-C で終了'
   rejected: '拒否'
   restart: '再起動後'
-  unknown: '反映時期は不明'
   unset: '(未設定)'
 written:
   changed: 変更

@@ -267,6 +267,7 @@ severity:
   note: not
   warning: uyarı
 show:
+  defaults: '{count} varsayılan değer gösterilmedi; --defaults ya da bir KEY bunları gösterir'
   nothing: hiçbir şey ayarlı değil; `sources` bakılan yerleri listeler
 sources:
   heading: '{app}, en düşük öncelik başta:'
@@ -295,7 +296,6 @@ watch:
   ready: '{app} izleniyor; okunan dosya: {count}; Ctrl-C durdurur'
   rejected: 'reddedildi'
   restart: 'yeniden başlatınca'
-  unknown: 'ne zaman olduğu bilinmiyor'
   unset: '(ayarlanmamış)'
 written:
   changed: değiştirildi

@@ -267,6 +267,7 @@ severity:
   note: примітка
   warning: попередження
 show:
+  defaults: 'типових значень пропущено: {count}; --defaults або KEY покаже їх'
   nothing: нічого не задано; `sources` покаже переглянуті місця
 sources:
   heading: '{app}, від найнижчого пріоритету:'
@@ -295,7 +296,6 @@ watch:
   ready: 'стежимо за {app}; прочитано файлів: {count}; Ctrl-C зупиняє'
   rejected: 'відхилено'
   restart: 'після перезапуску'
-  unknown: 'невідомо коли'
   unset: '(не задано)'
 written:
   changed: змінено

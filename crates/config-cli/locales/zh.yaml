@@ -267,6 +267,7 @@ severity:
   note: 提示
   warning: 警告
 show:
+  defaults: '已省略 {count} 个默认值；用 --defaults 或指定 KEY 可显示'
   nothing: 未设置任何内容；`sources` 可列出查找过的位置
 sources:
   heading: '{app}，优先级从低到高：'
@@ -295,7 +296,6 @@ watch:
   ready: '正在监视 {app}；已读取文件：{count}；按 Ctrl-C 停止'
   rejected: '已拒绝'
   restart: '重启后生效'
-  unknown: '生效时间未知'
   unset: '（未设置）'
 written:
   changed: 已更改

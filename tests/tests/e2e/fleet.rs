@@ -25,17 +25,19 @@ http {
   log_format short '$request_uri $status'; access_log access.log short;
   client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
   server {
-    listen 127.0.0.1:PORT ssl; ssl_certificate server.pem; ssl_certificate_key server.key;
+    listen 127.0.0.1:PORT ssl; listen 127.0.0.2:PORT ssl;
+    ssl_certificate server.pem; ssl_certificate_key server.key;
     root www;
     if ($http_authorization != "Bearer TOKEN") { return 401; }
     location /slow/ { alias www/; limit_rate 20000; }
     location = /moved.json { return 302 /policy.json; }
     location = /plain.json { return 302 http://127.0.0.1:PORT/policy.json; }
+    location = /away.json { return 302 https://127.0.0.2:PORT/policy.json; }
     location = /down.json { return 503; }
   }
 }"#;
 
-/// Two authorities, and a certificate for 127.0.0.1 from the first.
+/// Two authorities, and a certificate for two loopback addresses from the first.
 const CERTIFICATES: &str = "
 cd '{root}/web'
 key='-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -config empty'
@@ -45,7 +47,7 @@ for ca in ca other; do
     -addext basicConstraints=critical,CA:TRUE || exit
 done
 openssl req -x509 $key -subj /CN=server -keyout server.key -out server.pem -CA ca.pem -CAkey ca.key \
-  -addext subjectAltName=IP:127.0.0.1
+  -addext subjectAltName=IP:127.0.0.1,IP:127.0.0.2
 ";
 
 struct Server {
@@ -106,12 +108,13 @@ impl Server {
     /// Writes the manifest, with `more` for its tier.
     fn declare(&mut self, path: &str, more: &str) -> &mut Self {
         let authority = if more.contains("ca_file") { "" } else { "ca_file = '../web/ca.pem'" };
+        let token = if more.contains("token_file") { "" } else { "token_env = 'ACME_TOKEN'" };
         let manifest = format!(
             "version = 1\nname = 'acme'\nschema = 'schema.json'\ndefaults.port = 80\n\
              layer = [{{name = 'env', env = 'ACME_'}}]\nalias = [{{from = 'hook', to = 'on_start'}}]\n\
              policy.helper = {{key = 'helper', tiers = ['remote']}}\n\
              [[policy.tier]]\nname = 'remote'\nurl = 'https://127.0.0.1:{}/{path}'\n\
-             token_env = 'ACME_TOKEN'\ndangerous = ['on_start']\n{authority}\n{more}",
+             {token}\ndangerous = ['on_start']\n{authority}\n{more}",
             self.port
         );
         self.sandbox.write("app/strata.toml", manifest);
@@ -322,4 +325,40 @@ fn watch_fetches_on_a_timer() {
     watch.kill().unwrap();
     watch.wait().unwrap();
     assert!(followed.is_ok(), "{}", server.sandbox.read("events"));
+}
+
+#[test]
+fn the_token_follows_a_redirect_only_to_the_same_host() {
+    let Some(mut server) = Server::start() else { return };
+    assert_eq!(server.declare("away.json", "").failure(), "http-status");
+    assert_eq!(server.declare("moved.json", "").policy("fetch")["outcome"], "changed");
+    let log = || server.sandbox.read("web/access.log");
+    let expected = "/away.json 302\n/policy.json 401\n/moved.json 302\n/policy.json 200\n";
+    eventually("the other host was asked without the token", || log() == expected);
+}
+
+#[test]
+fn a_token_file_is_read_at_each_fetch() {
+    let Some(mut server) = Server::start() else { return };
+    server.declare("policy.json", "token_file = '~/token'");
+    assert_eq!(server.failure(), "no-token");
+    server.sandbox.write("home/token", "expired\n");
+    assert_eq!(server.failure(), "http-status");
+    server.sandbox.write("home/token", format!("\u{FEFF}{TOKEN}\r\n"));
+    assert_eq!(server.policy("fetch")["outcome"], "changed");
+}
+
+#[test]
+fn a_store_that_cannot_be_written_fails_a_fetch_and_still_serves_a_watcher() {
+    let Some(server) = Server::start() else { return };
+    server.sandbox.mkdir("home/.local/state").chmod("home/.local/state", 0o500);
+    assert_eq!(server.failure(), "not-stored");
+    app(&server.sandbox, "show").exits(3);
+    let manifest = server.sandbox.expand("{root}/app");
+    let watching =
+        crate::watch::Watching::start(&server.sandbox, &["app", &manifest, "watch", "--json"]);
+    let ready: Value = serde_json::from_str(&watching.ready).unwrap();
+    let warning = &ready["diagnostics"][0];
+    assert!(warning["code"] == "not-stored" && warning["help"].is_string(), "{ready}");
+    server.sandbox.chmod("home/.local/state", 0o700);
 }

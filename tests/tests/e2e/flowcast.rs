@@ -363,3 +363,24 @@ fn an_edit_goes_to_the_file_of_its_key_and_keeps_that_file_s_form() {
     assert_eq!(created, json!({"agents": {"new": {"executor": "codex"}}}));
     assert_eq!(refusal(&sandbox, "set model m"), "unknown-key");
 }
+
+#[test]
+fn a_provider_resolves_whatever_state_the_agents_are_in() {
+    let sandbox = machine();
+    sandbox.write("project/.flowcast/agents.json", "{");
+    assert_eq!(flowcast(&sandbox, "provider main --json").exits(0).json()["model"], "big-1");
+    assert_eq!(refusal(&sandbox, "agent worker"), "syntax");
+}
+
+#[test]
+fn a_model_that_is_spelt_like_a_number_is_saved_as_text() {
+    let sandbox = machine();
+    for (field, typed, saved) in [
+        ("model", "4.10", json!("4.10")),
+        ("model", "null", json!(null)),
+        ("timeout", "5", json!(5)),
+    ] {
+        flowcast(&sandbox, &format!("set agents.worker.{field} {typed}")).exits(0);
+        assert_eq!(flowcast(&sandbox, &format!("get agents.worker.{field} --json")).json(), saved);
+    }
+}

@@ -414,3 +414,53 @@ fn an_agent_that_is_no_section_is_one_error() {
     let error = ["wrong-type: Hermes cannot load its settings unless this is a section"];
     assert_eq!(said(&home("agent: helper\n", ""), &["check"]), error);
 }
+
+#[test]
+fn show_counts_the_defaults_unless_they_are_asked_for() {
+    let sandbox = home("terminal:\n  timeout: 5\n", "");
+    let lines = |words: &[&str]| sandbox.run(&[&["hermes", "show"], words].concat()).stdout;
+    let folded = lines(&[]);
+    assert!(folded.starts_with("terminal.timeout  5  user"), "{folded}");
+    assert!(folded.lines().nth(1).unwrap().contains("defaults are left out"), "{folded}");
+    for words in [["--defaults"], ["terminal"]] {
+        assert!(lines(&words).contains("terminal.backend"), "{words:?}");
+    }
+}
+
+#[test]
+fn a_root_that_is_as_good_as_empty_holds_no_settings_and_can_be_edited() {
+    for (text, edited) in
+        [("null\n", "a: 1\n"), ("[]", "a: 1\n"), ("# c\n~ # d\n", "# c\n# d\na: 1\n")]
+    {
+        let sandbox = home(text, "");
+        assert_eq!(said(&sandbox, &["show"]), [""; 0], "{text}");
+        sandbox.run(&["hermes", "set", "a", "1"]).exits(0);
+        assert_eq!(sandbox.read(CONFIG), edited);
+    }
+}
+
+#[test]
+fn a_key_that_is_kept_elsewhere_says_where() {
+    let sandbox = home("provider: lab\nmodel: m\n", "FAL_KEY=hunter2\n");
+    for (key, hint) in [("fal_key", "env get FAL_KEY"), ("provider", "ask for model.provider")] {
+        let output = sandbox.run(&["hermes", "get", key]).exits(1).to_string();
+        assert!(output.contains(hint) && !output.contains("hunter2"), "{output}");
+    }
+    sandbox.run(&["hermes", "unset", "model.provider"]).exits(0);
+    assert_eq!(sandbox.read(CONFIG), "model: m\n");
+}
+
+#[test]
+fn explain_says_what_a_bare_off_means_as_the_approval_mode() {
+    let output =
+        home("approvals:\n  mode: off\n", "").run(&["hermes", "explain", "approvals.mode"]);
+    assert!(output.stdout.contains("Hermes takes false as off"), "{output}");
+}
+
+#[test]
+fn a_home_variable_that_names_a_missing_profile_is_reported() {
+    let mut sandbox = home("", "");
+    sandbox.env("HERMES_HOME", "{root}/home/.hermes/profiles/gone");
+    assert!(said(&sandbox, &["show"])[0].starts_with("no-profile"));
+    sandbox.run(&["hermes", "show", "--like", "0.19"]).exits(3);
+}

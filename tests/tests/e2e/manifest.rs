@@ -268,3 +268,23 @@ fn the_lists_that_cargo_replaces_are_replaced() {
         assert_eq!(get(&sandbox, key), cargo(&sandbox, "project", &[], key), "{key}");
     }
 }
+
+#[test]
+fn the_registry_tier_counts_on_windows_alone() {
+    let sandbox = declared(ACME);
+    let value = "registry/HKLM/SOFTWARE/Policies/Acme/Settings";
+    sandbox
+        .write("etc/acme/policy.toml", "server.port = 1")
+        .write(value, r#"{"server": {"port": 2}}"#);
+    assert_eq!(get(&sandbox, "server.port --platform windows"), 2);
+    assert_eq!(get(&sandbox, "server.port --platform linux"), 1);
+    sandbox.write(value, r#"{"server": {"port": "two"}}"#);
+    app(&sandbox, "get server.port --platform windows").exits(3);
+}
+
+#[test]
+fn a_variable_at_the_start_of_a_path_is_a_mistake() {
+    let sandbox =
+        declared("version = 1\nname = 'a'\nlayer = [{name = 'u', file = '$HOME/a.toml'}]");
+    assert_eq!(app(&sandbox, "show --json").exits(3).json()["error"]["code"], "bad-manifest");
+}

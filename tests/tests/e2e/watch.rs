@@ -321,3 +321,14 @@ fn flowcast_follows_whichever_file_comes_first() {
     fs::remove_file(sandbox.path(first)).unwrap();
     assert_eq!(watching.event()["changes"][0]["after"], "one");
 }
+
+#[test]
+fn a_rejected_hermes_file_is_not_said_to_have_left_the_defaults_in_force() {
+    let (sandbox, config) = (Sandbox::new(), "home/.hermes/config.yaml");
+    sandbox.write(config, "model: a\n");
+    let watching = Watching::start(&sandbox, &["hermes", "watch"]);
+    sandbox.write(config, "model: b\n");
+    let changed = watching.until("→");
+    sandbox.write(config, "model: b: c\n");
+    expect![[]].assert_eq(&(changed + &watching.until("note[")));
+}

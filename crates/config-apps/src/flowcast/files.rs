@@ -25,6 +25,8 @@ pub(super) enum Place {
 pub(super) struct Folder {
     pub(super) place: Place,
     pub(super) allow_js: bool,
+    /// The files that are read.
+    pub(super) stems: &'static [&'static str],
 }
 
 impl Folder {
@@ -82,7 +84,7 @@ impl Source for Folder {
             context.depend_on_folder(&host.cwd().join(OLD_FOLDER));
             layers.extend(Self::superseded(context));
         }
-        for stem in [PROVIDERS, AGENTS] {
+        for &stem in self.stems {
             let files = files(&folder, stem);
             layers.extend(files.load_with(context, |file| self.read(file, stem, context))?);
         }
@@ -106,7 +108,7 @@ fn is_folder(host: &Host, path: &std::path::Path) -> bool {
 /// A warning for each file whose name is nearly, and not quite, that of a file of `stem`.
 pub(super) fn misnamed(host: &Host, stem: &str) -> Vec<Diagnostic> {
     let places = [Place::Legacy, Place::User, Place::Project];
-    let folders = places.map(|place| Folder { place, allow_js: false }.path(host));
+    let folders = places.map(|place| Folder { place, allow_js: false, stems: &[] }.path(host));
     let warning = |file: PathBuf| {
         let name = file.file_name()?.to_str()?.to_lowercase();
         let (written, extension) = name.split_once('.')?;

@@ -83,6 +83,7 @@ pub enum Mode {
 #[derive(Clone, Debug)]
 pub struct Flowcast {
     app: App,
+    allow_js: bool,
     executors: Executors,
     dry_run: bool,
     trust_project: bool,
@@ -92,9 +93,14 @@ impl Flowcast {
     /// flowcast as started with `options`.
     pub fn new(options: Options) -> Self {
         let executors = Executors::with(options.executors);
-        let folder = |place| Folder { place, allow_js: options.allow_js };
-        let known = executors.clone();
-        let app = App::new("flowcast")
+        let Options { allow_js, trust_project, dry_run, .. } = options;
+        let app = Self::declare(&[PROVIDERS, AGENTS], allow_js, executors.clone());
+        Self { app, allow_js, executors, dry_run, trust_project }
+    }
+
+    fn declare(stems: &'static [&'static str], allow_js: bool, known: Executors) -> App {
+        let folder = |place| Folder { place, allow_js, stems };
+        App::new("flowcast")
             .layer("legacy", folder(Place::Legacy))
             .layer("user", folder(Place::User))
             .layer(PROJECT, folder(Place::Project))
@@ -110,8 +116,7 @@ impl Flowcast {
                 }
                 lint::findings(draft, &known).into_iter().for_each(|found| draft.report(found));
                 Ok(())
-            });
-        Self { app, executors, dry_run: options.dry_run, trust_project: options.trust_project }
+            })
     }
 
     /// The mode on `host`: a dry run if the options or `FLOWCAST_DRY_RUN` ask for one. The older
@@ -125,6 +130,12 @@ impl Flowcast {
     /// Loads the providers and agents that `host` has.
     pub fn catalog(&self, host: &Host) -> Result<Catalog, Error> {
         Ok(self.catalog_of(self.load(host)?, host))
+    }
+
+    /// Loads the providers alone, whatever state the files of agents are in.
+    pub fn providers(&self, host: &Host) -> Result<Catalog, Error> {
+        let app = Self::declare(&[PROVIDERS], self.allow_js, self.executors.clone());
+        Ok(self.catalog_of(app.load_on(host)?, host))
     }
 
     /// The catalog of a snapshot of this app, such as one that a watcher keeps current.
@@ -150,6 +161,17 @@ impl Tool for Flowcast {
 
     fn schema(&self) -> Option<Value> {
         Some(schema::of(self.executors.names().into_iter().collect()))
+    }
+
+    /// A model called `4.10` is no number. `null` still switches a field off.
+    fn typed(&self, key: &KeyPath, text: &str) -> Value {
+        const TEXT: [&str; 6] =
+            ["model", "provider", "keyEnv", "cwd", "transcriptOut", "pricingFile"];
+        let is_text = matches!(&key[..], [_, _, field] if TEXT.contains(&&*field.as_name()));
+        match self.app.typed(key, text) {
+            number if is_text && number.as_f64().is_some() => text.into(),
+            typed => typed,
+        }
     }
 
     fn check(&self, review: &mut crate::check::Review<'_>) {

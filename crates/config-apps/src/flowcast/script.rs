@@ -27,7 +27,7 @@ import(require("node:url").pathToFileURL(process.argv[1]).href)
 pub(super) fn read(path: &Path, stem: &'static str, allowed: bool, context: &Context<'_>) -> Layer {
     let name = context.name().to_owned();
     let mut notes = Vec::new();
-    let mut layer = match evaluate(path, allowed, context.host()) {
+    let mut layer = match evaluate(path, allowed, context.host(), TIMEOUT) {
         Ok(root) => {
             let document = Document::binary(path);
             let settings = document.adopt(files::wrapped(&root, stem, &mut notes));
@@ -42,7 +42,7 @@ pub(super) fn read(path: &Path, stem: &'static str, allowed: bool, context: &Con
     layer
 }
 
-fn evaluate(path: &Path, allowed: bool, host: &Host) -> Result<Value, Error> {
+fn evaluate(path: &Path, allowed: bool, host: &Host, limit: Duration) -> Result<Value, Error> {
     let fault = |code, message: &str, help: &str| {
         Error::from(Diagnostic::error(code, message).with_help(help))
     };
@@ -64,7 +64,7 @@ fn evaluate(path: &Path, allowed: bool, host: &Host) -> Result<Value, Error> {
     command.args(["--input-type=commonjs", "-e", LOADER, "--"]).arg(path);
     command.current_dir(host.cwd()).env_clear().envs(host.vars()).stderr(Stdio::null());
     let by_hand = "run the file with node to see what it does";
-    let finished = Run::new(command).timeout(TIMEOUT).capture(MAX_FILE_BYTES).wait();
+    let finished = Run::new(command).timeout(limit).capture(MAX_FILE_BYTES).wait();
     let finished = finished
         .map_err(|error| fault("no-node", &format!("node did not start: {error}"), by_hand))?;
     match finished.ending {
@@ -74,7 +74,7 @@ fn evaluate(path: &Path, allowed: bool, host: &Host) -> Result<Value, Error> {
             return Err(fault("too-large", &message, "export and print less"));
         }
         _ => {
-            let message = format!("it was still running after {} seconds", TIMEOUT.as_secs());
+            let message = format!("it was still running after {} seconds", limit.as_secs());
             return Err(fault("timeout", &message, by_hand));
         }
     }
@@ -98,4 +98,27 @@ fn without_quotations(error: &str) -> String {
     let words = line.split(' ').take(40);
     let words = words.map(|word| if could_be_a_key(word) { config_sources::MASK } else { word });
     Secrets::default().mask_text(&words.collect::<Vec<_>>().join(" ")).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_that_never_ends_is_stopped() {
+        let scratch = tempfile::tempdir().unwrap();
+        let host = Host::rooted(scratch.path()).with_var("PATH", "/usr/local/bin:/usr/bin");
+        if program::find("node", &host).is_err() {
+            // Written past the test harness, which would hide it.
+            return drop(std::io::Write::write_all(
+                &mut std::io::stderr(),
+                b"skipped: needs node\n",
+            ));
+        }
+        let file = host.cwd().join("providers.js");
+        std::fs::create_dir_all(host.cwd()).unwrap();
+        std::fs::write(&file, "for (;;);").unwrap();
+        let stopped = evaluate(&file, true, &host, Duration::from_millis(200)).unwrap_err();
+        assert_eq!(stopped.code(), "timeout");
+    }
 }

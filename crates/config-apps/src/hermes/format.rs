@@ -2,14 +2,19 @@
 
 use config_sources::{Diagnostic, Document, Encoding, Error, Format, Splice, Value, Yaml};
 
-/// YAML 1.1, in UTF-8 only: Hermes decodes the file before PyYAML can see a byte-order mark.
+use super::model::truthy;
+
+/// YAML 1.1, in UTF-8 only: Hermes decodes the file before PyYAML can see a byte-order mark. A root
+/// that Python takes for false, such as `null` or `[]`, is an empty file.
 #[derive(Debug)]
 pub(super) struct ConfigYaml;
 
 impl Format for ConfigYaml {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         if matches!(document.encoding(), Encoding::Utf8 | Encoding::Utf8Bom) {
-            return Yaml::v1_1().parse(document, notes);
+            let root = Yaml::v1_1().parse(document, notes)?;
+            let empty = || Value::empty_map().with_origin(root.origin());
+            return Ok(if truthy(&root) { root } else { empty() });
         }
         let fault =
             Diagnostic::error("encoding", "the file is in UTF-16, which Hermes cannot read");
@@ -22,7 +27,16 @@ impl Format for ConfigYaml {
     }
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
-        Yaml::v1_1().splice(document, change)
+        let yaml = Yaml::v1_1();
+        let root = yaml.parse(document, &mut Vec::new())?;
+        if root.as_map().is_some() || !matches!(change, Splice::Set(..)) {
+            return yaml.splice(document, change);
+        }
+        // The first setting takes the place of such a root.
+        let (before, rest) = document.text().split_at(root.origin().offset());
+        let after = &rest[rest.find(['#', '\r', '\n']).unwrap_or(rest.len())..];
+        let after = if before.is_empty() { after.trim_start() } else { after };
+        yaml.splice(&Document::from_text("", &format!("{before}{after}")), change)
     }
 
     fn restore_comments(

@@ -36,7 +36,16 @@ fn config_file(folder: &Path) -> File {
 }
 
 /// The home's `config.yaml`. Its layer keeps the home as a detail.
-pub(super) struct ConfigFile(pub(super) Options);
+pub(super) struct ConfigFile(pub(super) Options, pub(super) Broken);
+
+/// What takes the place of a `config.yaml` that does not parse.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Broken {
+    Defaults,
+    /// A live store keeps it.
+    #[cfg(feature = "watch")]
+    LastGood,
+}
 
 impl Source for ConfigFile {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
@@ -46,8 +55,22 @@ impl Source for ConfigFile {
         }
         let home = homes.choose(context.host(), self.0.profile.as_deref())?;
         let mut layer = config_file(&home.path).read(context)?;
-        for fault in layer.diagnostics_mut().iter_mut().filter(|d| d.cost == Some(Cost::File)) {
-            fault.message += "; running on defaults";
+        for fault in layer.diagnostics_mut().iter_mut() {
+            if fault.cost == Some(Cost::File) && self.1 == Broken::Defaults {
+                fault.message += "; running on defaults";
+            }
+        }
+        let is_profile = home.path.parent().is_some_and(|parent| parent.ends_with("profiles"));
+        if is_profile && layer.status() == Status::Absent && !context.host().exists(&home.path) {
+            let message = "HERMES_HOME names a profile that does not exist, so Hermes 0.19 stops";
+            let missing = |new: fn(&'static str, &'static str) -> Diagnostic| {
+                let help = "correct the variable, or create the profile";
+                new("no-profile", message).with_help(help).in_file(&home.path)
+            };
+            match self.0.release {
+                Release::Specification => layer.report(missing(Diagnostic::warning)),
+                Release::V0_19 => return Err(missing(Diagnostic::error).into()),
+            }
         }
         let agent = layer.contribution().and_then(|settings| settings.get("agent"));
         if let Some(agent) = agent.filter(|agent| model::truthy(agent) && agent.as_map().is_none())

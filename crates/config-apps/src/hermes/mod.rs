@@ -20,6 +20,7 @@ mod bridges;
 mod defaults;
 mod differences;
 mod dotenv;
+mod elsewhere;
 mod format;
 mod guards;
 mod home;
@@ -40,7 +41,7 @@ mod typing;
 
 use config_sources::{
     App, Context, Diagnostic, Draft, Edit, Error, Host, Interpolate, Journal, KeyPath, Map, Merge,
-    Snapshot, Transaction, Value, Written,
+    Snapshot, Step, Transaction, Value, Written,
 };
 
 use crate::Tool;
@@ -48,7 +49,7 @@ use crate::check::Review;
 use defaults::Defaults;
 pub use dotenv::{Reader, mask, variable_value};
 pub use home::ContainerMode;
-use layers::Variables;
+use layers::{Broken, Variables};
 pub use migrate::Migrated;
 pub use model::Model;
 pub use purpose::Purpose;
@@ -84,11 +85,15 @@ pub struct Hermes {
 impl Hermes {
     /// The program as started with `options`.
     pub fn new(options: Options) -> Result<Self, Error> {
+        Ok(Self { app: Self::declare(&options, Broken::Defaults)?, options })
+    }
+
+    fn declare(options: &Options, broken: Broken) -> Result<App, Error> {
         let release = options.release;
         let mut app = App::new("hermes")
             .tolerant()
             .layer(DEFAULTS, Defaults(release))
-            .layer(USER, layers::ConfigFile(options.clone()))
+            .layer(USER, layers::ConfigFile(options.clone(), broken))
             .layer(DOTENV, layers::DotenvFile(options.clone()))
             .layer(ENVIRONMENT, layers::Environment(release))
             .layer(ADMIN, layers::Administrator(release))
@@ -111,7 +116,7 @@ impl Hermes {
         if release == Release::V0_19 {
             app = app.merge("**", Merge::NullKeepsMap);
         }
-        Ok(Self { app, options })
+        Ok(app)
     }
 }
 
@@ -196,7 +201,48 @@ impl Tool for Hermes {
         let variables = Variables::new(self.options.release, snapshot.layers(), host);
         let mut remarks = self.differences(snapshot, host, key);
         remarks.extend(bridges::disagreements(snapshot, &variables, key));
+        remarks.extend(elsewhere::remark(snapshot, &variables, key));
         remarks
+    }
+
+    fn consequences(&self, snapshot: &Snapshot, _host: &Host, key: &KeyPath) -> Vec<Step> {
+        let mode =
+            snapshot.effective().at(key).filter(|_| *key == KeyPath::dotted("approvals.mode"));
+        let meaning = mode.and_then(|mode| {
+            let text = match mode.as_bool()? {
+                true => "Hermes takes true as manual",
+                false => "Hermes takes false as off",
+            };
+            Some(Step::new(mode.origin(), text))
+        });
+        meaning.into_iter().collect()
+    }
+
+    #[cfg(feature = "watch")]
+    fn store(&self, host: &Host) -> config_watch::StoreBuilder {
+        let app = Self::declare(&self.options, Broken::LastGood).expect("`new` declared the same");
+        config_watch::Store::builder(app, host.clone())
+    }
+
+    #[cfg(feature = "watch")]
+    fn watch_remarks(
+        &self,
+        snapshot: &Snapshot,
+        event: Option<&config_watch::Event>,
+    ) -> Vec<Diagnostic> {
+        let is_void = |fault: &Diagnostic| {
+            fault.cost == Some(config_sources::Cost::File) && fault.layer.as_deref() == Some(USER)
+        };
+        let message = match event {
+            None if snapshot.diagnostics().any(is_void) => {
+                "running on defaults until it is repaired"
+            }
+            Some(event) if event.diagnostics.iter().any(is_void) => {
+                "a Hermes that starts now ignores this file, and runs on defaults"
+            }
+            _ => return Vec::new(),
+        };
+        vec![Diagnostic::note("program-differs", message)]
     }
 
     fn check(&self, review: &mut Review<'_>) {

@@ -12,7 +12,7 @@ use super::layers::Variables;
 use super::lists::{DOTENV_NAMES, DOTENV_PREFIXES, DOTENV_SUFFIXES};
 use super::model::truthy;
 use super::saving::Saving;
-use super::{ADMIN, DOTENV, Hermes, Release, USER, bridges, lint};
+use super::{ADMIN, DOTENV, Hermes, Release, USER, bridges, elsewhere, lint};
 use crate::Tool;
 
 /// The variable that a key stands for, if it is one that belongs in `.env`.
@@ -152,6 +152,11 @@ fn mirror(
 /// Makes `edit`, whose key is `key`, without losing what the file or the defaults gave before.
 fn apply(file: &mut Editor<'_>, key: &KeyPath, edit: &Edit, defaults: &Value) -> Result<(), Error> {
     let model = KeyPath::dotted("model");
+    if let Edit::Unset(_) = edit {
+        // An older spelling would go on filling the field.
+        let mut older = elsewhere::older_forms().filter(|(_, new)| new == key);
+        older.try_for_each(|(old, _)| file.unset(&old))?;
+    }
     let short_form =
         file.value()?.at(&model).filter(|name| truthy(name) && !name.is_container()).cloned();
     if let Some(name) = short_form.filter(|_| key.len() > 1 && key.starts_with(&model)) {

@@ -157,6 +157,10 @@ impl Files {
         let is_rooted = |path: &&str| is_system_path(path) || path.starts_with('~');
         let is_glob = |path: &&str| Path::new(path).file_stem().is_some_and(|stem| stem == "*");
         let mistake = match kind {
+            _ if paths.iter().any(|path| path.starts_with(['$', '%'])) => Some((
+                "a variable is not expanded in a path",
+                "write ~ for the home, or name the variable in folder_env",
+            )),
             "drop_ins" if !paths.iter().all(is_glob) => {
                 Some(("this does not end in *.EXTENSION", "write it like conf.d/*.toml"))
             }

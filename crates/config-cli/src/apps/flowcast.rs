@@ -54,7 +54,7 @@ impl Arguments {
         match self.verb {
             Verb::Common(verb) => verb.run(&flowcast, session),
             Verb::Provider { name } => {
-                let catalog = catalog()?;
+                let catalog = flowcast.providers(&session.host)?;
                 let provider = catalog.provider(&name)?;
                 let key = ["providers", &name].into_iter().collect();
                 Ok(answer(session, &catalog, &key, &provider.to_value(), provider.diagnostics()))

@@ -8,11 +8,15 @@ use config_core::{Error, KeyPath, Layer, Map, Outcome, Snapshot, Value, map};
 
 use crate::json;
 use crate::session::{Exit, Session};
-use crate::style::{self, FAINT, LAYER, PLAIN, STRONG};
+use crate::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::table::{Table, brief, shorten};
 
 /// Below this many levels, the text shows a subtree as one value.
 const LEVELS_SHOWN: usize = 16;
+/// The layer of an app's own values.
+const DEFAULTS: &str = "defaults";
+/// More defaults than this would bury what is set.
+const MOST_DEFAULTS: usize = 40;
 
 #[derive(Args)]
 pub(crate) struct Show {
@@ -21,6 +25,9 @@ pub(crate) struct Show {
     /// With --json, add the file, line and column of every value
     #[arg(long)]
     origins: bool,
+    /// List the defaults too, however many there are
+    #[arg(long)]
+    defaults: bool,
 }
 
 impl Show {
@@ -53,7 +60,8 @@ impl Show {
                     + "\n"),
             );
         } else {
-            session.console.out(&settings(session, &snapshot, &key, &shown, &untrusted));
+            let fold = key.is_empty() && !self.defaults;
+            session.console.out(&settings(session, &snapshot, &key, &shown, &untrusted, fold));
             session.console.out(&if key.is_empty() { footer(&facts) } else { String::new() });
         }
         session.report_about(&snapshot, &key, &remarks);
@@ -89,34 +97,55 @@ fn untrusted(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Vec<KeyPath> 
     keys
 }
 
+/// With `fold`, a long list of defaults is only counted.
 fn settings(
     session: &Session,
     snapshot: &Snapshot,
     key: &KeyPath,
     shown: &Value,
     untrusted: &[KeyPath],
+    fold: bool,
 ) -> String {
-    let mut table = Table::default();
+    let each_row = |visit: &mut dyn FnMut(&KeyPath, &Value, &str)| {
+        shown.descend(key.clone(), |path, node| {
+            let is_row = node.is_leaf() || path.len() >= key.len() + LEVELS_SHOWN;
+            if is_row {
+                visit(path, node, snapshot.layer_of(node.origin()).map_or("", Layer::name));
+            }
+            !is_row
+        });
+    };
+    let (mut table, mut defaults) = (Table::default(), 0);
+    if fold && snapshot.sources().any(|layer| layer.name() == DEFAULTS) {
+        each_row(&mut |_, _, layer| defaults += usize::from(layer == DEFAULTS));
+    }
     let mut untrusted = untrusted.iter().peekable();
-    shown.descend(key.clone(), |path, node| {
-        let is_row = node.is_leaf() || path.len() >= key.len() + LEVELS_SHOWN;
-        if is_row {
-            let layer = snapshot.layer_of(node.origin()).map_or("", Layer::name);
+    let folded = defaults > MOST_DEFAULTS;
+    each_row(&mut |path, node, layer| {
+        let is_untrusted = untrusted.next_if_eq(&path).is_some();
+        if is_untrusted || !(folded && layer == DEFAULTS) {
             let place = snapshot.locate(node.origin()).map(|at| session.place(&at));
             table.row([
                 (shorten(path.to_string(), 120), STRONG),
                 (brief(node), PLAIN),
                 (layer.to_owned(), LAYER),
                 (place.unwrap_or_default(), FAINT),
-                match untrusted.next_if_eq(&path) {
-                    Some(_) => style::outcome(Outcome::Untrusted),
-                    None => (String::new(), PLAIN),
+                match is_untrusted {
+                    true => style::outcome(Outcome::Untrusted),
+                    false => (String::new(), PLAIN),
                 },
             ]);
         }
-        !is_row
     });
-    table.render()
+    let rest = folded.then(|| {
+        let line = t!(
+            "show.defaults",
+            "{count} defaults are left out; --defaults or a KEY shows them",
+            count = defaults
+        );
+        paint(FAINT, line) + "\n"
+    });
+    table.render() + &rest.unwrap_or_default()
 }
 
 /// The app's facts, set off from the settings.

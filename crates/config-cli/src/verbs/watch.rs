@@ -258,6 +258,6 @@ fn uptake(uptake: Uptake) -> String {
         Uptake::Live => t!("watch.live", "live"),
         Uptake::NextRequest => t!("watch.next_request", "on the next request"),
         Uptake::Restart => t!("watch.restart", "on restart"),
-        _ => t!("watch.unknown", "not known when"),
+        _ => String::new(),
     }
 }

@@ -343,7 +343,11 @@ impl Source for Fleet {
         match (&self.offline, wait(&known).is_some_and(|wait| wait.is_zero())) {
             (None, true) => {
                 let unsaved = self.update(app, host, &store, &mut known).1.err();
-                problems.extend(unsaved.map(|it| Diagnostic::warning(it.code(), it.to_string())));
+                problems.extend(unsaved.map(|error| {
+                    let mut warning = error.diagnostic().clone();
+                    warning.severity = config_core::Severity::Warning;
+                    warning
+                }));
             }
             (Some(help), true) => problems.push(
                 Diagnostic::note("policy-due", "the policy is due to be fetched again")

@@ -128,9 +128,13 @@ impl Dotenv {
         if name.starts_with(|first: char| !first.is_ascii_digit()) && name.bytes().all(allowed) {
             return Ok(());
         }
+        let help = match name.contains('=') {
+            true => "give the name and the value apart, without `=`",
+            false => "use letters, digits and _, and start with no digit",
+        };
         // It is not quoted: what stands in the place of a name is often a pasted key.
         Err(Error::new(ErrorKind::Refused, "bad-variable-name", "that is not a variable's name")
-            .with_help("use letters, digits and _, and start with no digit"))
+            .with_help(help))
     }
 
     /// The value that a definition gives, or `None` for a placeholder.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use config_core::{Diagnostic, Document, Error, ErrorKind, Segment, Value};
+use config_core::{Diagnostic, Document, Error, ErrorKind, Segment, Severity, Value};
 
 use super::outline::{Form, Id, Node, indicators, outline};
 use super::write::{self, Writer, new_line};
-use super::{Dialect, read};
+use super::{Dialect, libyaml, read};
 use crate::format::Splice;
 use crate::format::patch::{
     BLANKS, Patch, check_depth, indent_before, line_end, line_start, lines_below, nest, next_line,
@@ -19,6 +19,11 @@ pub(super) fn splice(
     change: Splice<'_>,
 ) -> Result<String, Error> {
     let tree = read::read(dialect, document, &mut Vec::new())?;
+    if let Some(plain) = libyaml::with_plain_breaks(dialect, document.text()) {
+        let mut obstacle = libyaml::old_break(document, &plain, 0);
+        obstacle.severity = Severity::Error;
+        return Err(Error::from_diagnostic(ErrorKind::Refused, obstacle));
+    }
     let nodes = outline(dialect, document)?;
     let text = document.text();
     let writer = layout(dialect, text, &nodes);

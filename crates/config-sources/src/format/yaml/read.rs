@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use config_core::{Diagnostic, Document, Error, KeyPath, Map, Origin, Segment, Text, Value, View};
+use config_core::{
+    Diagnostic, Document, Error, KeyPath, Map, Origin, Segment, Severity, Text, Value, View,
+};
 use granit_parser::{Event, ScalarStyle, Span, Tag};
 
-use super::syntax::{self, Flaw, offset};
+use super::syntax::{self, Flaw, offset, offset_in};
 use super::{Dialect, libyaml, scalar};
 use crate::format::{MAX_DEPTH, MAX_NOTES, note_repeated_key, too_deep};
 
@@ -37,12 +39,28 @@ pub(super) fn read(
 ) -> Result<Value, Error> {
     syntax::check_characters(dialect, document)?;
     let noted = notes.len();
-    let root = build(dialect, document, document.text(), notes).or_else(|error| {
-        notes.truncate(noted);
-        let text = libyaml::without_tight_comments(dialect, document.text()).ok_or(error)?;
-        build(dialect, document, &text, notes)
+    let mut read = |text: &str| {
+        build(dialect, document, text, notes).or_else(|error| {
+            notes.truncate(noted);
+            let text = libyaml::without_tight_comments(dialect, text).ok_or(error)?;
+            build(dialect, document, &text, notes)
+        })
+    };
+    let Some(plain) = libyaml::with_plain_breaks(dialect, document.text()) else {
+        let root = read(document.text())?;
+        libyaml::check_tabs(dialect, document)?;
+        return Ok(root);
+    };
+    let root = read(&plain).map_err(|error| {
+        // The breaks are to blame if the file is sound without them.
+        if build(dialect, document, document.text(), &mut Vec::new()).is_err() {
+            return error;
+        }
+        let mut cause = libyaml::old_break(document, &plain, error.diagnostic().origin().offset());
+        (cause.code, cause.severity) = ("syntax", Severity::Error);
+        cause.into()
     })?;
-    libyaml::check_tabs(dialect, document)?;
+    notes.push(libyaml::old_break(document, &plain, 0));
     Ok(root)
 }
 
@@ -67,7 +85,7 @@ fn build(
     let mut anchor_names = BTreeSet::new();
     for event in syntax::parser(dialect, text) {
         let (event, span) = event.map_err(|error| syntax::diagnose(document, &error))?;
-        let at = offset(&span.start);
+        let at = offset_in(document, &span.start);
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 reader.scalar(&value, style, anchor_id, tag.as_deref(), &span)?;
@@ -180,12 +198,12 @@ impl Reader<'_> {
             ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } => {
                 syntax::block_header(document.text(), self.read_to)
             }
-            _ => offset(&span.start),
+            _ => offset_in(document, &span.start),
         };
         let origin = document.origin(at);
         let omitted = is_omitted(document.text(), text, style, span);
         if !omitted {
-            self.read_to = offset(&span.end);
+            self.read_to = offset_in(document, &span.end);
         }
         self.written.nodes += 1;
         self.written.bytes += text.len();

@@ -25,6 +25,11 @@ pub(super) fn offset(marker: &Marker) -> usize {
     marker.byte_offset().unwrap_or_default()
 }
 
+/// An offset in a stand-in for the document's text, moved to the start of its character there.
+pub(super) fn offset_in(document: &Document, marker: &Marker) -> usize {
+    document.text().floor_char_boundary(offset(marker))
+}
+
 /// Why a piece of YAML cannot be read, and the way out.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Flaw(pub(super) &'static str, pub(super) &'static str);
@@ -85,7 +90,7 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
     use ErrorKind::*;
     const QUOTE: &str = "put the whole value in quotes if it is meant as text";
     const ALIGN: &str = "line it up with the entries that it belongs with";
-    let at = offset(error.marker());
+    let at = offset_in(document, error.marker());
     let flaw = match error.kind() {
         RecursionLimitExceeded => return too_deep(document, at).into(),
         TabNotAllowed

@@ -147,11 +147,47 @@ fn version_1_1_takes_a_tight_comment_and_refuses_a_leading_tab() {
     assert_eq!(super::edit(&OLD, tight, "push b 2").unwrap(), "a: 'x'# é\nb: [1, 2]#\n");
     assert_eq!(failure(&CORE, tight).1, 1);
 
-    for text in ["a: 1\n\t\nb: 2\n", "a: 'x'\n \t# c\n", "a: 1\n: 2\n"] {
+    for text in ["a: 1\n\t\nb: 2\n", "a: 'x'\n \t# c\n", "a: 1\n: 2\n", "a:\n-\tb\n"] {
         assert_eq!(failure(&OLD, text).1, 2, "{text:?}");
         assert!(parse(&CORE, text).is_ok());
     }
-    for text in ["a:\t1\n \t\n", "a: |\n  x\n  \ty\n", "a: [\n \t1]\n"] {
+    for text in
+        ["a:\t1\n \t\n", "a: |\n  x\n  \ty\n", "a: [\n \t1]\n", "a: |\n  -\tb\n", "---\t\na: 1"]
+    {
         assert!(parse(&OLD, text).is_ok(), "{text:?}");
+    }
+}
+
+/// As PyYAML 6.0 does on libyaml.
+#[test]
+fn version_1_1_has_three_more_line_breaks_and_names_them() {
+    let read = |text: &str| {
+        let mut notes = Vec::new();
+        let tree = OLD.parse(&Document::from_text("test", text), &mut notes).unwrap();
+        (tree, notes.iter().map(|note| note.code).collect::<Vec<_>>())
+    };
+    let warned = |expected| (json(expected), vec!["line-separator"]);
+    for mark in ['\u{85}', '\u{2028}', '\u{2029}'] {
+        assert_eq!(read(&format!("a: x{mark}\nb:{mark}")), warned(r#"{"a":"x","b":null}"#));
+        assert_eq!(read(&format!("a: 1 # c{mark}b: 2\n")), warned(r#"{"a":1,"b":2}"#));
+        let split = format!("a: 1\nb: one{mark}two\n");
+        assert_eq!(failure(&OLD, &split), ("syntax", 2, 7));
+        assert!(parse(&OLD, &split).unwrap_err().to_string().contains("an invisible U+"));
+        assert!(parse(&CORE, &split).is_ok());
+        assert!(super::edit(&OLD, &format!("a: x{mark}\n"), "set b 1").is_err());
+    }
+    assert_eq!(read("a: 'x\u{85}y'"), warned(r#"{"a":"x y"}"#));
+    assert_eq!(read("a: 'x\u{2028}y'"), (json(r#"{"a":"x\u2028y"}"#), Vec::new()));
+}
+
+#[test]
+fn an_old_line_break_anywhere_leaves_every_place_on_a_character() {
+    let text = "a: &a\n  - 'x'\n  - {k: , ? m}\n  -\nb: |\n  t\nc: *a # c\nd: !!str\n";
+    for at in 0..text.len() {
+        let text = format!("{}\u{2028}{}", &text[..at], &text[at..]);
+        match parse(&OLD, &text) {
+            Ok(tree) => tree.walk(|_, node| assert!(text.is_char_boundary(node.origin().offset()))),
+            Err(error) => assert!(text.is_char_boundary(error.diagnostic().origin().offset())),
+        }
     }
 }
