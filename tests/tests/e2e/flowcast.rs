@@ -384,3 +384,13 @@ fn a_model_that_is_spelt_like_a_number_is_saved_as_text() {
         assert_eq!(flowcast(&sandbox, &format!("get agents.worker.{field} --json")).json(), saved);
     }
 }
+
+#[test]
+fn a_project_above_the_working_folder_is_named_but_not_read() {
+    let mut sandbox = machine();
+    sandbox.write("project/.flowcast/agents.yaml", "own: {executor: codex}");
+    sandbox.cd("project/src");
+    let refused = flowcast(&sandbox, "agent own").exits(3).to_string();
+    assert!(refused.contains("project/.flowcast is not read from here"), "{refused}");
+    assert!(flowcast(&sandbox, "sources").stdout.contains("parent folders are not searched"));
+}

@@ -299,7 +299,7 @@ fn a_hermes_home_is_followed_through_its_variables_and_its_profile() {
     sandbox.write("home/.hermes/profiles/work/config.yaml", "terminal:\n  cwd: /work\n");
     let watching = Watching::start(&sandbox, &["hermes", "watch", "--json"]);
     assert_eq!(watching.save(dotenv, "PLACE=/b\n"), "changed dotenv cwd");
-    assert_eq!(watching.save(config, "terminal: [\n"), "rejected user syntax");
+    assert_eq!(watching.save(config, "terminal: [\n"), "rejected user syntax program-differs");
     assert_eq!(watching.save(config, "terminal:\n  cwd: /c\n"), "changed user cwd");
     assert_eq!(watching.save("home/.hermes/active_profile", "work\n"), "changed user cwd");
     assert_eq!(
@@ -330,5 +330,5 @@ fn a_rejected_hermes_file_is_not_said_to_have_left_the_defaults_in_force() {
     sandbox.write(config, "model: b\n");
     let changed = watching.until("→");
     sandbox.write(config, "model: b: c\n");
-    expect![[]].assert_eq(&(changed + &watching.until("note[")));
+    expect![[r#""#]].assert_eq(&(changed + &watching.until("note[")));
 }

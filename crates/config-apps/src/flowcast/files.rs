@@ -83,6 +83,11 @@ impl Source for Folder {
             context.depend_on_folder(&host.cwd().join(FOLDER));
             context.depend_on_folder(&host.cwd().join(OLD_FOLDER));
             layers.extend(Self::superseded(context));
+            layers.extend(project_above(host).map(|folder| {
+                let mut layer = Layer::absent(context.name().to_owned()).with_file(folder);
+                layer.set_aside(Status::Skipped, "parent folders are not searched; start there");
+                layer
+            }));
         }
         for &stem in self.stems {
             let files = files(&folder, stem);
@@ -103,6 +108,13 @@ impl Source for Folder {
 
 fn is_folder(host: &Host, path: &std::path::Path) -> bool {
     host.exists(path) && !host.is_file(path)
+}
+
+/// The folder of a project that the working folder lies inside, if that has none of its own.
+pub(super) fn project_above(host: &Host) -> Option<PathBuf> {
+    let below_home = host.cwd().ancestors().take_while(|parent| !host.home().starts_with(parent));
+    let mut folders = below_home.flat_map(|parent| [FOLDER, OLD_FOLDER].map(|it| parent.join(it)));
+    folders.find(|folder| is_folder(host, folder)).filter(|it| it.parent() != Some(host.cwd()))
 }
 
 /// A warning for each file whose name is nearly, and not quite, that of a file of `stem`.

@@ -231,8 +231,14 @@ impl Catalog {
                     .with_help(format!("this line switches the {noun} off; remove it")),
                 None => {
                     let misnamed = files::misnamed(&self.host, stem).pop().and_then(|it| it.help);
-                    unknown
-                        .with_help(misnamed.unwrap_or_else(|| choices(name, &names(entries), stem)))
+                    let above = || {
+                        let folder = self.host.abbreviate(&files::project_above(&self.host)?);
+                        Some(format!(
+                            "{folder} is not read from here; start in its project, or pass -C"
+                        ))
+                    };
+                    let help = misnamed.or_else(above);
+                    unknown.with_help(help.unwrap_or_else(|| choices(name, &names(entries), stem)))
                 }
             })
         })
