@@ -61,6 +61,16 @@ fn is_among(names: &[String], name: &str) -> bool {
     names.iter().any(|candidate| candidate == name)
 }
 
+/// Whether `claimed` is `named`, or is a variable's text that will be read as that.
+fn means(claimed: &Value, named: &Value) -> bool {
+    let spells = || match (named.as_bool(), named.as_f64()) {
+        (Some(flag), _) => claimed.extract::<bool>().is_ok_and(|read| read == flag),
+        (_, Some(number)) => claimed.extract::<f64>().is_ok_and(|read| read == number),
+        _ => false,
+    };
+    claimed == named || claimed.is_untyped() && spells()
+}
+
 impl Trust {
     /// A rule called `name` whose `judge` returns why a claim is refused, or `None` to let it stand.
     pub fn custom(
@@ -103,8 +113,8 @@ impl Trust {
         let value = value.into();
         let name = if value.as_bool() == Some(true) { "any-true" } else { "sticky" };
         Self::custom(name, move |claim, hearing| {
-            let holder = hearing.claims.iter().find(|other| *other.value == value)?;
-            (*claim.value != value).then(|| {
+            let holder = hearing.claims.iter().find(|other| means(other.value, &value))?;
+            (!means(claim.value, &value)).then(|| {
                 format!("{} in any layer wins, and {} has it", value.to_json(), holder.layer.name())
             })
         })
@@ -114,7 +124,8 @@ impl Trust {
     pub fn strictest(order: impl IntoIterator<Item = impl Into<Value>>) -> Self {
         let order: Vec<Value> = order.into_iter().map(Into::into).collect();
         Self::custom("strictest", move |claim, hearing| {
-            let level = |claim: &Claim<'_>| order.iter().position(|value| value == claim.value);
+            let level =
+                |claim: &Claim<'_>| order.iter().position(|value| means(claim.value, value));
             let stricter = hearing.claims.iter().find(|other| level(other) > level(claim))?;
             Some(format!("the strictest value wins, and {} is stricter", stricter.layer.name()))
         })
@@ -129,7 +140,7 @@ impl Trust {
         let order: Vec<Value> = order.into_iter().map(Into::into).collect();
         let layers = owned(layers);
         Self::custom("tighten-only", move |claim, hearing| {
-            let level = |c: &Claim<'_>| order.iter().position(|v| v == c.value).unwrap_or(0);
+            let level = |c: &Claim<'_>| order.iter().position(|v| means(c.value, v)).unwrap_or(0);
             let limited = |c: &&Claim<'_>| is_among(&layers, c.layer.name());
             let base = hearing.claims.iter().rfind(|c| !limited(c)).map_or(0, level);
             let strictest = hearing.claims.iter().filter(limited).max_by_key(|c| level(c));

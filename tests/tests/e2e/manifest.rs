@@ -288,3 +288,21 @@ fn a_variable_at_the_start_of_a_path_is_a_mistake() {
         declared("version = 1\nname = 'a'\nlayer = [{name = 'u', file = '$HOME/a.toml'}]");
     assert_eq!(app(&sandbox, "show --json").exits(3).json()["error"]["code"], "bad-manifest");
 }
+
+#[test]
+fn text_takes_the_type_of_its_key_in_the_schema_or_the_defaults() {
+    let mut sandbox = declared(ACME);
+    sandbox.env("ACME_TELEMETRY", "0");
+    assert_eq!(get(&sandbox, "telemetry"), false);
+
+    let mut sandbox = declared(
+        "version = 1\nname = 'a'\ndefaults = {on = false, port = 1, pin = '1'}\n\
+         layer = [{name = 'user', file = '~/a.toml'}, {name = 'env', env = 'A_'}]",
+    );
+    app(&sandbox, "set on yes").exits(0);
+    sandbox.env("A_PORT", "081").env("A_PIN", "007");
+    assert_eq!(
+        ["on", "port", "pin"].map(|key| get(&sandbox, key)),
+        [json!(true), json!(81), json!("007")]
+    );
+}

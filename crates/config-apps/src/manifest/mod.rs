@@ -104,6 +104,13 @@ impl Manifest {
         let schema =
             declared.schema.as_ref().map(|file| Schema::read(file, &declared, &text, host));
         let schema = schema.transpose()?.map(Arc::new);
+        let named = schema.as_ref().map(|schema| schema.sample());
+        let sample = Rules::new().combine(named.iter().chain(&defaults));
+        let types = sample.clone();
+        app = app.pass(move |layer: &mut Layer, _: &Context<'_>| {
+            layer.value_mut().into_iter().for_each(|settings| settle(settings, &types));
+            Ok(())
+        });
         if let Some((each, merged)) = schema.clone().zip(schema.clone()) {
             app = app
                 .pass(move |layer: &mut Layer, _: &Context<'_>| {
@@ -112,8 +119,6 @@ impl Manifest {
                 })
                 .final_pass(move |draft: &mut Draft, _: &Context<'_>| merged.check_merged(draft));
         }
-        let named = schema.as_ref().map(|schema| schema.sample());
-        let sample = Rules::new().combine(named.iter().chain(&defaults));
         Ok(Self {
             app: named.into_iter().fold(app, App::sample),
             sample,
@@ -148,13 +153,17 @@ impl Tool for Manifest {
         review.know_sample(self.sample.clone());
     }
 
-    /// Text that reads as JSON is that value, unless the schema or else the default wants text.
+    /// Text that reads as JSON is that value, unless the schema or else the default wants text. A
+    /// boolean or a number may be spelt as in a variable.
     fn typed(&self, key: &KeyPath, text: &str) -> Value {
         let key = self.app.rules().canonical(key);
+        let default = self.sample.at(&key);
+        if let Some(scalar) = default.and_then(|like| read_like(&Value::untyped(text), like)) {
+            return scalar;
+        }
         let (verbatim, Ok(json)) = (Value::from(text), Json::new().value(text)) else {
             return text.into();
         };
-        let default = self.sample.at(&key);
         let wants_text = match &self.schema {
             Some(schema) if !schema.admits(&key, &json) => schema.admits(&key, &verbatim),
             _ => default.is_some_and(|it| it.as_str().is_some()) && !json.is_container(),
@@ -165,6 +174,27 @@ impl Tool for Manifest {
             json
         }
     }
+}
+
+/// Gives the text of variables and overrides the type that its key has in `sample`.
+fn settle(settings: &mut Value, sample: &Value) {
+    settings.walk_mut(|key, node| {
+        // Only text can be marked as a secret.
+        let like = (node.is_untyped() && !node.is_marked_secret()).then(|| sample.at(key));
+        if let Some(scalar) = like.flatten().and_then(|like| read_like(node, like)) {
+            *node = scalar.with_origin(node.origin());
+        }
+    });
+}
+
+/// Untyped `text` as a boolean or a number, if `like` is one and the text spells one.
+fn read_like(text: &Value, like: &Value) -> Option<Value> {
+    if like.as_bool().is_some() {
+        return text.extract::<bool>().ok().map(Value::from);
+    }
+    like.as_f64()?;
+    let fraction = || text.extract::<f64>().ok().filter(|number| number.is_finite());
+    text.extract::<i64>().ok().map(Value::from).or_else(|| fraction().map(Value::from))
 }
 
 /// The manifest's own `defaults`, which keep their lines in it.

@@ -207,3 +207,15 @@ fn a_rule_names_a_key_and_a_secret_stays_masked_wherever_it_is_filed() {
         r#"{"db_url":"***","denyList":["a","b"],"api":{"key":"***"}}"#
     );
 }
+
+#[test]
+fn a_trust_rule_reads_a_variable_as_the_value_that_it_spells() {
+    let app = app("{}")
+        .layer("project", Inline::json(r#"{"safe": false, "level": 2, "limit": 2}"#))
+        .trust("safe", Trust::sticky(true))
+        .trust("level", Trust::strictest([1, 2, 3]))
+        .trust("limit", Trust::tighten([1, 2, 3], ["project"]));
+    let config = load(app, &[("APP_SAFE", "yes"), ("APP_LEVEL", "3"), ("APP_LIMIT", "3")]).unwrap();
+    assert!(config.get::<bool>("safe").unwrap());
+    assert_eq!(["level", "limit"].map(|key| config.get::<u8>(key).unwrap()), [3, 3]);
+}
