@@ -11,6 +11,8 @@ use crate::check::Report;
 
 /// More findings about one new value are left to `check`.
 const MOST_FINDINGS: usize = 3;
+/// A finding that stands at its cause, which may be in another file or in none.
+const OVERRULED: &str = "model-overruled";
 
 /// Makes one edit in `layer`, or in the [user's](Tool::user_layer), by the app's own
 /// [rules](Tool::edit). The result says if it is overridden, pinned or not read, and what a
@@ -108,7 +110,7 @@ fn findings(
         .map(|finding| finding.diagnostic);
     let concerns = |found: &Diagnostic| {
         found.severity > Severity::Note
-            && found.file() == Some(file)
+            && (found.file() == Some(file) || found.code == OVERRULED)
             && !found.path.is_empty()
             && key.overlaps(&found.path)
     };

@@ -168,7 +168,8 @@ fn an_edit_that_has_no_effect_says_why() {
     assert_eq!(notes(&["set", "efortLevel", "high"]), "misspelt-key");
     assert_eq!(notes(&["set", "permissions.allow", "[]"]), "joined");
     assert_eq!(notes(&["add", "permissions.allow", "Read"]), "");
-    assert_eq!(notes(&["set", "model", "sonnet", "--layer", "local"]), "");
+    assert_eq!(notes(&["set", "model", "sonnet", "--layer", "local"]), "model-overruled");
+    assert_eq!(notes(&["set", "model", "opus", "--layer", "local"]), "");
     assert_eq!(notes(&["set", "model", "best", "--dry-run"]), "overridden");
 }
 

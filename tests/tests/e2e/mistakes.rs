@@ -195,3 +195,28 @@ fn the_version_as_the_program_prints_it_needs_no_note() {
 fn a_verb_without_an_app_gets_a_tip() {
     assert!(Sandbox::new().run(&["check"]).exits(2).stderr.contains("'strata claude check'"));
 }
+
+#[test]
+fn an_edit_that_a_variable_or_its_own_quotes_defeat_says_so() {
+    let mut sandbox = Sandbox::new();
+    assert_eq!(said(&sandbox, &["set", "model", "sonnet"]), [""; 0]);
+    sandbox.env("ANTHROPIC_MODEL", "haiku");
+    assert_eq!(
+        said(&sandbox, &["set", "model", "opus"]),
+        ["warning model-overruled change or remove what overrules it"]
+    );
+    sandbox.write(PROJECT, r#"{"model": "sonnet"}"#);
+    assert!(!sandbox.run(&["claude", "explain", "model"]).stdout.contains("help:"));
+    assert_eq!(
+        said(&sandbox, &["add", "permissions.deny", r#"["Bash", "Edit"]"#]),
+        ["warning list-as-string remove it, and add its rules one by one"]
+    );
+}
+
+#[test]
+fn an_item_that_two_lists_have_is_not_said_to_have_a_winner() {
+    let rules = json!({"permissions": {"deny": ["Bash"]}});
+    let sandbox = machine(&[(USER, rules.clone()), (PROJECT, rules)]);
+    let text = sandbox.run(&["claude", "explain", "permissions.deny[0]"]).stdout;
+    assert!(text.contains("duplicate") && !text.contains("wins"), "{text}");
+}

@@ -102,7 +102,8 @@ pub(super) fn overruled(
     let warning = Diagnostic::warning(
         "model-overruled",
         format!("a session would use {}: {why}", printable(&model)),
-    );
+    )
+    .with_help("change or remove what overrules it");
     Some(snapshot.place(warning.with_path(KeyPath::dotted("model")).at(origin)))
 }
 

@@ -183,9 +183,9 @@ impl Found<'_> {
         if layer.status() == Status::Absent && self.selected {
             let neighbours = file.parent().and_then(|folder| self.context.host().list(folder).ok());
             for other in neighbours.unwrap_or_default() {
-                if other == file {
+                if other == file && file.is_symlink() {
                     layer.set_aside(Status::Absent, "this is a link to a file that does not exist");
-                } else if is_misnamed(&other, &file) {
+                } else if other != file && is_misnamed(&other, &file) {
                     self.stray(other, MISNAMED)?;
                 }
             }

@@ -38,7 +38,9 @@ impl Explain {
         if session.options.json {
             session.console.json(&report(&snapshot, &explanation, &remarks));
         } else {
-            let help = way_out(&snapshot, &explanation);
+            // No layer is the way out of what a variable or an allowlist overrules.
+            let is_moot = remarks.iter().any(|remark| remark.code == "model-overruled");
+            let help = way_out(&snapshot, &explanation).filter(|_| !is_moot);
             let help = help.map(|help| {
                 format!("{}: {}\n", paint(STRONG, t!("problems.help", "help")), printable(&help))
             });
@@ -98,7 +100,10 @@ fn answer(explanation: &Explanation, overruled: bool) -> String {
     if let Some(value) = explanation.value.as_ref().filter(|_| overruled) {
         note(t!("explain.cascade", "before the trust rules: {value}", value = line(value)));
     }
-    if explanation.candidates.len() > 1 {
+    // An item's rivals are its repeats in other lists, which no rule of its own decides.
+    let is_item = matches!(explanation.path.last(), Some(Segment::Index(_)))
+        && explanation.candidates.iter().any(|candidate| candidate.outcome == Outcome::Merged);
+    if explanation.candidates.len() > 1 && !(is_item && explanation.rule == "replace") {
         note(match explanation.rule {
             "union" => t!("rule.union", "lists are joined across layers, without repeats"),
             "append" => t!("rule.append", "lists are joined across layers"),

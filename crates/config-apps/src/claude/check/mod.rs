@@ -8,7 +8,7 @@ mod widening;
 
 use std::collections::HashSet;
 
-use config_sources::{Diagnostic, KeyPath, Origin, Severity, Status, Value};
+use config_sources::{Diagnostic, Json, KeyPath, Origin, Severity, Status, Value};
 
 use super::places::MISNAMED;
 use super::release;
@@ -19,6 +19,7 @@ pub(super) fn review(review: &mut Review<'_>) {
     release::ALL.iter().for_each(|release| review.know_shape(release.settings));
     review.guard_fixes(widening::widens);
     secrets_in_rules(review);
+    lists_as_rules(review);
     unread_files(review);
     strays(review);
     allow::review(review);
@@ -39,6 +40,28 @@ fn secrets_in_rules(review: &mut Review<'_>) {
                     .with_path(path)
                     .at(rule.origin()),
             );
+        }
+    }
+}
+
+/// The program takes a whole list in quotes for the name of one tool.
+fn lists_as_rules(review: &mut Review<'_>) {
+    let is_list = |text: &str| text.starts_with('[') && Json::new().value(text).is_ok();
+    for key in ["permissions.allow", "permissions.ask", "permissions.deny"].map(KeyPath::dotted) {
+        for rules in review.written().filter_map(|(_, root)| root.at(&key)) {
+            let numbered = rules.items().iter().enumerate();
+            for (position, rule) in numbered.filter(|(_, rule)| rule.as_str().is_some_and(is_list))
+            {
+                review.report(
+                    Diagnostic::warning(
+                        "list-as-string",
+                        "this list was saved as one rule, which matches nothing",
+                    )
+                    .with_help("remove it, and add its rules one by one")
+                    .with_path(key.child(position))
+                    .at(rule.origin()),
+                );
+            }
         }
     }
 }
