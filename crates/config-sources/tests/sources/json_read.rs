@@ -111,5 +111,6 @@ fn a_broken_file_is_read_as_far_as_it_goes() {
     let recovered =
         |text| Json::new().recover(&Document::from_text("test", text)).unwrap().to_json();
     assert_eq!(recovered("{\"a\": [1,], /* , */ \"b\": 2,}"), r#"{"a":[1],"b":2}"#);
+    assert_eq!(recovered("{\"a\": 1\n\"b\": [\"x\" {}]}"), r#"{"a":1,"b":["x",{}]}"#);
     assert_eq!(recovered(r#"{"a": {"b": [1, {"c": oops"#), r#"{"a":{"b":[1,{}]}}"#);
 }

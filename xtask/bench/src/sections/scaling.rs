@@ -10,9 +10,11 @@ use crate::measure::{self, Workload};
 use crate::report::{self, Report, Table, Target};
 
 /// The commands to measure. Those before a `;` only set the scene for the last. `{agent}` and
-/// `{provider}` are names from the workload.
+/// `{provider}` are names from the workload. The first, with no verb, is the overview.
 const VERBS: &[&str] = &[
+    "--color never",
     "claude show",
+    "claude show --like 2.1.358",
     "claude show --json --origins",
     "claude get permissions.allow",
     "claude explain permissions.allow",
@@ -22,6 +24,7 @@ const VERBS: &[&str] = &[
     "claude policy",
     "claude mcp search --url https://search.example.com",
     "claude diff --dir ..",
+    "claude diff --against-release 2.1.358",
     "claude set model opus",
     "claude unset model",
     "claude add permissions.allow Bash(ls)",
@@ -33,6 +36,8 @@ const VERBS: &[&str] = &[
     "hermes explain mcp_servers",
     "hermes sources",
     "hermes check",
+    "hermes model",
+    "hermes diff --against-release 0.19",
     "hermes set agent.max_turns 50",
     "hermes unset agent.max_turns",
     "hermes env list",

@@ -9,7 +9,7 @@ use config_core::{Diagnostic, Document, Error, Value};
 
 use super::Format;
 use read::read;
-use syntax::{diagnose, without_comments_and_trailing_commas};
+use syntax::{diagnose, without_common_slips};
 
 /// JSON as RFC 8259 defines it. Blank text is an empty map, the last of repeated keys counts, and
 /// half a surrogate pair becomes U+FFFD.
@@ -77,7 +77,7 @@ impl Format for Json {
     }
 
     fn recover(&self, document: &Document) -> Option<Value> {
-        let relaxed = without_comments_and_trailing_commas(document.text());
+        let relaxed = without_common_slips(document.text());
         read(*self, document, &relaxed, &mut Vec::new()).map_or_else(|stop| stop.partial, Some)
     }
 }

@@ -62,10 +62,11 @@ pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
     Diagnostic::error("syntax", message).with_help(help).in_document(document, offset)
 }
 
-/// `text` with spaces in place of its comments and trailing commas.
-pub(super) fn without_comments_and_trailing_commas(text: &str) -> String {
+/// `text` with spaces in place of its comments and trailing commas, and with a comma in place of
+/// the white space before a key or item that lacks one.
+pub(super) fn without_common_slips(text: &str) -> String {
     let mut bytes = text.as_bytes().to_vec();
-    let (mut at, mut comma) = (0, None);
+    let (mut at, mut comma, mut after_value) = (0, None, false);
     while at < bytes.len() {
         let rest = &text.as_bytes()[at..];
         let through = |end: &str, skip: usize| {
@@ -77,6 +78,9 @@ pub(super) fn without_comments_and_trailing_commas(text: &str) -> String {
             _ => 0,
         };
         bytes[at..at + comment].fill(b' ');
+        if after_value && matches!(bytes[at], b'"' | b'{') && bytes[at - 1].is_ascii_whitespace() {
+            bytes[at - 1] = b',';
+        }
         match (bytes[at], comma) {
             (b']' | b'}', Some(trailing)) => bytes[trailing] = b' ',
             (b'"', _) => {
@@ -94,8 +98,9 @@ pub(super) fn without_comments_and_trailing_commas(text: &str) -> String {
         }
         if !bytes[at].is_ascii_whitespace() {
             comma = (bytes[at] == b',').then_some(at);
+            after_value = !matches!(bytes[at], b',' | b':' | b'[' | b'{');
         }
         at += comment.max(1);
     }
-    String::from_utf8(bytes).expect("only whole characters were replaced, by spaces")
+    String::from_utf8(bytes).expect("only whole characters were replaced, by ASCII")
 }
