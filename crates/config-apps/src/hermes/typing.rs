@@ -10,7 +10,9 @@ pub(super) fn typed(text: &str, key: &KeyPath, defaults: &Value) -> Value {
     if names_model || defaults.at(key).is_some_and(|default| default.as_str().is_some()) {
         return text.into();
     }
-    guess(text)
+    // Hermes saves braces as text. Only over a map of the defaults can that never be meant.
+    let takes_map = defaults.at(key).is_some_and(|default| default.as_map().is_some());
+    Some(guess(text)).filter(|value| takes_map || value.as_map().is_none()).unwrap_or(text.into())
 }
 
 /// `text` as a boolean, a number, a list or a map if it is spelt like one.
@@ -68,7 +70,7 @@ mod tests {
 
     #[test]
     fn text_is_typed_unless_the_default_is_text() {
-        let defaults = map! { "mode" => "manual" };
+        let defaults = map! { "mode" => "manual", "section" => map! {} };
         for (key, text, json) in [
             ("mode", "off", r#""off""#),
             ("mode", "[a]", r#""[a]""#),
@@ -89,7 +91,8 @@ mod tests {
             ("x", "null", r#""null""#),
             ("x", "12:30", r#""12:30""#),
             ("x", "[a,b, 3, 22:22, no]", r#"["a","b",3,"22:22","no"]"#),
-            ("x", r#"{"a": [1]}"#, r#"{"a":[1]}"#),
+            ("section", r#"{"a": [1]}"#, r#"{"a":[1]}"#),
+            ("x", "{a: 1}", r#""{a: 1}""#),
             ("x", "{name}", r#""{name}""#),
             ("x", "[a] or [b]", r#""[a] or [b]""#),
         ] {
