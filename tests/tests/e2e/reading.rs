@@ -146,3 +146,24 @@ fn another_home_can_be_named() {
         .write("other/.claude/settings.json", r#"{"model": "haiku"}"#);
     assert_eq!(sandbox.run(&["claude", "get", "model", "--home", "../other"]).stdout, "haiku\n");
 }
+
+#[test]
+fn a_regular_expression_of_any_length_is_read() {
+    let sandbox = Sandbox::new();
+    for alternatives in [510, 400_000] {
+        let extract = format!("(a){}", "|b".repeat(alternatives));
+        let file = json!({"path": "/a", "mode": "mask", "extract": extract});
+        sandbox.write(USER, json!({"sandbox": {"credentials": {"files": [file]}}}).to_string());
+        let mode = sandbox.run(&["claude", "get", "sandbox.credentials.files[0].path"]).exits(0);
+        assert_eq!(mode.stdout, "/a\n");
+    }
+}
+
+#[test]
+fn origins_that_would_take_quadratic_space_are_refused() {
+    let sandbox = Sandbox::new();
+    let list = "[".repeat(3000) + &"0,".repeat(1000) + "0" + &"]".repeat(3000);
+    sandbox.write(USER, format!(r#"{{"a": {list}}}"#));
+    let report = sandbox.run(&["claude", "show", "--json", "--origins"]).exits(3).json();
+    assert_eq!(report["error"]["code"], "too-large");
+}

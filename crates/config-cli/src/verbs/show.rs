@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use clap::Args;
 use config_apps::Tool;
-use config_core::{Error, KeyPath, Layer, Map, Outcome, Snapshot, Value, map};
+use config_core::{Error, ErrorKind, KeyPath, Layer, Map, Outcome, Snapshot, Value, map};
 
 use crate::json;
 use crate::session::{Exit, Session};
@@ -17,6 +17,10 @@ const LEVELS_SHOWN: usize = 16;
 const DEFAULTS: &str = "defaults";
 /// More defaults than this would bury what is set.
 const MOST_DEFAULTS: usize = 40;
+
+/// Each origin repeats its whole path, so without this bound on the steps below those levels, a
+/// deep file's origins would take quadratic space.
+const MAX_DEEP_STEPS: usize = 1_000_000;
 
 #[derive(Args)]
 pub(crate) struct Show {
@@ -52,7 +56,9 @@ impl Show {
                 ("applied", Value::null()),
             ]);
             report.extend(facts.entries());
-            report.extend(self.origins.then(|| ("origins", origins(&snapshot, &key, &shown))));
+            if self.origins {
+                report.insert("origins", origins(&snapshot, &key, &shown)?);
+            }
             session.console.json(&report.into());
         } else if key.is_empty() && shown.is_leaf() {
             session.console.err(
@@ -69,7 +75,16 @@ impl Show {
     }
 }
 
-fn origins(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Value {
+fn origins(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Result<Value, Error> {
+    let mut deep_steps = 0;
+    shown.walk(|path, node| {
+        deep_steps += usize::from(node.is_leaf()) * path.len().saturating_sub(LEVELS_SHOWN);
+    });
+    if deep_steps > MAX_DEEP_STEPS {
+        let message = "too many values are nested too deeply to give the path of each";
+        let error = Error::new(ErrorKind::Refused, "too-large", message);
+        return Err(error.with_help("name a key, or leave out --origins"));
+    }
     let mut origins = Vec::new();
     shown.descend(key.clone(), |path, node| {
         if node.is_leaf() && !path.is_empty() {
@@ -79,7 +94,7 @@ fn origins(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Value {
         }
         true
     });
-    origins.into()
+    Ok(origins.into())
 }
 
 /// The keys of the values that the trust rules leave out.

@@ -82,7 +82,7 @@ impl Other {
             (_, Some((gone, came))) => match (gone.len(), came.len()) {
                 (gone, 0) => format!("would drop {gone} of these"),
                 (0, came) => format!("would keep {came} more of these"),
-                (gone, came) => format!("would have {came} others in place of {gone} of these"),
+                (gone, came) => format!("would replace {gone} of these with {came}"),
             },
             _ => "would give another value".to_owned(),
         };

@@ -56,7 +56,7 @@ fn check(
         claims.is_some_and(|c| c.is_empty() || c.iter().any(|claim| claim.as_str() == Some("")));
     let common_faults = [
         (
-            text(entry, "extract").is_some_and(|p| !has_group(p)),
+            text(entry, "extract").is_some_and(|p| !super::javascript::has_group(p)),
             "extract",
             "expected a regular expression with a capture group",
         ),
@@ -84,14 +84,6 @@ fn denying(checker: &mut Checker, shape: &Shape, entry: &Value) -> Verdict {
         Verdict::Keep => tidied,
         verdict => verdict,
     }
-}
-
-/// Whether `pattern` is a JavaScript regular expression with a capture group.
-fn has_group(pattern: &str) -> bool {
-    // An empty first alternative matches at once, so the pattern itself is never run.
-    regress::Regex::new(pattern).is_ok()
-        && regress::Regex::new(&format!("|{pattern}"))
-            .is_ok_and(|regex| regex.find("").is_some_and(|found| !found.captures.is_empty()))
 }
 
 /// `awsPairs`: no variable is named twice, first within each pair and then across them.

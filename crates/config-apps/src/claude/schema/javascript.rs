@@ -126,3 +126,22 @@ fn normalised(
         normal => Verdict::Replace(Value::from(normal).with_origin(value.origin())),
     }
 }
+
+/// A longer regular expression is taken to be valid: compiling it recurses once an alternative.
+const MAX_PATTERN_BYTES: usize = 1024;
+
+/// Whether `pattern` is a regular expression.
+pub(crate) fn is_pattern(pattern: &str) -> bool {
+    pattern.len() > MAX_PATTERN_BYTES || regress::Regex::new(pattern).is_ok()
+}
+
+/// Whether `pattern` is a regular expression with a capture group.
+pub(super) fn has_group(pattern: &str) -> bool {
+    if pattern.len() > MAX_PATTERN_BYTES {
+        return pattern.contains('(');
+    }
+    // An empty first alternative matches at once, so the pattern itself is never run.
+    is_pattern(pattern)
+        && regress::Regex::new(&format!("|{pattern}"))
+            .is_ok_and(|regex| regex.find("").is_some_and(|found| !found.captures.is_empty()))
+}

@@ -119,7 +119,8 @@ fn pattern_flaw(entry: &Value) -> Option<&'static str> {
     let text = |field| entry.get(field).and_then(Value::as_str).unwrap_or_default();
     match text("source") {
         kind @ ("hostPattern" | "pathPattern") => {
-            regress::Regex::new(text(kind)).err().map(|_| "this is no regular expression")
+            (!crate::claude::schema::javascript::is_pattern(text(kind)))
+                .then_some("this is no regular expression")
         }
         "github" => {
             let owner = text("repo")
