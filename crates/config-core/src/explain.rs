@@ -134,8 +134,10 @@ impl Explanation {
         // An item is judged with its neighbour, which may be the flag that names it a secret.
         let mut previous: Option<(KeyPath, Value)> = None;
         for candidate in &mut self.candidates {
-            let before =
-                previous.take().filter(|(path, _)| path.parent() == candidate.path.parent());
+            let is_later_item = matches!(candidate.path.last(), Some(crate::Segment::Index(1..)));
+            let before = previous
+                .take()
+                .filter(|(path, _)| is_later_item && path.parent() == candidate.path.parent());
             let masked =
                 secrets.mask_item(&candidate.path, &candidate.value, before.as_ref().map(|b| &b.1));
             previous =

@@ -74,15 +74,7 @@ impl Secrets {
             let position = last.as_index()?.checked_sub(1)?;
             root.at(parent)?.items().get(position)
         });
-        let value = root.at(key)?;
-        Some(match previous.is_some_and(is_secret_flag) {
-            true => self.mask_item(
-                &[&key[..key.len() - 1], &[Segment::Index(1)]].concat(),
-                value,
-                previous,
-            ),
-            false => self.mask(key, value),
-        })
+        Some(self.mask_item(key, root.at(key)?, previous))
     }
 
     /// Like [`mask`](Self::mask), for a list's item that comes after `previous`.
@@ -98,7 +90,9 @@ impl Secrets {
         }
         let mut after_flag = previous.is_some_and(is_secret_flag);
         value.descend(path.into(), |key: &KeyPath, node| {
-            let flagged = after_flag && matches!(key.last(), Some(Segment::Index(1..)));
+            let follows_item =
+                key.len() == path.len() || matches!(key.last(), Some(Segment::Index(1..)));
+            let flagged = after_flag && follows_item;
             after_flag = is_secret_flag(node);
             if let Some(shown) = self.mask_scalar(key, node, flagged)
                 && let Some(slot) = masked.at_mut(&key[path.len()..])
