@@ -128,7 +128,7 @@ impl Found<'_> {
     fn project(&mut self, user_selected: bool) -> Result<(), Error> {
         let host = self.context.host();
         let user = user_file(host, self.release);
-        for folder in repository::parents(host) {
+        for folder in repository::parents(host, repository::checkout(host)) {
             let file = folder.join(SHARED);
             if host.exists(&file) && file != user && folder != host.home() {
                 self.stray(file, "Claude Code reads this file only when started in its folder")?;
@@ -148,7 +148,9 @@ impl Found<'_> {
         let host = self.context.host();
         let repository = repository::find(host);
         let root = repository.as_ref().and_then(|repository| repository.root.as_deref().ok());
-        for folder in repository::parents(host)
+        let checkout = repository.as_ref().map(|repository| &*repository.checkout);
+        for folder in repository::parents(host, checkout)
+            .into_iter()
             .filter(|&folder| Some(folder) != root && folder != host.home())
         {
             let reason = match &repository {

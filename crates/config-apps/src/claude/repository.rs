@@ -14,10 +14,6 @@ pub(crate) struct Repository {
     pub(crate) root: Result<PathBuf, &'static str>,
 }
 
-fn is_checkout(folder: &Path) -> bool {
-    folder.join(".git").exists()
-}
-
 /// The working folder and its parents, not leaving a system root that it lies in.
 fn upwards(host: &Host) -> impl Iterator<Item = &Path> {
     let mut left = false;
@@ -29,16 +25,21 @@ fn upwards(host: &Host) -> impl Iterator<Item = &Path> {
     })
 }
 
-/// The working folder's parents up to its checkout, outermost first.
-pub(crate) fn parents(host: &Host) -> impl Iterator<Item = &Path> {
-    let mut passed = false;
-    let inside =
-        upwards(host).take_while(|folder| !std::mem::replace(&mut passed, is_checkout(folder)));
-    inside.skip(1).collect::<Vec<_>>().into_iter().rev()
+/// The nearest folder that holds a `.git`.
+pub(crate) fn checkout(host: &Host) -> Option<&Path> {
+    upwards(host).find(|folder| folder.join(".git").exists())
+}
+
+/// The working folder's parents up to its [`checkout`], if it has one, outermost first.
+pub(crate) fn parents<'a>(host: &'a Host, checkout: Option<&Path>) -> Vec<&'a Path> {
+    let is_inside = |folder: &&Path| checkout.is_none_or(|top| folder.starts_with(top));
+    let mut parents: Vec<_> = upwards(host).skip(1).take_while(is_inside).collect();
+    parents.reverse();
+    parents
 }
 
 pub(crate) fn find(host: &Host) -> Option<Repository> {
-    let checkout = upwards(host).find(|folder| is_checkout(folder))?;
+    let checkout = checkout(host)?;
     let root = match common_folder(host, checkout) {
         None => Ok(checkout.to_owned()),
         Some(common) => match common.parent().filter(|_| common.ends_with(".git")) {
