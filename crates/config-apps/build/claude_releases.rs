@@ -17,15 +17,15 @@ pub(crate) const LATER: &[Release] = &[Release {
     file: "claude-keys-2.1.358.json",
     module: "v2_1_358",
     checks: &[
-        ("hooks::events", "release::v2_1_358::hooks::events"),
-        ("permission::allowing", "release::v2_1_358::permission::allowing"),
-        ("permission::restricting", "release::v2_1_358::permission::restricting"),
-        ("javascript::url", "release::v2_1_358::values::url"),
-        ("javascript::archive_url", "release::v2_1_358::values::archive_url"),
+        ("hooks::events", "releases::v2_1_358::hooks::events"),
+        ("permission::allowing", "releases::v2_1_358::permission::allowing"),
+        ("permission::restricting", "releases::v2_1_358::permission::restricting"),
+        ("javascript::url", "releases::v2_1_358::values::url"),
+        ("javascript::archive_url", "releases::v2_1_358::values::archive_url"),
         ("credentials::aws_pairs", "credentials::aws_pairs_at_once"),
         ("javascript::record", "javascript::object"),
         ("entries::marketplaces", "entries::marketplace_entries"),
-        ("forms::marketplace_name", "release::v2_1_358::values::marketplace_name"),
+        ("forms::marketplace_name", "releases::v2_1_358::values::marketplace_name"),
     ],
 }];
 

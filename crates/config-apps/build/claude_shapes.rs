@@ -30,7 +30,7 @@ const FORMATS: &[(&str, &str, &str)] = &[
 ];
 
 /// The module of the checks that only the later releases' words ask for.
-const LATEST: &str = "release::v2_1_358";
+const LATEST: &str = "releases::v2_1_358";
 
 /// Whole numbers are exact in JavaScript up to here.
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;

@@ -87,9 +87,9 @@ pub(crate) fn lists(data: &Value) -> String {
         ("DOTENV_SUFFIXES", &data["set_goes_to_dotenv"]["suffixes"]),
         ("LOCAL_STT_MODELS", &data["stt_local_models"]),
     ] {
-        writeln!(code, "pub(super) static {name}: &[&str] = &{list};").expect("a String grows");
+        writeln!(code, "pub(crate) static {name}: &[&str] = &{list};").expect("a String grows");
     }
-    code += "pub(super) static VARIABLES_BY_VERSION: &[(u32, &[&str])] = &[";
+    code += "pub(crate) static VARIABLES_BY_VERSION: &[(u32, &[&str])] = &[";
     for (version, list) in data["env_vars_by_version"].as_object().expect("it is a map") {
         write!(code, "({version}, &{list}),").expect("a String grows");
     }

@@ -6,26 +6,23 @@
 #[macro_use]
 mod lang;
 
-mod apps;
-mod args;
-mod ask;
-mod console;
-mod json;
-mod overview;
-mod problems;
+mod exit;
+mod options;
+mod render;
 mod session;
-mod style;
-mod table;
+mod strata;
 mod verbs;
-mod written;
 
 use std::process::ExitCode;
 
 use config_core::{Error, ErrorKind};
 
-use args::{Cli, Command};
-use console::Console;
-use session::{Exit, Session};
+use exit::Exit;
+use render::console::Console;
+use render::json;
+use session::Session;
+use strata::args::{self, Cli, Command};
+use strata::overview;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {

@@ -3,41 +3,13 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use config_core::{Diagnostic, Error, ErrorKind, Location, Secrets, Snapshot, printable};
 use config_sources::{Host, Platform};
 
-use crate::args::Options;
-use crate::console::Console;
-
-/// How the command ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Exit {
-    /// Done, even if a layer was ignored.
-    Done,
-    /// The answer is no.
-    No,
-    /// Wrong usage.
-    Usage,
-    /// It could not be done.
-    Failed,
-    /// As a program that was started did.
-    Status(u8),
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Done => 0,
-            Exit::No => 1,
-            Exit::Usage => 2,
-            Exit::Failed => 3,
-            Exit::Status(status) => status,
-        })
-    }
-}
+use crate::options::Options;
+use crate::render::console::Console;
 
 pub(crate) struct Session {
     pub(crate) host: Host,

@@ -4,8 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::key::KeyPath;
-use crate::origin::{Document, Location, Origin};
-use crate::text::printable;
+use crate::tree::{Document, Location, Origin, printable};
 
 /// How bad a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

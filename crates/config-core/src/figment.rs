@@ -1,10 +1,11 @@
 //! A snapshot as a provider for figment.
 
+use figment::providers::Serialized;
 use figment::value::{Dict, Map};
-use figment::{Error, Metadata, Profile, Provider, providers::Serialized};
+use figment::{Error, Metadata, Profile, Provider};
 
 use crate::snapshot::Snapshot;
-use crate::value::Value;
+use crate::tree::Value;
 
 /// Gives the [obeyed](Snapshot::obeyed) settings as the default profile. figment types a value
 /// before it knows the target, so text from the environment becomes a number or a boolean if it

@@ -29,63 +29,33 @@
 //! This crate knows nothing of files, processes or clocks. To read settings from those, start with
 //! `config-sources`.
 
-mod candidates;
-mod check;
-mod children;
 mod diagnostic;
-mod diff;
 mod error;
 mod explain;
 mod extract;
 #[cfg(feature = "figment")]
 mod figment;
-mod guesses;
-mod index;
-mod json;
-mod json_schema;
 mod key;
-mod layer;
-mod ledger;
-mod map;
 mod merge;
-mod mismatch;
-mod origin;
-mod pattern;
-mod redact;
-mod rules;
+mod schema;
 mod secrets;
-mod shape;
 mod snapshot;
-mod snippet;
-mod spelling;
-mod text;
-mod trust;
-mod value;
-mod walk;
+mod tree;
 
-pub use check::{Checked, Checker, Verdict};
 pub use diagnostic::{Cost, Diagnostic, Severity};
-pub use diff::Change;
 pub use error::{Error, ErrorKind};
 pub use explain::{Candidate, Explanation, Outcome, Step};
-pub use key::{KeyPath, Segment, ToKey};
-pub use layer::{Layer, Status};
-pub use map::Map;
-pub use merge::Merge;
-pub use origin::{Document, Encoding, Location, Origin};
-pub use pattern::Pattern;
-pub use rules::Rules;
-pub use secrets::{MASK, Secrets};
-pub use shape::{Field, Form, Kind, Refine, Salvage, Shape, Unknown};
-pub use snapshot::{Draft, Snapshot};
-pub use snippet::Snippet;
-pub use text::{Text, closest, printable};
-pub use trust::{Claim, Hearing, Trust};
-pub use value::{Value, View};
-
+pub use key::{KeyPath, Pattern, Segment, ToKey};
+pub use merge::{Claim, Hearing, Merge, Rules, Trust};
+pub use schema::{Checked, Checker, Field, Form, Kind, Refine, Salvage, Shape, Unknown, Verdict};
+pub use secrets::{MASK, Secrets, Snippet};
+pub use snapshot::{Draft, Layer, Snapshot, Status};
+pub use tree::{
+    Change, Document, Encoding, Location, Map, Origin, Text, Value, View, closest, printable,
+};
 // Not API: `config-sources` needs these, and so depends on one exact version of this crate.
 #[doc(hidden)]
-pub use {guesses::Guesses, spelling::Spelling};
+pub use {key::spelling::Spelling, snapshot::late_keys::Guesses};
 
 /// The deepest nesting that passes through serde, which recurses once a level.
 pub const MAX_TYPED_DEPTH: usize = 128;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use config_core::{Diagnostic, KeyPath, Layer, Outcome, Rules, Segment, Status, Value};
 
 use crate::policy::Role;
-use crate::stand_in::{StandIn, StoodIn};
+use crate::steps::stand_in::{StandIn, StoodIn};
 
 /// The tiers as they were read, the winner, and the policy so far. Screens and steps work on this.
 ///

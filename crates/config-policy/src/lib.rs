@@ -47,37 +47,27 @@
 //! With the feature `remote`, `Fleet` feeds a tier from a web server. Nothing else here fetches, and
 //! nothing watches: a policy tells a watcher which files and deadlines it depends on.
 
-mod across;
 mod composition;
-#[cfg(feature = "remote")]
-mod fleet;
-mod helper;
-mod managed_file;
-mod merged;
-mod plist;
 mod policy;
-mod registry;
-mod remote;
-mod slice;
-mod stand_in;
-mod variables;
+mod steps;
+mod tiers;
 
-pub use across::Across;
 pub use composition::{Composition, Reading};
-#[cfg(feature = "remote")]
-pub use fleet::{Consent, Endpoint, Fetched, Fleet, FleetStatus};
-pub use helper::{
+pub use policy::{Policy, Role, Tier};
+pub use steps::across::Across;
+pub use steps::helper::{
     HELPER_TIER, Helper, HelperState, Helpers, MAX_OUTPUT_BYTES, Serving, is_normal_path,
 };
-pub use managed_file::ManagedFile;
-pub use merged::MergedTiers;
-pub use plist::Plist;
-pub use policy::{Policy, Role, Tier};
-pub use registry::{Hive, Registry, RegistryValue};
-pub use remote::{Remote, RemoteState, StandDown, Storage};
-pub use slice::{Keep, Slice};
-pub use stand_in::{StandIn, StandIns};
-pub use variables::Variables;
+pub use steps::merged::MergedTiers;
+pub use steps::slice::{Keep, Slice};
+pub use steps::stand_in::{StandIn, StandIns};
+pub use steps::variables::Variables;
+#[cfg(feature = "remote")]
+pub use tiers::fleet::{Consent, Endpoint, Fetched, Fleet, FleetStatus};
+pub use tiers::managed_file::ManagedFile;
+pub use tiers::plist::Plist;
+pub use tiers::registry::{Hive, Registry, RegistryValue};
+pub use tiers::remote::{Remote, RemoteState, StandDown, Storage};
 
 /// The largest policy file, property list, registry value or remote payload that is read: 2 MiB.
 pub const MAX_POLICY_BYTES: u64 = 2 << 20;

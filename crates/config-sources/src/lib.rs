@@ -31,45 +31,20 @@
 //! of policy (`config-policy`) or of watching (`config-watch`).
 
 mod app;
-mod clock;
-mod discovery;
 mod edit;
-mod env;
-#[cfg(feature = "figment")]
-mod figment;
-mod file;
-mod first_of;
 mod format;
-#[cfg(feature = "process")]
-mod git;
 mod homes;
 mod host;
-mod inline;
-mod interpolate;
-mod migrate;
-mod paths;
-#[cfg(feature = "process")]
-pub mod process;
-mod read;
+mod layers;
+mod passes;
 mod source;
-mod view;
 
-#[cfg(feature = "figment")]
-pub use self::figment::FromFigment;
 pub use app::{App, Loaded};
-pub use clock::{Clock, ManualClock};
 pub use config_core::*;
-pub use discovery::{DropIns, Profile, Upward};
-pub use edit::{Backend, Edit, Editor, FileChange, Journal, Modes, Target, Transaction, Written};
-pub use env::{Env, Overrides, leaf_variables};
-pub use file::File;
-pub use first_of::FirstOf;
+pub use edit::*;
 pub use format::*;
 pub use homes::{Choice, Custody, Home, Homes, Manager};
-pub use host::{Host, Platform};
-pub use inline::Inline;
-pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES};
-pub use migrate::{Migration, Migrations, Rewrite};
-pub use read::{MAX_FILE_BYTES, decode};
+pub use host::*;
+pub use layers::*;
+pub use passes::*;
 pub use source::{Context, Dependencies, Pass, Source};
-pub use view::FileView;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use config_core::{Error, KeyPath, Layer, Rules};
 
 use crate::app::App;
-pub(crate) use crate::edit::Target;
+use crate::edit::Target;
 use crate::format::{Format, parse_layer};
 use crate::host::Host;
 

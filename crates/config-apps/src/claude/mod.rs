@@ -9,9 +9,12 @@ mod flag;
 mod format;
 mod guards;
 mod mcp;
+mod options;
 mod places;
 mod policy;
+mod program;
 mod release;
+mod releases;
 #[cfg(feature = "watch")]
 mod reload;
 mod repository;
@@ -31,52 +34,13 @@ use crate::Tool;
 use crate::check::Review;
 pub use applied::Applied;
 pub use mcp::{McpServer, McpVerdict};
+pub use options::Options;
 use places::{Ordinary, Scope};
 pub use policy::{Opening, PolicyOverview};
-pub use release::RELEASES;
+pub use program::Claude;
 use release::Release;
+pub use releases::RELEASES;
 pub use rule::PermissionRule;
-
-/// What the program is started with.
-#[derive(Clone, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// The version to follow: the [nearest](crate::nearest_release) of [`RELEASES`] stands for it.
-    pub release: Option<String>,
-    /// `--settings`: JSON text, or the path of a file.
-    pub settings: Option<String>,
-    /// `--setting-sources`: which of `user`, `project` and `local` are read, joined by commas.
-    pub setting_sources: Option<String>,
-    /// The settings that plugins supply, merged below every file.
-    pub plugin_settings: Option<Value>,
-    /// `--managed-settings`: the policy of a program that embeds this one, as JSON text or a path.
-    pub managed_settings: Option<String>,
-    /// A payload of the server's, taken as confirmed and agreed to, in place of the cache: JSON text
-    /// or a path. A helper that it names is not run.
-    pub remote_settings: Option<String>,
-    /// Whether the helper that the policy names is run.
-    pub run_helpers: bool,
-    /// Whether a watcher runs the `ConfigChange` hooks, which can block a change.
-    pub run_hooks: bool,
-}
-
-/// Leaves out the settings, which can hold secrets.
-impl std::fmt::Debug for Options {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Options")
-            .field("setting_sources", &self.setting_sources)
-            .finish_non_exhaustive()
-    }
-}
-
-/// Claude Code.
-#[derive(Clone, Debug)]
-pub struct Claude {
-    app: App,
-    options: Options,
-    release: &'static Release,
-    remote: Remote,
-}
 
 impl Claude {
     /// The program as started with `options`. It fails where the program would refuse them.
@@ -206,7 +170,7 @@ impl Tool for Claude {
     fn further_remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
         match self.options.run_helpers {
             true => Vec::new(),
-            false => release::comparison::remarks(self, snapshot, host, key),
+            false => releases::comparison::remarks(self, snapshot, host, key),
         }
     }
 

@@ -1,8 +1,6 @@
 //! The trust and policy tables, generated from `data/claude-trust.json`.
 
-use config_sources::Value;
-
-use super::trust::Rule;
+use config_sources::{Pattern, Value};
 
 /// A value in a table.
 #[derive(Clone, Copy, Debug)]
@@ -28,3 +26,27 @@ pub(crate) fn lookup<'a, T>(table: &'a [(&str, T)], name: &str) -> Option<&'a T>
 }
 
 include!(concat!(env!("OUT_DIR"), "/claude_trust.rs"));
+
+/// How a key is read from its sources.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rule {
+    ManagedOnly,
+    DeviceOnly,
+    /// The first value among the sources, whole.
+    TrustedOnly,
+    /// Text with this prefix counts only from a trusted layer.
+    TrustedPrefix(&'static str),
+    /// So does an entry of this mode.
+    TrustedMode(&'static str),
+    NotProject,
+    AnyTrue,
+    AnyFalse,
+    /// From loosest to strictest.
+    TightenOnly(&'static [Literal]),
+    DefaultMode,
+}
+
+/// The pattern of a key in one of the app's tables.
+pub(super) fn pattern(key: &str) -> Pattern {
+    key.parse().expect("the tables hold valid keys")
+}

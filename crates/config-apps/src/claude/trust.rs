@@ -4,7 +4,7 @@ use config_sources::{KeyPath, Layer, Pattern, Snapshot, Step, Trust, Value};
 
 use super::PermissionRule;
 use super::policy::DEVICE_TIERS;
-use super::tables::{self, Literal};
+use super::tables::{self, Rule, pattern};
 
 /// The layers that a repository cannot write.
 const TRUSTED: [&str; 3] = ["policy", "flag", "user"];
@@ -22,30 +22,6 @@ pub(super) const LOCKS: &[(&str, &[&str])] = &[
     (DOMAIN_LOCK, &["sandbox.network.allowedDomains"]),
     ("sandbox.filesystem.allowManagedReadPathsOnly", &["sandbox.filesystem.allowRead"]),
 ];
-
-/// How a key is read from its sources.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Rule {
-    ManagedOnly,
-    DeviceOnly,
-    /// The first value among the sources, whole.
-    TrustedOnly,
-    /// Text with this prefix counts only from a trusted layer.
-    TrustedPrefix(&'static str),
-    /// So does an entry of this mode.
-    TrustedMode(&'static str),
-    NotProject,
-    AnyTrue,
-    AnyFalse,
-    /// From loosest to strictest.
-    TightenOnly(&'static [Literal]),
-    DefaultMode,
-}
-
-/// The pattern of a key in one of the app's tables.
-pub(super) fn pattern(key: &str) -> Pattern {
-    key.parse().expect("the tables hold valid keys")
-}
 
 /// Every trust rule, in the order in which they apply.
 pub(super) fn rules() -> Vec<(Pattern, Trust)> {

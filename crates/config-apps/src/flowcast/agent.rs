@@ -2,10 +2,8 @@
 
 use config_sources::{Diagnostic, Error, Map, Severity, Value, map};
 
-use super::{
-    AGENTS, Catalog, Executor, Mode, Provider, ProviderField, downgraded, javascript, key_of, lint,
-    options,
-};
+use super::entries::{AGENTS, downgraded, key_of};
+use super::{Catalog, Executor, Mode, Provider, ProviderField, javascript, lint, options};
 
 /// A resolved agent.
 #[derive(Clone, Debug)]

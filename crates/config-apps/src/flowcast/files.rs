@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use config_sources::{
-    Context, Cost, Diagnostic, Document, Encoding, Error, File, FirstOf, Format, Host, Json,
-    KeyPath, Layer, Map, Source, Splice, Status, Target, Value, View, Yaml, map,
+    Context, Diagnostic, Document, Encoding, Error, File, FirstOf, Format, Host, Json, KeyPath,
+    Layer, Map, Source, Splice, Status, Target, Value, Yaml,
 };
 
-use super::{AGENTS, PROVIDERS, javascript, script};
+use super::entries::{AGENTS, PROVIDERS, wrapped};
+use super::{javascript, script};
 
 const FOLDER: &str = ".flowcast";
 const OLD_FOLDER: &str = ".flowx";
@@ -231,36 +232,4 @@ fn not_an_entry() -> Error {
     let message = "the key is not in a provider or an agent";
     Error::new(config_sources::ErrorKind::Refused, "unknown-key", message)
         .with_help("start it with providers.NAME or agents.NAME")
-}
-
-/// The entries of a file's `root` as `{stem: entries}`. What is passed over goes to `notes`.
-pub(super) fn wrapped(root: &Value, stem: &'static str, notes: &mut Vec<Diagnostic>) -> Value {
-    const MOST_NOTED: usize = 20;
-    let wrapper = javascript::set(root, stem);
-    let siblings = wrapper.into_iter().flat_map(|_| root.entries());
-    for (name, sibling) in siblings.filter(|(name, _)| *name != stem).take(MOST_NOTED) {
-        if sibling.as_map().is_some() {
-            let help = match name {
-                PROVIDERS | AGENTS => format!("move it to a file of its own, such as {name}.json"),
-                _ => format!("move it into {stem}"),
-            };
-            let message = format!("flowcast reads only {stem} from this file");
-            let ignored = Diagnostic::warning("ignored-key", message).with_help(help);
-            let ignored = ignored.with_path([name].into_iter().collect()).with_cost(Cost::Key);
-            notes.push(ignored.at(sibling.origin()));
-        }
-    }
-    let written = wrapper.unwrap_or(root);
-    let mut entries = written.clone();
-    if !written.is_null() && written.as_map().is_none() {
-        let message = format!("expected {stem} by name, found {}", written.kind());
-        let help = format!("write a map of {stem}, each under its name");
-        notes.push(Diagnostic::warning("not-a-map", message).with_help(help).at(written.origin()));
-    }
-    if !matches!(written.view(), View::Map(_)) {
-        // JavaScript names a list's items by their positions.
-        let items = written.items().iter().enumerate();
-        entries.rewrite(items.map(|(at, item)| (at.to_string(), item)).collect::<Map>());
-    }
-    map! { stem => entries }.with_origin(root.origin())
 }

@@ -10,11 +10,10 @@ use std::time::Duration;
 use config_sources::process::{Ending, Run};
 use config_sources::{Diagnostic, Error, ErrorKind, Host, Map, Severity, Value};
 
+use super::entries::{PROVIDERS, downgraded, key_of};
 use super::executor::placeholder;
-use super::{
-    Agent, Catalog, Executor, Mode, PROVIDERS, ProviderField, downgraded, javascript, key_of, lint,
-    program,
-};
+use super::options::duration;
+use super::{Agent, Catalog, Executor, Mode, ProviderField, javascript, lint, program};
 
 /// All that a program inherits, unless its executor takes the whole environment.
 const INHERITED: &str = "PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE LC_MESSAGES TERM TMPDIR \
@@ -242,10 +241,4 @@ impl Invocation {
         }
         Ok(command)
     }
-}
-
-/// A positive number of milliseconds, which may be written as text.
-pub(super) fn duration(value: &Value) -> Option<Duration> {
-    let millis = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
-    (millis > 0.0).then(|| Duration::try_from_secs_f64(millis / 1000.0).unwrap_or(Duration::MAX))
 }

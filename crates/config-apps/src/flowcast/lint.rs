@@ -2,11 +2,9 @@
 
 use config_sources::{Cost, Diagnostic, Draft, Layer, Severity, Snapshot, Value, closest};
 
+use super::entries::{AGENTS, PROJECT, PROVIDERS, choices, downgraded, key_of, names};
 use super::executor::{Executor, Executors};
-use super::{
-    AGENTS, PROJECT, PROVIDERS, choices, downgraded, invocation, javascript, key_of, names,
-    options, provider,
-};
+use super::{javascript, options, provider};
 
 const PROTOCOLS: [&str; 2] = ["openai", "anthropic"];
 const PROVIDER_FIELDS: [&str; 6] = ["type", "apiBase", "base", "model", "apiKey", "keyEnv"];
@@ -203,7 +201,7 @@ impl Lint<'_> {
             if option == "extraArgs" {
                 self.extra_arguments(value, executor);
             }
-            if option == "timeout" && invocation::duration(value).is_none() {
+            if option == "timeout" && options::duration(value).is_none() {
                 let message = "not a positive number, so the executor's own limit applies";
                 self.warn("unused-option", option, value, message, "write milliseconds: 60000");
             } else if value.as_str().is_some_and(|text| text.contains("${")) && option != "env" {

@@ -25,6 +25,8 @@
 //! ```
 
 mod agent;
+mod catalog;
+mod entries;
 mod executor;
 mod files;
 mod invocation;
@@ -38,22 +40,19 @@ mod script;
 
 use config_sources::{
     App, Context, Diagnostic, Draft, Error, Host, KeyPath, Merge, Severity, Snapshot, Value,
-    closest,
 };
 
 use crate::Tool;
 use crate::diff::{Guard, guard};
-pub use agent::Agent;
+use entries::{AGENTS, PROJECT, PROVIDERS, downgraded, key_of, names};
 use executor::Executors;
-pub use executor::{Executor, ProviderField};
 use files::{Folder, Place};
+
+pub use agent::Agent;
+pub use catalog::{Catalog, Mode};
+pub use executor::{Executor, ProviderField};
 pub use invocation::{Invocation, Ran};
 pub use provider::Provider;
-
-const PROVIDERS: &str = "providers";
-const AGENTS: &str = "agents";
-/// The layer that a repository controls.
-const PROJECT: &str = "project";
 
 /// What the caller allows and asks for.
 #[derive(Clone, Debug, Default)]
@@ -67,16 +66,6 @@ pub struct Options {
     pub dry_run: bool,
     /// More executors. One with the name of a built-in executor takes its place.
     pub executors: Vec<Executor>,
-}
-
-/// Whether programs are really started.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Mode {
-    /// Keys are needed and programs start.
-    Live,
-    /// No key is needed and nothing starts. A flow's gates should pass without doing their work.
-    DryRun,
 }
 
 /// flowcast.
@@ -195,91 +184,6 @@ impl Tool for Flowcast {
         let about_key = unset.filter(|unset| key.overlaps(&unset.diagnostic().path));
         about_key.iter().map(|unset| downgraded(unset, Severity::Note)).collect()
     }
-}
-
-/// The providers and agents of one machine and project, ready to be resolved by name.
-#[derive(Clone, Debug)]
-pub struct Catalog {
-    snapshot: Snapshot,
-    host: Host,
-    executors: Executors,
-    mode: Mode,
-    trust_project: bool,
-}
-
-impl Catalog {
-    /// The merged files, unexpanded, with their diagnostics.
-    pub fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
-    }
-
-    /// Whether this is a dry run.
-    pub fn mode(&self) -> Mode {
-        self.mode
-    }
-
-    /// The entry `name` of the map `stem`, if it is truthy, or else the complaint `code`.
-    fn entry(&self, stem: &str, name: &str, code: &'static str) -> Result<&Value, Error> {
-        let entries = self.snapshot.effective().get(stem);
-        let entry = entries.and_then(|entries| entries.get(name));
-        entry.filter(|entry| javascript::is_truthy(entry)).ok_or_else(|| {
-            let noun = stem.trim_end_matches('s');
-            let unknown = Diagnostic::error(code, format!("there is no {noun} called {name}"));
-            self.fail(match entry {
-                Some(off) => unknown
-                    .at(off.origin())
-                    .with_help(format!("this line switches the {noun} off; remove it")),
-                None => {
-                    let misnamed = files::misnamed(&self.host, stem).pop().and_then(|it| it.help);
-                    let above = || {
-                        let folder = self.host.abbreviate(&files::project_above(&self.host)?);
-                        Some(format!(
-                            "{folder} is not read from here; start in its project, or pass -C"
-                        ))
-                    };
-                    let help = misnamed.or_else(above);
-                    unknown.with_help(help.unwrap_or_else(|| choices(name, &names(entries), stem)))
-                }
-            })
-        })
-    }
-
-    fn fail(&self, fault: Diagnostic) -> Error {
-        self.snapshot.place(fault).into()
-    }
-
-    /// The problems of the entry at `key`.
-    fn diagnostics_of(&self, key: &KeyPath) -> Vec<Diagnostic> {
-        self.snapshot.diagnostics().filter(|found| found.path.starts_with(key)).cloned().collect()
-    }
-}
-
-fn key_of(stem: &str, name: &str) -> KeyPath {
-    [stem, name].into_iter().collect()
-}
-
-/// The names that resolve in a map of providers or agents.
-fn names(entries: Option<&Value>) -> Vec<&str> {
-    let all = entries.into_iter().flat_map(Value::entries);
-    all.filter(|(_, entry)| javascript::is_truthy(entry)).map(|(name, _)| name).collect()
-}
-
-/// The way out of a name that is not among the `known` ones, which are called `plural`.
-fn choices(typed: &str, known: &[&str], plural: &str) -> String {
-    const MOST_LISTED: usize = 16;
-    match closest(typed, known.iter().copied()) {
-        Some(near) => format!("did you mean {near}?"),
-        None if known.is_empty() => format!("define it in ~/.flowcast/{plural}.json"),
-        None if known.len() > MOST_LISTED => format!("use one of the {} {plural}", known.len()),
-        None => format!("the {plural} are {}", known.join(", ")),
-    }
-}
-
-/// An error as a problem that does not stop anything yet.
-fn downgraded(error: &Error, severity: Severity) -> Diagnostic {
-    let mut diagnostic = error.diagnostic().clone();
-    diagnostic.severity = severity;
-    diagnostic
 }
 
 #[cfg(test)]

@@ -1,9 +1,12 @@
 //! What flowcast keeps of an agent's entry, and what it refuses there.
 
+use std::time::Duration;
+
 use config_sources::{Diagnostic, Error, Map, Value};
 
+use super::entries::{AGENTS, choices, key_of};
 use super::executor::{Executor, Executors};
-use super::{AGENTS, choices, javascript, key_of};
+use super::javascript;
 
 /// The fields of an agent that become its options.
 pub(super) const OPTIONS: [&str; 9] = [
@@ -109,6 +112,12 @@ fn leaves_the_folder(path: &str) -> bool {
         }
     }
     path.starts_with('/') || names.first().is_some_and(|first| first.starts_with(".."))
+}
+
+/// A positive number of milliseconds, which may be written as text.
+pub(super) fn duration(value: &Value) -> Option<Duration> {
+    let millis = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    (millis > 0.0).then(|| Duration::try_from_secs_f64(millis / 1000.0).unwrap_or(Duration::MAX))
 }
 
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use config_sources::{Diagnostic, Error, Interpolate, Json, KeyPath, Map, Value};
 use secrecy::{ExposeSecret, SecretString};
 
-use super::{Catalog, PROVIDERS, ProviderField, javascript, key_of};
+use super::entries::{PROVIDERS, key_of};
+use super::{Catalog, ProviderField, javascript};
 
 /// A provider with its variables expanded. Types are not checked, so a field is any [`Value`].
 #[derive(Clone, Debug)]

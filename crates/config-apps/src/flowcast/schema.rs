@@ -2,7 +2,7 @@
 
 use config_sources::{Map, Value, map};
 
-use super::{AGENTS, PROVIDERS};
+use super::entries::{AGENTS, PROVIDERS};
 
 /// Each field's name, type and meaning.
 type Fields = &'static [(&'static str, &'static str, &'static str)];

@@ -9,7 +9,8 @@ use config_sources::{
     Context, Cost, Diagnostic, Document, Error, Host, Json, Layer, MAX_FILE_BYTES, Secrets, Value,
 };
 
-use super::{files, program};
+use super::entries::wrapped;
+use super::program;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -30,7 +31,7 @@ pub(super) fn read(path: &Path, stem: &'static str, allowed: bool, context: &Con
     let mut layer = match evaluate(path, allowed, context.host(), TIMEOUT) {
         Ok(root) => {
             let document = Document::binary(path);
-            let settings = document.adopt(files::wrapped(&root, stem, &mut notes));
+            let settings = document.adopt(wrapped(&root, stem, &mut notes));
             Layer::new(name, document, settings)
         }
         Err(fault) => {

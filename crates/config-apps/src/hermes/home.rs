@@ -84,11 +84,11 @@ impl Hermes {
 }
 
 impl super::Options {
-    pub(super) fn home(&self, host: &Host) -> Result<Home, Error> {
+    pub(crate) fn home(&self, host: &Host) -> Result<Home, Error> {
         self.homes(host).choose(host, self.profile.as_deref())
     }
 
-    pub(super) fn homes(&self, host: &Host) -> Homes {
+    pub(crate) fn homes(&self, host: &Host) -> Homes {
         let usual = match (host.platform(), self.release) {
             (Platform::Windows, Release::V0_19) => {
                 let local = host.var("LOCALAPPDATA").filter(|folder| !folder.is_empty());
@@ -121,7 +121,7 @@ impl super::Options {
             .custody(self.custody())
     }
 
-    pub(super) fn custody(&self) -> Custody {
+    pub(crate) fn custody(&self) -> Custody {
         Custody::new()
             .managed("HERMES_MANAGED", ".managed", MANAGERS)
             .container_variables(&["HERMES_SKIP_CHMOD", "HERMES_CONTAINER"])

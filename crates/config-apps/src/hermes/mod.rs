@@ -16,71 +16,40 @@
 //! # Ok::<(), config_sources::Error>(())
 //! ```
 
-mod bridges;
-mod defaults;
-mod differences;
-mod dotenv;
-mod elsewhere;
-mod format;
-mod guards;
+mod catalog;
+mod check;
 mod home;
-mod language;
-mod layers;
-mod lint;
-mod lists;
-mod migrate;
-mod model;
-mod purpose;
-mod registry;
+mod program;
+mod read;
 mod release;
-mod saving;
-mod schema;
-mod set;
-mod steps;
-mod typing;
+mod values;
+mod write;
 
+use catalog::defaults::Defaults;
+use catalog::{lists, schema};
+use check::{bridges, elsewhere, guards};
 use config_sources::{
     App, Context, Diagnostic, Draft, Edit, Error, Host, Interpolate, Journal, KeyPath, Map, Merge,
     Snapshot, Step, Transaction, Value, Written,
 };
+use program::{ADMIN, DEFAULTS, DOTENV, ENVIRONMENT, USER};
+use read::layers::{self, Broken};
+use read::model;
+use read::variables::Variables;
+use read::variables::variable_for;
+use write::typing;
 
 use crate::Tool;
 use crate::check::Review;
-use defaults::Defaults;
-pub use dotenv::{Reader, mask, variable_value};
+
+pub use catalog::purpose::Purpose;
+pub use catalog::registry::Variable;
 pub use home::ContainerMode;
-use layers::{Broken, Variables};
-pub use migrate::Migrated;
-pub use model::Model;
-pub use purpose::Purpose;
-pub use registry::Variable;
+pub use program::{Hermes, Options};
+pub use read::dotenv::{Reader, mask, variable_value};
+pub use read::model::Model;
 pub use release::{RELEASES, Release};
-
-const DEFAULTS: &str = "defaults";
-const USER: &str = "user";
-const DOTENV: &str = "dotenv";
-const ENVIRONMENT: &str = "environment";
-const ADMIN: &str = "admin";
-
-/// The name of the settings file in a home.
-const CONFIG: &str = "config.yaml";
-
-/// What the program is started with.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// `--profile`: the profile whose home is used.
-    pub profile: Option<String>,
-    /// The release that is followed.
-    pub release: Release,
-}
-
-/// Hermes Agent.
-#[derive(Clone, Debug)]
-pub struct Hermes {
-    app: App,
-    options: Options,
-}
+pub use write::migrate::Migrated;
 
 impl Hermes {
     /// The program as started with `options`.
@@ -150,7 +119,7 @@ impl Tool for Hermes {
     }
 
     fn typed(&self, key: &KeyPath, text: &str) -> Value {
-        match set::variable_for(key) {
+        match variable_for(key) {
             Some(_) => text.into(),
             None => typing::typed(text, key, &Defaults(self.options.release).settings()),
         }
@@ -248,10 +217,4 @@ impl Tool for Hermes {
     fn check(&self, review: &mut Review<'_>) {
         self.review(review);
     }
-}
-
-/// A value for a message: masked, and named by its kind if it is long.
-fn brief(snapshot: &Snapshot, key: &KeyPath, value: &Value) -> String {
-    let shown = snapshot.secrets().mask(key, value).to_json();
-    if shown.len() <= 80 { shown } else { value.kind().to_owned() }
 }

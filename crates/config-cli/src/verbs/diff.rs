@@ -9,10 +9,11 @@ use config_apps::Tool;
 use config_apps::diff::{self, Baseline, Comparison, Difference, Side};
 use config_core::{Diagnostic, Error, Secrets, Severity, Value, map, printable};
 
-use crate::json;
-use crate::session::{Exit, Session, real_folder};
-use crate::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
-use crate::table::{Table, shorten};
+use crate::exit::Exit;
+use crate::render::json;
+use crate::render::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
+use crate::render::table::{Table, shorten};
+use crate::session::{Session, real_folder};
 
 /// Wider than in other tables, because what differs may be at a value's end.
 const VALUE_WIDTH: usize = 200;

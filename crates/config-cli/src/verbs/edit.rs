@@ -6,8 +6,9 @@ use config_core::{Error, KeyPath, Secrets, Value};
 use config_sources::{Edit, Transaction};
 
 use super::dry_run::DryRun;
-use crate::session::{Exit, Session};
-use crate::table::{brief, shorten};
+use crate::exit::Exit;
+use crate::render::table::{brief, shorten};
+use crate::session::Session;
 
 #[derive(Args)]
 pub(crate) struct Place {

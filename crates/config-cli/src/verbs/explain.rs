@@ -7,11 +7,12 @@ use config_core::{
     printable,
 };
 
-use crate::json;
+use crate::exit::Exit;
 use crate::lang;
-use crate::session::{Exit, Session};
-use crate::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
-use crate::table::{Table, brief, shorten};
+use crate::render::json;
+use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
+use crate::render::table::{Table, brief, shorten};
+use crate::session::Session;
 
 #[derive(Args)]
 pub(crate) struct Explain {

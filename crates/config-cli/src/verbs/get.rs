@@ -4,7 +4,8 @@ use clap::Args;
 use config_apps::Tool;
 use config_core::{Error, KeyPath, View, printable};
 
-use crate::session::{Exit, Session};
+use crate::exit::Exit;
+use crate::session::Session;
 
 #[derive(Args)]
 pub(crate) struct Get {

@@ -15,7 +15,8 @@ use clap::Subcommand;
 use config_apps::Tool;
 use config_core::Error;
 
-use crate::session::{Exit, Session};
+use crate::exit::Exit;
+use crate::session::Session;
 
 #[derive(Subcommand)]
 #[command(defer = true)]

@@ -3,7 +3,8 @@
 use config_apps::Tool;
 use config_core::{Error, ErrorKind, Map, Value};
 
-use crate::session::{Exit, Session};
+use crate::exit::Exit;
+use crate::session::Session;
 
 pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
     let schema = tool.schema().ok_or_else(|| {

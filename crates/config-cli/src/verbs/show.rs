@@ -6,10 +6,11 @@ use clap::Args;
 use config_apps::Tool;
 use config_core::{Error, ErrorKind, KeyPath, Layer, Map, Outcome, Snapshot, Value, map};
 
-use crate::json;
-use crate::session::{Exit, Session};
-use crate::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
-use crate::table::{Table, brief, shorten};
+use crate::exit::Exit;
+use crate::render::json;
+use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
+use crate::render::table::{Table, brief, shorten};
+use crate::session::Session;
 
 /// Below this many levels, the text shows a subtree as one value.
 const LEVELS_SHOWN: usize = 16;

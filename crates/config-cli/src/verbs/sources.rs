@@ -3,11 +3,12 @@
 use config_apps::Tool;
 use config_core::{Error, KeyPath, Layer, Status, map};
 
-use crate::json;
+use crate::exit::Exit;
 use crate::lang;
-use crate::session::{Exit, Session};
-use crate::style::{self, FAINT, LAYER, PLAIN, paint};
-use crate::table::Table;
+use crate::render::json;
+use crate::render::style::{self, FAINT, LAYER, PLAIN, paint};
+use crate::render::table::Table;
+use crate::session::Session;
 
 pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
     let snapshot = tool.load(&session.host)?;

@@ -6,16 +6,17 @@ use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 
 use clap::Args;
-use config_apps::Tool;
-use config_apps::diff;
+use config_apps::{Tool, diff};
 use config_core::{Diagnostic, Error, Secrets, Severity, Snapshot, Status, Value, map};
 use config_sources::process;
 use config_watch::{Event, EventKind, KeyChange, Timing, Uptake};
 
-use crate::session::{Exit, Session};
-use crate::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
-use crate::table::{Table, brief, shorten};
-use crate::{json, lang};
+use crate::exit::Exit;
+use crate::lang;
+use crate::render::json;
+use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
+use crate::render::table::{Table, brief, shorten};
+use crate::session::Session;
 
 /// More rows than this for one event would scroll the rest away.
 const MOST_ROWS: usize = 40;

@@ -6,10 +6,9 @@ use config_core::{
     Cost, Diagnostic, Document, Encoding, Error, KeyPath, Merge, Rules, Segment, Value, View,
 };
 
-use super::{Edit, Target, refusal};
+use super::{Edit, Migration, Target, refusal};
 use crate::format::{Splice, parse_layer};
-use crate::migrate::Migration;
-use crate::read::decode;
+use crate::host::decode;
 
 /// Each change parses the file again. Past this many, the list that items are removed from is
 /// rewritten whole, as is each section that a migration touches.

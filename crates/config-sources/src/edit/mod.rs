@@ -5,6 +5,7 @@ mod editor;
 mod effect;
 mod journal;
 mod lock;
+mod migrate;
 mod target;
 mod transaction;
 mod vetting;
@@ -13,6 +14,7 @@ use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Kind, ToKey, Value};
 
 pub use editor::Editor;
 pub use journal::Journal;
+pub use migrate::{Migration, Migrations, Rewrite};
 pub use target::{Backend, Modes, Target};
 pub use transaction::{FileChange, Transaction, Written};
 

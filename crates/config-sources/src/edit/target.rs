@@ -7,7 +7,7 @@ use std::sync::Arc;
 use config_core::{Diagnostic, Document, Error, Value};
 
 use crate::format::Format;
-use crate::read::MAX_FILE_BYTES;
+use crate::host::MAX_FILE_BYTES;
 
 /// The file behind a source that can be edited. It need not exist yet.
 #[derive(Clone, Debug)]

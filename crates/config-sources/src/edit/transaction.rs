@@ -10,8 +10,7 @@ use super::disk::{self, Staged, failure};
 use super::lock::Lock;
 use super::{Edit, Editor, Journal, Target, refusal, vetting};
 use crate::app::App;
-use crate::host::Host;
-use crate::read::decode;
+use crate::host::{Host, decode};
 
 /// How often a write starts again because a writer that takes no lock got in between.
 const MAX_ATTEMPTS: usize = 100;

@@ -11,12 +11,12 @@ use std::collections::HashSet;
 use config_sources::{Diagnostic, Json, KeyPath, Origin, Severity, Status, Value};
 
 use super::places::MISNAMED;
-use super::release;
+use super::releases;
 use super::schema::v2_1_358::EVENTS;
 use crate::check::Review;
 
 pub(super) fn review(review: &mut Review<'_>) {
-    release::ALL.iter().for_each(|release| review.know_shape(release.settings));
+    releases::ALL.iter().for_each(|release| review.know_shape(release.settings));
     review.guard_fixes(widening::widens);
     secrets_in_rules(review);
     lists_as_rules(review);

@@ -3,7 +3,7 @@
 use config_policy::{Across, Composition, Variables};
 use config_sources::{Context, Error, Pass};
 
-use super::is_on;
+use super::variables::is_on;
 use crate::claude::tables;
 
 /// The keys that show in the effective settings: `env` and `forceRemoteSettingsRefresh`.

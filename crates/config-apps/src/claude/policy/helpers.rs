@@ -6,7 +6,8 @@ use config_sources::{
     Value, Verdict, map,
 };
 
-use super::{DEVICE_TIERS, faults, variables_of};
+use super::variables::variables_of;
+use super::{DEVICE_TIERS, faults};
 use crate::claude::Options;
 use crate::claude::format::SettingsJson;
 use crate::claude::release::Release;

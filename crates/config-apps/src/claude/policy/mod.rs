@@ -12,16 +12,18 @@ pub(super) mod remote;
 pub(super) mod repair;
 pub(super) mod start;
 mod tiers;
+mod variables;
 
 use config_policy::{Composition, Policy, Remote};
 use config_sources::{Context, Layer};
 
-use super::{Options, release};
+use super::Options;
+use super::release::Release;
+
 pub use overview::{Opening, PolicyOverview};
 pub(super) use tiers::{DEVICE_TIERS, WSL_SWITCH, tiers};
 
-pub(super) fn source(options: &Options, remote: &Remote) -> Policy {
-    let release = &release::V2_1_235;
+pub(super) fn source(options: &Options, remote: &Remote, release: &'static Release) -> Policy {
     tiers(options, remote, release)
         .check(|layer: &mut Layer, context: &Context<'_>| {
             repair::key_by_key(layer, release, context);
@@ -49,21 +51,4 @@ pub(super) fn source(options: &Options, remote: &Remote) -> Policy {
         .step(|policy: &mut Composition, context: &Context<'_>| {
             start::conditions(policy, release, context)
         })
-}
-
-/// Whether a variable that switches something on does so.
-fn is_on(value: Option<&str>) -> bool {
-    value.is_some_and(|value| {
-        ["1", "true", "yes", "on"].iter().any(|on| on.eq_ignore_ascii_case(value.trim()))
-    })
-}
-
-/// The variables that the named layers below policy set, lowest first.
-fn variables_of<'a>(
-    layers: &'a [&str],
-    context: &Context<'a>,
-) -> impl DoubleEndedIterator<Item = (&'a str, &'a str)> + use<'a> {
-    let named = context.below().iter().filter(|layer| layers.contains(&layer.name()));
-    let maps = named.filter_map(|layer| layer.contribution()?.get("env")?.as_map());
-    maps.flat_map(|env| env.iter()).filter_map(|(name, value)| Some((name, value.as_str()?)))
 }

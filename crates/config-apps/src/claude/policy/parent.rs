@@ -3,7 +3,8 @@
 use config_policy::{Composition, HELPER_TIER, Keep, Slice};
 use config_sources::{Context, KeyPath, Map, Value, map};
 
-use super::{credentials, is_on};
+use super::credentials;
+use super::variables::is_on;
 use crate::claude::tables;
 
 /// The parent's valid settings, whole.

@@ -3,11 +3,11 @@
 use config_policy::{Composition, Remote, RemoteState};
 use config_sources::{Context, Diagnostic, Error, Pattern, Status};
 
-use super::{is_on, variables_of};
+use super::variables::{is_on, variables_of};
 use crate::claude::format::SettingsJson;
 use crate::claude::places::user_file;
 use crate::claude::release::Release;
-use crate::claude::trust::pattern;
+use crate::claude::tables::pattern;
 
 /// What runs a command or reaches the prompt.
 const DANGEROUS: &[&str] = &[

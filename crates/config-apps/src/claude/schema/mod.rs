@@ -10,7 +10,7 @@ pub(super) mod permission;
 
 use config_sources::{Field, Form, Salvage, Shape, Unknown, Value};
 
-use super::release;
+use super::releases;
 
 /// A value that the program does not check.
 static UNCHECKED: Shape = Shape::any().refined(javascript::unchecked);

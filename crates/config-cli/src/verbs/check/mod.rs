@@ -14,8 +14,9 @@ use config_core::{Diagnostic, Error, ErrorKind, Secrets, Severity, Value, map, p
 use config_sources::{Host, Transaction, Written};
 
 use super::dry_run::DryRun;
-use crate::json;
-use crate::session::{Exit, Session};
+use crate::exit::Exit;
+use crate::render::json;
+use crate::session::Session;
 
 #[derive(Args)]
 pub(crate) struct Check {

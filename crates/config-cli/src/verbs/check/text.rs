@@ -6,9 +6,9 @@ use config_apps::check::Finding;
 use config_core::{Severity, printable};
 
 use super::{Check, Outcome};
+use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
+use crate::render::table::{Table, shorten};
 use crate::session::Session;
-use crate::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
-use crate::table::{Table, shorten};
 
 /// More notes of one kind than this would bury the rest.
 const MOST_NOTES: usize = 3;

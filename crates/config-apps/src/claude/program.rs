@@ -1,0 +1,16 @@
+//! Claude Code as it is started.
+
+use config_policy::Remote;
+use config_sources::App;
+
+use super::Options;
+use super::release::Release;
+
+/// Claude Code.
+#[derive(Clone, Debug)]
+pub struct Claude {
+    pub(super) app: App,
+    pub(super) options: Options,
+    pub(super) release: &'static Release,
+    pub(super) remote: Remote,
+}

@@ -1,0 +1,32 @@
+//! The changes that loosen Hermes's settings.
+
+use config_sources::Value;
+
+use crate::diff::Guard;
+use crate::diff::guard::each;
+
+const LOCKED_IF_TRUE: &str =
+    "security.redact_secrets security.tirith_enabled security.website_blocklist.enabled
+    privacy.redact_pii approvals.mcp_reload_confirm approvals.destructive_slash_confirm";
+const OPEN_IF_TRUE: &str =
+    "security.allow_private_urls security.tirith_fail_open security.allow_lazy_installs
+    browser.allow_private_urls hooks_auto_accept";
+
+pub(crate) fn all() -> Vec<Guard> {
+    // YAML reads a bare `off` as false, which Hermes takes to mean the same.
+    let modes = [Value::null(), "smart".into(), "off".into(), false.into()];
+    [
+        each("approvals.mode", |key| Guard::scale(key, &modes)),
+        each("approvals.cron_mode", |key| Guard::scale(key, [None, Some("approve")])),
+        each("approvals.deny", |key| Guard::denies(key, "a deny rule")),
+        each("security.website_blocklist.domains", |key| Guard::denies(key, "a blocked domain")),
+        each("command_allowlist", |key| Guard::allows(key, "an allowed command")),
+        each("hooks.*", |key| Guard::denies(key, "a hook")),
+        each("terminal.backend", |key| Guard::opens(key, "local", "commands run on this machine")),
+        each(LOCKED_IF_TRUE, |key| Guard::lock(key, true)),
+        each(OPEN_IF_TRUE, |key| Guard::opens(key, true, "a safeguard is switched off")),
+        each("model.base_url", Guard::endpoint),
+        each("**.base_url providers.*.api", Guard::endpoint_of_entry),
+    ]
+    .concat()
+}

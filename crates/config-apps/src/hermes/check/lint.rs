@@ -1,0 +1,241 @@
+//! Settings that Hermes takes without a word, and that are unlikely to do what was meant.
+
+use config_sources::{Diagnostic, Interpolate, KeyPath, Map, Rules, Value, View, closest};
+
+use crate::check::Review;
+use crate::hermes::catalog::defaults::Defaults;
+use crate::hermes::program::{ADMIN, USER};
+use crate::hermes::read::dotenv;
+use crate::hermes::read::layers::home_of;
+use crate::hermes::read::variables::Variables;
+use crate::hermes::values::truthy;
+use crate::hermes::{Hermes, Release};
+
+/// The keys that take one of a few words.
+const CHOICES: [(&str, &[&str]); 3] = [
+    (
+        "terminal.backend",
+        &["local", "docker", "singularity", "modal", "daytona", "ssh", "vercel_sandbox"],
+    ),
+    ("approvals.mode", &["manual", "smart", "off"]),
+    ("approvals.cron_mode", &["deny", "approve"]),
+];
+
+/// Each finding holds its key, so deeper references could take quadratic space.
+const MAX_DEPTH: usize = 64;
+
+impl Hermes {
+    pub(crate) fn review(&self, review: &mut Review<'_>) {
+        let (snapshot, known) = (review.snapshot(), known());
+        let variables = Variables::new(self.options.release, snapshot.layers(), review.host());
+        for (layer, settings) in
+            review.written().filter(|(layer, _)| [USER, ADMIN].contains(&layer.name()))
+        {
+            let unset = layer.contribution().map(|_| unset_references(settings, &variables));
+            let found = findings(settings, &known).into_iter().chain(unset.unwrap_or_default());
+            found.for_each(|finding| review.report(finding));
+        }
+        review.know_sample(known);
+        let is_template = self.dotenv(review.host(), dotenv::Reader::Lookup).is_ok_and(|file| {
+            file.contribution().is_some_and(|variables| review.is_template(variables))
+        });
+        for file in ["auth.json"].into_iter().chain((!is_template).then_some(dotenv::FILE)) {
+            home_of(snapshot.layers())
+                .into_iter()
+                .for_each(|home| review.secrets_file(home.path.join(file)));
+        }
+    }
+}
+
+/// The defaults of every release, and null for the best-known keys that have none. Hermes reads more.
+fn known() -> Value {
+    let [older, newer] =
+        [Release::Specification, Release::V0_19].map(|release| Defaults(release).settings());
+    let others = [
+        "custom_providers",
+        "fallback_model",
+        "mcp_servers",
+        "model_aliases",
+        "platform_toolsets",
+        "plugins",
+    ];
+    let others = Map::from_iter(others.map(|name| (name, Value::null())));
+    Rules::new().combine(&[others.into(), older, newer])
+}
+
+/// The values that do not fit their keys, and the sections that are out of place.
+fn findings(settings: &Value, known: &Value) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    settings.descend(KeyPath::root(), |key, value| {
+        let default = known.at(key);
+        let finding = match default {
+            Some(default) => misfit(key, value, default),
+            None => slipped(key, value, known),
+        };
+        found.extend(finding.map(|finding| finding.with_path(key.clone()).at(value.origin())));
+        default.is_some_and(|default| default.entries().next().is_some())
+            && value.as_map().is_some()
+    });
+    found
+}
+
+/// What is doubtful about an edit of `key`.
+pub(crate) fn edited(key: &KeyPath, before: &Value, after: &Value) -> Vec<Diagnostic> {
+    let (Some(new), known) = (after.at(key), known()) else { return Vec::new() };
+    let mut found = findings(after, &known);
+    found.retain(|finding| finding.path.overlaps(key));
+    if let Some(near) = near_miss(key, &known).filter(|_| before.at(key).is_none()) {
+        let misspelt = warn(
+            "misspelt-key",
+            "no setting of this name is known",
+            format!("did you mean {near}?"),
+        );
+        found.push(misspelt.with_path(key.clone()));
+    }
+    let lost: Vec<_> =
+        before.at(key).into_iter().flat_map(Value::entries).map(|(name, _)| name).take(8).collect();
+    if !lost.is_empty() && new.as_map().is_none() {
+        let message = format!("this replaces a section that had {}", lost.join(", "));
+        let help = "`undo` takes it back; name a key inside the section to keep the rest";
+        found.push(warn("section-replaced", message, help).with_path(key.clone()));
+    }
+    found
+}
+
+fn warn(code: &'static str, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(code, message).with_help(help)
+}
+
+/// The known key that differs from `key` by a slip in one name.
+fn near_miss(key: &KeyPath, known: &Value) -> Option<KeyPath> {
+    let depth = (0..key.len()).find(|&depth| known.at(&key[..=depth]).is_none())?;
+    let siblings = known.at(&key[..depth])?.entries().map(|(name, _)| name);
+    let near = closest(&key[depth].as_name(), siblings)?;
+    Some(KeyPath::from(&key[..depth]).child(near).join(&key[depth + 1..]))
+}
+
+/// A known key whose value is not of its default's kind.
+fn misfit(key: &KeyPath, value: &Value, default: &Value) -> Option<Diagnostic> {
+    let text =
+        value.as_str().map(str::trim).filter(|text| !text.is_empty() && !text.contains("${"));
+    let among =
+        |words: &[&str], text: &str| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    if let Some((_, words)) = CHOICES.iter().find(|(name, _)| KeyPath::dotted(name) == *key) {
+        let help = match closest(text.filter(|text| !among(words, text))?, words.iter().copied()) {
+            Some(near) => format!("did you mean {near}?"),
+            None => format!("use one of {}", words.join(", ")),
+        };
+        return Some(warn("invalid-value", "Hermes does not know this value", help));
+    }
+    let is_indexed = |value: &Value| {
+        !value.is_leaf()
+            && value
+                .as_map()
+                .is_some_and(|map| map.keys().all(|name| name.parse::<usize>().is_ok()))
+    };
+    Some(match (default.view(), text) {
+        (View::List(_), Some(_)) => warn(
+            "list-as-string",
+            "this is text, where a list belongs",
+            "write it in brackets, with no quotes around them",
+        ),
+        (View::List(_), _) if is_indexed(value) => warn(
+            "wrong-type",
+            "this is a map, where a list belongs",
+            "set the whole list, or use `add`",
+        ),
+        (View::Bool(_), Some(text)) if among(&["false", "no", "off"], text) => warn(
+            "wrong-type",
+            "this is text, which Hermes can take for true",
+            "write false, without quotes",
+        ),
+        (View::Integer(_) | View::Float(_), Some(text))
+            if text != "auto" && text.parse::<f64>().is_err() =>
+        {
+            let help = format!("write digits only; the default is {}", default.to_json());
+            warn("wrong-type", "this is text, where a number belongs", help)
+        }
+        // Loading has reported this one.
+        (View::Map(_), _) if *key == KeyPath::dotted("agent") && truthy(value) => return None,
+        (View::Map(section), _) if value.as_map().is_none() && !value.is_null() => {
+            let help =
+                format!("set a key inside it, such as {}", key.child(section.keys().next()?));
+            warn(
+                "wrong-type",
+                format!("this is {}, and replaces a section with all its defaults", value.kind()),
+                help,
+            )
+        }
+        _ => return None,
+    })
+}
+
+/// A section that is indented under its neighbour.
+fn slipped(key: &KeyPath, value: &Value, known: &Value) -> Option<Diagnostic> {
+    let section =
+        known.get(&key.last()?.as_name()).filter(|_| key.len() > 1 && !value.is_leaf())?;
+    let fits = value.as_map()?.keys().all(|inner| section.get(inner).is_some());
+    fits.then(|| {
+        warn(
+            "misplaced-key",
+            "this section is read only at the top of the file",
+            "remove its indentation",
+        )
+    })
+}
+
+/// The values in which Hermes leaves a `${NAME}` as it is written.
+fn unset_references(settings: &Value, variables: &Variables<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    settings.descend(KeyPath::root(), |key, value| {
+        let mut unset = None;
+        let note = |name: &str| {
+            let (plain, rest) = name.split_once(":-").map_or((name, false), |(plain, _)| (plain, true));
+            let is_name = !plain.is_empty() && plain.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+            if unset.is_none() && is_name && variables.get(name).is_none() {
+                unset = Some((plain.to_owned(), rest));
+            }
+            None
+        };
+        // The only error is growth, and nothing is put in.
+        let _ = value.as_str().map(|text| Interpolate::lenient().text(text, note));
+        let finding = unset.map(|(name, has_default)| match has_default {
+            true => warn("literal-variable", format!("Hermes knows no default after {name}, so the text stays as written"), format!("write ${{{name}}}, and set the variable")),
+            false => Diagnostic::note("unset-variable", format!("{name} is not set here, so the text stays as written"))
+                .with_help(format!("save it with `strata hermes env set {name}`, unless Hermes's own environment has it")),
+        });
+        found.extend(finding.map(|finding| finding.with_path(key.clone()).at(value.origin())));
+        key.len() < MAX_DEPTH
+    });
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use config_sources::{Document, Format, Yaml};
+
+    use super::*;
+
+    #[test]
+    fn a_value_that_cannot_be_meant_is_reported_and_an_unknown_key_is_not() {
+        for (text, expected) in [
+            ("team: blue\nmodel: {default: m}\nterminal: {backend: '${B}', timeout: '30'}", ""),
+            ("approvals: {mode: off}\nbrowser:\nproviders: {terminal: {backend: x}}", ""),
+            ("terminal: {backend: dokcer}", "invalid-value terminal.backend"),
+            ("toolsets: '[a, b]'", "list-as-string toolsets"),
+            ("toolsets: {0: a}", "wrong-type toolsets"),
+            ("display: {compact: 'false'}", "wrong-type display.compact"),
+            ("terminal: {timeout: 30s}", "wrong-type terminal.timeout"),
+            ("compression: false", "wrong-type compression"),
+            ("agent: {terminal: {backend: ssh}}", "misplaced-key agent.terminal"),
+        ] {
+            let settings =
+                Yaml::v1_1().parse(&Document::from_text("", text), &mut Vec::new()).unwrap();
+            let found: Vec<_> = findings(&settings, &known())
+                .iter()
+                .map(|d| format!("{} {}", d.code, d.path))
+                .collect();
+            assert_eq!(found.join(", "), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! What is worth saying about settings that Hermes takes without a word.
+
+pub(super) mod bridges;
+pub(super) mod differences;
+pub(super) mod elsewhere;
+pub(super) mod guards;
+pub(super) mod lint;

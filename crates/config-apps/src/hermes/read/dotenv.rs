@@ -1,0 +1,126 @@
+//! Hermes's `.env`: its two readings, and how a secret is shown.
+
+use config_sources::{
+    Diagnostic, Dotenv, Error, Host, KeyPath, Layer, LineStyle, MAX_FILE_BYTES, Value, parse_layer,
+};
+
+use crate::hermes::catalog::registry::{self, Variable};
+use crate::hermes::{Hermes, Release};
+
+/// The name of the file in a home.
+pub(crate) const FILE: &str = ".env";
+const PLACEHOLDERS: &[&str] = &["***", "changeme"];
+
+/// One of Hermes's two readers of `.env`, which disagree on comments, quotes and references.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reader {
+    /// Answers questions about one variable, a line at a time.
+    Lookup,
+    /// Fills the environment when Hermes starts, and so `${VAR}` and the overrides.
+    Startup,
+}
+
+impl Reader {
+    pub(crate) fn format(self, release: Release, host: &Host) -> Dotenv {
+        let startup = || Dotenv::v1_2_2().ascii_only(&["_KEY", "_TOKEN", "_SECRET"]);
+        let format = match (self, release) {
+            (Self::Lookup, _) => Dotenv::line_by_line(),
+            (Self::Startup, Release::Specification) => startup().expand(host),
+            (Self::Startup, Release::V0_19) => startup().expand_over(host),
+        };
+        let placeholders = if release == Release::Specification { PLACEHOLDERS } else { &[] };
+        format.repair(is_known).placeholders(placeholders).secrets(Variable::is_secret)
+    }
+}
+
+/// The format that edits go through. It sees every line that defines a name, placeholders too.
+pub(crate) fn editor() -> Dotenv {
+    Dotenv::line_by_line()
+        .repair(is_known)
+        .secrets(Variable::is_secret)
+        .line_style(LineStyle::Rewrite)
+}
+
+fn is_known(name: &str) -> bool {
+    registry::known().binary_search(&name).is_ok()
+}
+
+/// A secret as Hermes shows it: `(not set)`, `***` under 12 characters, else its first and last four.
+pub fn mask(secret: &str) -> String {
+    let characters: Vec<char> = secret.chars().collect();
+    match characters.len() {
+        0 => "(not set)".to_owned(),
+        1..12 => "***".to_owned(),
+        length => {
+            characters[..4].iter().chain(&['.'; 3]).chain(&characters[length - 4..]).collect()
+        }
+    }
+}
+
+impl Hermes {
+    /// The home's `.env`, as one reader takes it. Reading never repairs the file itself.
+    pub fn dotenv(&self, host: &Host, reader: Reader) -> Result<Layer, Error> {
+        let path = self.home(host)?.path.join(FILE);
+        let format = reader.format(self.options.release, host);
+        Ok(match host.read(&path, MAX_FILE_BYTES)? {
+            Some(document) => parse_layer("dotenv", document, &format),
+            None => Layer::absent("dotenv").with_file(path),
+        })
+    }
+
+    /// The registry of this release.
+    pub fn variables(&self) -> impl Iterator<Item = &'static Variable> + use<> {
+        let version = self.options.release.config_version();
+        Variable::all().iter().filter(move |known| known.in_version(version))
+    }
+
+    /// The variables of the registry that are not set, or are empty.
+    pub fn missing_variables(&self, host: &Host) -> Result<Vec<&'static Variable>, Error> {
+        let lookup = self.dotenv(host, Reader::Lookup)?;
+        let is_missing =
+            |name| variable_value(host, &lookup, name).is_none_or(|v| v.as_str() == Some(""));
+        Ok(self.variables().filter(|known| is_missing(known.name)).collect())
+    }
+
+    /// What could mislead someone about one variable: a fault on its line, an environment that says
+    /// otherwise, or readers that disagree.
+    pub fn variable_remarks(&self, host: &Host, lookup: &Layer, name: &str) -> Vec<Diagnostic> {
+        let key = KeyPath::from_iter([name]);
+        let mut remarks = Vec::from_iter(
+            lookup.diagnostics().filter(|d| d.path == key || d.code == "encoding").cloned(),
+        );
+        let written = lookup.contribution().and_then(|all| all.get(name));
+        let mut remark = |code, message: &str, help: &str| {
+            let remark = Diagnostic::warning(code, message).with_help(help).with_path(key.clone());
+            let at = written.map(Value::origin).unwrap_or_default();
+            remarks.push(lookup.place(remark.at(at)));
+        };
+        if host.var_os(name).is_some() {
+            if host.var(name) != written.and_then(Value::as_str) && written.is_some() {
+                let message = match self.options.release {
+                    Release::Specification => "the environment has another value, which wins",
+                    Release::V0_19 => {
+                        "the environment has another value, until Hermes starts and this replaces it"
+                    }
+                };
+                remark("overridden", message, "unset it in the environment, or remove the line");
+            }
+        } else if let (Some(written), Ok(startup)) = (written, self.dotenv(host, Reader::Startup))
+            && startup.contribution().and_then(|all| all.get(name)) != Some(written)
+        {
+            let help =
+                "`env list --reader startup` shows how; look for a comment, an escape or ${…}";
+            remark("readers-differ", "Hermes reads this line differently when it starts", help);
+        }
+        remarks
+    }
+}
+
+/// Hermes's answer about one variable: the environment's, even if empty, or else that of `lookup`,
+/// the [`Lookup`](Reader::Lookup) reading. Only a value from the file has an origin.
+pub fn variable_value(host: &Host, lookup: &Layer, name: &str) -> Option<Value> {
+    let Some(text) = host.var_os(name) else { return lookup.contribution()?.get(name).cloned() };
+    let value = Value::from(&*text.to_string_lossy());
+    Some(if Variable::is_secret(name) { value.into_secret() } else { value })
+}

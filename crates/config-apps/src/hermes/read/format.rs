@@ -1,0 +1,50 @@
+//! The format of `config.yaml`.
+
+use config_sources::{Diagnostic, Document, Encoding, Error, Format, Splice, Value, Yaml};
+
+use crate::hermes::values::truthy;
+
+/// YAML 1.1, in UTF-8 only: Hermes decodes the file before PyYAML can see a byte-order mark. A root
+/// that Python takes for false, such as `null` or `[]`, is an empty file.
+#[derive(Debug)]
+pub(crate) struct ConfigYaml;
+
+impl Format for ConfigYaml {
+    fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        if matches!(document.encoding(), Encoding::Utf8 | Encoding::Utf8Bom) {
+            let root = Yaml::v1_1().parse(document, notes)?;
+            let empty = || Value::empty_map().with_origin(root.origin());
+            return Ok(if truthy(&root) { root } else { empty() });
+        }
+        let fault =
+            Diagnostic::error("encoding", "the file is in UTF-16, which Hermes cannot read");
+        Err(fault.with_help("save it as UTF-8").in_document(document, 0).into())
+    }
+
+    fn recover(&self, document: &Document) -> Option<Value> {
+        let yaml = Yaml::v1_1();
+        yaml.parse(document, &mut Vec::new()).ok().or_else(|| yaml.recover(document))
+    }
+
+    fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
+        let yaml = Yaml::v1_1();
+        let root = yaml.parse(document, &mut Vec::new())?;
+        if root.as_map().is_some() || !matches!(change, Splice::Set(..)) {
+            return yaml.splice(document, change);
+        }
+        // The first setting takes the place of such a root.
+        let (before, rest) = document.text().split_at(root.origin().offset());
+        let after = &rest[rest.find(['#', '\r', '\n']).unwrap_or(rest.len())..];
+        let after = if before.is_empty() { after.trim_start() } else { after };
+        yaml.splice(&Document::from_text("", &format!("{before}{after}")), change)
+    }
+
+    fn restore_comments(
+        &self,
+        old: &Document,
+        new: &Document,
+        moves: &[(usize, usize)],
+    ) -> Option<String> {
+        Yaml::v1_1().restore_comments(old, new, moves)
+    }
+}

@@ -1,0 +1,8 @@
+//! How Hermes reads its home.
+
+pub(super) mod dotenv;
+pub(super) mod format;
+pub(super) mod language;
+pub(super) mod layers;
+pub(super) mod model;
+pub(super) mod variables;

@@ -1,0 +1,7 @@
+//! Changes to a home.
+
+pub(super) mod migrate;
+pub(super) mod saving;
+pub(super) mod set;
+pub(super) mod steps;
+pub(super) mod typing;

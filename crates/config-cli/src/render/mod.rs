@@ -1,0 +1,8 @@
+//! Text for people, and where it goes.
+
+pub(crate) mod console;
+pub(crate) mod json;
+pub(crate) mod problems;
+pub(crate) mod style;
+pub(crate) mod table;
+pub(crate) mod written;

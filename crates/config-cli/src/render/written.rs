@@ -1,0 +1,121 @@
+//! The report of a write, which every verb that changes a file shares.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use config_apps::Tool;
+use config_core::{Document, Secrets, Value, map, printable};
+use config_sources::{FileChange, Written};
+use similar::{ChangeTag, TextDiff};
+
+use super::json;
+use super::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
+use super::table::Table;
+use crate::session::Session;
+
+/// Lines shown on each side of a change.
+const CONTEXT: usize = 3;
+
+impl Session {
+    /// What to mask in output about the app: nothing under `--reveal`.
+    pub(crate) fn secrets_of(&self, tool: &dyn Tool) -> Secrets {
+        if self.options.reveal { Secrets::none() } else { tool.app().rules().secrets().clone() }
+    }
+
+    /// Prints `summary` and the files or, for a dry run, the diff; then the diagnostics.
+    pub(crate) fn report_written(
+        &self,
+        written: &Written,
+        dry_run: bool,
+        secrets: &Secrets,
+        summary: &str,
+    ) {
+        if self.options.json {
+            self.console.json(&self.written_json(written, dry_run, secrets));
+        } else if dry_run && !written.files.is_empty() {
+            self.console.out(&self.unified_diff(written, secrets));
+            self.console.err(&(t!("written.dry_run", "dry run: nothing was written") + "\n"));
+        } else {
+            let mut table = Table::indented(2);
+            for file in &written.files {
+                let what = match (file.before(), file.after()) {
+                    (None, _) => t!("written.created", "created"),
+                    (_, None) => t!("written.deleted", "deleted"),
+                    _ => t!("written.changed", "changed"),
+                };
+                table.row([
+                    (what, GOOD),
+                    (file.layer.clone().unwrap_or_default(), LAYER),
+                    (self.host.abbreviate(&file.path), PLAIN),
+                ]);
+            }
+            self.console.out(&format!("{}\n{}", paint(STRONG, printable(summary)), table.render()));
+        }
+        written.diagnostics.iter().for_each(|diagnostic| self.report(diagnostic, secrets));
+    }
+
+    /// `files`, `diagnostics`, `dry_run` and, for a dry run, `diff`.
+    pub(crate) fn written_json(
+        &self,
+        written: &Written,
+        dry_run: bool,
+        secrets: &Secrets,
+    ) -> Value {
+        let diff = dry_run.then(|| {
+            anstream::adapter::strip_str(&self.unified_diff(written, secrets)).to_string()
+        });
+        map! {
+            "files" => written.files.iter().map(|file| json::file(Some(&file.path))).collect::<Value>(),
+            "diagnostics" => json::diagnostics(&written.diagnostics),
+            "dry_run" => dry_run,
+            "diff" => diff,
+        }
+    }
+
+    /// The changes as a unified diff, with secrets masked.
+    pub(crate) fn unified_diff(&self, written: &Written, secrets: &Secrets) -> String {
+        written
+            .files
+            .iter()
+            .map(|file| unified(file, &self.host.abbreviate(&file.path), secrets))
+            .collect()
+    }
+}
+
+/// The real lines are compared and the masked ones shown, so a changed secret still shows as a change.
+fn unified(file: &FileChange, name: &str, secrets: &Secrets) -> String {
+    let sides = [file.before(), file.after()];
+    let texts = sides.each_ref().map(|side| side.as_ref().map_or("", Document::text));
+    let masked = texts.map(|text| secrets.mask_source(text));
+    let [old, new] = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let [old_shown, new_shown] = masked.each_ref().map(|text| text.lines().collect::<Vec<_>>());
+    let [from, to] = sides.each_ref().map(|side| if side.is_some() { name } else { "/dev/null" });
+
+    let mut out = format!(
+        "{}\n{}\n",
+        paint(STRONG, format_args!("--- {from}")),
+        paint(STRONG, format_args!("+++ {to}"))
+    );
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
+    for hunk in diff.unified_diff().context_radius(CONTEXT).iter_hunks() {
+        writeln!(out, "{}", paint(FAINT, hunk.header())).expect("a String grows");
+        for change in hunk.iter_changes() {
+            let (sign, style, line) = match change.tag() {
+                ChangeTag::Delete => {
+                    ('-', BAD, change.old_index().and_then(|at| old_shown.get(at)))
+                }
+                ChangeTag::Insert => {
+                    ('+', GOOD, change.new_index().and_then(|at| new_shown.get(at)))
+                }
+                ChangeTag::Equal => {
+                    (' ', PLAIN, change.new_index().and_then(|at| new_shown.get(at)))
+                }
+            };
+            let line =
+                line.unwrap_or(&"").split('\t').map(printable).collect::<Vec<_>>().join("\t");
+            writeln!(out, "{}", paint(style, format_args!("{sign}{line}")))
+                .expect("a String grows");
+        }
+    }
+    out
+}

@@ -1,0 +1,250 @@
+//! `hermes env`: the home's `.env`.
+
+use clap::{Args, Subcommand, ValueEnum};
+use config_apps::Tool;
+use config_apps::hermes::{Hermes, Reader, Variable, mask, variable_value};
+use config_core::{Diagnostic, Error, ErrorKind, Layer, Value, closest, map, printable};
+use config_sources::Transaction;
+use secrecy::SecretString;
+
+use crate::exit::Exit;
+use crate::render::json;
+use crate::render::style::{DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
+use crate::render::table::{Table, shorten};
+use crate::session::Session;
+use crate::strata::ask;
+
+#[derive(Args)]
+pub(super) struct Env {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Verb {
+    /// The variables in the file
+    List {
+        /// Which of Hermes's two readers to follow
+        #[arg(long, default_value = "lookup")]
+        reader: Reading,
+    },
+    /// One variable: from the environment, or else the file
+    Get {
+        /// Its name
+        name: String,
+    },
+    /// Save a variable
+    Set {
+        /// Its name
+        name: String,
+        /// Left out, it is asked for unseen, or read from standard input
+        #[arg(allow_hyphen_values = true)]
+        value: Option<String>,
+        /// Print the diff, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Remove every definition of a variable
+    Unset {
+        /// Its name
+        name: String,
+        /// Print the diff, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// The variables that Hermes knows: what each is for, and whether it is set
+    Known {
+        /// Only those with this in their name, category, service or tools
+        word: Option<String>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Reading {
+    /// Answers questions about one variable
+    Lookup,
+    /// Fills the environment, and so ${VAR} and the overrides
+    Startup,
+}
+
+impl Env {
+    pub(super) fn run(self, hermes: &Hermes, session: &Session) -> Result<Exit, Error> {
+        match self.verb {
+            Verb::List { reader: Reading::Lookup } => list(hermes, session, Reader::Lookup)?,
+            Verb::List { reader: Reading::Startup } => list(hermes, session, Reader::Startup)?,
+            Verb::Get { name } => get(hermes, session, &name)?,
+            Verb::Known { word } => known(hermes, session, &word.unwrap_or_default())?,
+            Verb::Set { name, value, dry_run } => {
+                hermes.may_save(&session.host, &name)?;
+                let value = value.map_or_else(|| ask::value(&name), |value| Ok(value.into()))?;
+                set(hermes, session, &name, &value, dry_run)?;
+            }
+            Verb::Unset { name, dry_run } => unset(hermes, session, &name, dry_run)?,
+        }
+        Ok(Exit::Done)
+    }
+}
+
+/// A variable's value, masked unless that was turned off.
+fn shown(session: &Session, name: &str, value: &Value) -> String {
+    let text = value.as_str().unwrap_or_default();
+    if !session.options.reveal && (value.is_marked_secret() || Variable::is_secret(name)) {
+        return mask(text);
+    }
+    session.secrets(None).mask_text(text).into_owned()
+}
+
+fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error> {
+    let layer = hermes.dotenv(&session.host, reader)?;
+    let (mut vars, mut table) = (Vec::new(), Table::indented(2));
+    for (name, value) in layer.contribution().into_iter().flat_map(Value::entries) {
+        let (text, location) = (shown(session, name, value), layer.locate(value.origin()));
+        let in_environment = session.host.var_os(name).is_some();
+        // A pasted key, or the last line of a certificate, reads as a name with padding for a value.
+        let pasted = name.len() >= 16 && name.contains(char::is_lowercase) && text.len() < 2;
+        let name = if pasted && !session.options.reveal { mask(name) } else { name.to_owned() };
+        let line = location.as_ref().and_then(|at| at.position()).map_or(0, |(line, _)| line);
+        let remark = in_environment.then(|| t!("env.also_set", "also set in the environment"));
+        table.row([
+            (line.to_string(), FAINT),
+            (shorten(name.clone(), 56), STRONG),
+            (shorten(text.clone(), 56), PLAIN),
+            (remark.unwrap_or_default(), DOUBTFUL),
+        ]);
+        let entry = map! { "name" => name, "value" => text, "in_environment" => in_environment };
+        vars.push(json::located(entry, location.as_ref()));
+    }
+    let file = place(session, &layer);
+    if session.options.json {
+        session.console.json(&map! {
+            "vars" => Value::from_iter(vars),
+            "file" => json::file(layer.file()),
+            "diagnostics" => json::diagnostics(layer.diagnostics()),
+        });
+    } else if vars.is_empty() {
+        say(session, &t!("env.none", "no variable is set in {file}", file = file));
+    } else {
+        session.console.out(&format!("{}\n{}", paint(STRONG, file), table.render()));
+    }
+    warn(session, layer.diagnostics());
+    Ok(())
+}
+
+fn get(hermes: &Hermes, session: &Session, name: &str) -> Result<(), Error> {
+    let layer = hermes.dotenv(&session.host, Reader::Lookup)?;
+    warn(session, &hermes.variable_remarks(&session.host, &layer, name));
+    let Some(value) = variable_value(&session.host, &layer, name) else {
+        let message =
+            format!("{name} is not set in the environment or in {}", place(session, &layer));
+        let names = layer.contribution().into_iter().flat_map(Value::entries).map(|entry| entry.0);
+        let error = Error::new(ErrorKind::NotSet, "not-set", message);
+        return Err(match closest(name, names) {
+            Some(near) => error.with_help(format!("did you mean {near}?")),
+            None => error,
+        });
+    };
+    let text = shown(session, name, &value);
+    if value.as_str().is_some_and(|real| real != text && !real.is_empty()) {
+        session.console.err(&(t!("get.masked", "a secret is masked; --reveal shows it") + "\n"));
+    }
+    match session.options.json {
+        true => session.console.json(&text.into()),
+        false => say(session, &printable(&text)),
+    }
+    Ok(())
+}
+
+fn known(hermes: &Hermes, session: &Session, word: &str) -> Result<(), Error> {
+    let layer = hermes.dotenv(&session.host, Reader::Lookup)?;
+    let (mut vars, mut table, word) = (Vec::new(), Table::default(), word.to_lowercase());
+    for known in hermes.variables() {
+        let purpose = known.purpose();
+        let mut words =
+            [known.name, known.category, purpose.service].into_iter().chain(known.tools());
+        if !words.any(|text| text.to_lowercase().contains(&word)) {
+            continue;
+        }
+        let value =
+            variable_value(&session.host, &layer, known.name).filter(|v| v.as_str() != Some(""));
+        let value = value.map(|value| shown(session, known.name, &value));
+        if !session.options.json {
+            let state = match &value {
+                Some(text) => (shorten(text.clone(), 24), GOOD),
+                None => (t!("env.not_set", "(not set)"), FAINT),
+            };
+            table.row([(known.name.to_owned(), STRONG), state, (description(known), PLAIN)]);
+        }
+        vars.push(map! {
+            "name" => known.name,
+            "value" => value,
+            "description" => purpose.to_string(),
+            "category" => known.category,
+            "secret" => known.secret,
+            "advanced" => known.advanced,
+            "tools" => Value::from_iter(known.tools()),
+            "url" => known.url,
+        });
+    }
+    if session.options.json {
+        session.console.json(&map! { "vars" => Value::from_iter(vars) });
+    } else if vars.is_empty() {
+        say(
+            session,
+            &t!("env.no_match", "no known variable matches {word}", word = printable(&word)),
+        );
+    } else {
+        session.console.out(&table.render());
+    }
+    Ok(())
+}
+
+/// What a variable is for, in the language of reports.
+pub(super) fn description(variable: &Variable) -> String {
+    let purpose = variable.purpose();
+    let key = format!("roles.{}", purpose.role);
+    crate::lang::message(&key, purpose.sentence, &[("service", &purpose.service)])
+}
+
+pub(super) fn set(
+    hermes: &Hermes,
+    session: &Session,
+    name: &str,
+    value: &SecretString,
+    dry_run: bool,
+) -> Result<(), Error> {
+    let written = hermes.save_variable(transaction(hermes, session, dry_run), name, value)?;
+    let summary = match written.files.is_empty() {
+        true => t!("env.unchanged", "{name} has that value already", name = name),
+        false => t!("env.saved", "saved {name}", name = name),
+    };
+    session.report_written(&written, dry_run, &session.secrets_of(hermes), &summary);
+    Ok(())
+}
+
+fn unset(hermes: &Hermes, session: &Session, name: &str, dry_run: bool) -> Result<(), Error> {
+    let written = hermes.unset_variable(transaction(hermes, session, dry_run), name)?;
+    let summary = match written.files.is_empty() {
+        true => t!("env.absent", "{name} is not in the file", name = name),
+        false => t!("env.removed", "removed {name}", name = name),
+    };
+    session.report_written(&written, dry_run, &session.secrets_of(hermes), &summary);
+    Ok(())
+}
+
+fn transaction<'a>(hermes: &Hermes, session: &'a Session, dry_run: bool) -> Transaction<'a> {
+    Transaction::new(&session.host).journal(&hermes.journal(&session.host)).dry_run(dry_run)
+}
+
+fn place(session: &Session, layer: &Layer) -> String {
+    layer.file().map(|file| session.host.abbreviate(file)).unwrap_or_default()
+}
+
+/// Writes a line, which must be printable, to standard output.
+pub(super) fn say(session: &Session, line: &str) {
+    session.console.out(&format!("{line}\n"));
+}
+
+fn warn<'a>(session: &Session, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+    diagnostics.into_iter().for_each(|problem| session.report(problem, &session.secrets(None)));
+}

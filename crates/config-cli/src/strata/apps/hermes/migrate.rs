@@ -1,0 +1,145 @@
+//! `hermes migrate`.
+
+use clap::Args;
+use config_apps::Tool;
+use config_apps::hermes::{Hermes, Migrated};
+use config_core::{Error, KeyPath, Secrets, Value, map};
+use config_sources::Transaction;
+
+use crate::exit::Exit;
+use crate::render::style::{BAD, FAINT, GOOD, PLAIN, STRONG, paint};
+use crate::render::table::{Table, brief, shorten};
+use crate::session::Session;
+
+#[derive(Args)]
+pub(super) struct Migrate {
+    /// The version to reach; 23, or 33 with --like 0.19, unless given
+    #[arg(long, value_name = "N")]
+    to: Option<u32>,
+    /// Print the change as a diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+/// A change to either file, with its secrets masked.
+struct Row {
+    version: u32,
+    layer: &'static str,
+    path: KeyPath,
+    before: Option<Value>,
+    after: Option<Value>,
+}
+
+impl Migrate {
+    pub(super) fn run(self, hermes: &Hermes, session: &Session) -> Result<Exit, Error> {
+        let host = &session.host;
+        let transaction =
+            Transaction::new(host).dry_run(self.dry_run).journal(&hermes.journal(host));
+        let migrated = hermes.migrate(transaction, self.to)?;
+        let secrets = session.secrets_of(hermes);
+        let rows = rows(&migrated, &secrets);
+        if session.options.json {
+            let mut report = session.written_json(&migrated.written, self.dry_run, &secrets);
+            let change = |row: &Row| {
+                map! {
+                    "version" => row.version,
+                    "layer" => row.layer,
+                    "path" => row.path.to_value(),
+                    "before" => row.before.as_ref(),
+                    "after" => row.after.as_ref(),
+                }
+            };
+            report.as_map_mut().expect("reports are maps").extend([
+                ("from", migrated.from.into()),
+                ("to", migrated.to.into()),
+                ("changes", rows.iter().map(change).collect::<Value>()),
+                ("new_vars", migrated.new_variables.iter().map(|variable| variable.name).collect()),
+            ]);
+            session.console.json(&report);
+            migrated
+                .written
+                .diagnostics
+                .iter()
+                .for_each(|problem| session.report(problem, &secrets));
+            return Ok(Exit::Done);
+        }
+        let (from, to) = (migrated.from, migrated.to);
+        let summary = match from == to {
+            true => t!(
+                "migrate.current",
+                "nothing to migrate: the settings are at version {version}",
+                version = to
+            ),
+            false => {
+                t!("migrate.done", "migrated from version {from} to {to}", from = from, to = to)
+            }
+        };
+        session.report_written(&migrated.written, self.dry_run, &secrets, &summary);
+        let evidence = if self.dry_run { String::new() } else { changes(&rows) };
+        let offer = offer(&migrated);
+        // The output of a dry run is a patch, and nothing else.
+        if self.dry_run {
+            session.console.err(&offer)
+        } else {
+            session.console.out(&(evidence + &offer))
+        }
+        Ok(Exit::Done)
+    }
+}
+
+fn rows(migrated: &Migrated, secrets: &Secrets) -> Vec<Row> {
+    let settings = migrated.changes.iter().map(|change| {
+        let mask =
+            |value: &Option<Value>| value.as_ref().map(|value| secrets.mask(&change.path, value));
+        let (before, after) = (mask(&change.before), mask(&change.after));
+        Row { version: change.version, layer: "user", path: change.path.clone(), before, after }
+    });
+    let variables = migrated.blanked.iter().map(|&(version, name)| Row {
+        version,
+        layer: "dotenv",
+        path: KeyPath::dotted(name),
+        before: Some(config_core::MASK.into()),
+        after: Some("".into()),
+    });
+    let mut rows: Vec<_> = variables.chain(settings).collect();
+    rows.sort_by_key(|row| row.version);
+    rows
+}
+
+fn changes(rows: &[Row]) -> String {
+    let mut table = Table::indented(2);
+    for row in rows {
+        let effect = match (&row.before, &row.after) {
+            (Some(before), Some(after)) => (format!("{} → {}", brief(before), brief(after)), PLAIN),
+            (_, Some(after)) => (format!("+ {}", brief(after)), GOOD),
+            (before, None) => {
+                (format!("- {}", before.as_ref().map(brief).unwrap_or_default()), BAD)
+            }
+        };
+        table.row([
+            (row.version.to_string(), FAINT),
+            (shorten(row.path.to_string(), 100), STRONG),
+            effect,
+        ]);
+    }
+    section(&t!("migrate.steps", "changes, by version:"), &table)
+}
+
+fn offer(migrated: &Migrated) -> String {
+    let mut table = Table::indented(2);
+    for variable in &migrated.new_variables {
+        table.row([
+            (variable.name.to_owned(), STRONG),
+            (variable.url.unwrap_or_default().to_owned(), FAINT),
+        ]);
+    }
+    section(
+        &t!("migrate.offer", "new optional variables; `strata hermes env set NAME` saves one:"),
+        &table,
+    )
+}
+
+fn section(heading: &str, table: &Table) -> String {
+    let lines = table.render();
+    if lines.is_empty() { lines } else { format!("\n{}\n{lines}", paint(STRONG, heading)) }
+}

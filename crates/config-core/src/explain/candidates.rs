@@ -1,0 +1,323 @@
+//! Gathers the candidates for a key from every layer, and reads their fates from the ledger.
+
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Candidate, Explanation, Outcome, Step};
+use crate::diagnostic::Diagnostic;
+use crate::key::{KeyPath, Segment};
+use crate::merge::ledger::Loss;
+use crate::merge::trust::blocking_parent;
+use crate::snapshot::{Layer, Snapshot, Status};
+use crate::tree::{Origin, Value};
+
+type Fate = (Outcome, Option<String>);
+
+pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
+    let rules = snapshot.rules();
+    let path = rules.canonical(key);
+    let value = snapshot.effective().at(&path);
+    let obeyed = snapshot.obeyed().at(&path);
+
+    // An index means an item of the merged list, so the search starts at that list.
+    let is_list =
+        |len: &usize| snapshot.effective().at(&path[..*len]).is_some_and(|v| v.as_list().is_some());
+    let base = KeyPath::from(&path[..(0..path.len()).find(is_list).unwrap_or(path.len())]);
+    let search = Search { snapshot, base: &base, alive: origins_in(snapshot.obeyed().at(&base)) };
+    let mut candidates = Vec::new();
+    for layer in snapshot.layers() {
+        search.in_layer(layer, &mut candidates);
+    }
+    search.add_moved(&mut candidates);
+    if base.len() < path.len() {
+        let item = snapshot.effective().at(&path[..=base.len()]);
+        candidates
+            .retain_mut(|candidate| narrow(snapshot, candidate, &base, &path, item).is_some());
+    }
+
+    let sample = value.or(candidates.last().map(|candidate| &candidate.value));
+    let rule = match sample {
+        _ if candidates
+            .iter()
+            .any(|c| c.outcome == Outcome::Pinned && rules.pins(&c.layer, &path)) =>
+        {
+            "pinned"
+        }
+        Some(sample) => rules.merge_rule(&path, sample).as_str(),
+        None => "replace",
+    };
+    let mut trust: Vec<_> = rules.trust_for(&path).map(|rule| rule.name()).collect();
+    trust.dedup();
+    Explanation {
+        value: value.cloned(),
+        obeyed: obeyed.cloned(),
+        rule,
+        trust,
+        candidates,
+        steps: steps(snapshot, obeyed.or(value)),
+        secrets: rules.secrets().clone(),
+        path,
+    }
+}
+
+fn origins_in(value: Option<&Value>) -> HashSet<Origin> {
+    let mut origins = HashSet::default();
+    value.iter().for_each(|value| value.walk(|_, node| origins.extend([node.origin()])));
+    origins
+}
+
+/// Turns a candidate for the list at `base` into one for `path` inside it, if it has a say there.
+fn narrow(
+    snapshot: &Snapshot,
+    candidate: &mut Candidate,
+    base: &KeyPath,
+    path: &KeyPath,
+    item: Option<&Value>,
+) -> Option<()> {
+    let is_item = candidate.path.len() > base.len();
+    if is_item && item != Some(&candidate.value) {
+        return None;
+    }
+    let rest = &path[base.len() + usize::from(is_item)..];
+    candidate.value = candidate.value.at(rest)?.clone();
+    candidate.path = candidate.path.join(rest);
+    candidate.location = snapshot.locate(candidate.value.origin());
+    Some(())
+}
+
+/// The steps taken on anything in `value`, and on whatever those drew from.
+fn steps(snapshot: &Snapshot, value: Option<&Value>) -> Vec<Step> {
+    let layers = snapshot.layers().iter().flat_map(|layer| layer.parts().iter().chain([layer]));
+    let all: Vec<&Step> = layers.chain([snapshot.extras()]).flat_map(|l| &l.steps).collect();
+    let mut concerned = origins_in(value);
+    let mut steps = Vec::new();
+    for step in all.into_iter().rev() {
+        if concerned.contains(&step.subject) {
+            concerned.insert(step.source);
+            steps.push(Step { location: snapshot.locate(step.source), ..step.clone() });
+        }
+    }
+    steps.reverse();
+    steps
+}
+
+struct Search<'a> {
+    snapshot: &'a Snapshot,
+    base: &'a KeyPath,
+    /// The origins in the obeyed value at `base`.
+    alive: HashSet<Origin>,
+}
+
+impl Search<'_> {
+    fn in_layer(&self, layer: &Layer, found: &mut Vec<Candidate>) {
+        let composed = (!layer.parts().is_empty()).then(|| origins_in(layer.claims()));
+        for entry in layer.sources() {
+            let start = found.len();
+            for (path, value) in self.pieces(entry.value(), self.base) {
+                let fate = match &composed {
+                    Some(kept) if !kept.contains(&value.origin()) => {
+                        set_aside(entry).unwrap_or_else(|| lost_in_composition(layer, &path))
+                    }
+                    Some(_) => self.fate(layer, &path, value),
+                    None => set_aside(entry).unwrap_or_else(|| self.fate(layer, &path, value)),
+                };
+                found.push(self.candidate(entry, path, value, fate));
+            }
+            let dropped = Dropped::new(entry);
+            let aliases = self.snapshot.rules().aliases.iter();
+            let spellings = aliases
+                .filter_map(|(alias, key)| Some(alias.join(self.base.strip_prefix(&**key)?)));
+            for spelling in spellings.chain([self.base.clone()]) {
+                for (path, value) in self.pieces(entry.raw(), &spelling) {
+                    if let Some(fate) = dropped.fate(&path, value) {
+                        found.push(self.candidate(entry, path, value, fate));
+                    }
+                }
+            }
+            found[start..].sort_by_key(|candidate| candidate.value.origin().offset());
+        }
+    }
+
+    /// Adds the parts of the result that a pass moved here from another key, or made.
+    fn add_moved(&self, found: &mut Vec<Candidate>) {
+        let known: HashSet<_> = found.iter().map(|candidate| candidate.value.origin()).collect();
+        let counted = found.iter().any(|candidate| candidate.outcome.counts());
+        for (path, value) in self.pieces(Some(self.snapshot.obeyed()), self.base) {
+            let accounted = known.contains(&value.origin()) || counted && value.is_container();
+            if let Some(layer) = self.snapshot.layer_of(value.origin()).filter(|_| !accounted) {
+                let fate = self.fate(layer, &path, value);
+                found.push(self.candidate(layer, path, value, fate));
+            }
+        }
+    }
+
+    /// What `root` has at `key`, split as far as layers can mix: maps into values, and lists that
+    /// join into items. A scalar in place of a parent is a piece too.
+    fn pieces<'v>(&self, root: Option<&'v Value>, key: &KeyPath) -> Vec<(KeyPath, &'v Value)> {
+        let Some(root) = root else { return Vec::new() };
+        let Some(start) = root.at(key) else {
+            let parent = blocking_parent(root, key).filter(|parent| !parent.is_empty());
+            return parent
+                .and_then(|parent| root.at(&parent).map(|v| (parent, v)))
+                .into_iter()
+                .collect();
+        };
+        let mut pieces = Vec::new();
+        start.descend(key.clone(), |path, node| {
+            let is_item = path.len() > key.len() && matches!(path.last(), Some(Segment::Index(_)));
+            let splits = !node.is_leaf()
+                && !is_item
+                && (node.as_map().is_some()
+                    || self.snapshot.rules().merge_rule(path, node).joins_lists());
+            if !splits && !path.is_empty() {
+                pieces.push((path.clone(), node));
+            }
+            splits
+        });
+        pieces
+    }
+
+    /// The fate of a value that entered the merge.
+    fn fate(&self, layer: &Layer, path: &KeyPath, value: &Value) -> Fate {
+        let origin = value.origin();
+        let result = self.snapshot.obeyed().at(path);
+        let is_item = matches!(path.last(), Some(Segment::Index(_)));
+        let stands = match is_item {
+            true => self.alive.contains(&origin),
+            false => result.is_some_and(|result| result.origin() == origin),
+        };
+        if stands {
+            let outcome = match () {
+                () if self.snapshot.rules().pins(layer.name(), path) => Outcome::Pinned,
+                () if is_item
+                    || value.is_container() && result != Some(value) && value.is_leaf() =>
+                {
+                    Outcome::Merged
+                }
+                () => Outcome::Won,
+            };
+            return (outcome, None);
+        }
+        let name =
+            |winner: &Origin| self.snapshot.layer_of(*winner).map_or("another layer", Layer::name);
+        let (outcome, reason) = match self.snapshot.ledger().loss(origin) {
+            Some(Loss::Shadowed(winner)) => {
+                (Outcome::Shadowed, format!("{} overrides it", name(winner)))
+            }
+            Some(Loss::PinnedOver(pin)) => {
+                (Outcome::Shadowed, format!("{} pins this key", name(pin)))
+            }
+            Some(Loss::Duplicate(first)) => {
+                (Outcome::Duplicate, format!("already listed in {}", name(first)))
+            }
+            Some(Loss::Untrusted(why)) => (Outcome::Untrusted, why.to_string()),
+            Some(Loss::Ignored(why)) => (Outcome::Shadowed, (*why).to_owned()),
+            None if value.is_container() && value.is_leaf() => {
+                (Outcome::Merged, "an empty one clears nothing".to_owned())
+            }
+            None if self.alive.contains(&origin) => return (Outcome::Merged, None),
+            None => (Outcome::Shadowed, "moved or replaced after the merge".to_owned()),
+        };
+        (outcome, Some(reason))
+    }
+
+    fn candidate(&self, entry: &Layer, path: KeyPath, value: &Value, fate: Fate) -> Candidate {
+        Candidate {
+            path,
+            value: value.clone(),
+            layer: entry.name().to_owned(),
+            tier: entry.tier().map(str::to_owned),
+            location: self.snapshot.locate(value.origin()),
+            outcome: fate.0,
+            reason: fate.1,
+        }
+    }
+}
+
+/// The fate of every value in a layer that is not used.
+fn set_aside(entry: &Layer) -> Option<Fate> {
+    let reason = entry.reason().map(str::to_owned);
+    Some(match entry.status() {
+        Status::Loaded | Status::Empty => return None,
+        Status::Invalid => {
+            (Outcome::Invalid, reason.map(|why| format!("the whole file is ignored: {why}")))
+        }
+        Status::Displaced => (Outcome::Displaced, reason),
+        Status::Duplicate => (Outcome::Duplicate, reason),
+        Status::Absent | Status::Excluded | Status::Skipped => (Outcome::Excluded, reason),
+    })
+}
+
+/// The fate of a part's value that the composed layer lacks.
+fn lost_in_composition(layer: &Layer, path: &KeyPath) -> Fate {
+    let joined = layer.value().and_then(|value| value.at(path.parent())).and_then(Value::as_list);
+    let winner = layer.claims().and_then(|value| layer.locate(value.at(path)?.origin()));
+    match (joined, winner) {
+        (Some(_), _) => (Outcome::Duplicate, Some(format!("already listed in {}", layer.name()))),
+        (None, Some(winner)) => {
+            let name = winner.file().and_then(|file| file.file_name());
+            let name = name.map_or(winner.document().to_string(), |n| n.display().to_string());
+            (Outcome::Shadowed, Some(format!("{name} overrides it")))
+        }
+        (None, None) => {
+            (Outcome::Shadowed, Some(format!("left out when {} was put together", layer.name())))
+        }
+    }
+}
+
+/// Finds out which of a layer's parsed values its own passes took away, and why.
+struct Dropped<'a> {
+    entry: &'a Layer,
+    /// The origins in the layer's value now, then those that each reduction took, latest first.
+    stages: OnceCell<Vec<HashSet<Origin>>>,
+    /// A diagnostic with a cost for each key that has one at it (true) or below it (false).
+    causes: OnceCell<HashMap<&'a [Segment], (bool, &'a Diagnostic)>>,
+}
+
+impl<'a> Dropped<'a> {
+    fn new(entry: &'a Layer) -> Self {
+        Self { entry, stages: OnceCell::new(), causes: OnceCell::new() }
+    }
+
+    fn fate(&self, path: &KeyPath, value: &Value) -> Option<Fate> {
+        let reductions = || self.entry.reductions.iter().rev();
+        let stages = self.stages.get_or_init(|| {
+            let taken =
+                reductions().map(|r| &origins_in(Some(&r.before)) - &origins_in(Some(&r.after)));
+            [origins_in(self.entry.value())].into_iter().chain(taken).collect()
+        });
+        match stages.iter().position(|origins| origins.contains(&value.origin())) {
+            Some(0) => None,
+            Some(stage) => reductions().nth(stage - 1).map(|r| (r.outcome, Some(r.reason.clone()))),
+            None => Some(set_aside(self.entry).unwrap_or_else(|| {
+                let cause = self.cause(path).map(|cause| match cause.path == *path {
+                    true => cause.message.clone(),
+                    false => format!("{}: {}", cause.path, cause.message),
+                });
+                (
+                    Outcome::Invalid,
+                    Some(cause.unwrap_or_else(|| "dropped while loading".to_owned())),
+                )
+            })),
+        }
+    }
+
+    /// The diagnostic nearest to `path`: below it, at it, at a parent, or else beside it.
+    fn cause(&self, path: &KeyPath) -> Option<&'a Diagnostic> {
+        let causes = self.causes.get_or_init(|| {
+            let costly = || self.entry.diagnostics().filter(|diagnostic| diagnostic.cost.is_some());
+            let mut causes: HashMap<_, _> = costly().map(|d| (&d.path[..], (true, d))).collect();
+            for diagnostic in costly() {
+                for len in 1..diagnostic.path.len() {
+                    causes.entry(&diagnostic.path[..len]).or_insert((false, diagnostic));
+                }
+            }
+            causes
+        });
+        let nearest =
+            || (1..=path.len()).rev().filter_map(|len| Some((len, *causes.get(&path[..len])?)));
+        let enclosing = nearest().find(|&(len, (exact, _))| exact || len == path.len());
+        enclosing.or_else(|| nearest().next()).map(|(_, (_, diagnostic))| diagnostic)
+    }
+}

@@ -1,0 +1,190 @@
+//! The answer to "why does this key have this value?".
+
+use std::fmt;
+
+use crate::key::KeyPath;
+use crate::secrets::Secrets;
+use crate::tree::{Location, Origin, Value, printable};
+
+/// What became of a [`Candidate`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is the value.
+    Won,
+    /// It is part of the value.
+    Merged,
+    /// It is the value, and no other layer can change it.
+    Pinned,
+    /// Another value replaced it.
+    Shadowed,
+    /// The list already had it.
+    Duplicate,
+    /// Its layer is not obeyed for this key.
+    Untrusted,
+    /// It, or its file, is faulty.
+    Invalid,
+    /// A higher tier of policy is used in place of its own.
+    Displaced,
+    /// Its file is not read.
+    Excluded,
+}
+
+impl Outcome {
+    /// The word used in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Won => "won",
+            Self::Merged => "merged",
+            Self::Pinned => "pinned",
+            Self::Shadowed => "shadowed",
+            Self::Duplicate => "duplicate",
+            Self::Untrusted => "untrusted",
+            Self::Invalid => "invalid",
+            Self::Displaced => "displaced",
+            Self::Excluded => "excluded",
+        }
+    }
+
+    /// Whether the candidate is in the result.
+    pub fn counts(self) -> bool {
+        matches!(self, Self::Won | Self::Merged | Self::Pinned)
+    }
+}
+
+/// One value that some layer has for the key. A map gives one for each value in it, and a list that
+/// joins others one for each item.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Its key within its own layer.
+    pub path: KeyPath,
+    /// The value.
+    pub value: Value,
+    /// The name of its layer.
+    pub layer: String,
+    /// Its tier, in a policy.
+    pub tier: Option<String>,
+    /// Where it is written.
+    pub location: Option<Location>,
+    /// What became of it.
+    pub outcome: Outcome,
+    /// Why, if it lost.
+    pub reason: Option<String>,
+}
+
+/// One thing that a pass did to a value, such as expanding a variable in it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// What was done. It never quotes a secret.
+    pub text: String,
+    /// Where the new content came from. Filled in by [`Snapshot::explain`](crate::Snapshot::explain).
+    pub location: Option<Location>,
+    pub(crate) subject: Origin,
+    pub(crate) source: Origin,
+}
+
+impl Step {
+    /// A step taken on the value whose origin is `subject`.
+    pub fn new(subject: Origin, text: impl Into<String>) -> Self {
+        Self { text: text.into(), location: None, subject, source: Origin::UNKNOWN }
+    }
+
+    /// Says where the new content came from. The steps taken on that value are explained too.
+    #[must_use]
+    pub fn with_source(mut self, source: Origin) -> Self {
+        self.source = source;
+        self
+    }
+}
+
+/// A key's value and everything that had a say in it. `Display` masks secrets; the fields hold
+/// them until [`masked`](Self::masked) is called.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The key, with aliases replaced.
+    pub path: KeyPath,
+    /// Its effective value.
+    pub value: Option<Value>,
+    /// Its value under the trust rules.
+    pub obeyed: Option<Value>,
+    /// How layers combine here: `replace`, `deep`, `keyed`, `union`, `append` or `pinned`.
+    pub rule: &'static str,
+    /// The [names](crate::Trust::name) of the trust rules on this key.
+    pub trust: Vec<&'static str>,
+    /// Every candidate, lowest layer first.
+    pub candidates: Vec<Candidate>,
+    /// What passes did to the value, in order.
+    pub steps: Vec<Step>,
+    pub(crate) secrets: Secrets,
+}
+
+impl Explanation {
+    /// The same explanation with every secret masked.
+    #[must_use]
+    pub fn masked(mut self) -> Self {
+        let secrets = std::mem::replace(&mut self.secrets, Secrets::none());
+        for value in [&mut self.value, &mut self.obeyed].into_iter().flatten() {
+            *value = secrets.mask(&self.path, value);
+        }
+        // An item is judged with its neighbour, which may be the flag that names it a secret.
+        let mut previous: Option<(KeyPath, Value)> = None;
+        for candidate in &mut self.candidates {
+            let is_later_item = matches!(candidate.path.last(), Some(crate::Segment::Index(1..)));
+            let before = previous
+                .take()
+                .filter(|(path, _)| is_later_item && path.parent() == candidate.path.parent());
+            let masked =
+                secrets.mask_item(&candidate.path, &candidate.value, before.as_ref().map(|b| &b.1));
+            previous =
+                Some((candidate.path.clone(), std::mem::replace(&mut candidate.value, masked)));
+        }
+        self
+    }
+
+    /// The candidates in reading order: those that count, then the losers, highest layer first.
+    pub fn ranked(&self) -> Vec<&Candidate> {
+        let same_source = |a: &Candidate, b: &Candidate| {
+            let document = |c: &Candidate| c.location.as_ref().map(|at| at.document().id());
+            a.layer == b.layer && document(a) == document(b)
+        };
+        let losers = self.candidates.chunk_by(same_source).rev().flatten();
+        let counting = self.candidates.iter().filter(|candidate| candidate.outcome.counts());
+        counting.chain(losers.filter(|candidate| !candidate.outcome.counts())).collect()
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let this = self.clone().masked();
+        match &this.obeyed {
+            Some(value) => write!(f, "{} = {}", this.path, value.to_json())?,
+            None => write!(f, "{} is not set", this.path)?,
+        }
+        let describe = |candidate: &Candidate| match candidate.path.get(this.path.len()..) {
+            Some([] | [crate::Segment::Index(_)]) => candidate.value.to_json(),
+            _ => format!("{} = {}", candidate.path, candidate.value.to_json()),
+        };
+        let rows: Vec<_> = this.ranked().into_iter().map(|c| (c, describe(c))).collect();
+        let widest = |width: fn(&(&Candidate, String)) -> usize| rows.iter().map(width).max();
+        let outcomes = widest(|row| row.0.outcome.as_str().len()).unwrap_or(0);
+        let values = widest(|row| row.1.chars().count()).unwrap_or(0).min(48);
+        let layers = widest(|row| row.0.layer.chars().count()).unwrap_or(0);
+        for (candidate, value) in &rows {
+            let (outcome, layer) = (candidate.outcome.as_str(), printable(&candidate.layer));
+            write!(f, "\n  {outcome:outcomes$}  {value:values$}  {layer:layers$}")?;
+            candidate.location.iter().try_for_each(|location| write!(f, "  {location}"))?;
+            candidate
+                .reason
+                .iter()
+                .try_for_each(|reason| write!(f, "  ({})", printable(reason)))?;
+        }
+        for step in &this.steps {
+            write!(f, "\n  then: {}", printable(&step.text))?;
+            step.location.iter().try_for_each(|location| write!(f, "  {location}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,4 @@
+//! Typed values, through serde.
+
+pub(crate) mod mismatch;
+pub(crate) mod reader;

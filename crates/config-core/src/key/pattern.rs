@@ -1,0 +1,174 @@
+//! Key patterns, which rules are attached to.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::path::{Token, scan};
+use super::{KeyPath, Segment};
+use crate::error::Error;
+
+/// A set of keys, written like a dotted [`KeyPath`]. A bare `*` stands for one name or index, and
+/// `**` for any number of them, none included.
+///
+/// ```
+/// use config_core::{KeyPath, Pattern};
+///
+/// let pattern: Pattern = "**.servers.*".parse()?;
+/// assert!(pattern.matches(&KeyPath::dotted("eu.servers.a")));
+/// assert!(!pattern.matches(&KeyPath::dotted("servers")));
+/// # Ok::<(), config_core::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Pattern(Vec<Part>);
+
+#[derive(Clone, PartialEq, Eq)]
+enum Part {
+    Exact(Segment),
+    One,
+    Many,
+}
+
+impl Part {
+    fn admits(&self, segment: &Segment) -> bool {
+        match self {
+            Self::Exact(exact) => exact == segment || exact.as_name() == segment.as_name(),
+            Self::One | Self::Many => true,
+        }
+    }
+}
+
+impl Pattern {
+    /// Whether the key is in the set.
+    pub fn matches(&self, path: &[Segment]) -> bool {
+        // From the end, so that the usual `**.name` fails on its first comparison.
+        let (mut parts, mut path) = (self.0.as_slice(), path);
+        let mut retry: Option<(&[Part], &[Segment])> = None;
+        loop {
+            match (parts.split_last(), path.split_last()) {
+                (None, None) | (Some((Part::Many, [])), _) => return true,
+                (Some((Part::Many, before)), _) => {
+                    retry = Some((before, path));
+                    parts = before;
+                }
+                (Some((part, before)), Some((segment, parent))) if part.admits(segment) => {
+                    (parts, path) = (before, parent);
+                }
+                _ => {
+                    let Some((before, [shorter @ .., _])) = retry else { return false };
+                    retry = Some((before, shorter));
+                    (parts, path) = (before, shorter);
+                }
+            }
+        }
+    }
+
+    /// Whether the key is in the set or lies inside a key that is.
+    pub fn covers(&self, path: &[Segment]) -> bool {
+        (0..=path.len()).any(|len| self.matches(&path[..len]))
+    }
+
+    /// Whether a longer key that starts with `path` could be in the set.
+    pub(crate) fn may_match_below(&self, path: &[Segment]) -> bool {
+        for (part, segment) in self.0.iter().zip(path) {
+            if *part == Part::Many {
+                return true;
+            }
+            if !part.admits(segment) {
+                return false;
+            }
+        }
+        self.0.len() > path.len()
+    }
+
+    /// The segments before the first wildcard.
+    pub(crate) fn literal_prefix(&self) -> KeyPath {
+        self.0.iter().map_while(Part::exact).cloned().collect()
+    }
+
+    /// Whether `root` can hold a key of the set, judged by the segments before the first wildcard.
+    pub(crate) fn may_match_in(&self, root: &crate::Value) -> bool {
+        let mut exact = self.0.iter().map_while(Part::exact);
+        exact.try_fold(root, |node, segment| node.at(std::slice::from_ref(segment))).is_some()
+    }
+
+    /// The last segment that is no wildcard.
+    pub(crate) fn last_literal(&self) -> Option<&Segment> {
+        self.0.iter().rev().find_map(Part::exact)
+    }
+}
+
+impl Part {
+    fn exact(&self) -> Option<&Segment> {
+        if let Self::Exact(segment) = self { Some(segment) } else { None }
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut parts = Vec::new();
+        scan(text, |token| {
+            parts.push(match token {
+                Token::Bare("*") => Part::One,
+                Token::Bare("**") => Part::Many,
+                Token::Bare(name) => Part::Exact(name.into()),
+                Token::Exact(segment) => Part::Exact(segment),
+            });
+        })?;
+        Ok(Self(parts))
+    }
+}
+
+impl From<&KeyPath> for Pattern {
+    fn from(path: &KeyPath) -> Self {
+        Self(path.iter().cloned().map(Part::Exact).collect())
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let part = |part: &Part| match part {
+            Part::Exact(segment) => KeyPath::root().child(&*segment.as_name()).to_string(),
+            Part::One => "*".to_owned(),
+            Part::Many => "**".to_owned(),
+        };
+        f.pad(&self.0.iter().map(part).collect::<Vec<_>>().join("."))
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pattern({self})")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wildcards_match_by_segment() {
+        let cases = [
+            ("**", "", true),
+            ("**.x", "x", true),
+            ("**.x", "a.b.x", true),
+            ("**.x", "x.a", false),
+            ("a.*", "a[2]", true),
+            ("a[*].b", "a[2].b", true),
+            ("a.*", "a", false),
+            ("a.**.c", "a.c", true),
+            ("a.**.c.**", "a.b.c.c.d", true),
+            ("a.**.c", "b.a.c", false),
+            ("\"*\"", "a", false),
+        ];
+        for (pattern, key, expected) in cases {
+            let key: KeyPath = key.parse().unwrap();
+            assert_eq!(
+                pattern.parse::<Pattern>().unwrap().matches(&key),
+                expected,
+                "{pattern} {key}"
+            );
+        }
+    }
+}

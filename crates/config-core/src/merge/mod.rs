@@ -1,0 +1,10 @@
+//! How layers combine: merge rules, pins and trust.
+
+pub(crate) mod algebra;
+pub(crate) mod ledger;
+pub(crate) mod rules;
+pub(crate) mod trust;
+
+pub use algebra::Merge;
+pub use rules::Rules;
+pub use trust::{Claim, Hearing, Trust};

@@ -1,0 +1,210 @@
+//! Everything an app declares about its keys.
+
+use std::sync::OnceLock;
+
+use super::algebra::{merge, rule_for};
+use super::ledger::{Ledger, Loss};
+use super::{Merge, Trust};
+use crate::diagnostic::{Cost, Diagnostic};
+use crate::explain::Step;
+use crate::key::{KeyPath, Pattern, Segment};
+use crate::secrets::Secrets;
+use crate::snapshot::Layer;
+use crate::tree::Value;
+
+/// Merge rules, pins, trust rules, aliases and secrets, each by key.
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    merges: Vec<(Pattern, Merge)>,
+    pins: Vec<(Pattern, String)>,
+    enforced: Vec<(Pattern, Trust)>,
+    trust: Vec<(Pattern, Trust)>,
+    trust_table: Option<TrustTable>,
+    built_table: OnceLock<Vec<(Pattern, Trust)>>,
+    pub(crate) aliases: Vec<(KeyPath, KeyPath)>,
+    secrets: Secrets,
+}
+
+type TrustTable = fn() -> Vec<(Pattern, Trust)>;
+
+impl Rules {
+    /// No rules: maps merge by name, and anything else replaces.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Says how values combine at the keys of `pattern`.
+    pub fn merge(&mut self, pattern: Pattern, rule: Merge) -> &mut Self {
+        self.merges.push((pattern, rule));
+        self
+    }
+
+    /// After the merge, the value that `layer` has for a key of `pattern` replaces the merged one
+    /// exactly.
+    pub fn pin(&mut self, pattern: Pattern, layer: impl Into<String>) -> &mut Self {
+        self.pins.push((pattern, layer.into()));
+        self
+    }
+
+    /// Adds a rule that decides what is [obeyed](crate::Snapshot::obeyed). Rules apply in order.
+    pub fn trust(&mut self, pattern: Pattern, rule: Trust) -> &mut Self {
+        self.trust.push((pattern, rule));
+        self
+    }
+
+    /// Sets a table of further trust rules, built only if something asks what is obeyed.
+    pub fn trust_table(&mut self, build: fn() -> Vec<(Pattern, Trust)>) -> &mut Self {
+        self.trust_table = Some(build);
+        self.built_table = OnceLock::new();
+        self
+    }
+
+    /// Adds a trust rule that shapes the [effective](crate::Snapshot::effective) settings too.
+    pub fn enforce(&mut self, pattern: Pattern, rule: Trust) -> &mut Self {
+        self.enforced.push((pattern, rule));
+        self
+    }
+
+    /// In each layer, `alias` is another name for `canonical`. It counts only where the canonical
+    /// key is absent or null.
+    pub fn alias(&mut self, alias: KeyPath, canonical: KeyPath) -> &mut Self {
+        self.aliases.push((alias, canonical));
+        self
+    }
+
+    /// The keys that a rule, an alias or a declared secret names exactly, with repeats.
+    pub fn keys(&self) -> impl Iterator<Item = KeyPath> {
+        let patterns = (self.merges.iter().map(|(pattern, _)| pattern))
+            .chain(self.pins.iter().map(|(pattern, _)| pattern))
+            .chain(self.enforced.iter().chain(self.trust_rules()).map(|(pattern, _)| pattern))
+            .chain(&self.secrets.declared);
+        let exact =
+            |pattern: &Pattern| Some(pattern.literal_prefix()).filter(|key| pattern.matches(key));
+        let aliases = self.aliases.iter().flat_map(|(alias, key)| [alias.clone(), key.clone()]);
+        patterns.filter_map(exact).chain(aliases)
+    }
+
+    /// What counts as a secret.
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
+    }
+
+    /// What counts as a secret, to add to.
+    pub fn secrets_mut(&mut self) -> &mut Secrets {
+        &mut self.secrets
+    }
+
+    /// The key that `path` stands for once aliases are replaced.
+    pub fn canonical(&self, path: &[Segment]) -> KeyPath {
+        let renamed =
+            |(alias, key): &(KeyPath, KeyPath)| Some(key.join(path.strip_prefix(&**alias)?));
+        self.aliases.iter().find_map(renamed).unwrap_or_else(|| path.into())
+    }
+
+    /// The name under which one layer's unprocessed `settings` have a key: `path` itself, unless what
+    /// counts there is written under another of its names.
+    pub fn as_written(&self, path: &[Segment], settings: &Value) -> KeyPath {
+        let canonical = self.canonical(path);
+        let is_written = |key: &KeyPath| settings.at(key).is_some_and(|value| !value.is_null());
+        let written = |(alias, key): &(KeyPath, KeyPath)| {
+            let rest = canonical.strip_prefix(&**key)?;
+            Some([key, alias].into_iter().find(|name| is_written(name))?.join(rest))
+        };
+        self.aliases.iter().find_map(written).unwrap_or_else(|| path.into())
+    }
+
+    /// The rule by which a value like `sample` would meet another of its kind at `path`.
+    pub fn merge_rule(&self, path: &[Segment], sample: &Value) -> Merge {
+        rule_for(&self.merges, path, sample, sample)
+    }
+
+    /// Merges values, lowest first, by the merge rules alone: no pins and no trust.
+    pub fn combine<'a>(&self, values: impl IntoIterator<Item = &'a Value>) -> Value {
+        merge(&self.merges, values.into_iter().collect(), &mut Ledger::default())
+    }
+
+    /// Moves each alias in a layer to its canonical key.
+    pub fn apply_aliases(&self, layer: &mut Layer) {
+        for (alias, canonical) in &self.aliases {
+            let Some(root) = layer.value_mut() else { return };
+            let Some(value) = root.remove(alias) else { continue };
+            if root.at(canonical).is_none_or(Value::is_null) {
+                let step = Step::new(value.origin(), format!("written as {alias}, an alias"));
+                root.set(canonical, value);
+                layer.trace(step);
+            } else {
+                layer.report(
+                    Diagnostic::warning(
+                        "alias-ignored",
+                        format!("this file also sets {canonical}"),
+                    )
+                    .with_help(format!("move what you need into {canonical}"))
+                    .with_path(alias.clone())
+                    .with_cost(Cost::Key)
+                    .at(value.origin()),
+                );
+            }
+        }
+    }
+
+    pub(crate) fn has_trust(&self, layers: &[Layer]) -> bool {
+        !self.trust.is_empty()
+            || self.trust_table.is_some()
+            || layers.iter().any(|layer| layer.obeyed.is_some())
+    }
+
+    fn trust_rules(&self) -> impl Iterator<Item = &(Pattern, Trust)> {
+        let table = self.trust_table.map(|build| self.built_table.get_or_init(build));
+        self.trust.iter().chain(table.into_iter().flatten())
+    }
+
+    /// The trust rules that concern a key or a parent of it.
+    pub fn trust_for<'a>(&'a self, path: &'a [Segment]) -> impl Iterator<Item = &'a Trust> {
+        let all = self.enforced.iter().chain(self.trust_rules());
+        all.filter(|(pattern, _)| pattern.covers(path)).map(|(_, rule)| rule)
+    }
+
+    /// Whether `layer` pins a key or a parent of it.
+    pub(crate) fn pins(&self, layer: &str, path: &[Segment]) -> bool {
+        self.pins.iter().any(|(pattern, pinner)| pinner == layer && pattern.covers(path))
+    }
+
+    /// The plain cascade: enforced rules, merge, pins.
+    pub(crate) fn cascade(&self, layers: &[Layer]) -> Value {
+        self.resolve(layers, Layer::contribution, self.enforced.iter(), &mut Ledger::default()).0
+    }
+
+    /// The cascade of what the trust rules leave, and whether it can differ from the plain one.
+    pub(crate) fn obey(&self, layers: &[Layer], ledger: &mut Ledger) -> (Value, bool) {
+        let trust = self.enforced.iter().chain(self.trust_rules());
+        let (value, refused) = self.resolve(layers, Layer::claims, trust, ledger);
+        (value, refused || layers.iter().any(|layer| layer.obeyed.is_some()))
+    }
+
+    fn resolve<'a>(
+        &self,
+        layers: &[Layer],
+        settings: fn(&Layer) -> Option<&Value>,
+        trust: impl Iterator<Item = &'a (Pattern, Trust)>,
+        ledger: &mut Ledger,
+    ) -> (Value, bool) {
+        let mut values: Vec<_> = layers.iter().map(|l| settings(l).cloned()).collect();
+        let mut refused = false;
+        for (pattern, rule) in trust {
+            refused |= rule.apply(pattern, layers, &mut values, ledger);
+        }
+        let mut merged = merge(&self.merges, values.iter().flatten().collect(), ledger);
+        for (pattern, pinner) in &self.pins {
+            let own = layers.iter().zip(&values).filter(|(layer, _)| layer.name() == pinner);
+            for (path, pinned) in own.flat_map(|(_, v)| v).flat_map(|v| v.select(pattern)) {
+                let displaced = crate::merge::trust::blocking_parent(&merged, &path);
+                if let Some(loser) = merged.at(displaced.as_ref().unwrap_or(&path)) {
+                    ledger.record(loser, || Loss::PinnedOver(pinned.origin()));
+                }
+                ledger.restore(pinned);
+                merged.set(&path, pinned.clone());
+            }
+        }
+        (merged, refused)
+    }
+}

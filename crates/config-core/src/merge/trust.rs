@@ -1,0 +1,278 @@
+//! Trust rules: which layers' values are obeyed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::ledger::{Ledger, Loss};
+use crate::key::{KeyPath, Pattern};
+use crate::snapshot::Layer;
+use crate::tree::Value;
+
+/// A rule that refuses some layers' values for a key before the merge.
+///
+/// A refused layer cannot get round the rule by replacing a parent of the key with a scalar.
+///
+/// ```
+/// use config_core::Trust;
+///
+/// let never_from_a_repository = Trust::only(["user", "policy"]);
+/// let locked = Trust::only(["policy"]).when_set("policy", "lockPlugins");
+/// let any_layer_can_opt_out = Trust::sticky(false);
+/// let project_may_tighten = Trust::tighten(["allow", "ask", "deny"], ["project"]);
+/// ```
+#[derive(Clone)]
+pub struct Trust {
+    name: &'static str,
+    judge: Arc<Judge>,
+}
+
+type Judge = dyn Fn(&Claim<'_>, &Hearing<'_>) -> Option<String> + Send + Sync;
+
+/// One layer's value for a key.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Claim<'a> {
+    /// The layer.
+    pub layer: &'a Layer,
+    /// Its value; null if it replaces a parent of the key by a scalar.
+    pub value: &'a Value,
+    /// The layer's place in the stack, from 0 for the lowest.
+    pub rank: usize,
+}
+
+/// What a [custom](Trust::custom) rule can see besides the claim it judges.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Hearing<'a> {
+    /// Every claim on this key that earlier rules left, lowest first, the one being judged included.
+    pub claims: &'a [Claim<'a>],
+    /// Every layer, lowest first.
+    pub layers: &'a [Layer],
+}
+
+fn owned(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    names.into_iter().map(Into::into).collect()
+}
+
+fn is_among(names: &[String], name: &str) -> bool {
+    names.iter().any(|candidate| candidate == name)
+}
+
+/// Whether `claimed` is `named`, or is a variable's text that will be read as that.
+fn means(claimed: &Value, named: &Value) -> bool {
+    let spells = || match (named.as_bool(), named.as_f64()) {
+        (Some(flag), _) => claimed.extract::<bool>().is_ok_and(|read| read == flag),
+        (_, Some(number)) => claimed.extract::<f64>().is_ok_and(|read| read == number),
+        _ => false,
+    };
+    claimed == named || claimed.is_untyped() && spells()
+}
+
+impl Trust {
+    /// A rule called `name` whose `judge` returns why a claim is refused, or `None` to let it stand.
+    pub fn custom(
+        name: &'static str,
+        judge: impl Fn(&Claim<'_>, &Hearing<'_>) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, judge: Arc::new(judge) }
+    }
+
+    /// The key is read from these layers alone.
+    pub fn only(layers: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let layers = owned(layers);
+        Self::custom("only", move |claim, _| {
+            (!is_among(&layers, claim.layer.name()))
+                .then(|| format!("read only from {}", layers.join(", ")))
+        })
+    }
+
+    /// The key is read from these tiers of policy alone.
+    pub fn only_tiers(tiers: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let tiers = owned(tiers);
+        Self::custom("only", move |claim, _| {
+            let tier = claim.layer.layer_of(claim.value.origin()).unwrap_or(claim.layer).tier();
+            (!tier.is_some_and(|tier| is_among(&tiers, tier)))
+                .then(|| format!("read only from these policy tiers: {}", tiers.join(", ")))
+        })
+    }
+
+    /// The highest layer gives the whole value, even a map or a list that would otherwise merge.
+    pub fn highest() -> Self {
+        Self::custom("highest", |claim, hearing| {
+            let highest = hearing.claims.last()?;
+            (highest.rank != claim.rank)
+                .then(|| format!("the whole value comes from {}", highest.layer.name()))
+        })
+    }
+
+    /// If any layer has this value, it wins, even over policy.
+    pub fn sticky(value: impl Into<Value>) -> Self {
+        let value = value.into();
+        let name = if value.as_bool() == Some(true) { "any-true" } else { "sticky" };
+        Self::custom(name, move |claim, hearing| {
+            let holder = hearing.claims.iter().find(|other| means(other.value, &value))?;
+            (!means(claim.value, &value)).then(|| {
+                format!("{} in any layer wins, and {} has it", value.to_json(), holder.layer.name())
+            })
+        })
+    }
+
+    /// The strictest value in any layer wins. `order` runs from loosest to strictest.
+    pub fn strictest(order: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+        let order: Vec<Value> = order.into_iter().map(Into::into).collect();
+        Self::custom("strictest", move |claim, hearing| {
+            let level =
+                |claim: &Claim<'_>| order.iter().position(|value| means(claim.value, value));
+            let stricter = hearing.claims.iter().find(|other| level(other) > level(claim))?;
+            Some(format!("the strictest value wins, and {} is stricter", stricter.layer.name()))
+        })
+    }
+
+    /// The named layers may only tighten what the others set, and can do so even over policy.
+    /// `order` runs from loosest to strictest; those layers never set the loosest value.
+    pub fn tighten(
+        order: impl IntoIterator<Item = impl Into<Value>>,
+        layers: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let order: Vec<Value> = order.into_iter().map(Into::into).collect();
+        let layers = owned(layers);
+        Self::custom("tighten-only", move |claim, hearing| {
+            let level = |c: &Claim<'_>| order.iter().position(|v| means(c.value, v)).unwrap_or(0);
+            let limited = |c: &&Claim<'_>| is_among(&layers, c.layer.name());
+            let base = hearing.claims.iter().rfind(|c| !limited(c)).map_or(0, level);
+            let strictest = hearing.claims.iter().filter(limited).max_by_key(|c| level(c));
+            match strictest.filter(|c| level(c) > base) {
+                Some(winner) if winner.rank == claim.rank => None,
+                Some(winner) => Some(format!("{} tightens this setting", winner.layer.name())),
+                None => limited(&claim)
+                    .then(|| format!("{} may only tighten this setting", claim.layer.name())),
+            }
+        })
+    }
+
+    /// Makes the rule a lock: it holds only while `layer` sets the dotted `key` to true.
+    #[must_use]
+    pub fn when_set(self, layer: impl Into<String>, key: impl Into<String>) -> Self {
+        let (layer, key) = (layer.into(), key.into());
+        self.when(format!("{layer} sets {key}"), move |layers| {
+            let named = layers.iter().filter(|candidate| candidate.name() == layer);
+            named.filter_map(|l| l.claims()?.find(&key)?.as_bool()).next_back() == Some(true)
+        })
+    }
+
+    /// Makes the rule hold only while `condition` does. `because` says so in a refusal.
+    #[must_use]
+    pub fn when(
+        self,
+        because: impl Into<String>,
+        condition: impl Fn(&[Layer]) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let because = because.into();
+        Self::custom("lock", move |claim, hearing| {
+            let refusal = (self.judge)(claim, hearing).filter(|_| condition(hearing.layers))?;
+            Some(format!("{refusal}, because {because}"))
+        })
+    }
+
+    /// Limits the rule to the values that `concerns` picks.
+    #[must_use]
+    pub fn for_values(self, concerns: impl Fn(&Value) -> bool + Send + Sync + 'static) -> Self {
+        Self::custom(self.name, move |claim, hearing| {
+            concerns(claim.value).then(|| (self.judge)(claim, hearing))?
+        })
+    }
+
+    /// Gives the rule another word in explanations.
+    #[must_use]
+    pub fn named(mut self, name: &'static str) -> Self {
+        self.name = name;
+        self
+    }
+
+    /// The rule's word in explanations, such as `tighten-only`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Takes the refused values out of `values`, which holds each layer's contribution. Returns
+    /// whether any went.
+    pub(crate) fn apply(
+        &self,
+        pattern: &Pattern,
+        layers: &[Layer],
+        values: &mut [Option<Value>],
+        ledger: &mut Ledger,
+    ) -> bool {
+        if !values.iter().flatten().any(|root| pattern.may_match_in(root)) {
+            return false;
+        }
+        let null = Value::null();
+        let found: Vec<_> = values.iter().map(|v| v.as_ref().map(|v| v.select(pattern))).collect();
+        let mut by_key: HashMap<&KeyPath, Vec<Claim<'_>>> = HashMap::default();
+        for (rank, matches) in found.iter().enumerate() {
+            for (path, value) in matches.iter().flatten() {
+                by_key.entry(path).or_default().push(Claim { layer: &layers[rank], value, rank });
+            }
+        }
+        let mut refusals: HashMap<(usize, &KeyPath), Arc<str>> = HashMap::default();
+        let mut scalar_parents = Vec::new();
+        for (path, claims) in by_key {
+            let hearing = Hearing { claims: &claims, layers };
+            for claim in &claims {
+                let refusal = (self.judge)(claim, &hearing);
+                refusals.extend(refusal.map(|why| ((claim.rank, path), why.into())));
+            }
+            for (rank, root) in values.iter().enumerate().skip(claims[0].rank) {
+                let Some(parent) = root.as_ref().and_then(|r| blocking_parent(r, path)) else {
+                    continue;
+                };
+                let claim = Claim { layer: &layers[rank], value: &null, rank };
+                let mut claims = claims.clone();
+                claims.insert(claims.partition_point(|other| other.rank < rank), claim);
+                let refusal = (self.judge)(&claim, &Hearing { claims: &claims, layers });
+                scalar_parents.extend(refusal.map(|why| (rank, parent, Arc::<str>::from(why))));
+            }
+        }
+        let mut refused = vec![Vec::new(); values.len()];
+        for (rank, matches) in found.iter().enumerate() {
+            for (path, value) in matches.iter().flatten() {
+                if let Some(why) = refusals.get(&(rank, path)) {
+                    ledger.record(value, || Loss::Untrusted(why.clone()));
+                    refused[rank].push(path.clone());
+                }
+            }
+        }
+        let any = !refusals.is_empty() || !scalar_parents.is_empty();
+        for (root, paths) in values.iter_mut().zip(refused) {
+            root.iter_mut().for_each(|root| root.remove_all(&paths));
+        }
+        for (rank, parent, why) in scalar_parents {
+            if let Some(value) = values[rank].as_mut().and_then(|root| root.remove(&parent)) {
+                ledger.record(&value, || Loss::Untrusted(why));
+            }
+        }
+        any
+    }
+}
+
+/// The parent of `path` at which `root` has something that would wipe out the key: a scalar, or a
+/// list where the key goes on with a name.
+pub(crate) fn blocking_parent(root: &Value, path: &KeyPath) -> Option<KeyPath> {
+    let mut node = root;
+    for (depth, segment) in path.iter().enumerate() {
+        let is_index = matches!(segment, crate::Segment::Index(_));
+        if node.as_map().is_none() && !(is_index && node.as_list().is_some()) {
+            return Some(path[..depth].into());
+        }
+        node = node.at(std::slice::from_ref(segment)).filter(|_| !is_index)?;
+    }
+    None
+}
+
+impl fmt::Debug for Trust {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Trust({})", self.name)
+    }
+}

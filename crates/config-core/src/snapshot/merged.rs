@@ -1,0 +1,298 @@
+//! Merged settings: first a draft that passes may change, then an immutable snapshot.
+
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+
+use super::Layer;
+use super::late_keys::{Corrected, Guesses};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, ErrorKind};
+use crate::explain::{Explanation, Step};
+use crate::key::{KeyPath, ToKey};
+use crate::merge::Rules;
+use crate::merge::ledger::Ledger;
+use crate::secrets::Secrets;
+use crate::tree::{Document, Location, Origin, Value, closest};
+
+/// Merged settings that a final pass may still change.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    layers: Vec<Layer>,
+    rules: Arc<Rules>,
+    value: Value,
+    /// Holds the diagnostics, steps and documents that passes add.
+    extras: Layer,
+}
+
+impl Draft {
+    /// Merges `layers`, lowest first.
+    pub fn new(layers: Vec<Layer>, rules: Arc<Rules>) -> Self {
+        let value = rules.cascade(&layers);
+        Self { layers, rules, value, extras: Layer::absent("") }
+    }
+
+    /// The merged settings.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// The merged settings, to change.
+    pub fn value_mut(&mut self) -> &mut Value {
+        &mut self.value
+    }
+
+    /// The layers, lowest first.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// The app's rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Merges one more layer on top, for a source that must see the others merged first. Pins and
+    /// trust rules do not restrain it.
+    pub fn overlay(&mut self, layer: Layer) {
+        self.value = self.rules.combine([&self.value].into_iter().chain(layer.contribution()));
+        self.layers.push(layer);
+    }
+
+    /// Keeps a document that a pass's values or steps point into.
+    pub fn attach(&mut self, document: Document) {
+        self.extras.attach(document);
+    }
+
+    /// Records how a pass rewrote a value, for its explanation.
+    pub fn trace(&mut self, step: Step) {
+        self.extras.trace(step);
+    }
+
+    /// Records a problem.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        let diagnostic = self.place(diagnostic);
+        self.extras.diagnostics_mut().push(diagnostic);
+    }
+
+    /// Fills in a diagnostic's layer and location from its origin.
+    pub fn place(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        match self.layers.iter().find(|layer| layer.layer_of(diagnostic.origin()).is_some()) {
+            Some(layer) => layer.place(diagnostic),
+            None => {
+                let found = self.extras.locate(diagnostic.origin());
+                diagnostic.location = diagnostic.location.or(found);
+                diagnostic
+            }
+        }
+    }
+
+    /// The snapshot of the draft as it is.
+    pub fn finish(self) -> Snapshot {
+        Snapshot::of(self, OnceLock::new())
+    }
+
+    /// Runs `passes` and takes the snapshot. If trust rules refuse something, `passes` runs a second
+    /// time, on the settings that are obeyed.
+    pub fn finish_with(
+        mut self,
+        passes: impl Fn(&mut Draft) -> Result<(), Error>,
+    ) -> Result<Snapshot, Error> {
+        let mut obeyed = None;
+        if self.rules.has_trust(&self.layers)
+            && let (value, true) = self.rules.obey(&self.layers, &mut Ledger::default())
+        {
+            let mut trusted = Self { value, ..self.clone() };
+            passes(&mut trusted)?;
+            let added = trusted.layers[self.layers.len()..].iter().chain([&trusted.extras]);
+            added.flat_map(Layer::documents).for_each(|document| self.attach(document.clone()));
+            obeyed = Some(trusted.value);
+        }
+        passes(&mut self)?;
+        let obeyed = obeyed.unwrap_or_else(|| self.value.clone());
+        Ok(Snapshot::of(self, obeyed.into()))
+    }
+}
+
+/// Merged settings with everything needed to explain them. Immutable and cheap to clone.
+///
+/// [`effective`](Self::effective) is the plain cascade of the layers. [`obeyed`](Self::obeyed) is
+/// what is left under the trust rules, and is what [`get`](Self::get), [`value`](Self::value) and
+/// [`extract`](Self::extract) read. Without trust rules the two are the same.
+#[derive(Clone, Debug)]
+pub struct Snapshot(Arc<Frozen>);
+
+#[derive(Debug)]
+struct Frozen {
+    draft: Draft,
+    obeyed: OnceLock<Value>,
+    ledger: OnceLock<Ledger>,
+    /// `None` if no layer has guessed at a key.
+    corrected: Option<Corrected>,
+    /// For each document, its layer's position, its part's, and the document.
+    documents: OnceLock<HashMap<u32, (usize, usize, Document)>>,
+}
+
+impl Snapshot {
+    /// Merges `layers`, lowest first.
+    pub fn new(layers: Vec<Layer>, rules: impl Into<Arc<Rules>>) -> Self {
+        Draft::new(layers, rules.into()).finish()
+    }
+
+    fn of(draft: Draft, obeyed: OnceLock<Value>) -> Self {
+        let guessed = draft.layers.iter().any(|layer| layer.detail::<Guesses>().is_some());
+        Self(Arc::new(Frozen {
+            corrected: guessed.then(Corrected::default),
+            draft,
+            obeyed,
+            ledger: OnceLock::new(),
+            documents: OnceLock::new(),
+        }))
+    }
+
+    /// The plain cascade of the layers.
+    pub fn effective(&self) -> &Value {
+        &self.0.draft.value
+    }
+
+    /// The settings that count under the trust rules.
+    pub fn obeyed(&self) -> &Value {
+        if !self.rules().has_trust(self.layers()) {
+            return self.effective();
+        }
+        self.0.obeyed.get_or_init(|| self.rules().obey(self.layers(), &mut Ledger::default()).0)
+    }
+
+    /// The obeyed value of a key, or a [`NotSet`](ErrorKind::NotSet) error.
+    pub fn value(&self, key: impl ToKey) -> Result<&Value, Error> {
+        let key = key.to_key()?;
+        self.knowing_key(&key)?.lookup(&key).ok_or_else(|| self.not_set(&key))
+    }
+
+    pub(crate) fn lookup(&self, key: &KeyPath) -> Option<&Value> {
+        self.obeyed().at(key).or_else(|| self.obeyed().at(&self.rules().canonical(key)))
+    }
+
+    /// The value of a key, every candidate for it, and what became of each. A key that is not set is
+    /// explained too.
+    pub fn explain(&self, key: impl ToKey) -> Result<Explanation, Error> {
+        let key = key.to_key()?;
+        Ok(crate::explain::candidates::explain(self.knowing_key(&key)?, &key))
+    }
+
+    /// The error for a key that is not set, with a near key that is, or that is set and not obeyed.
+    pub fn not_set(&self, key: &KeyPath) -> Error {
+        let mut diagnostic = Diagnostic::error("not-set", "not set").with_path(key.clone());
+        if self.effective().at(key).is_some() && self.obeyed().at(key).is_none() {
+            diagnostic.message = "set, but not obeyed".to_owned();
+            diagnostic.help = Some("`explain` names the trust rule".to_owned());
+        } else {
+            let near = self.near(key).map(|near| near.for_shell());
+            diagnostic.help = near.map(|near| format!("did you mean {near}?"));
+        }
+        Error::from_diagnostic(ErrorKind::NotSet, diagnostic)
+    }
+
+    /// A key that is set, and of which `key` splits a dotted name, is a misspelling, or skips a level.
+    fn near(&self, key: &KeyPath) -> Option<KeyPath> {
+        let known = (0..key.len()).take_while(|&len| self.effective().at(&key[..=len]).is_some());
+        let (parent, rest) = key.split_at(known.count());
+        let (map, parent) = (self.effective().at(parent)?, KeyPath::from(parent));
+        let typed = rest.first()?.as_name();
+        let joined = || {
+            let mut name = typed.to_string();
+            (1..rest.len()).find_map(|last| {
+                name.extend([".", &rest[last].as_name()]);
+                map.get(&name).map(|_| parent.child(name.as_str()).join(&rest[last + 1..]))
+            })
+        };
+        let respelled = || {
+            let name = closest(&typed, map.entries().map(|entry| entry.0))?;
+            Some(parent.child(name).join(&rest[1..]))
+        };
+        let deeper = || {
+            let (name, _) = map.entries().find(|(_, inner)| inner.at(rest).is_some())?;
+            Some(parent.child(name).join(rest))
+        };
+        joined().or_else(respelled).or_else(deeper)
+    }
+
+    /// The layers as they were merged, lowest first, unused ones included.
+    pub fn layers(&self) -> &[Layer] {
+        &self.0.draft.layers
+    }
+
+    /// Every place that was looked at, lowest first: the layers, with a composed one's parts in its
+    /// place.
+    pub fn sources(&self) -> impl Iterator<Item = &Layer> {
+        self.layers().iter().flat_map(Layer::sources)
+    }
+
+    /// Every problem met, in the order of the layers.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.layers().iter().chain([self.extras()]).flat_map(Layer::diagnostics)
+    }
+
+    /// The app's rules.
+    pub fn rules(&self) -> &Rules {
+        &self.0.draft.rules
+    }
+
+    /// What counts as a secret.
+    pub fn secrets(&self) -> &Secrets {
+        self.rules().secrets()
+    }
+
+    /// The file, line and column of an origin.
+    pub fn locate(&self, origin: Origin) -> Option<Location> {
+        self.holder(origin).map(|(.., document)| Location::new(document, origin.offset()))
+    }
+
+    /// The layer, or the part of a composed one, that an origin lies in.
+    pub fn layer_of(&self, origin: Origin) -> Option<&Layer> {
+        let &(layer, part, _) = self.holder(origin)?;
+        let layer = self.layers().get(layer)?;
+        Some(layer.parts().get(part).unwrap_or(layer))
+    }
+
+    /// Fills in a diagnostic's layer and location from its origin.
+    pub fn place(&self, diagnostic: Diagnostic) -> Diagnostic {
+        self.0.draft.place(diagnostic)
+    }
+
+    fn holder(&self, origin: Origin) -> Option<&(usize, usize, Document)> {
+        let documents = self.0.documents.get_or_init(|| {
+            let mut documents = HashMap::default();
+            for (position, layer) in self.layers().iter().chain([self.extras()]).enumerate() {
+                for (part, holder) in layer.parts().iter().chain([layer]).enumerate() {
+                    for document in holder.documents() {
+                        documents.entry(document.id()).or_insert((
+                            position,
+                            part,
+                            document.clone(),
+                        ));
+                    }
+                }
+            }
+            documents
+        });
+        documents.get(&origin.document())
+    }
+
+    pub(crate) fn corrected(&self) -> Option<&Corrected> {
+        self.0.corrected.as_ref()
+    }
+
+    pub(crate) fn extras(&self) -> &Layer {
+        &self.0.draft.extras
+    }
+
+    /// Replays the merge, once, with a ledger that records.
+    pub(crate) fn ledger(&self) -> &Ledger {
+        self.0.ledger.get_or_init(|| {
+            let mut ledger = Ledger::recording();
+            self.rules().obey(self.layers(), &mut ledger);
+            ledger
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! The differences between two trees.
+
+use super::Value;
+use crate::key::KeyPath;
+
+/// One key whose value differs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The key.
+    pub path: KeyPath,
+    /// The old value; `None` if the key is new.
+    pub before: Option<Value>,
+    /// The new value; `None` if the key is gone.
+    pub after: Option<Value>,
+}
+
+impl Value {
+    /// The keys that differ from this tree to `after`. Maps are compared name by name, also where
+    /// only one side has the map; a list is one value.
+    pub fn diff(&self, after: &Value) -> Vec<Change> {
+        let mut changes = Vec::new();
+        let mut path = KeyPath::root();
+        let mut pending = vec![(0, None, Some(self), Some(after))];
+        while let Some((depth, name, before, after)) = pending.pop() {
+            path.truncate(depth);
+            path.extend(name.map(|name: &str| name.into()));
+            let splits = |side: Option<&Value>| side.is_none_or(|value| value.as_map().is_some());
+            let has_entries = before.into_iter().chain(after).any(|value| !value.is_leaf());
+            if before.zip(after).is_some_and(|(before, after)| before.shares(after)) {
+                continue;
+            }
+            if splits(before) && splits(after) && has_entries {
+                let gone = before.into_iter().flat_map(Value::entries);
+                let gone = gone.filter(|(name, _)| after.and_then(|map| map.get(name)).is_none());
+                let start = pending.len();
+                pending.extend(after.into_iter().flat_map(Value::entries).chain(gone).map(
+                    |(name, _)| {
+                        (
+                            path.len(),
+                            Some(name),
+                            before.and_then(|m| m.get(name)),
+                            after.and_then(|m| m.get(name)),
+                        )
+                    },
+                ));
+                pending[start..].reverse();
+            } else if before != after {
+                changes.push(Change {
+                    path: path.clone(),
+                    before: before.cloned(),
+                    after: after.cloned(),
+                });
+            }
+        }
+        changes
+    }
+}

@@ -1,0 +1,156 @@
+//! Reaching into a tree by key or pattern, and visiting all of it.
+
+use super::value::Repr;
+use super::{Value, View};
+use crate::key::{KeyPath, Pattern, Segment};
+
+impl Value {
+    fn child(&self, segment: &Segment) -> Option<&Value> {
+        match self.view() {
+            View::Map(map) => map.get(&segment.as_name()),
+            View::List(items) => items.get(segment.as_index()?),
+            _ => None,
+        }
+    }
+
+    fn child_mut(&mut self, segment: &Segment) -> Option<&mut Value> {
+        self.child(segment)?;
+        match self.repr {
+            Repr::Map(_) => self.as_map_mut()?.get_mut(&segment.as_name()),
+            _ => self.as_list_mut()?.get_mut(segment.as_index()?),
+        }
+    }
+
+    /// The value at a key. A name of digits indexes a list.
+    pub fn at(&self, path: &[Segment]) -> Option<&Value> {
+        path.iter().try_fold(self, Value::child)
+    }
+
+    /// The value at a key, to change. Nothing is copied if there is none.
+    pub fn at_mut(&mut self, path: &[Segment]) -> Option<&mut Value> {
+        self.at(path)?;
+        path.iter().try_fold(self, Value::child_mut)
+    }
+
+    /// Sets the value at a key. A missing parent, or one that cannot hold the next segment, becomes
+    /// a map with the origin of `value`.
+    pub fn set(&mut self, path: &[Segment], value: Value) {
+        let origin = value.origin();
+        let mut node = self;
+        for segment in path {
+            if node.child(segment).is_none() {
+                if node.as_map().is_none() {
+                    *node = Value::empty_map().with_origin(origin);
+                }
+                let map = node.as_map_mut().expect("it was just made a map");
+                map.insert(&*segment.as_name(), Value::null().with_origin(origin));
+            }
+            node = node.child_mut(segment).expect("it was just inserted");
+        }
+        *node = value;
+    }
+
+    /// Takes out the value at a key. Its parent stays, even if empty.
+    pub fn remove(&mut self, path: &[Segment]) -> Option<Value> {
+        self.at(path)?;
+        let (last, parent) = path.split_last()?;
+        let parent = self.at_mut(parent)?;
+        match parent.as_map_mut() {
+            Some(map) => map.remove(&last.as_name()),
+            None => Some(parent.as_list_mut()?.remove(last.as_index()?)),
+        }
+    }
+
+    /// Takes out many values in linear time. `paths` are in the order in which [`walk`](Self::walk)
+    /// meets them, with indexes as they are before any removal.
+    pub fn remove_all(&mut self, paths: &[KeyPath]) {
+        for siblings in paths.chunk_by(|a, b| a.parent() == b.parent()).rev() {
+            let Some(parent) = self.at_mut(siblings[0].parent()) else { continue };
+            let mut doomed = siblings.iter().filter_map(|path| path.last()).peekable();
+            if let Some(map) = parent.as_map_mut() {
+                map.retain(|name, _| doomed.next_if(|next| next.as_name() == name).is_none());
+            } else if let Some(items) = parent.as_list_mut() {
+                let mut indexes = 0..;
+                items.retain(|_| {
+                    let index = indexes.next();
+                    doomed.next_if(|next| next.as_index() == index).is_none()
+                });
+            }
+        }
+    }
+
+    /// Visits every node, a parent before its children, in the order in which they are written.
+    pub fn walk<'a>(&'a self, mut visit: impl FnMut(&KeyPath, &'a Value)) {
+        self.descend(KeyPath::root(), |path, node| {
+            visit(path, node);
+            true
+        });
+    }
+
+    /// Like [`walk`](Self::walk) for a value that stands at `base`, but enters a container only if
+    /// `visit` returns true.
+    pub fn descend<'a>(
+        &'a self,
+        base: KeyPath,
+        mut visit: impl FnMut(&KeyPath, &'a Value) -> bool,
+    ) {
+        let mut path = base;
+        let mut pending = vec![(path.len(), None, self)];
+        while let Some((depth, segment, node)) = pending.pop() {
+            path.truncate(depth);
+            path.extend(segment);
+            if !visit(&path, node) {
+                continue;
+            }
+            let depth = path.len();
+            match node.view() {
+                View::List(items) => pending.extend(
+                    items.iter().enumerate().rev().map(|(at, item)| (depth, Some(at.into()), item)),
+                ),
+                View::Map(map) => {
+                    pending.extend(map.entries.iter().rev().map(|entry| {
+                        (depth, Some(Segment::Name(entry.name.clone())), &entry.value)
+                    }))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Like [`walk`](Self::walk), to change nodes. The children of a replaced node are visited.
+    /// This copies every shared container.
+    pub fn walk_mut(&mut self, mut visit: impl FnMut(&KeyPath, &mut Value)) {
+        let mut path = KeyPath::root();
+        let mut pending = vec![(0, None, self)];
+        while let Some((depth, segment, node)) = pending.pop() {
+            path.truncate(depth);
+            path.extend(segment);
+            visit(&path, node);
+            let depth = path.len();
+            if node.as_list().is_some() {
+                let items = node.as_list_mut().expect("it is a list").iter_mut().enumerate();
+                pending.extend(items.rev().map(|(at, item)| (depth, Some(at.into()), item)));
+            } else if let Some(map) = node.as_map_mut() {
+                pending.extend(map.entries_mut().iter_mut().rev().map(|entry| {
+                    (depth, Some(Segment::Name(entry.name.clone())), &mut entry.value)
+                }));
+            }
+        }
+    }
+
+    /// The values whose keys match a pattern, in the order in which they are written.
+    pub fn select(&self, pattern: &Pattern) -> Vec<(KeyPath, &Value)> {
+        let base = pattern.literal_prefix();
+        let mut found = Vec::new();
+        if let Some(start) = self.at(&base) {
+            start.descend(base, |path, node| {
+                let matched = pattern.matches(path);
+                if matched {
+                    found.push((path.clone(), node));
+                }
+                !matched && pattern.may_match_below(path)
+            });
+        }
+        found
+    }
+}

@@ -1,0 +1,8 @@
+//! What is done to a policy once the winning tier is known.
+
+pub(crate) mod across;
+pub(crate) mod helper;
+pub(crate) mod merged;
+pub(crate) mod slice;
+pub(crate) mod stand_in;
+pub(crate) mod variables;

@@ -1,0 +1,66 @@
+//! Files as something other than the disk has them.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use config_core::{Error, Layer};
+
+use super::Host;
+
+/// Answers a [`Host`]'s questions about files in place of the disk. A live store uses one to hold
+/// each file at the content that it has accepted.
+pub trait FileView: Send + Sync {
+    /// Stands for [`Host::read_bytes`]. The caller refuses more than `limit` bytes.
+    fn read(&self, path: &Path, limit: u64) -> Result<Option<Vec<u8>>, Error>;
+
+    /// Stands for [`Host::exists`].
+    fn exists(&self, path: &Path) -> bool;
+
+    /// Stands for [`Host::is_file`].
+    fn is_file(&self, path: &Path) -> bool;
+
+    /// Stands for [`Host::list`].
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+
+    /// What `parse` gives. It stays the same for one `reader` while the file does, so a view may
+    /// keep it.
+    fn parsed(
+        &self,
+        _path: &Path,
+        _reader: &str,
+        parse: &dyn Fn() -> Result<Option<Layer>, Error>,
+    ) -> Result<Option<Layer>, Error> {
+        parse()
+    }
+}
+
+impl Host {
+    /// Whether something is at `path`, links followed and pretended files included. A loop of links
+    /// counts, so that reading it is refused rather than passed over.
+    pub fn exists(&self, path: &Path) -> bool {
+        let on_disk = || path.try_exists().unwrap_or_else(|_| path.is_symlink());
+        let real = || self.view().map_or_else(on_disk, |view| view.exists(path));
+        self.pretended(path).map_or_else(real, |bytes| bytes.is_some())
+    }
+
+    /// Whether what [exists](Self::exists) at `path` is a regular file.
+    pub fn is_file(&self, path: &Path) -> bool {
+        let real = || self.view().map_or_else(|| path.is_file(), |view| view.is_file(path));
+        self.pretended(path).map_or_else(real, |bytes| bytes.is_some())
+    }
+
+    /// Whether what [exists](Self::exists) at `path` is a folder.
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.exists(path) && path.is_dir()
+    }
+
+    /// The paths of a folder's entries, sorted.
+    pub fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut entries = match self.view() {
+            Some(view) => view.list(folder)?,
+            None => fs::read_dir(folder)?.map(|e| Ok(e?.path())).collect::<io::Result<_>>()?,
+        };
+        entries.sort();
+        Ok(entries)
+    }
+}

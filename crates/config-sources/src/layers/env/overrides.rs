@@ -1,0 +1,103 @@
+//! Settings given on the command line.
+
+use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Layer, Segment, ToKey, Value};
+use serde::Serialize;
+
+use super::known::Known;
+use super::pieces::Pieces;
+use crate::layers::inline::serialize;
+use crate::source::{Context, Source};
+
+/// Settings from the command line: `key=value` pairs, and flags that were typed. A later one beats
+/// an earlier one.
+///
+/// ```
+/// use config_sources::{App, Host, Inline, Overrides};
+///
+/// let (port, host): (Option<u16>, Option<String>) = (Some(81), None);
+/// let overrides = Overrides::new()
+///     .pairs(["log.level=debug"])
+///     .flag("--port", "server.port", port)
+///     .flag("--host", "server.host", host);
+/// let config = App::new("acme")
+///     .layer("file", Inline::json(r#"{"server": {"host": "example.com", "port": 80}}"#))
+///     .layer("flags", overrides)
+///     .load_on(&Host::rooted("/nowhere"))?;
+/// assert_eq!(config.get::<u16>("server.port")?, 81);
+/// assert_eq!(config.get::<&str>("server.host")?, "example.com");
+/// # Ok::<(), config_sources::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    entries: Vec<Result<(String, KeyPath, Value), Error>>,
+}
+
+impl Overrides {
+    /// None yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds `key=value` arguments. A value is read as a [variable's](crate::Env) is. A malformed one
+    /// is reported when the app is loaded.
+    #[must_use]
+    pub fn pairs(mut self, pairs: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.entries.extend(pairs.into_iter().map(|pair| {
+            let (key, text) = split(pair.as_ref())?;
+            Ok((format!("{key}=…"), key, Value::untyped(text)))
+        }));
+        self
+    }
+
+    /// Sets `key` if the flag was typed, which is if there is a `value`. `name` is its origin.
+    #[must_use]
+    pub fn flag(mut self, name: &str, key: impl ToKey, value: Option<impl Serialize>) -> Self {
+        let key = key.to_key().map(|key| key.into_owned());
+        match value {
+            Some(value) => {
+                self.entries.push(key.and_then(|key| Ok((name.into(), key, serialize(&value)?))))
+            }
+            None => self.entries.extend(key.err().map(Err)),
+        }
+        self
+    }
+}
+
+/// Splits at the first `=` that is not in a quoted name. No error quotes the value.
+fn split(pair: &str) -> Result<(KeyPath, &str), Error> {
+    let key = |(at, _)| Some((pair[..at].trim().parse::<KeyPath>().ok()?, &pair[at + 1..]));
+    pair.match_indices('=').find_map(key).filter(|(key, _)| !key.is_empty()).ok_or_else(|| {
+        Error::new(ErrorKind::Usage, "bad-override", "an override is not of the form key=value")
+            .with_help(r#"write it like server.port=8080 or plugins."a.b"=true"#)
+    })
+}
+
+impl Source for Overrides {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let known = Known::new(context, &[]);
+        let mut pieces = Pieces::default();
+        for entry in &self.entries {
+            let (label, key, value) = entry.clone()?;
+            let refuse = |problem: &str, help: &str| {
+                let fault = Diagnostic::error("bad-override", problem).with_help(help);
+                Error::from_diagnostic(ErrorKind::Usage, fault.with_path(key.clone()))
+            };
+            if key.iter().any(|segment| matches!(segment, Segment::Index(_)))
+                || (1..key.len()).any(|len| known.is_list(&key[..len]))
+            {
+                return Err(refuse(
+                    "one item of a list cannot be overridden",
+                    "give the whole list",
+                ));
+            }
+            let value = match value.as_str().filter(|_| value.is_untyped()) {
+                Some(text) => known.value(&key, text).map_err(|problem| {
+                    refuse(problem, "set one of its keys, or give a JSON object")
+                })?,
+                None => value,
+            };
+            pieces.add(label, &key, value);
+        }
+        Ok(vec![pieces.into_layer(context.name(), "the command line".to_owned())])
+    }
+}

@@ -1,0 +1,151 @@
+//! One file as a source.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use config_core::{Cost, Diagnostic, Error, Layer};
+
+use crate::edit::{Modes, Target};
+use crate::format::{Format, format_of};
+use crate::host::{Host, MAX_FILE_BYTES};
+use crate::source::{Context, Source};
+
+/// A settings file. If it is missing, its layer is absent and nothing is wrong.
+#[derive(Clone, Debug)]
+pub struct File {
+    place: Place,
+    format: Option<Arc<dyn Format>>,
+    max_bytes: u64,
+    required: bool,
+    editable: bool,
+    modes: Modes,
+}
+
+#[derive(Clone, Debug)]
+enum Place {
+    User(PathBuf),
+    System(String),
+    Config(PathBuf),
+}
+
+impl File {
+    /// A file whose path may start with `~` or be relative to the working folder. Its extension
+    /// names its format.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        let place = Place::User(path.into());
+        Self {
+            place,
+            format: None,
+            max_bytes: MAX_FILE_BYTES,
+            required: false,
+            editable: true,
+            modes: Modes::default(),
+        }
+    }
+
+    /// A file at a [system path](Host::system_path), such as one under `/etc`. It is read-only.
+    pub fn system(path: impl Into<String>) -> Self {
+        Self { place: Place::System(path.into()), ..Self::new(PathBuf::new()).read_only() }
+    }
+
+    /// A file in the user's [folder for settings](Host::config_folder), such as `acme/config.toml`.
+    pub fn in_config_folder(path: impl Into<PathBuf>) -> Self {
+        Self { place: Place::Config(path.into()), ..Self::new(PathBuf::new()) }
+    }
+
+    /// Another file that is read in the same way.
+    pub(crate) fn moved_to(&self, path: PathBuf) -> Self {
+        Self { place: Place::User(path), ..self.clone() }
+    }
+
+    /// The file as it is when `folder` is the working folder.
+    pub(crate) fn inside(&self, folder: &Path, host: &Host) -> Self {
+        self.moved_to(self.path(&host.clone().with_cwd(folder)))
+    }
+
+    /// Sets the format, whatever the extension.
+    #[must_use]
+    pub fn format(mut self, format: impl Format + 'static) -> Self {
+        self.format = Some(Arc::new(format));
+        self
+    }
+
+    /// Sets the largest size that is read, in place of [`MAX_FILE_BYTES`].
+    #[must_use]
+    pub fn max_bytes(mut self, limit: u64) -> Self {
+        self.max_bytes = limit.min(u32::MAX.into());
+        self
+    }
+
+    /// Makes a missing file a fault.
+    #[must_use]
+    pub fn required(mut self) -> Self {
+        self.required = true;
+        self
+    }
+
+    /// Refuses edits to the file.
+    #[must_use]
+    pub fn read_only(mut self) -> Self {
+        self.editable = false;
+        self
+    }
+
+    /// Sets the permissions that an edit gives the file and new folders above it.
+    #[must_use]
+    pub fn modes(mut self, modes: Modes) -> Self {
+        self.modes = modes;
+        self
+    }
+
+    /// The file's absolute path on `host`.
+    pub fn path(&self, host: &Host) -> PathBuf {
+        match &self.place {
+            Place::User(path) => host.resolve(path),
+            Place::System(path) => host.system_path(path),
+            Place::Config(path) => host.config_folder().join(path),
+        }
+    }
+
+    fn format_for(&self, path: &Path) -> Result<Arc<dyn Format>, Error> {
+        self.format.clone().map_or_else(|| format_of(path), Ok)
+    }
+
+    fn locate(&self, host: &Host) -> Result<Target, Error> {
+        let path = self.path(host);
+        let format = self.format_for(&path)?;
+        Ok(Target::new(path, format).with_max_bytes(self.max_bytes).with_modes(self.modes))
+    }
+
+    /// Reads and parses the file, for a source that is made of files. The only error is a format
+    /// that is not known.
+    pub fn read(&self, context: &Context<'_>) -> Result<Layer, Error> {
+        let path = match &self.place {
+            Place::User(path) if path.is_absolute() => Cow::Borrowed(&**path),
+            _ => Cow::Owned(self.path(context.host())),
+        };
+        let fault = match context.read_layer(&path, self.max_bytes, &*self.format_for(&path)?) {
+            Ok(Some(layer)) => return Ok(layer),
+            Ok(None) => self.required.then(|| {
+                Diagnostic::error("missing-file", "no such file")
+                    .with_help("create it, or correct the path")
+                    .with_cost(Cost::File)
+            }),
+            Err(error) => Some(error.diagnostic().clone()),
+        };
+        let mut layer = Layer::absent(context.name().to_owned()).with_file(path);
+        fault.into_iter().for_each(|fault| layer.report(fault));
+        Ok(layer)
+    }
+}
+
+impl Source for File {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        Ok(vec![self.read(context)?])
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        self.locate(host).ok().filter(|_| self.editable)
+    }
+}

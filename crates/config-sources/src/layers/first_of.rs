@@ -1,0 +1,92 @@
+//! The first of several files that exists.
+
+use config_core::{Error, Layer, Status};
+
+use super::File;
+use crate::edit::Target;
+use crate::host::Host;
+use crate::source::{Context, Source};
+
+/// Reads only the first of several files that exists, even if that one is empty or broken.
+///
+/// The files that it hides are listed as [skipped](Status::Skipped) layers, and are never opened.
+/// Edits go to the file that is read or, if there is none, to the first.
+///
+/// ```
+/// use config_sources::{App, File, FirstOf};
+///
+/// let user = FirstOf::new([File::new("~/.acme.json"), File::new("~/.config/acme.json")]);
+/// let app = App::new("acme").layer("user", user);
+/// ```
+#[derive(Clone, Debug)]
+pub struct FirstOf {
+    files: Vec<File>,
+}
+
+impl FirstOf {
+    /// The files, most preferred first.
+    pub fn new(files: impl IntoIterator<Item = File>) -> Self {
+        Self { files: files.into_iter().collect() }
+    }
+
+    /// Loads the source with `read` in place of [`File::read`], for a source that does more to the
+    /// chosen file than parse it. If none exists, `read` is given the first.
+    pub fn load_with(
+        &self,
+        context: &Context<'_>,
+        read: impl FnOnce(&File) -> Result<Layer, Error>,
+    ) -> Result<Vec<Layer>, Error> {
+        let host = context.host();
+        let mut present = Vec::new();
+        for file in &self.files {
+            let path = file.path(host);
+            context.depend_on_file(&path);
+            if host.exists(&path) {
+                present.push(file);
+            }
+        }
+        let Some(chosen) = present.first().copied().or(self.files.first()) else {
+            return Ok(Vec::new());
+        };
+        let hidden = present.iter().skip(1).rev().map(|file| {
+            let mut layer = Layer::absent(context.name().to_owned()).with_file(file.path(host));
+            let reason = format!("hidden by {}", host.abbreviate(&chosen.path(host)));
+            layer.set_aside(Status::Skipped, reason);
+            Ok(layer)
+        });
+        hidden.chain([read(chosen)]).collect()
+    }
+}
+
+impl Source for FirstOf {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        self.load_with(context, |file| file.read(context))
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        let present = self.files.iter().find(|file| host.exists(&file.path(host)));
+        present.or(self.files.first())?.target(host)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::App;
+
+    #[test]
+    fn the_first_file_that_exists_hides_the_rest() {
+        let files = FirstOf::new(["/no/a.json", "/no/b.json", "/no/c.json"].map(File::new));
+        let bare = Host::rooted("/no");
+        assert!(files.target(&bare).unwrap().path.ends_with("a.json"));
+
+        let host = bare
+            .with_file("/no/b.json", Some(br#"{"from": "b"}"#.into()))
+            .with_file("/no/c.json", Some(b"broken".into()));
+        assert!(files.target(&host).unwrap().path.ends_with("b.json"));
+        let config = App::new("acme").layer("user", files).load_on(&host).unwrap();
+        assert_eq!(config.get::<&str>("from").unwrap(), "b");
+        let statuses: Vec<_> = config.sources().map(Layer::status).collect();
+        assert_eq!(statuses, [Status::Skipped, Status::Loaded]);
+    }
+}

@@ -1,0 +1,21 @@
+//! The places that settings come from: files, variables, flags and values in code.
+
+mod drop_ins;
+mod env;
+#[cfg(feature = "figment")]
+mod figment;
+mod file;
+mod first_of;
+mod inline;
+mod profile;
+mod upward;
+
+#[cfg(feature = "figment")]
+pub use self::figment::FromFigment;
+pub use drop_ins::DropIns;
+pub use env::{Env, Overrides, leaf_variables};
+pub use file::File;
+pub use first_of::FirstOf;
+pub use inline::Inline;
+pub use profile::Profile;
+pub use upward::Upward;

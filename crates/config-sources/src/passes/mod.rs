@@ -1,0 +1,6 @@
+//! Changes that are made to the merged settings.
+
+mod interpolate;
+mod paths;
+
+pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES};
