@@ -18,24 +18,18 @@
 //! # Ok::<(), config_sources::Error>(())
 //! ```
 //!
-//! This crate knows nothing of the terminal.
+//! [`Tool`], [`check`] and [`diff`] are those of `config-tool`, so one dependency is enough. This
+//! crate knows nothing of the terminal.
 
-pub mod check;
 #[cfg(feature = "claude")]
 pub mod claude;
-pub mod diff;
-mod edit;
 #[cfg(feature = "flowcast")]
 pub mod flowcast;
 #[cfg(feature = "hermes")]
 pub mod hermes;
 #[cfg(any(feature = "claude", feature = "flowcast"))]
 mod javascript;
-#[cfg(feature = "manifest")]
-pub mod manifest;
-mod release;
-mod tool;
 
-pub use edit::edit;
-pub use release::nearest_release;
-pub use tool::Tool;
+#[cfg(feature = "manifest")]
+pub use config_tool::manifest;
+pub use config_tool::{Tool, check, diff, edit, nearest_release};

@@ -65,7 +65,7 @@ impl Session {
         let variable = || self.host.var(&format!("STRATA_{}_LIKE", app.to_uppercase()));
         let asked = self.options.like.as_deref().or_else(variable).map(str::trim);
         let Some(asked) = asked.filter(|asked| !asked.is_empty()) else { return Ok(None) };
-        let release = config_apps::nearest_release(known, asked)?;
+        let release = config_tool::nearest_release(known, asked)?;
         // A program's `--version` may put a `v` before the number, and its name after it.
         let number = asked.split(' ').next().unwrap_or(asked).trim_start_matches(['v', 'V']);
         if release.trim_end_matches(".0") != number.trim_end_matches(".0") {

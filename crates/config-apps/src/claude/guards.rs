@@ -1,9 +1,7 @@
 //! The changes that loosen Claude Code's settings.
 
 use config_sources::{Value, map};
-
-use crate::diff::Guard;
-use crate::diff::guard::each;
+use config_tool::diff::Guard;
 
 const DENIED: &str =
     "deniedMcpServers disabledMcpjsonServers blockedMarketplaces strictPluginOnlyCustomization
@@ -45,21 +43,21 @@ const MODES: [Option<&str>; 6] = [
 pub(super) fn all() -> Vec<Guard> {
     let presence = |value: &Value| if value.is_null() { Vec::new() } else { vec![true.into()] };
     [
-        each("permissions.deny", |key| Guard::denies(key, "a deny rule")),
-        each("permissions.ask", |key| Guard::denies(key, "an ask rule")),
-        each("permissions.allow", |key| Guard::allows(key, "an allow rule")),
-        each("permissions.defaultMode", |key| Guard::scale(key, MODES)),
-        each("hooks.*", |key| Guard::keeps(key, "a hook", hooks)),
-        each("disableAllHooks", |key| Guard::opens(key, true, "hooks are switched off")),
-        each(DENIED, |key| Guard::denies(key, "a restriction")),
-        each(ALLOWED, |key| Guard::allows(key, "an exception")),
-        each(ALLOWLISTS, Guard::allowlist),
-        each(LOCKED_IF_TRUE, |key| Guard::lock(key, true)),
-        each(LOCKED_IF_FALSE, |key| Guard::lock(key, false)),
-        each(LOCKED_IF_DISABLE, |key| Guard::lock(key, "disable")),
-        each(LOCKED_IF_SET, |key| Guard::keeps(key, "a lock", presence)),
-        each(OPEN_IF_TRUE, |key| Guard::opens(key, true, "a safeguard is switched off")),
-        each(ENDPOINTS, Guard::endpoint),
+        Guard::each("permissions.deny", |key| Guard::denies(key, "a deny rule")),
+        Guard::each("permissions.ask", |key| Guard::denies(key, "an ask rule")),
+        Guard::each("permissions.allow", |key| Guard::allows(key, "an allow rule")),
+        Guard::each("permissions.defaultMode", |key| Guard::scale(key, MODES)),
+        Guard::each("hooks.*", |key| Guard::keeps(key, "a hook", hooks)),
+        Guard::each("disableAllHooks", |key| Guard::opens(key, true, "hooks are switched off")),
+        Guard::each(DENIED, |key| Guard::denies(key, "a restriction")),
+        Guard::each(ALLOWED, |key| Guard::allows(key, "an exception")),
+        Guard::each(ALLOWLISTS, Guard::allowlist),
+        Guard::each(LOCKED_IF_TRUE, |key| Guard::lock(key, true)),
+        Guard::each(LOCKED_IF_FALSE, |key| Guard::lock(key, false)),
+        Guard::each(LOCKED_IF_DISABLE, |key| Guard::lock(key, "disable")),
+        Guard::each(LOCKED_IF_SET, |key| Guard::keeps(key, "a lock", presence)),
+        Guard::each(OPEN_IF_TRUE, |key| Guard::opens(key, true, "a safeguard is switched off")),
+        Guard::each(ENDPOINTS, Guard::endpoint),
     ]
     .concat()
 }

@@ -29,16 +29,17 @@ use config_sources::{
     App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Map, Merge, Snapshot,
     Source, Step, Transaction, Value, Written,
 };
+use config_tool::Tool;
+use config_tool::check::Review;
 
-use crate::Tool;
-use crate::check::Review;
+use places::{Ordinary, Scope};
+use release::Release;
+
 pub use applied::Applied;
 pub use mcp::{McpServer, McpVerdict};
 pub use options::Options;
-use places::{Ordinary, Scope};
 pub use policy::{Opening, PolicyOverview};
 pub use program::Claude;
-use release::Release;
 pub use releases::RELEASES;
 pub use rule::PermissionRule;
 
@@ -162,7 +163,7 @@ impl Tool for Claude {
         reload::remarks(self, snapshot, event)
     }
 
-    fn guards(&self) -> Vec<crate::diff::Guard> {
+    fn guards(&self) -> Vec<config_tool::diff::Guard> {
         guards::all()
     }
 

@@ -41,9 +41,9 @@ mod script;
 use config_sources::{
     App, Context, Diagnostic, Draft, Error, Host, KeyPath, Merge, Severity, Snapshot, Value,
 };
+use config_tool::Tool;
+use config_tool::diff::Guard;
 
-use crate::Tool;
-use crate::diff::{Guard, guard};
 use entries::{AGENTS, PROJECT, PROVIDERS, downgraded, key_of, names};
 use executor::Executors;
 use files::{Folder, Place};
@@ -145,7 +145,7 @@ impl Tool for Flowcast {
     }
 
     fn guards(&self) -> Vec<Guard> {
-        guard::each("providers.*.apiBase providers.*.base", Guard::endpoint_of_entry)
+        Guard::each("providers.*.apiBase providers.*.base", Guard::endpoint_of_entry)
     }
 
     fn schema(&self) -> Option<Value> {
@@ -163,7 +163,7 @@ impl Tool for Flowcast {
         }
     }
 
-    fn check(&self, review: &mut crate::check::Review<'_>) {
+    fn check(&self, review: &mut config_tool::check::Review<'_>) {
         let misnamed = [PROVIDERS, AGENTS].map(|stem| files::misnamed(review.host(), stem));
         misnamed.into_iter().flatten().for_each(|found| review.report(found));
     }

@@ -25,22 +25,21 @@ mod release;
 mod values;
 mod write;
 
-use catalog::defaults::Defaults;
-use catalog::{lists, schema};
-use check::{bridges, elsewhere, guards};
 use config_sources::{
     App, Context, Diagnostic, Draft, Edit, Error, Host, Interpolate, Journal, KeyPath, Map, Merge,
     Snapshot, Step, Transaction, Value, Written,
 };
+use config_tool::Tool;
+use config_tool::check::Review;
+
+use catalog::defaults::Defaults;
+use catalog::{lists, schema};
+use check::{bridges, elsewhere, guards};
 use program::{ADMIN, DEFAULTS, DOTENV, ENVIRONMENT, USER};
 use read::layers::{self, Broken};
 use read::model;
-use read::variables::Variables;
-use read::variables::variable_for;
+use read::variables::{Variables, variable_for};
 use write::typing;
-
-use crate::Tool;
-use crate::check::Review;
 
 pub use catalog::purpose::Purpose;
 pub use catalog::registry::Variable;
@@ -110,7 +109,7 @@ impl Tool for Hermes {
         Ok(Box::new(Self::new(Options { profile: Some(name.to_owned()), ..self.options.clone() })?))
     }
 
-    fn guards(&self) -> Vec<crate::diff::Guard> {
+    fn guards(&self) -> Vec<config_tool::diff::Guard> {
         guards::all()
     }
 

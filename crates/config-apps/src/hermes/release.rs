@@ -43,7 +43,7 @@ impl FromStr for Release {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let nearest = crate::nearest_release(RELEASES, name)?;
+        let nearest = config_tool::nearest_release(RELEASES, name)?;
         Ok(if nearest == Self::V0_19.as_str() { Self::V0_19 } else { Self::Specification })
     }
 }

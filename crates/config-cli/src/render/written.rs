@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use config_apps::Tool;
 use config_core::{Document, Secrets, Value, map, printable};
 use config_sources::{FileChange, Written};
+use config_tool::Tool;
 use similar::{ChangeTag, TextDiff};
 
 use super::json;

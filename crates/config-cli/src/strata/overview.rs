@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use config_apps::Tool;
 use config_core::{Diagnostic, Error, Layer, Severity, Snapshot, Status, Value, map, printable};
+use config_tool::Tool;
 
 use super::apps;
 use crate::exit::Exit;
@@ -90,7 +90,7 @@ impl Found {
             Ok(snapshot) => (Some(snapshot), Vec::new()),
             Err(error) => (None, vec![error.diagnostic().clone()]),
         };
-        if let Ok(report) = config_apps::check::Report::of(&*tool, &session.host) {
+        if let Ok(report) = config_tool::check::Report::of(&*tool, &session.host) {
             problems = report.findings.into_iter().map(|finding| finding.diagnostic).collect();
         }
         problems.retain(|problem| problem.severity > Severity::Note);

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use config_apps::Tool;
-use config_apps::diff::{self, Baseline, Comparison, Difference, Side};
 use config_core::{Diagnostic, Error, Secrets, Severity, Value, map, printable};
+use config_tool::Tool;
+use config_tool::diff::{self, Baseline, Comparison, Difference, Side};
 
 use crate::exit::Exit;
 use crate::render::json;

@@ -1,9 +1,9 @@
 //! `set`, `unset`, `add`, `remove` and `undo`.
 
 use clap::Args;
-use config_apps::Tool;
 use config_core::{Error, KeyPath, Secrets, Value};
 use config_sources::{Edit, Transaction};
+use config_tool::Tool;
 
 use super::dry_run::DryRun;
 use crate::exit::Exit;
@@ -69,7 +69,7 @@ impl Place {
         let host = &session.host;
         let transaction =
             Transaction::new(host).dry_run(self.dry_run.0).journal(&tool.journal(host));
-        let written = config_apps::edit(tool, transaction, self.layer.as_deref(), &edit)?;
+        let written = config_tool::edit(tool, transaction, self.layer.as_deref(), &edit)?;
         let secrets = session.secrets_of(tool);
         session.report_written(
             &written,

@@ -1,11 +1,11 @@
 //! `explain`: the answer, then the evidence, then the way out.
 
 use clap::Args;
-use config_apps::Tool;
 use config_core::{
     Candidate, Diagnostic, Error, Explanation, KeyPath, Outcome, Segment, Snapshot, Value, map,
     printable,
 };
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::lang;
@@ -30,7 +30,7 @@ impl Explain {
         let explanation = if session.options.reveal { explanation } else { explanation.masked() };
         let mut remarks = tool.remarks(&snapshot, &session.host, &explanation.path);
         remarks.extend(tool.further_remarks(&snapshot, &session.host, &explanation.path));
-        remarks.extend(config_apps::check::about(
+        remarks.extend(config_tool::check::about(
             tool,
             &snapshot,
             &session.host,

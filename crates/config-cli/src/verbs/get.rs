@@ -1,8 +1,8 @@
 //! `get`.
 
 use clap::Args;
-use config_apps::Tool;
 use config_core::{Error, KeyPath, View, printable};
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::session::Session;

@@ -12,8 +12,8 @@ pub(crate) mod sources;
 mod watch;
 
 use clap::Subcommand;
-use config_apps::Tool;
 use config_core::Error;
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::session::Session;

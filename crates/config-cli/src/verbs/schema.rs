@@ -1,7 +1,7 @@
 //! `schema`.
 
-use config_apps::Tool;
 use config_core::{Error, ErrorKind, Map, Value};
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::session::Session;

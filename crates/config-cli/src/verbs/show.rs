@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use clap::Args;
-use config_apps::Tool;
 use config_core::{Error, ErrorKind, KeyPath, Layer, Map, Outcome, Snapshot, Value, map};
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::render::json;

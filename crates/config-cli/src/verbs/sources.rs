@@ -1,7 +1,7 @@
 //! `sources`.
 
-use config_apps::Tool;
 use config_core::{Error, KeyPath, Layer, Status, map};
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::lang;

@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 
 use clap::Args;
-use config_apps::{Tool, diff};
 use config_core::{Diagnostic, Error, Secrets, Severity, Snapshot, Status, Value, map};
 use config_sources::process;
+use config_tool::{Tool, diff};
 use config_watch::{Event, EventKind, KeyChange, Timing, Uptake};
 
 use crate::exit::Exit;

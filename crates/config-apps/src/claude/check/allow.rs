@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use config_sources::{Diagnostic, KeyPath, Layer, Origin, Severity, Value};
+use config_tool::check::{Fix, Review};
 
 use super::coverage::{Index, Reach};
 use super::origins;
-use crate::check::{Fix, Review};
 use crate::claude::PermissionRule;
 
 /// A rule that is obeyed.

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use config_sources::{Diagnostic, KeyPath, Origin, Value};
+use config_tool::check::Review;
 
 use super::origins;
-use crate::check::Review;
 
 /// The fields that say what a handler does.
 const IDENTITY: [&str; 9] =

@@ -9,11 +9,11 @@ mod widening;
 use std::collections::HashSet;
 
 use config_sources::{Diagnostic, Json, KeyPath, Origin, Severity, Status, Value};
+use config_tool::check::Review;
 
 use super::places::MISNAMED;
 use super::releases;
 use super::schema::v2_1_358::EVENTS;
-use crate::check::Review;
 
 pub(super) fn review(review: &mut Review<'_>) {
     releases::ALL.iter().for_each(|release| review.know_shape(release.settings));
@@ -114,7 +114,9 @@ fn strays(review: &mut Review<'_>) {
                 None => "move them to .mcp.json, or add them with `claude mcp add`".to_owned(),
             };
             let key = root.as_map().and_then(|map| map.key_origin(name)).unwrap_or(value.origin());
-            review.meant.extend(home.map(|home| (key, home)));
+            if let Some(home) = home {
+                review.meant(key, home);
+            }
             review.report(
                 Diagnostic::warning("misplaced-key", message)
                     .with_help(help)

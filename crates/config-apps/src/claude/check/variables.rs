@@ -1,8 +1,8 @@
 //! `${VAR}` where no shell will see it. The program expands nothing in a settings file.
 
 use config_sources::{Diagnostic, Pattern};
+use config_tool::check::Review;
 
-use crate::check::Review;
 use crate::claude::PermissionRule;
 
 /// The keys whose text is used as it stands. Commands are not among them, since a shell runs those.

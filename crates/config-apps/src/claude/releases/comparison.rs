@@ -1,11 +1,11 @@
 //! What another known release would make of the same files.
 
 use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot, Status, Value};
+use config_tool::Tool;
+use config_tool::diff::{self, Difference};
 
 use super::ALL;
-use crate::Tool;
 use crate::claude::Claude;
-use crate::diff::{self, Difference};
 
 /// A value longer than this is not quoted.
 const LONGEST: usize = 80;

@@ -5,10 +5,10 @@ pub(super) mod comparison;
 pub(super) mod v2_1_358;
 
 use config_sources::Error;
+use config_tool::nearest_release;
 
 use super::release::Release;
 use super::{Options, policy, schema};
-use crate::nearest_release;
 
 /// The releases that [`Options::release`] chooses from, oldest first. The first is the default.
 pub const RELEASES: &[&str] = &[ALL[0].name, ALL[1].name];

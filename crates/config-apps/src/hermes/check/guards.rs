@@ -1,9 +1,7 @@
 //! The changes that loosen Hermes's settings.
 
 use config_sources::Value;
-
-use crate::diff::Guard;
-use crate::diff::guard::each;
+use config_tool::diff::Guard;
 
 const LOCKED_IF_TRUE: &str =
     "security.redact_secrets security.tirith_enabled security.website_blocklist.enabled
@@ -16,17 +14,21 @@ pub(crate) fn all() -> Vec<Guard> {
     // YAML reads a bare `off` as false, which Hermes takes to mean the same.
     let modes = [Value::null(), "smart".into(), "off".into(), false.into()];
     [
-        each("approvals.mode", |key| Guard::scale(key, &modes)),
-        each("approvals.cron_mode", |key| Guard::scale(key, [None, Some("approve")])),
-        each("approvals.deny", |key| Guard::denies(key, "a deny rule")),
-        each("security.website_blocklist.domains", |key| Guard::denies(key, "a blocked domain")),
-        each("command_allowlist", |key| Guard::allows(key, "an allowed command")),
-        each("hooks.*", |key| Guard::denies(key, "a hook")),
-        each("terminal.backend", |key| Guard::opens(key, "local", "commands run on this machine")),
-        each(LOCKED_IF_TRUE, |key| Guard::lock(key, true)),
-        each(OPEN_IF_TRUE, |key| Guard::opens(key, true, "a safeguard is switched off")),
-        each("model.base_url", Guard::endpoint),
-        each("**.base_url providers.*.api", Guard::endpoint_of_entry),
+        Guard::each("approvals.mode", |key| Guard::scale(key, &modes)),
+        Guard::each("approvals.cron_mode", |key| Guard::scale(key, [None, Some("approve")])),
+        Guard::each("approvals.deny", |key| Guard::denies(key, "a deny rule")),
+        Guard::each("security.website_blocklist.domains", |key| {
+            Guard::denies(key, "a blocked domain")
+        }),
+        Guard::each("command_allowlist", |key| Guard::allows(key, "an allowed command")),
+        Guard::each("hooks.*", |key| Guard::denies(key, "a hook")),
+        Guard::each("terminal.backend", |key| {
+            Guard::opens(key, "local", "commands run on this machine")
+        }),
+        Guard::each(LOCKED_IF_TRUE, |key| Guard::lock(key, true)),
+        Guard::each(OPEN_IF_TRUE, |key| Guard::opens(key, true, "a safeguard is switched off")),
+        Guard::each("model.base_url", Guard::endpoint),
+        Guard::each("**.base_url providers.*.api", Guard::endpoint_of_entry),
     ]
     .concat()
 }

@@ -1,8 +1,8 @@
 //! Settings that Hermes takes without a word, and that are unlikely to do what was meant.
 
 use config_sources::{Diagnostic, Interpolate, KeyPath, Map, Rules, Value, View, closest};
+use config_tool::check::Review;
 
-use crate::check::Review;
 use crate::hermes::catalog::defaults::Defaults;
 use crate::hermes::program::{ADMIN, USER};
 use crate::hermes::read::dotenv;

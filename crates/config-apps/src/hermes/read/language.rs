@@ -1,9 +1,9 @@
 //! The language that Hermes's settings ask for.
 
 use config_sources::{Host, MAX_FILE_BYTES};
+use config_tool::Tool;
 
 use super::dotenv::FILE;
-use crate::Tool;
 use crate::hermes::{Hermes, Reader, Release};
 
 impl Hermes {

@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use config_sources::{
     Editor, Error, ErrorKind, Migration, Migrations, Rewrite, Transaction, Written,
 };
+use config_tool::Tool;
 
 use super::saving::Saving;
 use super::steps::{CURATOR, RETIRED_VARIABLES, steps};
-use crate::Tool;
 use crate::hermes::catalog::lists::VARIABLES_BY_VERSION;
 use crate::hermes::program::USER;
 use crate::hermes::read::dotenv::{Reader, variable_value};

@@ -6,9 +6,9 @@ use config_sources::{
     Diagnostic, Edit, Editor, Error, ErrorKind, Host, KeyPath, Target, Transaction, Value, View,
     Written, map,
 };
+use config_tool::Tool;
 
 use super::saving::{Fixed, Saving};
-use crate::Tool;
 use crate::hermes::catalog::defaults::Defaults;
 use crate::hermes::check::{bridges, elsewhere, lint};
 use crate::hermes::program::{ADMIN, DOTENV, USER};

@@ -3,10 +3,10 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Subcommand;
-use config_apps::Tool;
-use config_apps::manifest::Manifest;
 use config_core::{Error, ErrorKind, KeyPath, Secrets, Value, map};
 use config_policy::{Consent, Fetched, FleetStatus};
+use config_tool::Tool;
+use config_tool::manifest::Manifest;
 
 use crate::exit::Exit;
 use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};

@@ -51,7 +51,7 @@ impl Arguments {
         options.trust_project = self.trust_project;
         options.dry_run = self.dry_run;
         let flowcast = Flowcast::new(options);
-        session.declare_secrets(config_apps::Tool::app(&flowcast));
+        session.declare_secrets(config_tool::Tool::app(&flowcast));
         let catalog = || flowcast.catalog(&session.host);
         match self.verb {
             Verb::Common(verb) => verb.run(&flowcast, session),

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use config_apps::Tool;
-use config_apps::manifest::{Manifest, Options};
 use config_core::Error;
+use config_tool::Tool;
+use config_tool::manifest::{Manifest, Options};
 
 use super::fleet;
 use crate::exit::Exit;

@@ -6,11 +6,11 @@ pub(crate) mod flowcast;
 pub(crate) mod hermes;
 pub(crate) mod manifest;
 
-use config_apps::Tool;
 use config_apps::claude::Claude;
 use config_apps::flowcast::Flowcast;
 use config_apps::hermes::Hermes;
 use config_core::Error;
+use config_tool::Tool;
 
 use crate::session::Session;
 

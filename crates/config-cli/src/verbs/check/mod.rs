@@ -8,10 +8,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use config_apps::Tool;
-use config_apps::check::{Finding, Report};
 use config_core::{Diagnostic, Error, ErrorKind, Secrets, Severity, Value, map, printable};
 use config_sources::{Host, Transaction, Written};
+use config_tool::Tool;
+use config_tool::check::{Finding, Report};
 
 use super::dry_run::DryRun;
 use crate::exit::Exit;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use config_apps::check::Finding;
 use config_core::{Severity, printable};
+use config_tool::check::Finding;
 
 use super::{Check, Outcome};
 use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};

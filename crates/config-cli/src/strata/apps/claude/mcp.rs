@@ -1,9 +1,9 @@
 //! `strata claude mcp`.
 
 use clap::Args;
-use config_apps::Tool;
 use config_apps::claude::{Claude, McpServer};
 use config_core::{Error, KeyPath, Layer, Value, map, printable};
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::render::json;

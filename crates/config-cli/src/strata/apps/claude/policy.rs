@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use config_apps::Tool;
 use config_apps::claude::{Claude, HelperState, PolicyOverview, RemoteState, Serving};
 use config_core::{Error, KeyPath, Layer, Location, Secrets, Snapshot, Status, Value, map};
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::lang;

@@ -1,10 +1,10 @@
 //! `hermes env`: the home's `.env`.
 
 use clap::{Args, Subcommand, ValueEnum};
-use config_apps::Tool;
 use config_apps::hermes::{Hermes, Reader, Variable, mask, variable_value};
 use config_core::{Diagnostic, Error, ErrorKind, Layer, Value, closest, map, printable};
 use config_sources::Transaction;
+use config_tool::Tool;
 use secrecy::SecretString;
 
 use crate::exit::Exit;

@@ -1,10 +1,10 @@
 //! `hermes migrate`.
 
 use clap::Args;
-use config_apps::Tool;
 use config_apps::hermes::{Hermes, Migrated};
 use config_core::{Error, KeyPath, Secrets, Value, map};
 use config_sources::Transaction;
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::render::style::{BAD, FAINT, GOOD, PLAIN, STRONG, paint};

@@ -1,9 +1,9 @@
 //! `hermes model`.
 
 use clap::Args;
-use config_apps::Tool;
 use config_apps::hermes::Hermes;
 use config_core::{Error, ErrorKind, KeyPath, Value, map};
+use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::render::json;

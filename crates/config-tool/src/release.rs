@@ -10,7 +10,7 @@ use config_sources::{Error, ErrorKind};
 /// that has no number is chosen by its name.
 ///
 /// ```
-/// use config_apps::nearest_release;
+/// use config_tool::nearest_release;
 ///
 /// let known = ["1.2", "1.10.3"];
 /// assert_eq!(nearest_release(&known, "1.9.7")?, "1.2");

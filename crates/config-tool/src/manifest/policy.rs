@@ -1,66 +1,13 @@
 //! A manifest's policy: its tiers, and how they are put together.
 
-use std::path::PathBuf;
-
 use config_policy::{
     Across, Helpers, Hive, ManagedFile, Plist, Policy, RegistryValue, Role, Tier, Variables,
 };
 use config_sources::{Error, Host, KeyPath, Platform};
-use serde::Deserialize;
 
 use super::Options;
-use super::declaration::{Keys, Syntax, Text};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Declared {
-    tier: Vec<DeclaredTier>,
-    #[serde(default)]
-    pub(super) pin: Vec<Keys>,
-    #[serde(default)]
-    any_true: Vec<String>,
-    #[serde(default)]
-    merged: Vec<String>,
-    variables: Option<String>,
-    helper: Option<DeclaredHelper>,
-    #[serde(default)]
-    tolerant: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct DeclaredHelper {
-    key: String,
-    tiers: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-#[cfg_attr(not(feature = "remote"), allow(dead_code))]
-struct DeclaredTier {
-    name: String,
-    #[serde(default)]
-    fallback: bool,
-    format: Option<Syntax>,
-    #[serde(default)]
-    file: String,
-    #[serde(default)]
-    plist: String,
-    #[serde(default)]
-    registry: String,
-    #[serde(default)]
-    url: String,
-    ca_file: Option<PathBuf>,
-    token_env: Option<String>,
-    token_file: Option<PathBuf>,
-    timeout_seconds: Option<std::num::NonZeroU32>,
-    refresh_seconds: Option<std::num::NonZeroU32>,
-    max_bytes: Option<u64>,
-    #[serde(default)]
-    dangerous: Vec<Keys>,
-    #[serde(default)]
-    optional: bool,
-}
+use super::declaration::{DeclaredPolicy, DeclaredTier};
+use super::text::Text;
 
 const KINDS: [(&str, &[&str]); 4] = [
     ("file", &["format"]),
@@ -82,16 +29,6 @@ const KINDS: [(&str, &[&str]); 4] = [
     ),
 ];
 
-impl Declared {
-    pub(super) fn token_variables(&self) -> impl Iterator<Item = &String> {
-        self.tier.iter().filter_map(|tier| tier.token_env.as_ref())
-    }
-
-    pub(super) fn tier_names(&self) -> Vec<&str> {
-        self.tier.iter().map(|tier| tier.name.as_str()).collect()
-    }
-}
-
 pub(super) struct Built {
     pub(super) policy: Policy,
     #[cfg(feature = "remote")]
@@ -99,7 +36,7 @@ pub(super) struct Built {
 }
 
 pub(super) fn build(
-    declared: &Declared,
+    declared: &DeclaredPolicy,
     text: &Text,
     host: &Host,
     options: &Options,
@@ -195,7 +132,7 @@ fn registry(tier: &DeclaredTier, at: &KeyPath, text: &Text) -> Result<RegistryVa
 #[cfg(feature = "remote")]
 fn fleet(
     tier: &DeclaredTier,
-    policy: &Declared,
+    policy: &DeclaredPolicy,
     at: &KeyPath,
     text: &Text,
     host: &Host,

@@ -1,6 +1,5 @@
 //! A manifest's layers.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,53 +7,11 @@ use config_sources::{
     App, Context, DropIns, Env, Error, File, FirstOf, Host, KeyPath, Layer, Overrides, Profile,
     Source, Status, Target, Upward, Value,
 };
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
-use super::declaration::{Chosen, Declaration, Syntax, Text};
+use super::Options;
+use super::declaration::{DEFAULTS, Declaration, DeclaredLayer, POLICY};
 use super::policy::is_system_path;
-use super::{DEFAULTS, Options, POLICY};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Declared {
-    pub(super) name: String,
-    #[serde(rename = "file")]
-    _file: Option<IgnoredAny>,
-    #[serde(rename = "config")]
-    _config: Option<IgnoredAny>,
-    #[serde(rename = "upward")]
-    _upward: Option<IgnoredAny>,
-    #[serde(rename = "drop_ins")]
-    _drop_ins: Option<String>,
-    format: Option<Syntax>,
-    #[serde(default)]
-    required: bool,
-    read_only: Option<bool>,
-    folder: Option<String>,
-    folder_env: Option<String>,
-    profile_env: Option<String>,
-    #[serde(default)]
-    yields: bool,
-    #[serde(default)]
-    all: bool,
-    until: Option<PathBuf>,
-    env: Option<String>,
-    #[serde(default)]
-    variables: BTreeMap<String, String>,
-    #[serde(default)]
-    ignore: Vec<String>,
-    #[serde(default)]
-    secret_files: bool,
-    #[serde(default)]
-    overrides: bool,
-}
-
-impl Declared {
-    pub(super) fn is_environment(&self) -> bool {
-        self.env.is_some() || !self.variables.is_empty()
-    }
-}
+use super::text::{Chosen, Text};
 
 const KINDS: [(&str, &[&str]); 7] = [
     ("file", &["format", "required", "read_only", "folder", "folder_env", "profile_env", "yields"]),
@@ -107,7 +64,7 @@ pub(super) fn add(
 }
 
 fn environment(
-    layer: &Declared,
+    layer: &DeclaredLayer,
     declared: &Declaration,
     at: &KeyPath,
     text: &Text,
@@ -145,7 +102,12 @@ struct Files {
 }
 
 impl Files {
-    fn new(kind: &'static str, layer: &Declared, at: &KeyPath, text: &Text) -> Result<Self, Error> {
+    fn new(
+        kind: &'static str,
+        layer: &DeclaredLayer,
+        at: &KeyPath,
+        text: &Text,
+    ) -> Result<Self, Error> {
         let at = at.child(kind);
         let written = text.at(&at).cloned().unwrap_or_default();
         let paths = written.as_list().unwrap_or(std::slice::from_ref(&written));

@@ -13,7 +13,7 @@ use crate::check::Review;
 use crate::diff::Guard;
 
 /// An app, with what it can say about its own settings. Whatever implements this has every common
-/// verb of the `strata` command.
+/// verb.
 pub trait Tool: Send + Sync {
     /// The sources and rules.
     fn app(&self) -> &App;
@@ -143,4 +143,10 @@ pub trait Tool: Send + Sync {
 
 fn no_profiles() -> Error {
     Error::new(ErrorKind::Usage, "no-profiles", "this app has no profiles")
+}
+
+impl Tool for App {
+    fn app(&self) -> &App {
+        self
+    }
 }

@@ -83,6 +83,15 @@ impl Guard {
         Self { test: Test::MovesInEntry, ..Self::endpoint(pattern) }
     }
 
+    /// One `guard` for each of some `patterns` that are written in code, with white space between.
+    ///
+    /// # Panics
+    /// If a pattern is malformed.
+    pub fn each(patterns: &str, guard: impl Fn(Pattern) -> Self) -> Vec<Self> {
+        let parse = |pattern: &str| pattern.parse().expect("the pattern is well formed");
+        patterns.split_whitespace().map(parse).map(guard).collect()
+    }
+
     /// The keys that are looser `after`, each with how.
     pub(crate) fn breaches(&self, before: &Value, after: &Value) -> Vec<(KeyPath, String)> {
         let new =
@@ -141,13 +150,4 @@ fn identity(value: &Value) -> String {
         }
     });
     sorted.to_json()
-}
-
-/// The guards of one kind for patterns written in code, separated by white space.
-#[cfg(any(feature = "claude", feature = "flowcast", feature = "hermes"))]
-pub(crate) fn each(patterns: &str, guard: impl Fn(Pattern) -> Guard) -> Vec<Guard> {
-    patterns
-        .split_whitespace()
-        .map(|pattern| guard(pattern.parse().expect("the pattern is well formed")))
-        .collect()
 }

@@ -10,7 +10,8 @@ use config_sources::{
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{ValidationError, Validator};
 
-use super::declaration::{Declaration, Text};
+use super::declaration::Declaration;
+use super::text::Text;
 
 /// More faults than this in one layer would bury the first.
 const MOST_FAULTS: usize = 100;

@@ -1,26 +1,19 @@
 //! What differs between two states of an app's settings, and which of it loosens them.
 //!
 //! ```
-//! # #[cfg(feature = "claude")] {
-//! use config_apps::claude::{Claude, Options};
-//! use config_apps::{Tool, diff};
-//! use config_sources::Host;
+//! use config_sources::{App, Host, Inline};
+//! use config_tool::diff;
 //!
-//! let claude = Claude::new(Options::default())?;
-//! let with = |text: &str| {
-//!     let file = "/scratch/project/.claude/settings.json";
-//!     claude.load(&Host::rooted("/scratch").with_file(file, Some(text.into())))
-//! };
-//! // The comma voids the file, and the rule with it.
-//! let before = with(r#"{"permissions": {"deny": ["WebFetch"]}}"#)?;
-//! let after = with(r#"{"permissions": {"deny": ["WebFetch"],}}"#)?;
-//! let changes = diff::between(&claude, &before, &after);
-//! assert_eq!(changes[0].loosens.as_deref(), Some("a deny rule is lost"));
-//! # }
+//! let app = |text| App::new("acme").layer("user", Inline::json(text));
+//! let (old, new) = (app(r#"{"port": 80}"#), app(r#"{"port": 443}"#));
+//! let host = Host::rooted("/nowhere");
+//!
+//! let changes = diff::between(&new, &old.load_on(&host)?, &new.load_on(&host)?);
+//! assert_eq!(changes[0].path.to_string(), "port");
 //! # Ok::<(), config_sources::Error>(())
 //! ```
 
-pub(crate) mod guard;
+mod guard;
 
 use std::collections::HashMap;
 use std::path::PathBuf;

@@ -3,22 +3,6 @@
 //! Loading reports what the program drops. A check adds what it passes over in silence: a misspelt
 //! or misplaced key, a key in a layer that is not obeyed for it, a secret where others can read it,
 //! and whatever the app adds in [`Tool::check`].
-//!
-//! ```
-//! # #[cfg(feature = "claude")] {
-//! use config_apps::check::Report;
-//! use config_apps::claude::{Claude, Options};
-//! use config_sources::Host;
-//!
-//! let mut options = Options::default();
-//! options.settings = Some(r#"{"permisions": {}}"#.to_owned());
-//! let host = Host::rooted(tempfile::tempdir().unwrap().path());
-//!
-//! let report = Report::of(&Claude::new(options)?, &host)?;
-//! assert_eq!(report.findings[0].diagnostic.code, "misspelt-key");
-//! # }
-//! # Ok::<(), config_sources::Error>(())
-//! ```
 
 mod fix;
 mod keys;

@@ -1,54 +1,10 @@
 //! A manifest's merge rules, trust rules, pins, aliases and secrets.
 
 use config_sources::{App, Error, KeyPath, Merge, Trust, Value};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
-use super::POLICY;
-use super::declaration::{Declaration, Keys, Text};
+use super::declaration::{Alias, Declaration, Merging, POLICY, Rule, Trusting};
+use super::text::{Keys, Text};
 use crate::diff::Guard;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Merging {
-    keys: Vec<Keys>,
-    rule: Rule,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Rule {
-    Deep,
-    Keyed,
-    Replace,
-    Union,
-    Append,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Trusting {
-    keys: Vec<Keys>,
-    #[serde(default)]
-    only: Vec<String>,
-    #[serde(default)]
-    only_tiers: Vec<String>,
-    #[serde(rename = "sticky")]
-    _sticky: Option<IgnoredAny>,
-    #[serde(default, rename = "strictest")]
-    _strictest: Vec<IgnoredAny>,
-    #[serde(default, rename = "tighten")]
-    _tighten: Vec<IgnoredAny>,
-    layers: Option<Vec<String>>,
-    lock: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Alias {
-    from: String,
-    to: String,
-}
 
 pub(super) fn add(app: App, declared: &Declaration, text: &Text) -> Result<App, Error> {
     let mut rules = app.rules().clone();

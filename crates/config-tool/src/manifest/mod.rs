@@ -1,8 +1,8 @@
 //! An app declared by a TOML file: its layers, rules, defaults, schema and policy, with no Rust.
 //!
 //! ```
-//! use config_apps::Tool;
-//! use config_apps::manifest::{Manifest, Options};
+//! use config_tool::Tool;
+//! use config_tool::manifest::{Manifest, Options};
 //! use config_sources::Host;
 //!
 //! let manifest = br#"
@@ -22,9 +22,11 @@
 
 mod declaration;
 mod layers;
+mod options;
 mod policy;
 mod rules;
 mod schema;
+mod text;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -36,31 +38,11 @@ use config_sources::{
 use crate::Tool;
 use crate::check::Review;
 use crate::diff::Guard;
-use declaration::{Declaration, Expansion, Text};
+use declaration::{DEFAULTS, Declaration, Expansion, POLICY};
 use schema::Schema;
+use text::Text;
 
-const DEFAULTS: &str = "defaults";
-const POLICY: &str = "policy";
-
-/// What the caller allows and asks for.
-#[derive(Clone, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Runs the helper program that a policy names. Without this, it is reported and left out.
-    pub run_helpers: bool,
-    /// Keeps loading from fetching a fleet's policy. The text is the way out to give when a fetch is
-    /// needed.
-    pub offline: Option<String>,
-    /// `key=value` settings, for the layer that the manifest declares with `overrides`.
-    pub overrides: Vec<String>,
-}
-
-/// Leaves out the overrides, which can hold secrets.
-impl std::fmt::Debug for Options {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Options").field("run_helpers", &self.run_helpers).finish_non_exhaustive()
-    }
-}
+pub use options::Options;
 
 /// The app that a manifest declares.
 #[derive(Clone, Debug)]
@@ -79,7 +61,7 @@ impl Manifest {
     /// error that names its line. No layer is read yet.
     pub fn open(path: impl AsRef<Path>, host: &Host, options: Options) -> Result<Self, Error> {
         let text = Text::read(path.as_ref(), host)?;
-        let declared: Declaration = text.declaration()?;
+        let declared = Declaration::of(&text)?;
         let mut app = App::new(declared.name.clone());
         let defaults = text.at(&KeyPath::dotted(DEFAULTS)).cloned();
         if let Some(settings) = &defaults {

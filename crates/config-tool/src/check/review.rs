@@ -22,7 +22,7 @@ pub struct Review<'a> {
     /// The positions in `findings` of those about each value.
     by_origin: HashMap<Origin, Vec<usize>>,
     /// For a misspelt or misplaced key, the one that its author probably meant.
-    pub(crate) meant: HashMap<Origin, KeyPath>,
+    pub(super) meant: HashMap<Origin, KeyPath>,
     pub(super) vocabulary: Vec<Known>,
     pub(super) secrets_files: Vec<PathBuf>,
     pub(super) widens: fn(&Value, &Value) -> bool,
@@ -89,6 +89,12 @@ impl<'a> Review<'a> {
             .take_if(|cost| *cost == Cost::File && diagnostic.severity == Severity::Note);
         self.by_origin.entry(diagnostic.origin()).or_default().push(self.findings.len());
         self.findings.push(Finding { diagnostic: self.snapshot.place(diagnostic), fix });
+    }
+
+    /// Says which key the author of the one at `written` probably meant, so that whoever asks about
+    /// that key hears of this one.
+    pub fn meant(&mut self, written: Origin, key: KeyPath) {
+        self.meant.insert(written, key);
     }
 
     /// The first finding about the value or key at `origin` that `wanted` picks.

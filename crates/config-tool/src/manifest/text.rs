@@ -1,6 +1,5 @@
-//! A manifest's text, and the top of what it declares.
+//! A manifest's text, and the errors that point into it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,47 +8,8 @@ use config_sources::{
     Splice, Status, Toml, Value, Yaml, closest, format_of, parse_layer,
 };
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
-use super::{layers, policy, rules};
-
-/// The one version of the manifest's format so far.
-const VERSION: i64 = 1;
 const MAX_BYTES: u64 = 1 << 20;
-
-/// Where a field holds a user's own values or its order counts, it is read from the [`Text`], which
-/// has their origins.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Declaration {
-    #[serde(rename = "version")]
-    _version: IgnoredAny,
-    pub(super) name: String,
-    pub(super) schema: Option<PathBuf>,
-    pub(super) interpolate: Option<Expansion>,
-    #[serde(default)]
-    pub(super) tolerant: bool,
-    #[serde(default)]
-    pub(super) secrets: Vec<Keys>,
-    #[serde(default, rename = "defaults")]
-    _defaults: BTreeMap<String, IgnoredAny>,
-    #[serde(default)]
-    pub(super) layer: Vec<layers::Declared>,
-    #[serde(default)]
-    pub(super) merge: Vec<rules::Merging>,
-    #[serde(default)]
-    pub(super) trust: Vec<rules::Trusting>,
-    #[serde(default)]
-    pub(super) alias: Vec<rules::Alias>,
-    pub(super) policy: Option<policy::Declared>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Expansion {
-    Strict,
-    Lenient,
-}
 
 /// A pattern of keys.
 #[derive(Deserialize)]
@@ -95,7 +55,7 @@ impl Format for Chosen {
 
 /// A parsed manifest, which can say where each of its parts is written.
 pub(super) struct Text {
-    snapshot: Snapshot,
+    pub(super) snapshot: Snapshot,
     document: Document,
     folder: PathBuf,
 }
@@ -119,30 +79,6 @@ impl Text {
         }
         path.pop();
         Ok(Self { snapshot: Snapshot::new(vec![layer], Rules::new()), document, folder: path })
-    }
-
-    /// The version comes first, since a later one may have keys that this one lacks.
-    pub(super) fn declaration(&self) -> Result<Declaration, Error> {
-        let key = KeyPath::dotted("version");
-        match self.at(&key).and_then(Value::as_i64) {
-            Some(VERSION) => {}
-            Some(later @ VERSION..) => {
-                let message = format!("this strata reads version {VERSION}, not {later}");
-                return Err(self.mistake(&key, message, "upgrade strata"));
-            }
-            _ => {
-                let help = format!("start it with version = {VERSION}");
-                return Err(self.mistake(&key, "a manifest must name its version", help));
-            }
-        }
-        self.snapshot.extract().map_err(|error| {
-            let fault = error.diagnostic();
-            let help = match error.code() {
-                "not-set" => Some("add it to the manifest".to_owned()),
-                _ => fault.help.clone(),
-            };
-            self.mistake(&fault.path, &fault.message, help.unwrap_or("correct it".to_owned()))
-        })
     }
 
     pub(super) fn document(&self) -> Document {

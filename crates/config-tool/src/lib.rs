@@ -1,0 +1,31 @@
+//! What a person asks of any app's settings: a check, a diff, a reviewed edit, and reports as data.
+//!
+//! Each takes a [`Tool`]. An [`App`](config_sources::App) is one as it is. A type of your own can
+//! add what only your app knows, such as which changes loosen it.
+//!
+//! ```
+//! use config_sources::{App, Host, Inline, map};
+//! use config_tool::check::Report;
+//!
+//! let app = App::new("acme")
+//!     .sample(map! { "timeout" => 30 })
+//!     .layer("user", Inline::json(r#"{"timeuot": 5}"#));
+//!
+//! let report = Report::of(&app, &Host::rooted("/nowhere"))?;
+//! assert_eq!(report.findings[0].diagnostic.code, "misspelt-key");
+//! # Ok::<(), config_sources::Error>(())
+//! ```
+//!
+//! This crate knows no particular app, and nothing of the terminal.
+
+pub mod check;
+pub mod diff;
+mod edit;
+#[cfg(feature = "manifest")]
+pub mod manifest;
+mod release;
+mod tool;
+
+pub use edit::edit;
+pub use release::nearest_release;
+pub use tool::Tool;

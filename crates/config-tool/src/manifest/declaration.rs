@@ -1,0 +1,220 @@
+//! What a manifest may declare.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use config_sources::{Error, KeyPath, Value};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::text::{Keys, Syntax, Text};
+
+pub(super) const DEFAULTS: &str = "defaults";
+pub(super) const POLICY: &str = "policy";
+
+/// The one version of the manifest's format so far.
+const VERSION: i64 = 1;
+
+/// Where a field holds a user's own values or its order counts, it is read from the [`Text`], which
+/// has their origins.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Declaration {
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    pub(super) name: String,
+    pub(super) schema: Option<PathBuf>,
+    pub(super) interpolate: Option<Expansion>,
+    #[serde(default)]
+    pub(super) tolerant: bool,
+    #[serde(default)]
+    pub(super) secrets: Vec<Keys>,
+    #[serde(default, rename = "defaults")]
+    _defaults: BTreeMap<String, IgnoredAny>,
+    #[serde(default)]
+    pub(super) layer: Vec<DeclaredLayer>,
+    #[serde(default)]
+    pub(super) merge: Vec<Merging>,
+    #[serde(default)]
+    pub(super) trust: Vec<Trusting>,
+    #[serde(default)]
+    pub(super) alias: Vec<Alias>,
+    pub(super) policy: Option<DeclaredPolicy>,
+}
+
+impl Declaration {
+    /// The version comes first, since a later one may have keys that this one lacks.
+    pub(super) fn of(text: &Text) -> Result<Self, Error> {
+        let key = KeyPath::dotted("version");
+        match text.at(&key).and_then(Value::as_i64) {
+            Some(VERSION) => {}
+            Some(later @ VERSION..) => {
+                let message = format!("this strata reads version {VERSION}, not {later}");
+                return Err(text.mistake(&key, message, "upgrade strata"));
+            }
+            _ => {
+                let help = format!("start it with version = {VERSION}");
+                return Err(text.mistake(&key, "a manifest must name its version", help));
+            }
+        }
+        text.snapshot.extract().map_err(|error| {
+            let fault = error.diagnostic();
+            let help = match error.code() {
+                "not-set" => Some("add it to the manifest".to_owned()),
+                _ => fault.help.clone(),
+            };
+            text.mistake(&fault.path, &fault.message, help.unwrap_or("correct it".to_owned()))
+        })
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Expansion {
+    Strict,
+    Lenient,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DeclaredLayer {
+    pub(super) name: String,
+    #[serde(rename = "file")]
+    _file: Option<IgnoredAny>,
+    #[serde(rename = "config")]
+    _config: Option<IgnoredAny>,
+    #[serde(rename = "upward")]
+    _upward: Option<IgnoredAny>,
+    #[serde(rename = "drop_ins")]
+    _drop_ins: Option<String>,
+    pub(super) format: Option<Syntax>,
+    #[serde(default)]
+    pub(super) required: bool,
+    pub(super) read_only: Option<bool>,
+    pub(super) folder: Option<String>,
+    pub(super) folder_env: Option<String>,
+    pub(super) profile_env: Option<String>,
+    #[serde(default)]
+    pub(super) yields: bool,
+    #[serde(default)]
+    pub(super) all: bool,
+    pub(super) until: Option<PathBuf>,
+    pub(super) env: Option<String>,
+    #[serde(default)]
+    pub(super) variables: BTreeMap<String, String>,
+    #[serde(default)]
+    pub(super) ignore: Vec<String>,
+    #[serde(default)]
+    pub(super) secret_files: bool,
+    #[serde(default)]
+    pub(super) overrides: bool,
+}
+
+impl DeclaredLayer {
+    pub(super) fn is_environment(&self) -> bool {
+        self.env.is_some() || !self.variables.is_empty()
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Merging {
+    pub(super) keys: Vec<Keys>,
+    pub(super) rule: Rule,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Rule {
+    Deep,
+    Keyed,
+    Replace,
+    Union,
+    Append,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Trusting {
+    pub(super) keys: Vec<Keys>,
+    #[serde(default)]
+    pub(super) only: Vec<String>,
+    #[serde(default)]
+    pub(super) only_tiers: Vec<String>,
+    #[serde(rename = "sticky")]
+    _sticky: Option<IgnoredAny>,
+    #[serde(default, rename = "strictest")]
+    _strictest: Vec<IgnoredAny>,
+    #[serde(default, rename = "tighten")]
+    _tighten: Vec<IgnoredAny>,
+    pub(super) layers: Option<Vec<String>>,
+    pub(super) lock: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Alias {
+    pub(super) from: String,
+    pub(super) to: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DeclaredPolicy {
+    pub(super) tier: Vec<DeclaredTier>,
+    #[serde(default)]
+    pub(super) pin: Vec<Keys>,
+    #[serde(default)]
+    pub(super) any_true: Vec<String>,
+    #[serde(default)]
+    pub(super) merged: Vec<String>,
+    pub(super) variables: Option<String>,
+    pub(super) helper: Option<DeclaredHelper>,
+    #[serde(default)]
+    pub(super) tolerant: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DeclaredHelper {
+    pub(super) key: String,
+    pub(super) tiers: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(not(feature = "remote"), allow(dead_code))]
+pub(super) struct DeclaredTier {
+    pub(super) name: String,
+    #[serde(default)]
+    pub(super) fallback: bool,
+    pub(super) format: Option<Syntax>,
+    #[serde(default)]
+    pub(super) file: String,
+    #[serde(default)]
+    pub(super) plist: String,
+    #[serde(default)]
+    pub(super) registry: String,
+    #[serde(default)]
+    pub(super) url: String,
+    pub(super) ca_file: Option<PathBuf>,
+    pub(super) token_env: Option<String>,
+    pub(super) token_file: Option<PathBuf>,
+    pub(super) timeout_seconds: Option<std::num::NonZeroU32>,
+    pub(super) refresh_seconds: Option<std::num::NonZeroU32>,
+    pub(super) max_bytes: Option<u64>,
+    #[serde(default)]
+    pub(super) dangerous: Vec<Keys>,
+    #[serde(default)]
+    pub(super) optional: bool,
+}
+
+impl DeclaredPolicy {
+    pub(super) fn token_variables(&self) -> impl Iterator<Item = &String> {
+        self.tier.iter().filter_map(|tier| tier.token_env.as_ref())
+    }
+
+    pub(super) fn tier_names(&self) -> Vec<&str> {
+        self.tier.iter().map(|tier| tier.name.as_str()).collect()
+    }
+}
