@@ -14,14 +14,23 @@ pub(crate) const CRATES: &[(&str, &[&str])] = &[
     ("config-sources", &["config-core"]),
     ("config-policy", &["config-core", "config-sources"]),
     ("config-watch", &["config-core", "config-sources"]),
+    ("config-tool", &["config-core", "config-sources", "config-policy", "config-watch"]),
     ("config-apps", ENGINE),
     (
         "config-cli",
-        &["config-core", "config-sources", "config-policy", "config-watch", "config-apps"],
+        &[
+            "config-core",
+            "config-sources",
+            "config-policy",
+            "config-watch",
+            "config-tool",
+            "config-apps",
+        ],
     ),
 ];
 
-const ENGINE: &[&str] = &["config-core", "config-sources", "config-policy", "config-watch"];
+const ENGINE: &[&str] =
+    &["config-core", "config-sources", "config-policy", "config-watch", "config-tool"];
 const TOOLS: &[&str] = &["anthropic", "claude", "flowcast", "hermes"];
 
 pub(crate) fn check() -> Result {

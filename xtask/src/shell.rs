@@ -1,6 +1,6 @@
 //! Running other programs from the repository's root.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::Result;
@@ -47,4 +47,16 @@ fn typed(command: &Command) -> String {
         .filter_map(|(name, value)| Some(format!("{}={}", name.display(), value?.display())));
     let words = [command.get_program()].into_iter().chain(command.get_args());
     variables.chain(words.map(|word| word.display().to_string())).collect::<Vec<_>>().join(" ")
+}
+
+/// Every file at or below `path`. All paths are given from the root.
+pub(crate) fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !root().join(path).is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut found = Vec::new();
+    for entry in std::fs::read_dir(root().join(path))? {
+        found.extend(files(&path.join(entry?.file_name()))?);
+    }
+    Ok(found)
 }

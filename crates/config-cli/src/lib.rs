@@ -6,6 +6,7 @@
 #[macro_use]
 mod lang;
 
+pub mod codes;
 mod exit;
 mod options;
 mod render;

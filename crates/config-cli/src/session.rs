@@ -8,6 +8,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use config_core::{Diagnostic, Error, ErrorKind, Location, Secrets, Snapshot, printable};
 use config_sources::{Host, Platform};
 
+use crate::codes;
 use crate::options::Options;
 use crate::render::console::Console;
 
@@ -30,7 +31,7 @@ impl Session {
         if let Some(system) = options.platform.as_deref() {
             if options.root.is_none() {
                 let message = "--platform needs --root, the folder with that system's files";
-                return Err(Error::new(ErrorKind::Usage, "no-folder", message));
+                return Err(Error::new(ErrorKind::Usage, codes::NO_FOLDER, message));
             }
             host = host.with_platform(match system {
                 "macos" => Platform::MacOs,
@@ -76,7 +77,7 @@ impl Session {
                 release = release,
                 asked = asked,
             );
-            self.report(&Diagnostic::note("nearest-release", message), &Secrets::none());
+            self.report(&Diagnostic::note(codes::NEAREST_RELEASE, message), &Secrets::none());
         }
         Ok(Some(release))
     }
@@ -119,6 +120,6 @@ impl Session {
 pub(crate) fn real_folder(option: &str, path: &Path) -> Result<PathBuf, Error> {
     path.canonicalize().ok().filter(|real| real.is_dir()).ok_or_else(|| {
         let message = format!("{option} {}: no such folder", printable(&path.to_string_lossy()));
-        Error::new(ErrorKind::Usage, "no-folder", message)
+        Error::new(ErrorKind::Usage, codes::NO_FOLDER, message)
     })
 }

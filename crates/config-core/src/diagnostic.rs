@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::key::KeyPath;
+use crate::message::Message;
 use crate::tree::{Document, Location, Origin, printable};
 
 /// How bad a [`Diagnostic`] is.
@@ -60,13 +61,16 @@ pub struct Diagnostic {
     /// How bad it is.
     pub severity: Severity,
     /// What is wrong, in lower case and without a full stop.
-    pub message: String,
-    /// A way out.
-    pub help: Option<String>,
+    pub message: Message,
+    /// What to do about it.
+    pub help: Option<Message>,
     /// The key concerned; the root if there is none.
     pub path: KeyPath,
     /// What is lost.
     pub cost: Option<Cost>,
+    /// Whether it tells of something outside the merge that decides the key, such as a variable, so
+    /// that no change to a layer helps.
+    pub overrules: bool,
     /// The name of the layer.
     pub layer: Option<String>,
     /// The place in a document.
@@ -78,7 +82,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// A diagnostic with a stable code and a message.
-    pub fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
+    pub fn new(severity: Severity, code: &'static str, message: impl Into<Message>) -> Self {
         Self {
             code,
             severity,
@@ -86,6 +90,7 @@ impl Diagnostic {
             help: None,
             path: KeyPath::root(),
             cost: None,
+            overrules: false,
             layer: None,
             location: None,
             origin: Origin::UNKNOWN,
@@ -94,23 +99,23 @@ impl Diagnostic {
     }
 
     /// An error.
-    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn error(code: &'static str, message: impl Into<Message>) -> Self {
         Self::new(Severity::Error, code, message)
     }
 
     /// A warning.
-    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn warning(code: &'static str, message: impl Into<Message>) -> Self {
         Self::new(Severity::Warning, code, message)
     }
 
     /// A note.
-    pub fn note(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn note(code: &'static str, message: impl Into<Message>) -> Self {
         Self::new(Severity::Note, code, message)
     }
 
-    /// Adds a way out.
+    /// Says what to do about it.
     #[must_use]
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+    pub fn with_help(mut self, help: impl Into<Message>) -> Self {
         self.help = Some(help.into());
         self
     }
@@ -127,6 +132,26 @@ impl Diagnostic {
     pub fn with_cost(mut self, cost: Cost) -> Self {
         self.cost = Some(cost);
         self
+    }
+
+    /// Says that the cause [overrules](field@Self::overrules) the layers.
+    #[must_use]
+    pub fn overruling(mut self) -> Self {
+        self.overrules = true;
+        self
+    }
+
+    /// The message after the key, if there is one.
+    pub fn headline(&self) -> Message {
+        match self.path[..] {
+            [] => self.message.clone(),
+            _ => crate::msg!(
+                "join.colon",
+                "{first}: {second}",
+                first = self.path,
+                second = self.message
+            ),
+        }
     }
 
     /// Points at a value. [`Layer::report`](crate::Layer::report) and
@@ -174,9 +199,21 @@ impl fmt::Display for Diagnostic {
             (None, Some(file)) => write!(f, "{}: ", printable(&file.to_string_lossy()))?,
             (None, None) => {}
         }
-        if !self.path.is_empty() {
-            write!(f, "{}: ", self.path)?;
-        }
-        f.write_str(&printable(&self.message))
+        f.write_str(&printable(&self.headline()))
     }
+}
+
+/// Declares a table of codes: for each a constant, its word and its meaning, on one line.
+///
+/// ```
+/// config_core::declare_codes! {
+///     NO_LICENCE "no-licence" "The licence key is missing."
+/// }
+/// assert_eq!(NO_LICENCE, "no-licence");
+/// ```
+#[macro_export]
+macro_rules! declare_codes {
+    ( $($name:ident $word:literal $meaning:literal)*) => {
+        $(#[doc = $meaning] pub const $name: &str = $word;)*
+    };
 }

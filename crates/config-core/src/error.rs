@@ -3,12 +3,14 @@
 use std::fmt;
 
 use crate::diagnostic::Diagnostic;
+use crate::message::Message;
 
 /// An operation could not finish. Every strata crate returns this type.
 ///
 /// It carries a [`Diagnostic`], so it has a stable [`code`](Self::code), and a key, a place and a
 /// way out where those are known. It never quotes a secret.
-#[derive(Clone)]
+#[derive(Clone, thiserror::Error)]
+#[error("{}", self.diagnostic())]
 pub struct Error(Box<(ErrorKind, Diagnostic)>);
 
 /// The broad class of an [`Error`].
@@ -31,7 +33,7 @@ pub enum ErrorKind {
 
 impl Error {
     /// An error with a stable code, such as `syntax`, and a message.
-    pub fn new(kind: ErrorKind, code: &'static str, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, code: &'static str, message: impl Into<Message>) -> Self {
         Self::from_diagnostic(kind, Diagnostic::error(code, message))
     }
 
@@ -42,7 +44,7 @@ impl Error {
 
     /// Adds a way out.
     #[must_use]
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+    pub fn with_help(mut self, help: impl Into<Message>) -> Self {
         self.0.1.help = Some(help.into());
         self
     }
@@ -70,12 +72,6 @@ impl From<Diagnostic> for Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.1.fmt(f)
-    }
-}
-
 /// Reads like `Display` with the way out added, because this is what `main` prints.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -83,5 +79,3 @@ impl fmt::Debug for Error {
         self.0.1.help.iter().try_for_each(|help| write!(f, "\nhelp: {}", crate::printable(help)))
     }
 }
-
-impl std::error::Error for Error {}

@@ -29,6 +29,7 @@
 //! This crate knows nothing of files, processes or clocks. To read settings from those, start with
 //! `config-sources`.
 
+pub mod codes;
 mod diagnostic;
 mod error;
 mod explain;
@@ -37,6 +38,7 @@ mod extract;
 mod figment;
 mod key;
 mod merge;
+mod message;
 mod schema;
 mod secrets;
 mod snapshot;
@@ -47,11 +49,12 @@ pub use error::{Error, ErrorKind};
 pub use explain::{Candidate, Explanation, Outcome, Step};
 pub use key::{KeyPath, Pattern, Segment, ToKey};
 pub use merge::{Claim, Hearing, Merge, Rules, Trust};
+pub use message::{Message, ToMessage};
 pub use schema::{Checked, Checker, Field, Form, Kind, Refine, Salvage, Shape, Unknown, Verdict};
 pub use secrets::{MASK, Secrets, Snippet};
 pub use snapshot::{Draft, Layer, Snapshot, Status};
 pub use tree::{
-    Change, Document, Encoding, Location, Map, Origin, Text, Value, View, closest, printable,
+    Change, Document, Encoding, Location, Map, Origin, Text, Type, Value, View, closest, printable,
 };
 // Not API: `config-sources` needs these, and so depends on one exact version of this crate.
 #[doc(hidden)]

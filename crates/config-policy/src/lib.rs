@@ -47,6 +47,7 @@
 //! With the feature `remote`, `Fleet` feeds a tier from a web server. Nothing else here fetches, and
 //! nothing watches: a policy tells a watcher which files and deadlines it depends on.
 
+pub mod codes;
 mod composition;
 mod policy;
 mod steps;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use config_core::{Error, ErrorKind, Layer};
 use config_sources::{Context, Pass, Source};
 
+use crate::codes;
 use crate::composition::{Composition, Reading};
 
 /// How often the tiers are read when a step keeps finding that they have changed under it.
@@ -155,7 +156,7 @@ fn refuse_losses(composition: &Composition) -> Result<(), Error> {
     };
     let mut loss = loss.clone();
     loss.severity = config_core::Severity::Error;
-    loss.message.push_str("; a policy is not applied in part");
+    loss.message.append("a policy is not applied in part");
     Err(loss.into())
 }
 
@@ -168,7 +169,7 @@ impl Source for Policy {
             }
         }
         let message = "the policy kept changing while it was read";
-        Err(Error::new(ErrorKind::Load, "policy-unsettled", message).with_help("try again"))
+        Err(Error::new(ErrorKind::Load, codes::POLICY_UNSETTLED, message).with_help("try again"))
     }
 }
 

@@ -31,6 +31,7 @@
 //! of policy (`config-policy`) or of watching (`config-watch`).
 
 mod app;
+pub mod codes;
 mod edit;
 mod format;
 mod homes;

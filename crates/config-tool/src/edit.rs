@@ -6,13 +6,11 @@ use config_sources::{
     Diagnostic, Edit, Error, ErrorKind, Host, Severity, Snapshot, Transaction, Written,
 };
 
-use crate::Tool;
 use crate::check::Report;
+use crate::{Tool, codes};
 
 /// More findings about one new value are left to `check`.
 const MOST_FINDINGS: usize = 3;
-/// A finding that stands at its cause, which may be in another file or in none.
-const OVERRULED: &str = "model-overruled";
 
 /// Makes one edit in `layer`, or in the [user's](Tool::user_layer), by the app's own
 /// [rules](Tool::edit). The result says if it is overridden, pinned or not read, and what a
@@ -33,7 +31,8 @@ pub fn edit(
             if written.files.is_empty() {
                 written.diagnostics.extend(missed(edit, &snapshot, &file)?);
             }
-            let caveat = edit.caveat(&file, &snapshot, host);
+            let caveat = if dry_run { Edit::dry_run_caveat } else { Edit::caveat };
+            let caveat = caveat(edit, &file, &snapshot, host);
             if caveat.as_ref().is_none_or(|caveat| caveat.severity == Severity::Note) {
                 let mut new = findings(tool, &after, &snapshot, &file, edit);
                 new.retain(|new| !written.diagnostics.iter().any(|said| said.code == new.code));
@@ -49,17 +48,12 @@ pub fn edit(
                 cause.message
             );
             let mut warning =
-                Diagnostic::warning("not-loaded", message).with_path(cause.path.clone());
+                Diagnostic::warning(codes::NOT_LOADED, message).with_path(cause.path.clone());
             (warning.location, warning.help) = (cause.location.clone(), cause.help.clone());
             Some(warning)
         }
     };
-    written.diagnostics.extend(caveat.map(|mut caveat| {
-        if dry_run && caveat.message.starts_with("saved") {
-            caveat.message.insert_str(0, "would be ");
-        }
-        caveat
-    }));
+    written.diagnostics.extend(caveat);
     Ok(written)
 }
 
@@ -74,7 +68,8 @@ fn missed(edit: &Edit, snapshot: &Snapshot, file: &Path) -> Result<Option<Diagno
     {
         let message = "this item is shown with a secret masked, and is not written so";
         let help = format!("`unset '{}'` removes the first such item", key.child(position));
-        let problem = Diagnostic::error("masked-secret", message).with_help(help).with_path(key);
+        let problem =
+            Diagnostic::error(codes::MASKED_SECRET, message).with_help(help).with_path(key);
         return Err(Error::from_diagnostic(ErrorKind::Refused, problem));
     }
     let is_removal = matches!(edit, Edit::Unset(_) | Edit::Remove(..));
@@ -110,7 +105,7 @@ fn findings(
         .map(|finding| finding.diagnostic);
     let concerns = |found: &Diagnostic| {
         found.severity > Severity::Note
-            && (found.file() == Some(file) || found.code == OVERRULED)
+            && (found.file() == Some(file) || found.overrules)
             && !found.path.is_empty()
             && key.overlaps(&found.path)
     };

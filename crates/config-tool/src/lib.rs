@@ -19,6 +19,7 @@
 //! This crate knows no particular app, and nothing of the terminal.
 
 pub mod check;
+pub mod codes;
 pub mod diff;
 mod edit;
 #[cfg(feature = "manifest")]

@@ -2,6 +2,8 @@
 
 use config_sources::{Error, ErrorKind};
 
+use crate::codes;
+
 /// The release among `known`, oldest first, that stands for `version`: the nearest at or below it,
 /// or the oldest if all are newer.
 ///
@@ -27,7 +29,8 @@ pub fn nearest_release<'a>(known: &[&'a str], version: &str) -> Result<&'a str, 
         None => known.iter().find(|name| name.eq_ignore_ascii_case(version.trim())),
     };
     found.copied().ok_or_else(|| {
-        let unknown = |message: String| Error::new(ErrorKind::Usage, "unknown-release", message);
+        let unknown =
+            |message: String| Error::new(ErrorKind::Usage, codes::UNKNOWN_RELEASE, message);
         match known {
             [] => unknown("this app has no releases to choose from".to_owned()),
             _ => unknown(format!("\"{version}\" is not a version"))

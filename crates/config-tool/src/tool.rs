@@ -5,12 +5,12 @@ use config_sources::{
     Transaction, Value, Written,
 };
 
+use crate::check::Review;
+use crate::codes;
+use crate::diff::Guard;
+
 #[cfg(feature = "watch")]
 use config_watch::{Event, Store, StoreBuilder, Watch};
-
-use crate::check::Review;
-
-use crate::diff::Guard;
 
 /// An app, with what it can say about its own settings. Whatever implements this has every common
 /// verb.
@@ -142,7 +142,7 @@ pub trait Tool: Send + Sync {
 }
 
 fn no_profiles() -> Error {
-    Error::new(ErrorKind::Usage, "no-profiles", "this app has no profiles")
+    Error::new(ErrorKind::Usage, codes::NO_PROFILES, "this app has no profiles")
 }
 
 impl Tool for App {

@@ -35,6 +35,7 @@
 //! This crate knows nothing of policy tiers or helpers: a source says which paths and deadlines it
 //! [depends on](config_sources::Dependencies). It needs no async runtime, and works with any.
 
+pub mod codes;
 mod consumer;
 mod driver;
 mod event;

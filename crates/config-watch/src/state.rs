@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use config_core::{Error, ErrorKind, Layer, Snapshot};
 use config_sources::{App, Host};
 
+use crate::codes;
 use crate::files::{Content, Disk, Files, Question, View};
 
 /// A source that asks to be refreshed sooner than this waits this long.
@@ -88,7 +89,7 @@ impl State {
         disk: &Arc<Disk>,
     ) -> Result<Self, Error> {
         catch_unwind(AssertUnwindSafe(|| self.load(saves, forced, disk))).unwrap_or_else(|_| {
-            let error = Error::new(ErrorKind::Load, "panicked", "a source or a pass panicked");
+            let error = Error::new(ErrorKind::Load, codes::PANICKED, "a source or a pass panicked");
             Err(error.with_help("report this to the program's authors"))
         })
     }
@@ -171,8 +172,12 @@ impl State {
     pub(crate) fn position(&self, layer: &str) -> Result<usize, Error> {
         self.sources.iter().position(|source| source.name == layer).ok_or_else(|| {
             let names: Vec<_> = self.sources.iter().map(|source| &*source.name).collect();
-            Error::new(ErrorKind::Usage, "unknown-layer", format!("no layer is named {layer:?}"))
-                .with_help(format!("choose from {}", names.join(", ")))
+            Error::new(
+                ErrorKind::Usage,
+                codes::UNKNOWN_LAYER,
+                format!("no layer is named {layer:?}"),
+            )
+            .with_help(format!("choose from {}", names.join(", ")))
         })
     }
 

@@ -10,7 +10,7 @@ use std::{fmt, thread};
 use config_core::{Error, ErrorKind};
 
 use crate::event::Event;
-use crate::lock;
+use crate::{codes, lock};
 
 /// The most events that wait for one subscriber. Past that the oldest goes, so a subscriber that
 /// falls behind uses no more memory and still hears the latest.
@@ -184,7 +184,7 @@ pub(crate) fn spawn(
     work: impl FnOnce() + Send + 'static,
 ) -> Result<thread::JoinHandle<()>, Error> {
     thread::Builder::new().name(name.to_owned()).spawn(work).map_err(|error| {
-        Error::new(ErrorKind::Io, "no-thread", format!("a thread cannot be started: {error}"))
+        Error::new(ErrorKind::Io, codes::NO_THREAD, format!("a thread cannot be started: {error}"))
             .with_help("raise the limit on threads, or end some programs")
     })
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use config_core::{Cost, Diagnostic, Error, Layer};
 
+use crate::codes;
 use crate::driver::Driver;
 use crate::event::Event;
 use crate::machine::Timing;
@@ -97,13 +98,13 @@ impl Watch {
             let mut remark = match decision.unwrap_or(Decision::Block("a veto panicked".to_owned()))
             {
                 Decision::Adopt => return None,
-                Decision::Undecided(reason) => Diagnostic::warning("veto-undecided", reason)
+                Decision::Undecided(reason) => Diagnostic::warning(codes::VETO_UNDECIDED, reason)
                     .with_help("the change was not blocked; repair the check that failed"),
                 Decision::Block(reason) if self.is_policy(event) => Diagnostic::note(
-                    "veto-overruled",
+                    codes::VETO_OVERRULED,
                     format!("{reason}; but policy cannot be blocked"),
                 ),
-                Decision::Block(reason) => Diagnostic::warning("vetoed", reason)
+                Decision::Block(reason) => Diagnostic::warning(codes::VETOED, reason)
                     .with_help(
                         "the file stays as it was saved, and is judged again when it next changes",
                     )

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use config_sources::{
-    Diagnostic, Host, KeyPath, Layer, Origin, Snapshot, Status, Step, Value, map, printable,
+    Diagnostic, Host, KeyPath, Layer, Message, Origin, Snapshot, Status, Step, Value, map,
+    printable,
 };
 
+use super::codes;
 use super::format::trim;
 use super::release::Release;
 use super::tables::{self, lookup};
@@ -100,10 +102,11 @@ pub(super) fn overruled(
     let model = session.model();
     let (why, origin) = session.overruled?;
     let warning = Diagnostic::warning(
-        "model-overruled",
+        codes::MODEL_OVERRULED,
         format!("a session would use {}: {why}", printable(&model)),
     )
-    .with_help("change or remove what overrules it");
+    .with_help("change or remove what overrules it")
+    .overruling();
     Some(snapshot.place(warning.with_path(KeyPath::dotted("model")).at(origin)))
 }
 
@@ -124,7 +127,7 @@ struct Session<'a> {
     host: &'a Host,
     steps: Vec<Step>,
     /// Why the `model` setting is not what is used, and the origin of the cause.
-    overruled: Option<(String, Origin)>,
+    overruled: Option<(Message, Origin)>,
 }
 
 impl<'a> Session<'a> {
@@ -138,7 +141,7 @@ impl<'a> Session<'a> {
     }
 
     fn located(&self, text: String, origin: Origin) -> Step {
-        let mut step = Step::new(origin, self.snapshot.secrets().mask_text(&text));
+        let mut step = Step::new(origin, &self.snapshot.secrets().mask_text(&text));
         step.location = self.snapshot.locate(origin);
         step
     }

@@ -2,6 +2,7 @@
 
 use config_sources::{Context, Cost, Diagnostic, Error, Inline, Layer, Source, Status};
 
+use super::codes;
 use super::format::{SettingsJson, settings_file, trim};
 use super::release::Release;
 
@@ -48,7 +49,7 @@ impl Source for Flag {
                 // Such text can hold secrets, so it is not shown as a file's name.
                 if unread && path.contains('{') {
                     let message = "this is no file, and JSON text must start with { and end with }";
-                    let fault = Diagnostic::error("missing-file", message)
+                    let fault = Diagnostic::error(codes::MISSING_FILE, message)
                         .with_help("check the quotes around it, and close every {");
                     return Err(refusal(option, fault).into());
                 }
@@ -87,7 +88,7 @@ fn refuse_lost_sandbox(
         if let Some(mut fault) =
             trial.diagnostics().find(|fault| fault.cost == Some(Cost::File)).cloned()
         {
-            fault.message += "; its sandbox would be lost";
+            fault.message.append("its sandbox would be lost");
             return Err(refusal(option, fault).into());
         }
     }
@@ -97,8 +98,8 @@ fn refuse_lost_sandbox(
 fn refusal(option: &str, mut fault: Diagnostic) -> Diagnostic {
     fault.message = match option {
         // The program has no such option: it gets this payload from the server.
-        "--remote-settings" => format!("this {option} cannot be used: {}", fault.message),
-        _ => format!("Claude Code would not start with this {option}: {}", fault.message),
+        "--remote-settings" => format!("this {option} cannot be used: {}", fault.message).into(),
+        _ => format!("Claude Code would not start with this {option}: {}", fault.message).into(),
     };
     fault.cost = None;
     fault

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use config_sources::{Diagnostic, Document, Encoding, Error, File, Format, Json, Value};
 
+use super::codes;
+
 /// The largest settings file that the program reads.
 pub(crate) const MAX_BYTES: u64 = 2 << 20;
 
@@ -27,7 +29,7 @@ impl Format for SettingsJson {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         match (document.encoding(), document.is_lossy()) {
             (Encoding::Utf16Be, _) => {
-                Err(Diagnostic::error("syntax", "Claude Code cannot read big-endian UTF-16")
+                Err(Diagnostic::error(codes::SYNTAX, "Claude Code cannot read big-endian UTF-16")
                     .with_help("save the file as UTF-8")
                     .in_document(document, 0)
                     .into())

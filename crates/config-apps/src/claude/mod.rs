@@ -5,6 +5,7 @@
 
 mod applied;
 mod check;
+pub mod codes;
 mod flag;
 mod format;
 mod guards;

@@ -6,6 +6,7 @@ use config_sources::{
     Context, Error, ErrorKind, Host, Layer, Source, Status, Target, closest, printable,
 };
 
+use super::codes;
 use super::format::{settings_file, trim};
 use super::release::Release;
 use super::repository::{self, Repository};
@@ -38,7 +39,7 @@ impl Scope {
                     "Claude Code would not start: \"{}\" is not a name for --setting-sources",
                     printable(name)
                 );
-                Error::new(ErrorKind::Load, "bad-setting-sources", message)
+                Error::new(ErrorKind::Load, codes::BAD_SETTING_SOURCES, message)
                     .with_help("choose from user, project and local; flag and policy always load")
             })?] = true;
         }

@@ -75,7 +75,7 @@ pub(super) fn rules() -> Vec<(Pattern, Trust)> {
 
 fn only_false() -> Trust {
     Trust::custom("any-false", |claim, _| {
-        (claim.value.as_bool() != Some(false)).then(|| "only false has an effect".to_owned())
+        (claim.value.as_bool() != Some(false)).then(|| "only false has an effect".into())
     })
 }
 
@@ -84,8 +84,9 @@ fn default_mode() -> Trust {
     Trust::custom("default-mode", |_, hearing| {
         let highest = hearing.claims.last()?;
         let (mode, layer) = (highest.value.as_str()?, highest.layer.name());
-        (tables::MODE_IGNORED.contains(&mode) && tables::MODE_IGNORED_FROM.contains(&layer))
-            .then(|| format!("{layer} may not choose \"{mode}\", and no lower layer takes over"))
+        (tables::MODE_IGNORED.contains(&mode) && tables::MODE_IGNORED_FROM.contains(&layer)).then(
+            || format!("{layer} may not choose \"{mode}\", and no lower layer takes over").into(),
+        )
     })
 }
 
@@ -96,7 +97,7 @@ fn hooks_disabled() -> Trust {
         let setter = hearing.layers.iter().rfind(|layer| flag(layer).is_some())?;
         let reaches = claim.layer.name() != "policy" || setter.name() == "policy";
         (reaches && flag(setter) == Some(true))
-            .then(|| format!("{} sets disableAllHooks", setter.name()))
+            .then(|| format!("{} sets disableAllHooks", setter.name()).into())
     })
 }
 

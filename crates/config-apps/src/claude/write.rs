@@ -7,7 +7,7 @@ use config_sources::{App, Diagnostic, Edit, Error, Host, Source, Target, Transac
 
 use super::format::settings_file;
 use super::places::LOCAL;
-use super::repository;
+use super::{codes, repository};
 
 pub(super) fn edit(
     app: &App,
@@ -41,14 +41,14 @@ pub(super) fn edit(
             Ok(more) => {
                 written.extend(more);
                 let note = Diagnostic::note(
-                    "nearer-local",
+                    codes::NEARER_LOCAL,
                     "the removal covers this folder's own local file too",
                 );
                 written.diagnostics.push(note.in_file(nearer));
             }
             Err(error) => {
                 written.diagnostics.push(failed(
-                    "nearer-local",
+                    codes::NEARER_LOCAL,
                     "not removed from this folder's own local file",
                     &error,
                 ));
@@ -75,12 +75,15 @@ fn ignore(host: &Host, file: &Path, dry_run: bool) -> Option<Diagnostic> {
         Ok(_) => {
             let verb = if dry_run { "would ignore" } else { "now ignores" };
             Some(
-                Diagnostic::note("git-ignore", format!("git {verb} {pattern} in this repository"))
-                    .in_file(exclude),
+                Diagnostic::note(
+                    codes::GIT_IGNORE,
+                    format!("git {verb} {pattern} in this repository"),
+                )
+                .in_file(exclude),
             )
         }
         Err(error) => Some(
-            failed("git-ignore", "git could not be told to ignore the new file", &error)
+            failed(codes::GIT_IGNORE, "git could not be told to ignore the new file", &error)
                 .with_help(format!("add {pattern} to .gitignore")),
         ),
     }
@@ -94,6 +97,6 @@ fn exclude_list(host: &Host, file: &Path) -> Option<PathBuf> {
 fn failed(code: &'static str, what: &str, error: &Error) -> Diagnostic {
     let mut warning = error.diagnostic().clone();
     (warning.code, warning.severity) = (code, config_sources::Severity::Warning);
-    warning.message = format!("{what}: {}", warning.message);
+    warning.message = format!("{what}: {}", warning.message).into();
     warning
 }

@@ -3,7 +3,7 @@
 use config_sources::{Diagnostic, Error, Map, Severity, Value, map};
 
 use super::entries::{AGENTS, downgraded, key_of};
-use super::{Catalog, Executor, Mode, Provider, ProviderField, javascript, lint, options};
+use super::{Catalog, Executor, Mode, Provider, ProviderField, codes, javascript, lint, options};
 
 /// A resolved agent.
 #[derive(Clone, Debug)]
@@ -84,7 +84,7 @@ impl Catalog {
     ///
     /// A dry run leaves the provider alone, and takes an unknown agent for the name of an executor.
     pub fn agent(&self, name: &str) -> Result<Agent, Error> {
-        let entry = match self.entry(AGENTS, name, "unknown-agent") {
+        let entry = match self.entry(AGENTS, name, codes::UNKNOWN_AGENT) {
             Err(unknown) if self.mode == Mode::DryRun => return Ok(self.stand_in(name, &unknown)),
             found => found?,
         };
@@ -119,7 +119,7 @@ impl Catalog {
 
     fn stand_in(&self, name: &str, unknown: &Error) -> Agent {
         let mut warning = downgraded(unknown, Severity::Warning);
-        warning.message.push_str("; only a dry run lets that pass");
+        warning.message.append("only a dry run lets that pass");
         Agent {
             executor_name: name.to_owned(),
             executor: self.executors.find(name).copied(),

@@ -47,9 +47,12 @@ impl Catalog {
                     let misnamed = files::misnamed(&self.host, stem).pop().and_then(|it| it.help);
                     let above = || {
                         let folder = self.host.abbreviate(&files::project_above(&self.host)?);
-                        Some(format!(
-                            "{folder} is not read from here; start in its project, or pass -C"
-                        ))
+                        Some(
+                            format!(
+                                "{folder} is not read from here; start in its project, or pass -C"
+                            )
+                            .into(),
+                        )
                     };
                     let help = misnamed.or_else(above);
                     unknown.with_help(help.unwrap_or_else(|| choices(name, &names(entries), stem)))

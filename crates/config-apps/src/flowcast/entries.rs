@@ -1,8 +1,10 @@
 //! The two maps of named entries, providers and agents.
 
-use config_sources::{Cost, Diagnostic, Error, KeyPath, Map, Severity, Value, View, closest, map};
+use config_sources::{
+    Cost, Diagnostic, Error, KeyPath, Map, Message, Severity, Value, View, closest, map,
+};
 
-use super::javascript;
+use super::{codes, javascript};
 
 pub(super) const PROVIDERS: &str = "providers";
 
@@ -22,13 +24,15 @@ pub(super) fn names(entries: Option<&Value>) -> Vec<&str> {
 }
 
 /// The way out of a name that is not among the `known` ones, which are called `plural`.
-pub(super) fn choices(typed: &str, known: &[&str], plural: &str) -> String {
+pub(super) fn choices(typed: &str, known: &[&str], plural: &str) -> Message {
     const MOST_LISTED: usize = 16;
     match closest(typed, known.iter().copied()) {
-        Some(near) => format!("did you mean {near}?"),
-        None if known.is_empty() => format!("define it in ~/.flowcast/{plural}.json"),
-        None if known.len() > MOST_LISTED => format!("use one of the {} {plural}", known.len()),
-        None => format!("the {plural} are {}", known.join(", ")),
+        Some(near) => Message::did_you_mean(near),
+        None if known.is_empty() => format!("define it in ~/.flowcast/{plural}.json").into(),
+        None if known.len() > MOST_LISTED => {
+            format!("use one of the {} {plural}", known.len()).into()
+        }
+        None => format!("the {plural} are {}", known.join(", ")).into(),
     }
 }
 
@@ -51,7 +55,7 @@ pub(super) fn wrapped(root: &Value, stem: &'static str, notes: &mut Vec<Diagnost
                 _ => format!("move it into {stem}"),
             };
             let message = format!("flowcast reads only {stem} from this file");
-            let ignored = Diagnostic::warning("ignored-key", message).with_help(help);
+            let ignored = Diagnostic::warning(codes::IGNORED_KEY, message).with_help(help);
             let ignored = ignored.with_path([name].into_iter().collect()).with_cost(Cost::Key);
             notes.push(ignored.at(sibling.origin()));
         }
@@ -61,7 +65,9 @@ pub(super) fn wrapped(root: &Value, stem: &'static str, notes: &mut Vec<Diagnost
     if !written.is_null() && written.as_map().is_none() {
         let message = format!("expected {stem} by name, found {}", written.kind());
         let help = format!("write a map of {stem}, each under its name");
-        notes.push(Diagnostic::warning("not-a-map", message).with_help(help).at(written.origin()));
+        notes.push(
+            Diagnostic::warning(codes::NOT_A_MAP, message).with_help(help).at(written.origin()),
+        );
     }
     if !matches!(written.view(), View::Map(_)) {
         // JavaScript names a list's items by their positions.

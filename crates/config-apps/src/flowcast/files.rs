@@ -8,7 +8,7 @@ use config_sources::{
 };
 
 use super::entries::{AGENTS, PROVIDERS, wrapped};
-use super::{javascript, script};
+use super::{codes, javascript, script};
 
 const FOLDER: &str = ".flowcast";
 const OLD_FOLDER: &str = ".flowx";
@@ -132,7 +132,7 @@ pub(super) fn misnamed(host: &Host, stem: &str) -> Vec<Diagnostic> {
         (is_near && !host.exists(&file.with_file_name(&right))).then(|| {
             let help = format!("rename {} to {right}", host.abbreviate(&file));
             let message = "flowcast does not read a file of this name";
-            Diagnostic::warning("misnamed-file", message).with_help(help).in_file(file)
+            Diagnostic::warning(codes::MISNAMED_FILE, message).with_help(help).in_file(file)
         })
     };
     let listed = folders.iter().flat_map(|folder| host.list(folder).unwrap_or_default());
@@ -195,7 +195,7 @@ impl Entries {
 impl Format for Entries {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         if let Some((message, help)) = self.obstacle(document) {
-            let fault = Diagnostic::error("syntax", message).with_help(help);
+            let fault = Diagnostic::error(codes::SYNTAX, message).with_help(help);
             return Err(fault.in_document(document, 0).into());
         }
         let root = self.inner().parse(document, notes)?;
@@ -230,6 +230,6 @@ impl Format for Entries {
 
 fn not_an_entry() -> Error {
     let message = "the key is not in a provider or an agent";
-    Error::new(config_sources::ErrorKind::Refused, "unknown-key", message)
+    Error::new(config_sources::ErrorKind::Refused, codes::UNKNOWN_KEY, message)
         .with_help("start it with providers.NAME or agents.NAME")
 }

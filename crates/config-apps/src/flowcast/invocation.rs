@@ -13,7 +13,7 @@ use config_sources::{Diagnostic, Error, ErrorKind, Host, Map, Severity, Value};
 use super::entries::{PROVIDERS, downgraded, key_of};
 use super::executor::placeholder;
 use super::options::duration;
-use super::{Agent, Catalog, Executor, Mode, ProviderField, javascript, lint, program};
+use super::{Agent, Catalog, Executor, Mode, ProviderField, codes, javascript, lint, program};
 
 /// All that a program inherits, unless its executor takes the whole environment.
 const INHERITED: &str = "PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE LC_MESSAGES TERM TMPDIR \
@@ -95,13 +95,13 @@ impl Catalog {
         };
         if sends_key {
             let message = "a key would be sent to an endpoint that the project chose";
-            let refusal = Diagnostic::error("untrusted-endpoint", message).with_help(
+            let refusal = Diagnostic::error(codes::UNTRUSTED_ENDPOINT, message).with_help(
                 "if you trust it, pass --trust-project, or move this line to ~/.flowcast",
             );
             return Err(Error::from_diagnostic(ErrorKind::Refused, about(refusal)));
         }
         let message = format!("the project chose where {} sends its requests", executor.name);
-        let warning = Diagnostic::warning("project-endpoint", message)
+        let warning = Diagnostic::warning(codes::PROJECT_ENDPOINT, message)
             .with_help("no key is passed, but the program may use a login of its own there");
         agent.diagnostics.push(about(warning));
         Ok(())
@@ -203,7 +203,7 @@ impl Invocation {
             run = run.stop_on(flag.clone());
         }
         let finished = run.wait().map_err(|error| {
-            Error::new(ErrorKind::Io, "not-started", format!("{name} did not start: {error}"))
+            Error::new(ErrorKind::Io, codes::NOT_STARTED, format!("{name} did not start: {error}"))
         })?;
         match finished.ending {
             Ending::Exited(status) => Ok(Ran::Exited(status)),
@@ -211,7 +211,7 @@ impl Invocation {
             _ => {
                 let limit = self.timeout().unwrap_or_default().as_millis();
                 let message = format!("{name} was ended after {limit} ms");
-                Err(Error::new(ErrorKind::Io, "timeout", message)
+                Err(Error::new(ErrorKind::Io, codes::TIMEOUT, message)
                     .with_help("give the agent a longer timeout, in milliseconds"))
             }
         }
@@ -221,7 +221,7 @@ impl Invocation {
         let folder = self.folder();
         if !folder.is_dir() {
             let message = format!("the working folder {} does not exist", folder.display());
-            return Err(Error::new(ErrorKind::Io, "no-folder", message)
+            return Err(Error::new(ErrorKind::Io, codes::NO_FOLDER, message)
                 .with_help("create it, or correct the agent's cwd"));
         }
         let mut command = Command::new(program::find(name, &self.host)?);

@@ -1,10 +1,10 @@
 //! What flowcast passes over in silence, or finds only when a name is resolved.
 
-use config_sources::{Cost, Diagnostic, Draft, Layer, Severity, Snapshot, Value, closest};
+use config_sources::{Cost, Diagnostic, Draft, Layer, Message, Severity, Snapshot, Value, closest};
 
 use super::entries::{AGENTS, PROJECT, PROVIDERS, choices, downgraded, key_of, names};
 use super::executor::{Executor, Executors};
-use super::{javascript, options, provider};
+use super::{codes, javascript, options, provider};
 
 const PROTOCOLS: [&str; 2] = ["openai", "anthropic"];
 const PROVIDER_FIELDS: [&str; 6] = ["type", "apiBase", "base", "model", "apiKey", "keyEnv"];
@@ -41,11 +41,11 @@ pub(super) fn misfits(snapshot: &Snapshot, name: &str, executors: &Executors) ->
                 executor.protocol.filter(|needs| *needs != has && PROTOCOLS.contains(&has))?;
             let message =
                 format!("{provider} has the type {has}, but {} speaks {needs}", executor.name);
-            Diagnostic::warning("type-mismatch", message)
+            Diagnostic::warning(codes::TYPE_MISMATCH, message)
                 .with_help(format!("use a provider of the type {needs}, or another executor"))
         } else if options::OPTIONS.contains(&field) && !executor.uses(field) {
             let message = format!("this option never reaches {}", executor.name);
-            Diagnostic::note("unused-option", message).with_help("remove it")
+            Diagnostic::note(codes::UNUSED_OPTION, message).with_help("remove it")
         } else {
             return None;
         };
@@ -119,7 +119,7 @@ impl Lint<'_> {
         {
             let help = choices(&javascript::text(protocol), &PROTOCOLS, "types");
             self.warn(
-                "unknown-type",
+                codes::UNKNOWN_TYPE,
                 "type",
                 protocol,
                 "not a protocol that flowcast knows",
@@ -134,7 +134,7 @@ impl Lint<'_> {
                 let layer = at.layer.unwrap_or_default();
                 let message = format!("{old} is not used, since the {layer} layer sets {new}");
                 let help = format!("write {new} here instead, or set {new} to null");
-                self.warn("legacy-field-beaten", old, loser, &message, &help);
+                self.warn(codes::LEGACY_FIELD_BEATEN, old, loser, &message, &help);
             }
         }
         let endpoint = provider::endpoint(entry).map(|(field, value)| (field, value.clone()));
@@ -159,7 +159,7 @@ impl Lint<'_> {
         }
         if is_name(after, |c| c.is_ascii_uppercase()) {
             let message = "a variable without braces is not expanded";
-            self.warn("unexpanded-variable", field, &value, message, "write it as ${NAME}");
+            self.warn(codes::UNEXPANDED_VARIABLE, field, &value, message, "write it as ${NAME}");
         }
         let path = key_of(PROVIDERS, self.name);
         if let Err(malformed) = provider::expand(&path, field, value, |_| Some("".into())) {
@@ -177,7 +177,7 @@ impl Lint<'_> {
             let message = "a key is written in a project file, which may be committed";
             let help =
                 "write ${NAME} and keep the key in that variable; replace it if it was shared";
-            self.warn("literal-key", "apiKey", key, message, help);
+            self.warn(codes::LITERAL_KEY, "apiKey", key, message, help);
         }
         let inherits_key = provider::key(entry)
             .is_some_and(|(field, key)| javascript::is_truthy(&key) && own.get(field).is_none());
@@ -187,7 +187,7 @@ impl Lint<'_> {
         {
             let message = "the project changes the endpoint, and the machine's key would go there";
             let help = "give the project's provider another name, or a key of its own";
-            self.warn("inherited-key", field, endpoint, message, help);
+            self.warn(codes::INHERITED_KEY, field, endpoint, message, help);
         }
     }
 
@@ -203,10 +203,22 @@ impl Lint<'_> {
             }
             if option == "timeout" && options::duration(value).is_none() {
                 let message = "not a positive number, so the executor's own limit applies";
-                self.warn("unused-option", option, value, message, "write milliseconds: 60000");
+                self.warn(
+                    codes::UNUSED_OPTION,
+                    option,
+                    value,
+                    message,
+                    "write milliseconds: 60000",
+                );
             } else if value.as_str().is_some_and(|text| text.contains("${")) && option != "env" {
                 let message = "variables are expanded in providers only";
-                self.warn("unexpanded-variable", option, value, message, "write the value itself");
+                self.warn(
+                    codes::UNEXPANDED_VARIABLE,
+                    option,
+                    value,
+                    message,
+                    "write the value itself",
+                );
             }
         }
         if let Some(named) = javascript::truthy(entry, "provider") {
@@ -221,12 +233,19 @@ impl Lint<'_> {
         };
         if extra.as_list().is_none() {
             let message = "not a list, so it is dropped";
-            self.warn("dropped-argument", "extraArgs", extra, message, "write one word an item");
+            self.warn(
+                codes::DROPPED_ARGUMENT,
+                "extraArgs",
+                extra,
+                message,
+                "write one word an item",
+            );
         }
         let verdicts = extra.items().iter().zip(options::sift(extra.items(), executor));
         for (index, (item, _)) in verdicts.enumerate().filter(|(_, (_, kept))| !kept) {
             let path = key_of(AGENTS, self.name).child("extraArgs").child(index);
-            let dropped = Diagnostic::warning("dropped-argument", "flowcast drops this argument");
+            let dropped =
+                Diagnostic::warning(codes::DROPPED_ARGUMENT, "flowcast drops this argument");
             let dropped = dropped.with_help(&allowed).with_cost(Cost::Item);
             self.found.push(dropped.with_path(path).at(item.origin()));
         }
@@ -237,7 +256,7 @@ impl Lint<'_> {
         let name = javascript::text(named);
         if providers.and_then(|all| javascript::truthy(all, &name)).is_none() {
             let message = format!("there is no provider called {name}");
-            let mut unknown = Diagnostic::warning("unknown-provider", message);
+            let mut unknown = Diagnostic::warning(codes::UNKNOWN_PROVIDER, message);
             self.suggestions += 1;
             unknown.help = (self.suggestions <= MOST_SUGGESTIONS)
                 .then(|| choices(&name, &names(providers), PROVIDERS));
@@ -248,7 +267,7 @@ impl Lint<'_> {
     fn unknown_fields(&mut self, entry: &Value, known: &[&[&'static str]]) {
         if entry.as_map().is_none() {
             let message = format!("expected a map of fields, found {}", entry.kind());
-            let found = Diagnostic::warning("not-a-map", message).at(entry.origin());
+            let found = Diagnostic::warning(codes::NOT_A_MAP, message).at(entry.origin());
             self.found.push(found.with_path(key_of(self.stem, self.name)));
         }
         let known = || known.iter().copied().flatten().copied();
@@ -257,13 +276,13 @@ impl Lint<'_> {
                 continue;
             }
             let help = match field {
-                "<<" => "flowcast's YAML has no merge keys; write the fields out".to_owned(),
+                "<<" => "flowcast's YAML has no merge keys; write the fields out".into(),
                 _ => closest(field, known()).map_or_else(
-                    || format!("it reads only {}", known().collect::<Vec<_>>().join(", ")),
-                    |near| format!("did you mean {near}?"),
+                    || format!("it reads only {}", known().collect::<Vec<_>>().join(", ")).into(),
+                    Message::did_you_mean,
                 ),
             };
-            let dropped = Diagnostic::warning("dropped-field", "flowcast drops this field");
+            let dropped = Diagnostic::warning(codes::DROPPED_FIELD, "flowcast drops this field");
             self.report(field, value, dropped.with_help(help).with_cost(Cost::Key));
         }
     }

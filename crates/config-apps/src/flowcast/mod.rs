@@ -26,6 +26,7 @@
 
 mod agent;
 mod catalog;
+pub mod codes;
 mod entries;
 mod executor;
 mod files;
@@ -180,7 +181,7 @@ impl Tool for Flowcast {
         let [stem, name, ..] = &key[..] else { return Vec::new() };
         let resolve = || self.catalog_of(snapshot.clone(), host).provider(&name.as_name()).err();
         let failure = (stem.as_name() == PROVIDERS).then(resolve).flatten();
-        let unset = failure.filter(|failure| failure.code() == "missing-variable");
+        let unset = failure.filter(|failure| failure.code() == codes::MISSING_VARIABLE);
         let about_key = unset.filter(|unset| key.overlaps(&unset.diagnostic().path));
         about_key.iter().map(|unset| downgraded(unset, Severity::Note)).collect()
     }

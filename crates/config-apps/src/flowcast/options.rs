@@ -6,7 +6,7 @@ use config_sources::{Diagnostic, Error, Map, Value};
 
 use super::entries::{AGENTS, choices, key_of};
 use super::executor::{Executor, Executors};
-use super::javascript;
+use super::{codes, javascript};
 
 /// The fields of an agent that become its options.
 pub(super) const OPTIONS: [&str; 9] = [
@@ -27,20 +27,20 @@ pub(super) fn vet<'a>(
     entry: &Value,
     executors: &'a Executors,
 ) -> Result<&'a Executor, Error> {
-    let fault = |code, field: &str, at: &Value, message: String, help: String| {
+    let fault = |code, field: &str, at: &Value, message: String, help: config_sources::Message| {
         let fault = Diagnostic::error(code, message).with_help(help).at(at.origin());
         Error::from(fault.with_path(key_of(AGENTS, name).child(field)))
     };
     let Some(named) = javascript::truthy(entry, "executor") else {
         let message = format!("the agent {name} has no executor");
         let help = format!("add one of {}", executors.names().join(", "));
-        return Err(fault("missing-executor", "executor", entry, message, help));
+        return Err(fault(codes::MISSING_EXECUTOR, "executor", entry, message, help.into()));
     };
     let Some(executor) = named.as_str().and_then(|named| executors.find(named)) else {
         let typed = javascript::text(named);
         let help = choices(&typed, &executors.names(), "executors");
         let message = format!("there is no executor called {typed}");
-        return Err(fault("unknown-executor", "executor", named, message, help));
+        return Err(fault(codes::UNKNOWN_EXECUTOR, "executor", named, message, help));
     };
     let single = ["transcriptOut", "pricingFile"]
         .into_iter()
@@ -52,7 +52,7 @@ pub(super) fn vet<'a>(
         if leaves_the_folder(&text) {
             let message = format!("{text} is outside the working folder of the agent {name}");
             let help = "use a relative path that does not start with ..".to_owned();
-            return Err(fault("unsafe-path", field, path, message, help));
+            return Err(fault(codes::UNSAFE_PATH, field, path, message, help.into()));
         }
     }
     match javascript::truthy(entry, "provider") {
@@ -63,7 +63,13 @@ pub(super) fn vet<'a>(
                 executor.name
             );
             let help = "a provider from a lower layer is switched off by \"provider\": null";
-            Err(fault("provider-locked", "provider", provider, message, help.to_owned()))
+            Err(fault(
+                codes::PROVIDER_LOCKED,
+                "provider",
+                provider,
+                message,
+                help.to_owned().into(),
+            ))
         }
         _ => Ok(executor),
     }

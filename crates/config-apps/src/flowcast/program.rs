@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use config_sources::{Error, ErrorKind, Host};
 
+use super::codes;
+
 /// The first program called `name` in an absolute folder of `PATH`. One that lies in the project,
 /// or is a link into it, is passed over, since a repository could have brought it.
 pub(super) fn find(name: &str, host: &Host) -> Result<PathBuf, Error> {
@@ -28,7 +30,7 @@ pub(super) fn find(name: &str, host: &Host) -> Result<PathBuf, Error> {
             format!("{name} is only at {}, and no program of the project is run", file.display())
         }
     };
-    Err(Error::new(ErrorKind::Io, "no-program", message)
+    Err(Error::new(ErrorKind::Io, codes::NO_PROGRAM, message)
         .with_help(format!("install {name} outside the project, in a folder that PATH names")))
 }
 

@@ -4,7 +4,7 @@ use config_sources::{Diagnostic, Error, Interpolate, Json, KeyPath, Map, Value};
 use secrecy::{ExposeSecret, SecretString};
 
 use super::entries::{PROVIDERS, key_of};
-use super::{Catalog, ProviderField, javascript};
+use super::{Catalog, ProviderField, codes, javascript};
 
 /// A provider with its variables expanded. Types are not checked, so a field is any [`Value`].
 #[derive(Clone, Debug)]
@@ -121,7 +121,7 @@ impl Catalog {
         name: &str,
         unset: fn(&str) -> Option<Value>,
     ) -> Result<Provider, Error> {
-        let entry = self.entry(PROVIDERS, name, "unknown-provider")?;
+        let entry = self.entry(PROVIDERS, name, codes::UNKNOWN_PROVIDER)?;
         let path = key_of(PROVIDERS, name);
         let lookup = |variable: &str| match self.host.var_os(variable) {
             Some(text) => Some((&*text.to_string_lossy()).into()),

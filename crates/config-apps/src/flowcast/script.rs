@@ -10,7 +10,7 @@ use config_sources::{
 };
 
 use super::entries::wrapped;
-use super::program;
+use super::{codes, program};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -51,15 +51,19 @@ fn evaluate(path: &Path, allowed: bool, host: &Host, limit: Duration) -> Result<
     let bytes = host.read_bytes(path, MAX_FILE_BYTES)?;
     if !allowed {
         let help = format!("read the file, then pass --allow-js; {as_data}");
-        return Err(fault("js-not-allowed", "this file is code, and was not run", &help));
+        return Err(fault(codes::JS_NOT_ALLOWED, "this file is code, and was not run", &help));
     }
     if bytes != std::fs::read(path).ok() {
         let help = format!("check that version out, {as_data}");
-        return Err(fault("unreadable", "node can run only the version that is on disk", &help));
+        return Err(fault(
+            codes::UNREADABLE,
+            "node can run only the version that is on disk",
+            &help,
+        ));
     }
     let node = program::find("node", host).map_err(|missing| {
         let message = format!("this file needs node: {}", missing.diagnostic().message);
-        fault("no-node", &message, &format!("install Node.js, {as_data}"))
+        fault(codes::NO_NODE, &message, &format!("install Node.js, {as_data}"))
     })?;
     let mut command = Command::new(node);
     command.args(["--input-type=commonjs", "-e", LOADER, "--"]).arg(path);
@@ -67,16 +71,16 @@ fn evaluate(path: &Path, allowed: bool, host: &Host, limit: Duration) -> Result<
     let by_hand = "run the file with node to see what it does";
     let finished = Run::new(command).timeout(limit).capture(MAX_FILE_BYTES).wait();
     let finished = finished
-        .map_err(|error| fault("no-node", &format!("node did not start: {error}"), by_hand))?;
+        .map_err(|error| fault(codes::NO_NODE, &format!("node did not start: {error}"), by_hand))?;
     match finished.ending {
         Ending::Exited(_) => {}
         Ending::TooMuchOutput => {
             let message = format!("it gives more than the limit of {MAX_FILE_BYTES} bytes");
-            return Err(fault("too-large", &message, "export and print less"));
+            return Err(fault(codes::TOO_LARGE, &message, "export and print less"));
         }
         _ => {
             let message = format!("it was still running after {} seconds", limit.as_secs());
-            return Err(fault("timeout", &message, by_hand));
+            return Err(fault(codes::TIMEOUT, &message, by_hand));
         }
     }
     let output = String::from_utf8_lossy(&finished.stdout);
@@ -84,8 +88,8 @@ fn evaluate(path: &Path, allowed: bool, host: &Host, limit: Duration) -> Result<
     let answer = answer.unwrap_or_default();
     match (answer.get("document"), answer.get("error").and_then(Value::as_str)) {
         (Some(document), _) => Ok(document.clone()),
-        (_, Some(error)) => Err(fault("syntax", &without_quotations(error), by_hand)),
-        _ => Err(fault("syntax", "it ended without exporting any data", by_hand)),
+        (_, Some(error)) => Err(fault(codes::SYNTAX, &without_quotations(error), by_hand)),
+        _ => Err(fault(codes::SYNTAX, "it ended without exporting any data", by_hand)),
     }
 }
 

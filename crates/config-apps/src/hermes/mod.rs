@@ -18,6 +18,7 @@
 
 mod catalog;
 mod check;
+pub mod codes;
 mod home;
 mod program;
 mod read;
@@ -210,7 +211,7 @@ impl Tool for Hermes {
             }
             _ => return Vec::new(),
         };
-        vec![Diagnostic::note("program-differs", message)]
+        vec![Diagnostic::note(codes::PROGRAM_DIFFERS, message)]
     }
 
     fn check(&self, review: &mut Review<'_>) {

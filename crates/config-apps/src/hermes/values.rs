@@ -15,5 +15,5 @@ pub(crate) fn truthy(value: &Value) -> bool {
 /// A value for a message: masked, and named by its kind if it is long.
 pub(crate) fn brief(snapshot: &Snapshot, key: &KeyPath, value: &Value) -> String {
     let shown = snapshot.secrets().mask(key, value).to_json();
-    if shown.len() <= 80 { shown } else { value.kind().to_owned() }
+    if shown.len() <= 80 { shown } else { value.kind().to_string() }
 }

@@ -5,6 +5,8 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use config_core::{Error, ErrorKind};
 use secrecy::{ExposeSecret, SecretString};
 
+use crate::codes;
+
 /// The longest value that is read from standard input.
 const MAX_VALUE_BYTES: u64 = 1 << 20;
 
@@ -38,19 +40,21 @@ pub(crate) fn value(name: &str) -> Result<SecretString, Error> {
         io::stdin().take(MAX_VALUE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
         if bytes.len() as u64 > MAX_VALUE_BYTES {
             let message = format!("the value is longer than the limit of {MAX_VALUE_BYTES} bytes");
-            return Err(Error::new(ErrorKind::Refused, "too-large", message));
+            return Err(Error::new(ErrorKind::Refused, codes::TOO_LARGE, message));
         }
         config_sources::decode("".as_ref(), &bytes).text().trim_matches(['\r', '\n']).into()
     };
     match value.expose_secret() {
-        "" => {
-            Err(Error::new(ErrorKind::Refused, "no-value", "no value was given, so none is saved")
-                .with_help(format!("to save an empty value, run `env set {name} \"\"`")))
-        }
+        "" => Err(Error::new(
+            ErrorKind::Refused,
+            codes::NO_VALUE,
+            "no value was given, so none is saved",
+        )
+        .with_help(format!("to save an empty value, run `env set {name} \"\"`"))),
         _ => Ok(value),
     }
 }
 
 fn failed(error: io::Error) -> Error {
-    Error::new(ErrorKind::Io, "io", format!("the answer could not be read: {error}"))
+    Error::new(ErrorKind::Io, codes::IO, format!("the answer could not be read: {error}"))
 }

@@ -11,7 +11,7 @@ use crate::render::json;
 use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{Table, shorten};
 use crate::session::Session;
-use crate::{lang, verbs};
+use crate::{codes, lang, verbs};
 
 /// More problems of one app than this would not leave the others on the screen.
 const MOST_PROBLEMS: usize = 3;
@@ -33,8 +33,11 @@ struct Share<'a> {
 
 pub(crate) fn run(session: &Session) -> Result<Exit, Error> {
     if session.options.like.is_some() {
-        let error =
-            Error::new(config_core::ErrorKind::Usage, "unknown-release", "--like needs an app");
+        let error = Error::new(
+            config_core::ErrorKind::Usage,
+            codes::UNKNOWN_RELEASE,
+            "--like needs an app",
+        );
         return Err(
             error.with_help("name the app, or set STRATA_CLAUDE_LIKE or STRATA_HERMES_LIKE")
         );
@@ -174,7 +177,7 @@ impl Found {
             let detail = match layer.status() {
                 Status::Loaded => share.keys[..share.keys.len().min(20)].join(", "),
                 Status::Invalid => String::new(),
-                _ => lang::sentence(layer.reason().unwrap_or_default()),
+                _ => lang::sentence(layer.reason().map_or("", |it| it)),
             };
             table.row([
                 (format!("{branch} {}", style::layer_name(layer.name(), layer.tier())), LAYER),

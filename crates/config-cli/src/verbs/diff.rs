@@ -86,7 +86,8 @@ fn problems(comparison: &Comparison) -> Vec<Diagnostic> {
             "{} (only in {})",
             found.message,
             comparison.before.name.as_deref().unwrap_or_default()
-        );
+        )
+        .into();
         (found.severity, found.help) = (Severity::Note, None);
         found
     });

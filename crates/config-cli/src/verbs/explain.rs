@@ -40,7 +40,7 @@ impl Explain {
             session.console.json(&report(&snapshot, &explanation, &remarks));
         } else {
             // No layer is the way out of what a variable or an allowlist overrules.
-            let is_moot = remarks.iter().any(|remark| remark.code == "model-overruled");
+            let is_moot = remarks.iter().any(|remark| remark.overrules);
             let help = way_out(&snapshot, &explanation).filter(|_| !is_moot);
             let help = help.map(|help| {
                 format!("{}: {}\n", paint(STRONG, t!("problems.help", "help")), printable(&help))
@@ -165,7 +165,7 @@ fn way_out(snapshot: &Snapshot, explanation: &Explanation) -> Option<String> {
     let has =
         |outcome| explanation.candidates.iter().find(|candidate| candidate.outcome == outcome);
     if explanation.candidates.is_empty() {
-        return snapshot.not_set(&explanation.path).diagnostic().help.clone();
+        return snapshot.not_set(&explanation.path).diagnostic().help.as_deref().map(str::to_owned);
     }
     if has(Outcome::Pinned).is_some() && has(Outcome::Shadowed).is_some() {
         return Some(t!(

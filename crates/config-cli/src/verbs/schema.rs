@@ -3,6 +3,7 @@
 use config_core::{Error, ErrorKind, Map, Value};
 use config_tool::Tool;
 
+use crate::codes;
 use crate::exit::Exit;
 use crate::session::Session;
 
@@ -10,7 +11,7 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
     let schema = tool.schema().ok_or_else(|| {
         Error::new(
             ErrorKind::Load,
-            "no-schema",
+            codes::NO_SCHEMA,
             format!("{} declares no schema", tool.app().name()),
         )
     })?;

@@ -6,6 +6,7 @@ use clap::Args;
 use config_core::{Error, ErrorKind, KeyPath, Layer, Map, Outcome, Snapshot, Value, map};
 use config_tool::Tool;
 
+use crate::codes;
 use crate::exit::Exit;
 use crate::render::json;
 use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
@@ -83,7 +84,7 @@ fn origins(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Result<Value, E
     });
     if deep_steps > MAX_DEEP_STEPS {
         let message = "too many values are nested too deeply to give the path of each";
-        let error = Error::new(ErrorKind::Refused, "too-large", message);
+        let error = Error::new(ErrorKind::Refused, codes::TOO_LARGE, message);
         return Err(error.with_help("name a key, or leave out --origins"));
     }
     let mut origins = Vec::new();

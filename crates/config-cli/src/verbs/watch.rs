@@ -12,11 +12,11 @@ use config_tool::{Tool, diff};
 use config_watch::{Event, EventKind, KeyChange, Timing, Uptake};
 
 use crate::exit::Exit;
-use crate::lang;
 use crate::render::json;
 use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{Table, brief, shorten};
 use crate::session::Session;
+use crate::{codes, lang};
 
 /// More rows than this for one event would scroll the rest away.
 const MOST_ROWS: usize = 40;
@@ -60,7 +60,7 @@ impl Watch {
             event.diagnostics.extend(remarks);
             if std::mem::replace(&mut epoch, event.epoch) + 1 < event.epoch {
                 let missed = Diagnostic::warning(
-                    "events-missed",
+                    codes::EVENTS_MISSED,
                     "earlier changes came too fast to be listed",
                 );
                 event
@@ -78,8 +78,10 @@ impl Watch {
             if let Some(command) = self.exec.as_ref().filter(|_| event.kind == EventKind::Changed)
                 && let Err(problem) = execute(command, line, session)
             {
-                let failed =
-                    Diagnostic::warning("exec-failed", format!("the --exec command {problem}"));
+                let failed = Diagnostic::warning(
+                    codes::EXEC_FAILED,
+                    format!("the --exec command {problem}"),
+                );
                 session.report(&failed.with_help("it runs again after the next change"), &secrets);
             }
         }

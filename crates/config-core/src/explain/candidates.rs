@@ -9,10 +9,12 @@ use crate::diagnostic::Diagnostic;
 use crate::key::{KeyPath, Segment};
 use crate::merge::ledger::Loss;
 use crate::merge::trust::blocking_parent;
+use crate::message::Message;
+use crate::msg;
 use crate::snapshot::{Layer, Snapshot, Status};
 use crate::tree::{Origin, Value};
 
-type Fate = (Outcome, Option<String>);
+type Fate = (Outcome, Option<Message>);
 
 pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
     let rules = snapshot.rules();
@@ -202,22 +204,18 @@ impl Search<'_> {
         let name =
             |winner: &Origin| self.snapshot.layer_of(*winner).map_or("another layer", Layer::name);
         let (outcome, reason) = match self.snapshot.ledger().loss(origin) {
-            Some(Loss::Shadowed(winner)) => {
-                (Outcome::Shadowed, format!("{} overrides it", name(winner)))
-            }
+            Some(Loss::Shadowed(winner)) => (Outcome::Shadowed, overrides(name(winner))),
             Some(Loss::PinnedOver(pin)) => {
-                (Outcome::Shadowed, format!("{} pins this key", name(pin)))
+                (Outcome::Shadowed, msg!("reason.pins", "{layer} pins this key", layer = name(pin)))
             }
-            Some(Loss::Duplicate(first)) => {
-                (Outcome::Duplicate, format!("already listed in {}", name(first)))
-            }
-            Some(Loss::Untrusted(why)) => (Outcome::Untrusted, why.to_string()),
-            Some(Loss::Ignored(why)) => (Outcome::Shadowed, (*why).to_owned()),
+            Some(Loss::Duplicate(first)) => (Outcome::Duplicate, listed(name(first))),
+            Some(Loss::Untrusted(why)) => (Outcome::Untrusted, why.clone()),
+            Some(Loss::Ignored(why)) => (Outcome::Shadowed, (*why).into()),
             None if value.is_container() && value.is_leaf() => {
-                (Outcome::Merged, "an empty one clears nothing".to_owned())
+                (Outcome::Merged, msg!("reason.empty", "an empty one clears nothing"))
             }
             None if self.alive.contains(&origin) => return (Outcome::Merged, None),
-            None => (Outcome::Shadowed, "moved or replaced after the merge".to_owned()),
+            None => (Outcome::Shadowed, msg!("reason.moved", "moved or replaced after the merge")),
         };
         (outcome, Some(reason))
     }
@@ -235,14 +233,23 @@ impl Search<'_> {
     }
 }
 
+fn overrides(layer: &str) -> Message {
+    msg!("reason.overrides", "{layer} overrides it", layer)
+}
+
+fn listed(layer: &str) -> Message {
+    msg!("reason.listed", "already listed in {layer}", layer)
+}
+
 /// The fate of every value in a layer that is not used.
 fn set_aside(entry: &Layer) -> Option<Fate> {
-    let reason = entry.reason().map(str::to_owned);
+    let reason = entry.reason().cloned();
     Some(match entry.status() {
         Status::Loaded | Status::Empty => return None,
-        Status::Invalid => {
-            (Outcome::Invalid, reason.map(|why| format!("the whole file is ignored: {why}")))
-        }
+        Status::Invalid => (
+            Outcome::Invalid,
+            reason.map(|why| msg!("reason.ignored", "the whole file is ignored: {why}", why)),
+        ),
         Status::Displaced => (Outcome::Displaced, reason),
         Status::Duplicate => (Outcome::Duplicate, reason),
         Status::Absent | Status::Excluded | Status::Skipped => (Outcome::Excluded, reason),
@@ -254,14 +261,18 @@ fn lost_in_composition(layer: &Layer, path: &KeyPath) -> Fate {
     let joined = layer.value().and_then(|value| value.at(path.parent())).and_then(Value::as_list);
     let winner = layer.claims().and_then(|value| layer.locate(value.at(path)?.origin()));
     match (joined, winner) {
-        (Some(_), _) => (Outcome::Duplicate, Some(format!("already listed in {}", layer.name()))),
+        (Some(_), _) => (Outcome::Duplicate, Some(listed(layer.name()))),
         (None, Some(winner)) => {
             let name = winner.file().and_then(|file| file.file_name());
             let name = name.map_or(winner.document().to_string(), |n| n.display().to_string());
-            (Outcome::Shadowed, Some(format!("{name} overrides it")))
+            (Outcome::Shadowed, Some(overrides(&name)))
         }
         (None, None) => {
-            (Outcome::Shadowed, Some(format!("left out when {} was put together", layer.name())))
+            let layer = layer.name();
+            (
+                Outcome::Shadowed,
+                Some(msg!("reason.left_out", "left out when {layer} was put together", layer)),
+            )
         }
     }
 }
@@ -291,14 +302,12 @@ impl<'a> Dropped<'a> {
             Some(0) => None,
             Some(stage) => reductions().nth(stage - 1).map(|r| (r.outcome, Some(r.reason.clone()))),
             None => Some(set_aside(self.entry).unwrap_or_else(|| {
-                let cause = self.cause(path).map(|cause| match cause.path == *path {
-                    true => cause.message.clone(),
-                    false => format!("{}: {}", cause.path, cause.message),
-                });
-                (
-                    Outcome::Invalid,
-                    Some(cause.unwrap_or_else(|| "dropped while loading".to_owned())),
-                )
+                let reason = match self.cause(path) {
+                    Some(cause) if cause.path == *path => cause.message.clone(),
+                    Some(cause) => cause.headline(),
+                    None => msg!("reason.dropped", "dropped while loading"),
+                };
+                (Outcome::Invalid, Some(reason))
             })),
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::key::KeyPath;
+use crate::message::Message;
 use crate::secrets::Secrets;
 use crate::tree::{Location, Origin, Value, printable};
 
@@ -70,7 +71,7 @@ pub struct Candidate {
     /// What became of it.
     pub outcome: Outcome,
     /// Why, if it lost.
-    pub reason: Option<String>,
+    pub reason: Option<Message>,
 }
 
 /// One thing that a pass did to a value, such as expanding a variable in it.
@@ -78,7 +79,7 @@ pub struct Candidate {
 #[non_exhaustive]
 pub struct Step {
     /// What was done. It never quotes a secret.
-    pub text: String,
+    pub text: Message,
     /// Where the new content came from. Filled in by [`Snapshot::explain`](crate::Snapshot::explain).
     pub location: Option<Location>,
     pub(crate) subject: Origin,
@@ -87,7 +88,7 @@ pub struct Step {
 
 impl Step {
     /// A step taken on the value whose origin is `subject`.
-    pub fn new(subject: Origin, text: impl Into<String>) -> Self {
+    pub fn new(subject: Origin, text: impl Into<Message>) -> Self {
         Self { text: text.into(), location: None, subject, source: Origin::UNKNOWN }
     }
 

@@ -1,16 +1,19 @@
 //! Why a value does not fit a type. It names the key and its place, and never quotes a value.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use serde::de::{self, Expected, Unexpected};
 
+use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::key::{KeyPath, Segment};
+use crate::message::Message;
 use crate::schema::shape::either;
 use crate::secrets::MASK;
 use crate::tree::{Origin, Value, View};
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}", self.0.diagnostic)]
 pub(crate) struct Mismatch(pub(crate) Box<Details>);
 
 #[derive(Debug)]
@@ -99,22 +102,20 @@ impl Mismatch {
         self
     }
 
-    fn helped(message: String, help: impl Into<String>) -> Self {
-        Self::new(Diagnostic::error("wrong-type", message).with_help(help))
+    fn helped(message: impl Into<Message>, help: impl Into<Message>) -> Self {
+        Self::new(Diagnostic::error(codes::WRONG_TYPE, message).with_help(help))
     }
 
-    fn unknown(message: String, typed: &str, known: &[&str]) -> Self {
-        let help = match crate::closest(typed, known.iter().copied()) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => "correct it, or remove it".to_owned(),
-        };
+    fn unknown(message: impl Into<Message>, typed: &str, known: &[&str]) -> Self {
+        let help = Message::typo(typed, known.iter().copied())
+            .unwrap_or_else(|| "correct it, or remove it".into());
         Self::helped(message, help)
     }
 }
 
 /// Masks a scalar wherever `message` quotes it, and says if it did. A very short one would match
 /// parts of words.
-fn conceal(message: &mut String, value: &Value) -> bool {
+fn conceal(message: &mut Message, value: &Value) -> bool {
     let spellings = match value.view() {
         View::Text(text) => [format!("{text:?}"), text.to_owned()],
         View::Integer(_) | View::BigInteger(_) => [value.to_json(), String::new()],
@@ -122,19 +123,12 @@ fn conceal(message: &mut String, value: &Value) -> bool {
     };
     let mut quoted = false;
     for spelling in spellings.iter().filter(|text| text.len() > 3 || text.starts_with('"')) {
-        quoted |= message.contains(spelling);
-        *message = message.replace(spelling, MASK);
+        if message.contains(spelling) {
+            (*message, quoted) = (message.replace(spelling, MASK).into(), true);
+        }
     }
     quoted
 }
-
-impl Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Display::fmt(&self.0.diagnostic, f)
-    }
-}
-
-impl std::error::Error for Mismatch {}
 
 fn kind(unexpected: Unexpected<'_>) -> &'static str {
     match unexpected {
@@ -151,7 +145,7 @@ fn kind(unexpected: Unexpected<'_>) -> &'static str {
 
 impl de::Error for Mismatch {
     fn custom<T: Display>(message: T) -> Self {
-        Self::new(Diagnostic::error("wrong-type", message.to_string()))
+        Self::new(Diagnostic::error(codes::WRONG_TYPE, message.to_string()))
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
@@ -177,12 +171,12 @@ impl de::Error for Mismatch {
     }
 
     fn unknown_field(typed: &str, known: &'static [&'static str]) -> Self {
-        Self::unknown("no such key".to_owned(), typed, known)
+        Self::unknown("no such key", typed, known)
     }
 
     fn missing_field(field: &'static str) -> Self {
-        let mut missing = Self::helped("not set".to_owned(), "set it in one of the layers");
-        missing.0.diagnostic.code = "not-set";
+        let mut missing = Self::helped("not set", "set it in one of the layers");
+        missing.0.diagnostic.code = codes::NOT_SET;
         missing.0.diagnostic.path.push(field);
         missing
     }

@@ -8,13 +8,13 @@ use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 
 use super::mismatch::Mismatch;
-use crate::MAX_TYPED_DEPTH;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::key::{KeyPath, Segment, ToKey};
 use crate::snapshot::Snapshot;
 use crate::tree::map::Entry;
 use crate::tree::{Value, View};
+use crate::{MAX_TYPED_DEPTH, Message, codes};
 
 impl Value {
     /// The value as any type that serde can read. [`Snapshot::get`] adds the file and line to errors.
@@ -49,10 +49,10 @@ impl Snapshot {
             };
             for name in map.keys().filter(|name| !fields.contains(name)) {
                 let help = match crate::closest(name, fields.iter().copied()) {
-                    Some(near) => format!("did you mean {}?", path.child(near)),
-                    None => "correct it, or remove it".to_owned(),
+                    Some(near) => Message::did_you_mean(path.child(near)),
+                    None => "correct it, or remove it".into(),
                 };
-                let warning = Diagnostic::warning("unused-key", "nothing reads this key")
+                let warning = Diagnostic::warning(codes::UNUSED_KEY, "nothing reads this key")
                     .with_help(help)
                     .with_path(path.child(name))
                     .at(map.key_origin(name).unwrap_or_default());

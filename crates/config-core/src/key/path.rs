@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
 
+use crate::codes;
 use crate::error::{Error, ErrorKind};
 use crate::tree::text::push_quoted;
 use crate::tree::{Text, Value, printable};
@@ -210,7 +211,7 @@ pub(crate) fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) -> Result
     let bad = |problem: &str| {
         Error::new(
             ErrorKind::Usage,
-            "bad-key",
+            codes::BAD_KEY,
             format!("`{}` is no key: {problem}", printable(text)),
         )
         .with_help(r#"write keys like server.port, hosts[0] or plugins."a.b""#)

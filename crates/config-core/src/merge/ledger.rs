@@ -1,10 +1,9 @@
 //! What a merge lost, and why. An explanation is read from here, so it cannot disagree with the
 //! merge.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 
+use crate::message::Message;
 use crate::tree::{Origin, Value};
 
 #[derive(Clone, Debug)]
@@ -15,7 +14,7 @@ pub(crate) enum Loss {
     Duplicate(Origin),
     /// Replaced by the pinned value with this origin.
     PinnedOver(Origin),
-    Untrusted(Arc<str>),
+    Untrusted(Message),
     Ignored(&'static str),
 }
 

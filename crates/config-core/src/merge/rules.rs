@@ -11,6 +11,7 @@ use crate::key::{KeyPath, Pattern, Segment};
 use crate::secrets::Secrets;
 use crate::snapshot::Layer;
 use crate::tree::Value;
+use crate::{codes, msg};
 
 /// Merge rules, pins, trust rules, aliases and secrets, each by key.
 #[derive(Clone, Debug, Default)]
@@ -129,13 +130,16 @@ impl Rules {
             let Some(root) = layer.value_mut() else { return };
             let Some(value) = root.remove(alias) else { continue };
             if root.at(canonical).is_none_or(Value::is_null) {
-                let step = Step::new(value.origin(), format!("written as {alias}, an alias"));
+                let step = Step::new(
+                    value.origin(),
+                    msg!("step.alias", "written as {alias}, an alias", alias),
+                );
                 root.set(canonical, value);
                 layer.trace(step);
             } else {
                 layer.report(
                     Diagnostic::warning(
-                        "alias-ignored",
+                        codes::ALIAS_IGNORED,
                         format!("this file also sets {canonical}"),
                     )
                     .with_help(format!("move what you need into {canonical}"))

@@ -7,6 +7,8 @@ use foldhash::HashMap;
 
 use super::ledger::{Ledger, Loss};
 use crate::key::{KeyPath, Pattern};
+use crate::message::Message;
+use crate::msg;
 use crate::snapshot::Layer;
 use crate::tree::Value;
 
@@ -28,7 +30,7 @@ pub struct Trust {
     judge: Arc<Judge>,
 }
 
-type Judge = dyn Fn(&Claim<'_>, &Hearing<'_>) -> Option<String> + Send + Sync;
+type Judge = dyn Fn(&Claim<'_>, &Hearing<'_>) -> Option<Message> + Send + Sync;
 
 /// One layer's value for a key.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +76,7 @@ impl Trust {
     /// A rule called `name` whose `judge` returns why a claim is refused, or `None` to let it stand.
     pub fn custom(
         name: &'static str,
-        judge: impl Fn(&Claim<'_>, &Hearing<'_>) -> Option<String> + Send + Sync + 'static,
+        judge: impl Fn(&Claim<'_>, &Hearing<'_>) -> Option<Message> + Send + Sync + 'static,
     ) -> Self {
         Self { name, judge: Arc::new(judge) }
     }
@@ -84,7 +86,7 @@ impl Trust {
         let layers = owned(layers);
         Self::custom("only", move |claim, _| {
             (!is_among(&layers, claim.layer.name()))
-                .then(|| format!("read only from {}", layers.join(", ")))
+                .then(|| msg!("trust.only", "read only from {list}", list = layers.join(", ")))
         })
     }
 
@@ -93,8 +95,13 @@ impl Trust {
         let tiers = owned(tiers);
         Self::custom("only", move |claim, _| {
             let tier = claim.layer.layer_of(claim.value.origin()).unwrap_or(claim.layer).tier();
-            (!tier.is_some_and(|tier| is_among(&tiers, tier)))
-                .then(|| format!("read only from these policy tiers: {}", tiers.join(", ")))
+            (!tier.is_some_and(|tier| is_among(&tiers, tier))).then(|| {
+                msg!(
+                    "trust.tiers",
+                    "read only from these policy tiers: {list}",
+                    list = tiers.join(", ")
+                )
+            })
         })
     }
 
@@ -102,8 +109,13 @@ impl Trust {
     pub fn highest() -> Self {
         Self::custom("highest", |claim, hearing| {
             let highest = hearing.claims.last()?;
-            (highest.rank != claim.rank)
-                .then(|| format!("the whole value comes from {}", highest.layer.name()))
+            (highest.rank != claim.rank).then(|| {
+                msg!(
+                    "trust.whole",
+                    "the whole value comes from {layer}",
+                    layer = highest.layer.name()
+                )
+            })
         })
     }
 
@@ -114,7 +126,13 @@ impl Trust {
         Self::custom(name, move |claim, hearing| {
             let holder = hearing.claims.iter().find(|other| means(other.value, &value))?;
             (!means(claim.value, &value)).then(|| {
-                format!("{} in any layer wins, and {} has it", value.to_json(), holder.layer.name())
+                let (value, layer) = (value.to_json(), holder.layer.name());
+                msg!(
+                    "trust.any_layer",
+                    "{value} in any layer wins, and {layer} has it",
+                    value,
+                    layer
+                )
             })
         })
     }
@@ -126,7 +144,12 @@ impl Trust {
             let level =
                 |claim: &Claim<'_>| order.iter().position(|value| means(claim.value, value));
             let stricter = hearing.claims.iter().find(|other| level(other) > level(claim))?;
-            Some(format!("the strictest value wins, and {} is stricter", stricter.layer.name()))
+            let layer = stricter.layer.name();
+            Some(msg!(
+                "trust.strictest",
+                "the strictest value wins, and {layer} is stricter",
+                layer
+            ))
         })
     }
 
@@ -145,9 +168,17 @@ impl Trust {
             let strictest = hearing.claims.iter().filter(limited).max_by_key(|c| level(c));
             match strictest.filter(|c| level(c) > base) {
                 Some(winner) if winner.rank == claim.rank => None,
-                Some(winner) => Some(format!("{} tightens this setting", winner.layer.name())),
-                None => limited(&claim)
-                    .then(|| format!("{} may only tighten this setting", claim.layer.name())),
+                Some(winner) => Some(msg!(
+                    "trust.tightens",
+                    "{layer} tightens this setting",
+                    layer = winner.layer.name()
+                )),
+                None if !limited(&claim) => None,
+                None => Some(msg!(
+                    "trust.may_tighten",
+                    "{layer} may only tighten this setting",
+                    layer = claim.layer.name()
+                )),
             }
         })
     }
@@ -156,7 +187,7 @@ impl Trust {
     #[must_use]
     pub fn when_set(self, layer: impl Into<String>, key: impl Into<String>) -> Self {
         let (layer, key) = (layer.into(), key.into());
-        self.when(format!("{layer} sets {key}"), move |layers| {
+        self.when(msg!("trust.sets", "{layer} sets {key}", layer, key), move |layers| {
             let named = layers.iter().filter(|candidate| candidate.name() == layer);
             named.filter_map(|l| l.claims()?.find(&key)?.as_bool()).next_back() == Some(true)
         })
@@ -166,13 +197,13 @@ impl Trust {
     #[must_use]
     pub fn when(
         self,
-        because: impl Into<String>,
+        because: impl Into<Message>,
         condition: impl Fn(&[Layer]) -> bool + Send + Sync + 'static,
     ) -> Self {
         let because = because.into();
         Self::custom("lock", move |claim, hearing| {
             let refusal = (self.judge)(claim, hearing).filter(|_| condition(hearing.layers))?;
-            Some(format!("{refusal}, because {because}"))
+            Some(msg!("trust.because", "{refusal}, because {because}", refusal, because))
         })
     }
 
@@ -216,13 +247,13 @@ impl Trust {
                 by_key.entry(path).or_default().push(Claim { layer: &layers[rank], value, rank });
             }
         }
-        let mut refusals: HashMap<(usize, &KeyPath), Arc<str>> = HashMap::default();
+        let mut refusals: HashMap<(usize, &KeyPath), Message> = HashMap::default();
         let mut scalar_parents = Vec::new();
         for (path, claims) in by_key {
             let hearing = Hearing { claims: &claims, layers };
             for claim in &claims {
                 let refusal = (self.judge)(claim, &hearing);
-                refusals.extend(refusal.map(|why| ((claim.rank, path), why.into())));
+                refusals.extend(refusal.map(|why| ((claim.rank, path), why)));
             }
             for (rank, root) in values.iter().enumerate().skip(claims[0].rank) {
                 let Some(parent) = root.as_ref().and_then(|r| blocking_parent(r, path)) else {
@@ -232,7 +263,7 @@ impl Trust {
                 let mut claims = claims.clone();
                 claims.insert(claims.partition_point(|other| other.rank < rank), claim);
                 let refusal = (self.judge)(&claim, &Hearing { claims: &claims, layers });
-                scalar_parents.extend(refusal.map(|why| (rank, parent, Arc::<str>::from(why))));
+                scalar_parents.extend(refusal.map(|why| (rank, parent, why)));
             }
         }
         let mut refused = vec![Vec::new(); values.len()];

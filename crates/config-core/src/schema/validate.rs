@@ -5,8 +5,10 @@ use super::shape::either;
 use super::{Field, Kind, Salvage, Shape, Unknown};
 use crate::diagnostic::{Cost, Diagnostic, Severity};
 use crate::key::Segment;
+use crate::message::Message;
 use crate::snapshot::Layer;
-use crate::tree::{Value, View, closest};
+use crate::tree::{Value, View};
+use crate::{codes, msg};
 
 /// What a check makes of one value.
 #[derive(Clone, Debug, PartialEq)]
@@ -163,8 +165,8 @@ impl Checker {
     /// Records a fault of `value`, whose message must not quote it, and returns
     /// [`Invalid`](Verdict::Invalid).
     #[cold]
-    pub fn fault(&mut self, value: &Value, message: impl Into<String>) -> Verdict {
-        self.report(Diagnostic::warning("invalid-value", message).at(value.origin()))
+    pub fn fault(&mut self, value: &Value, message: impl Into<Message>) -> Verdict {
+        self.report(Diagnostic::warning(codes::INVALID_VALUE, message).at(value.origin()))
     }
 
     /// Records a diagnostic. One with a cost [removes](Verdict::Remove) the value; one without makes
@@ -253,7 +255,7 @@ impl Checker {
         for field in
             fields.iter().filter(|field| field.required && object.get(field.name).is_none())
         {
-            let missing = Diagnostic::warning("missing-field", "this field is required")
+            let missing = Diagnostic::warning(codes::MISSING_FIELD, "this field is required")
                 .with_help(format!("add \"{}\" with {}", field.name, field.shape.expectation()));
             verdict =
                 self.within(field.name, |checker| checker.report(missing.at(object.origin())));
@@ -270,15 +272,13 @@ impl Checker {
         name: &str,
     ) -> Verdict {
         let names = || fields.iter().map(|field| field.name);
-        let help = match closest(name, names()) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => {
-                format!("remove it; the fields here are {}", names().collect::<Vec<_>>().join(", "))
-            }
-        };
+        let help = Message::typo(name, names()).unwrap_or_else(|| {
+            format!("remove it; the fields here are {}", names().collect::<Vec<_>>().join(", "))
+                .into()
+        });
         let origin = object.as_map().and_then(|map| map.key_origin(name)).unwrap_or_default();
         let mut fault =
-            Diagnostic::warning("unknown-field", "no such field").with_help(help).at(origin);
+            Diagnostic::warning(codes::UNKNOWN_FIELD, "no such field").with_help(help).at(origin);
         fault.cost = matches!(unknown, Unknown::Strip).then_some(Cost::Key);
         self.report(fault)
     }
@@ -293,15 +293,16 @@ impl Checker {
         let words = || shapes.iter().flat_map(|shape| shape.tag_words(tag)).copied();
         let expected = either(words().map(|word| format!("\"{word}\"")));
         let mut fault = match object.get(tag) {
-            Some(value) => Diagnostic::warning("invalid-value", format!("expected {expected}"))
-                .at(value.origin()),
-            None => {
-                Diagnostic::warning("missing-field", "this field is required").at(object.origin())
+            Some(value) => {
+                Diagnostic::warning(codes::INVALID_VALUE, format!("expected {expected}"))
+                    .at(value.origin())
             }
+            None => Diagnostic::warning(codes::MISSING_FIELD, "this field is required")
+                .at(object.origin()),
         };
-        fault.help = Some(match word.and_then(|word| closest(word, words())) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => format!("set \"{tag}\" to {expected}"),
+        fault.help = word.and_then(|word| Message::typo(word, words()));
+        fault.help.get_or_insert_with(|| {
+            msg!("help.set_tag", "set \"{tag}\" to {expected}", tag, expected)
         });
         self.within(tag, |checker| checker.report(fault))
     }
@@ -328,25 +329,25 @@ impl Checker {
     #[cold]
     fn mismatch(&mut self, shape: &Shape, value: &Value) -> Verdict {
         let expected = shape.expectation();
-        let message = match shape.admits_type(value) {
-            true => format!("expected {expected}"),
-            false => format!("expected {expected}, found {}", value.kind()),
+        let message = if shape.admits_type(value) {
+            msg!("invalid.expected", "expected {expected}", expected)
+        } else {
+            Message::mismatch(expected, value)
         };
+        let unquote = || Some(msg!("help.unquote", "remove the quotes"));
         let help = match (shape.kind, value.as_str()) {
-            (Kind::OneOf(words), Some(word)) => {
-                closest(word, words.iter().copied()).map(|near| format!("did you mean \"{near}\"?"))
+            (Kind::OneOf(words), Some(word)) => Message::typo(word, words.iter().copied()),
+            (Kind::Bool, Some("true" | "false")) => unquote(),
+            (Kind::Number { .. }, Some(text)) if text.parse::<f64>().is_ok() => unquote(),
+            (Kind::List { .. }, Some(_)) => Some(msg!("help.list", "put it in a list: [ … ]")),
+            _ if value.is_null() => {
+                Some(msg!("help.null", "null does not unset a key; remove the key"))
             }
-            (Kind::Bool, Some("true" | "false")) => Some("remove the quotes".to_owned()),
-            (Kind::Number { .. }, Some(text)) if text.parse::<f64>().is_ok() => {
-                Some("remove the quotes".to_owned())
-            }
-            (Kind::List { .. }, Some(_)) => Some("put it in a list: [ … ]".to_owned()),
-            _ if value.is_null() => Some("null does not unset a key; remove the key".to_owned()),
             _ => None,
         };
-        let help = help.unwrap_or_else(|| "correct the value, or remove it".to_owned());
+        let help = help.unwrap_or_else(|| msg!("help.correct", "correct the value, or remove it"));
         self.report(
-            Diagnostic::warning("invalid-value", message).with_help(help).at(value.origin()),
+            Diagnostic::warning(codes::INVALID_VALUE, message).with_help(help).at(value.origin()),
         )
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Cost, Diagnostic};
 use crate::explain::{Outcome, Step};
+use crate::message::Message;
 use crate::tree::{Document, Location, Origin, Value};
 
 /// What became of a layer.
@@ -56,7 +57,7 @@ impl Status {
 pub struct Layer {
     name: Cow<'static, str>,
     status: Status,
-    reason: Option<String>,
+    reason: Option<Message>,
     tier: Option<Cow<'static, str>>,
     file: Option<PathBuf>,
     documents: Vec<Document>,
@@ -76,7 +77,7 @@ pub(crate) struct Reduction {
     pub(crate) before: Value,
     pub(crate) after: Value,
     pub(crate) outcome: Outcome,
-    pub(crate) reason: String,
+    pub(crate) reason: Message,
 }
 
 impl Layer {
@@ -131,7 +132,7 @@ impl Layer {
 
     /// Says why the layer has its status, or why it was chosen.
     #[must_use]
-    pub fn with_reason(mut self, reason: impl Into<String>) -> Self {
+    pub fn with_reason(mut self, reason: impl Into<Message>) -> Self {
         self.reason = Some(reason.into());
         self
     }
@@ -169,8 +170,8 @@ impl Layer {
     }
 
     /// Why the layer has its status.
-    pub fn reason(&self) -> Option<&str> {
-        self.reason.as_deref()
+    pub fn reason(&self) -> Option<&Message> {
+        self.reason.as_ref()
     }
 
     /// The tier of policy.
@@ -244,11 +245,7 @@ impl Layer {
     pub fn report(&mut self, diagnostic: Diagnostic) {
         let diagnostic = self.place(diagnostic);
         if diagnostic.cost == Some(Cost::File) && self.status != Status::Invalid {
-            let reason = match diagnostic.path.is_empty() {
-                true => diagnostic.message.clone(),
-                false => format!("{}: {}", diagnostic.path, diagnostic.message),
-            };
-            self.set_aside(Status::Invalid, reason);
+            self.set_aside(Status::Invalid, diagnostic.headline());
         }
         self.diagnostics.push(diagnostic);
     }
@@ -264,14 +261,14 @@ impl Layer {
     }
 
     /// Takes the layer out of the merge. Its settings can still be explained.
-    pub fn set_aside(&mut self, status: Status, reason: impl Into<String>) {
+    pub fn set_aside(&mut self, status: Status, reason: impl Into<Message>) {
         self.status = status;
         self.reason = Some(reason.into());
     }
 
     /// Replaces the settings by a part of them. An explanation gives `outcome` and `reason` for
     /// whatever went.
-    pub fn reduce(&mut self, kept: Value, outcome: Outcome, reason: impl Into<String>) {
+    pub fn reduce(&mut self, kept: Value, outcome: Outcome, reason: impl Into<Message>) {
         if let Some(before) = self.value.replace(kept.clone()) {
             self.reductions.push(Reduction { before, after: kept, outcome, reason: reason.into() });
         }

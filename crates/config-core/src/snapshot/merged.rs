@@ -12,8 +12,10 @@ use crate::explain::{Explanation, Step};
 use crate::key::{KeyPath, ToKey};
 use crate::merge::Rules;
 use crate::merge::ledger::Ledger;
+use crate::message::Message;
 use crate::secrets::Secrets;
 use crate::tree::{Document, Location, Origin, Value, closest};
+use crate::{codes, msg};
 
 /// Merged settings that a final pass may still change.
 #[derive(Clone, Debug)]
@@ -182,15 +184,16 @@ impl Snapshot {
 
     /// The error for a key that is not set, with a near key that is, or that is set and not obeyed.
     pub fn not_set(&self, key: &KeyPath) -> Error {
-        let mut diagnostic = Diagnostic::error("not-set", "not set").with_path(key.clone());
+        let mut diagnostic = Diagnostic::error(codes::NOT_SET, msg!("not_set.message", "not set"));
         if self.effective().at(key).is_some() && self.obeyed().at(key).is_none() {
-            diagnostic.message = "set, but not obeyed".to_owned();
-            diagnostic.help = Some("`explain` names the trust rule".to_owned());
+            let explain = Message::command("explain");
+            diagnostic.message = msg!("not_set.not_obeyed", "set, but not obeyed");
+            diagnostic.help =
+                Some(msg!("not_set.help", "`{explain}` names the trust rule", explain));
         } else {
-            let near = self.near(key).map(|near| near.for_shell());
-            diagnostic.help = near.map(|near| format!("did you mean {near}?"));
+            diagnostic.help = self.near(key).map(|near| Message::did_you_mean(near.for_shell()));
         }
-        Error::from_diagnostic(ErrorKind::NotSet, diagnostic)
+        Error::from_diagnostic(ErrorKind::NotSet, diagnostic.with_path(key.clone()))
     }
 
     /// A key that is set, and of which `key` splits a dotted name, is a misspelling, or skips a level.

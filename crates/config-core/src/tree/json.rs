@@ -85,7 +85,9 @@ fn write_start(out: &mut String, value: &Value, style: Style) {
         View::Bool(flag) => write!(out, "{flag}"),
         View::List(_) => out.write_char('['),
         View::Map(_) => out.write_char('{'),
-        _ if style == Style::Outline => write!(out, "<{}>", value.kind().trim_start_matches("a ")),
+        _ if style == Style::Outline => {
+            write!(out, "<{}>", format!("{:?}", value.kind()).to_lowercase())
+        }
         View::Integer(number) => write!(out, "{number}"),
         View::BigInteger(digits) => out.write_str(digits),
         View::Float(number) if number.is_finite() => write!(out, "{number:?}"),

@@ -14,4 +14,4 @@ pub use diff::Change;
 pub use map::Map;
 pub use origin::{Document, Encoding, Location, Origin};
 pub use text::{Text, closest, printable};
-pub use value::{Value, View};
+pub use value::{Type, Value, View};

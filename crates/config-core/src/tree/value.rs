@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::children::{Child, Children, Growable};
 use super::{Map, Origin, Text};
+use crate::{Message, ToMessage, msg};
 
 /// A setting or a tree of them, with an [`Origin`] on every node.
 ///
@@ -154,8 +155,8 @@ impl Value {
         }
     }
 
-    /// The kind of value in words, such as "a list", for messages.
-    pub fn kind(&self) -> &'static str {
+    /// The kind of value.
+    pub fn kind(&self) -> Type {
         self.view().kind()
     }
 
@@ -277,17 +278,51 @@ impl Value {
     }
 }
 
+/// A kind of value. It displays as words for a message, such as "a list".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is named after its view")]
+pub enum Type {
+    Null,
+    Bool,
+    Number,
+    Text,
+    Timestamp,
+    List,
+    Map,
+}
+
 impl View<'_> {
-    fn kind(self) -> &'static str {
+    fn kind(self) -> Type {
         match self {
-            View::Null => "null",
-            View::Bool(_) => "a boolean",
-            View::Integer(_) | View::BigInteger(_) | View::Float(_) => "a number",
-            View::Text(_) => "text",
-            View::Timestamp(_) => "a timestamp",
-            View::List(_) => "a list",
-            View::Map(_) => "a map",
+            View::Null => Type::Null,
+            View::Bool(_) => Type::Bool,
+            View::Integer(_) | View::BigInteger(_) | View::Float(_) => Type::Number,
+            View::Text(_) => Type::Text,
+            View::Timestamp(_) => Type::Timestamp,
+            View::List(_) => Type::List,
+            View::Map(_) => Type::Map,
         }
+    }
+}
+
+impl ToMessage for Type {
+    fn to_message(&self) -> Message {
+        match self {
+            Self::Null => "null".into(),
+            Self::Bool => msg!("type.bool", "a boolean"),
+            Self::Number => msg!("type.number", "a number"),
+            Self::Text => msg!("type.text", "text"),
+            Self::Timestamp => msg!("type.timestamp", "a timestamp"),
+            Self::List => msg!("type.list", "a list"),
+            Self::Map => msg!("type.map", "a map"),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.to_message())
     }
 }
 
@@ -341,7 +376,7 @@ impl fmt::Debug for Value {
 
 impl fmt::Debug for View<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.kind())
+        write!(f, "{}", self.kind())
     }
 }
 
@@ -366,6 +401,7 @@ convert! {
     f64: number => Self::new(Repr::Float(number));
     Text: text => Self::flavored(text, Flavor::Plain);
     &str: text => Text::from(text).into();
+    &Message: message => Text::from(&**message).into();
     &String: text => Text::from(text).into();
     String: text => Text::from(text).into();
     &Value: value => value.clone();

@@ -3,6 +3,8 @@
 use config_core::{Diagnostic, Error, KeyPath, Layer, Origin, Segment, Shape, Step, Value};
 use config_sources::{Context, Pass};
 
+use crate::codes;
+
 /// A [check](crate::Policy::check) that fails closed without stopping the app: where a listed key is
 /// invalid by the app's schema, its restrictive value stands in, with a warning. Any other fault is
 /// left to the schema.
@@ -139,12 +141,11 @@ fn step(origin: Origin) -> Step {
 
 fn warning(fault: Option<Diagnostic>, shape: &Shape, key: &[Segment], instead: &str) -> Diagnostic {
     let (problem, help) = match fault {
-        Some(fault) if fault.path.is_empty() => (fault.message, fault.help),
-        Some(fault) => (format!("{}: {}", fault.path, fault.message), fault.help),
-        None => (format!("expected {}", shape.expectation()), None),
+        Some(fault) => (fault.headline(), fault.help),
+        None => (format!("expected {}", shape.expectation()).into(), None),
     };
-    Diagnostic::warning("policy-stand-in", format!("{problem}; {instead}"))
-        .with_help(help.unwrap_or_else(|| "correct the value, or remove it".to_owned()))
+    Diagnostic::warning(codes::POLICY_STAND_IN, format!("{problem}; {instead}"))
+        .with_help(help.unwrap_or_else(|| "correct the value, or remove it".into()))
         .with_path(key.into())
 }
 

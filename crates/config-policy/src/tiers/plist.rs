@@ -9,7 +9,7 @@ use config_core::{Diagnostic, Document, Error, Layer, Map, Origin, Status, Text,
 use config_sources::{Context, MAX_DEPTH, Source, decode};
 
 use super::managed_file::unusable;
-use crate::{DEVICE_POLL, MAX_POLICY_BYTES};
+use crate::{DEVICE_POLL, MAX_POLICY_BYTES, codes};
 
 const FOLDER: &str = "/Library/Managed Preferences";
 
@@ -108,7 +108,7 @@ fn build(
         Box::new(Diagnostic::error(code, message).with_help(help).in_document(document, offset))
     };
     // The reader's own errors can quote the file, and so a secret.
-    let malformed = |offset| fault("syntax", "not a valid property list", offset);
+    let malformed = |offset| fault(codes::SYNTAX, "not a valid property list", offset);
     let mut open: Vec<Open> = Vec::new();
     let mut spent = 0;
     for (offset, event) in events {
@@ -119,7 +119,7 @@ fn build(
             _ => 8,
         };
         if spent > BUDGET || open.len() > MAX_DEPTH {
-            return Err(fault("too-large", "expands or nests beyond the limit", offset));
+            return Err(fault(codes::TOO_LARGE, "expands or nests beyond the limit", offset));
         }
         let value = match event {
             Event::StartArray(_) | Event::StartDictionary(_) => {
@@ -135,7 +135,7 @@ fn build(
             scalar => convert(scalar).with_origin(origin),
         };
         let Some((parent, key)) = open.last_mut() else {
-            let not_a_map = || fault("not-a-map", "expected a dictionary of settings", offset);
+            let not_a_map = || fault(codes::NOT_A_MAP, "expected a dictionary of settings", offset);
             return value.as_map().is_some().then_some(value).ok_or_else(not_a_map);
         };
         if let Some(items) = parent.as_list_mut() {

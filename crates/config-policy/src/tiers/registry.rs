@@ -9,7 +9,7 @@ use config_core::{Cost, Diagnostic, Document, Error, Layer};
 use config_sources::process::{Ending, Run};
 use config_sources::{Context, Format, Host, Json, Platform, Source, parse_layer};
 
-use crate::{DEVICE_POLL, MAX_POLICY_BYTES};
+use crate::{DEVICE_POLL, MAX_POLICY_BYTES, codes};
 
 /// A root of the registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,14 +137,15 @@ impl Source for RegistryValue {
         let (code, problem) =
             match self.registry.read(context.host(), self.hive, &self.key, &self.name) {
                 Ok(None) => return Ok(vec![layer.with_reason(format!("there is no {label}"))]),
-                Ok(Some(text)) if text.len() as u64 > MAX_POLICY_BYTES => {
-                    ("too-large", format!("is larger than the limit of {MAX_POLICY_BYTES} bytes"))
-                }
+                Ok(Some(text)) if text.len() as u64 > MAX_POLICY_BYTES => (
+                    codes::TOO_LARGE,
+                    format!("is larger than the limit of {MAX_POLICY_BYTES} bytes"),
+                ),
                 Ok(Some(text)) => {
                     let document = Document::from_text(label, text.trim_start_matches('\u{FEFF}'));
                     return Ok(vec![parse_layer(context.name(), document, &*self.format)]);
                 }
-                Err(error) => ("unreadable", format!("cannot be read: {error}")),
+                Err(error) => (codes::UNREADABLE, format!("cannot be read: {error}")),
             };
         layer.report(
             Diagnostic::error(code, format!("{label} {problem}"))

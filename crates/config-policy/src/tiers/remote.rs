@@ -9,7 +9,7 @@ use config_core::{
 };
 use config_sources::{Context, Format, Host, Json, Source, parse_layer};
 
-use crate::MAX_POLICY_BYTES;
+use crate::{MAX_POLICY_BYTES, codes};
 
 /// The tier that a server feeds. Clones share one session, so keep one to report events on.
 ///
@@ -232,10 +232,16 @@ impl Remote {
         let refuse = |code, message: String| Err(Error::new(ErrorKind::Refused, code, message));
         let mut session = self.session();
         if session.epoch != epoch {
-            return refuse("account-changed", "the payload is for an earlier account".to_owned());
+            return refuse(
+                codes::ACCOUNT_CHANGED,
+                "the payload is for an earlier account".to_owned(),
+            );
         }
         if payload.text().len() as u64 > MAX_POLICY_BYTES {
-            return refuse("too-large", format!("the payload is over {MAX_POLICY_BYTES} bytes"));
+            return refuse(
+                codes::TOO_LARGE,
+                format!("the payload is over {MAX_POLICY_BYTES} bytes"),
+            );
         }
         session.mark(|session| &mut session.verified, Some(payload.text()));
         session.adopt(Some(payload));
@@ -357,9 +363,13 @@ impl Remote {
 
 /// Skips a cache that cannot be used, with a warning.
 fn skip(layer: &mut Layer, mut fault: Diagnostic) {
-    let reason = format!("the cached policy is not used: {}", fault.message);
+    let reason = config_core::msg!(
+        "policy.cache_unused",
+        "the cached policy is not used: {why}",
+        why = fault.message
+    );
     (fault.severity, fault.cost) = (config_core::Severity::Warning, None);
-    fault.message.clone_from(&reason);
+    fault.message = reason.clone();
     layer.report(fault.with_help("fetch the policy again, or delete the cache"));
     layer.set_aside(Status::Skipped, reason);
 }

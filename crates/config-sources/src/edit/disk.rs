@@ -8,6 +8,7 @@ use config_core::{Diagnostic, Error};
 use tempfile::TempPath;
 
 use super::{Modes, refusal};
+use crate::codes;
 
 /// How the name of a staged file starts. It has no extension, so no drop-in folder reads it.
 const STAGED: &str = ".strata-staged-";
@@ -128,27 +129,27 @@ impl Staged {
 pub(super) fn failure(path: &Path, error: &io::Error) -> Error {
     let (code, message, help) = match error.kind() {
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => (
-            "read-only",
+            codes::READ_ONLY,
             "the file or its folder is read-only".to_owned(),
             "make it writable, or edit another layer",
         ),
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => (
-            "disk-full",
+            codes::DISK_FULL,
             "there is no room on the disk".to_owned(),
             "free some space, then try again",
         ),
         ErrorKind::TimedOut => (
-            "locked",
+            codes::LOCKED,
             "another program keeps the folder locked".to_owned(),
             "try again when it has finished",
         ),
         ErrorKind::ResourceBusy => (
-            "unwritable",
+            codes::UNWRITABLE,
             "the file is a mount point, so it cannot be replaced safely".to_owned(),
             "mount its folder instead, or edit the file by hand",
         ),
         _ => (
-            "unwritable",
+            codes::UNWRITABLE,
             format!("cannot be written: {error}"),
             "check the path, or edit the file by hand",
         ),

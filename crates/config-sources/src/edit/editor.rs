@@ -7,6 +7,7 @@ use config_core::{
 };
 
 use super::{Edit, Migration, Target, refusal};
+use crate::codes;
 use crate::format::{Splice, parse_layer};
 use crate::host::decode;
 
@@ -40,7 +41,7 @@ impl<'a> Editor<'a> {
         if document.is_lossy() {
             return Err(refusal(
                 Diagnostic::error(
-                    "encoding",
+                    codes::ENCODING,
                     "some bytes are not valid text, and an edit would lose them",
                 )
                 .with_help("save the file as UTF-8, then try again")
@@ -92,7 +93,7 @@ impl<'a> Editor<'a> {
                 list.len()
             );
             return Err(self.refuse(
-                "no-such-item",
+                codes::NO_SUCH_ITEM,
                 key,
                 message,
                 "count from 0, or use `add` to append",
@@ -100,7 +101,7 @@ impl<'a> Editor<'a> {
         }
         if path[reached..].iter().any(|segment| matches!(segment, Segment::Index(_))) {
             let message = "this file has no such list".to_owned();
-            return Err(self.refuse("no-such-item", key, message, "use `add` to start one"));
+            return Err(self.refuse(codes::NO_SUCH_ITEM, key, message, "use `add` to start one"));
         }
         self.assigned.push(path.clone());
         if intended.at(&path) == Some(value) {
@@ -156,7 +157,12 @@ impl<'a> Editor<'a> {
     fn patch(&mut self, patch: &Value) -> Result<(), Error> {
         if patch.as_map().is_none() {
             let message = format!("a patch is a map, not {}", patch.kind());
-            return Err(self.refuse("not-a-map", &KeyPath::root(), message, "name the key to set"));
+            return Err(self.refuse(
+                codes::NOT_A_MAP,
+                &KeyPath::root(),
+                message,
+                "name the key to set",
+            ));
         }
         let (tree, mut settings) = (self.value()?, Vec::new());
         let rule = |path: &[Segment], map| {
@@ -230,7 +236,7 @@ impl<'a> Editor<'a> {
         }
         let message = "the migration would lose comments".to_owned();
         Err(self.refuse(
-            "unverified-edit",
+            codes::UNVERIFIED_EDIT,
             &KeyPath::root(),
             message,
             "end the file with a line break",
@@ -269,7 +275,7 @@ impl<'a> Editor<'a> {
     fn locate(&self, key: &KeyPath) -> Result<KeyPath, Error> {
         if key.is_empty() {
             return Err(self.refuse(
-                "bad-key",
+                codes::BAD_KEY,
                 key,
                 "the key is empty".to_owned(),
                 "name the key to change",
@@ -296,7 +302,7 @@ impl<'a> Editor<'a> {
         };
         found.as_list().map(Some).ok_or_else(|| {
             let message = format!("this is {}, not a list", found.kind());
-            self.refuse("not-a-list", path, message, "use `set` or `unset` for this key")
+            self.refuse(codes::NOT_A_LIST, path, message, "use `set` or `unset` for this key")
         })
     }
 
@@ -319,7 +325,7 @@ impl<'a> Editor<'a> {
                 format!("the file would no longer be read: {}", error.diagnostic().message)
             }
         };
-        Err(self.refuse("unverified-edit", key, problem, "make this change by hand"))
+        Err(self.refuse(codes::UNVERIFIED_EDIT, key, problem, "make this change by hand"))
     }
 
     fn refuse(&self, code: &'static str, key: &KeyPath, message: String, help: &str) -> Error {
@@ -341,7 +347,7 @@ fn parse(target: &Target, document: &Document) -> Result<Value, Error> {
         Some(fault) => {
             let mut fault = fault.clone();
             (fault.cost, fault.layer) = (None, None);
-            fault.message = format!("{}, so the file is left as it is", fault.message);
+            fault.message = format!("{}, so the file is left as it is", fault.message).into();
             Err(refusal(fault))
         }
     }

@@ -2,16 +2,32 @@
 
 use std::path::Path;
 
-use config_core::{Candidate, Diagnostic, KeyPath, Layer, Outcome, Snapshot, Status};
+use config_core::{Candidate, Diagnostic, KeyPath, Layer, Message, Outcome, Snapshot, Status, msg};
 
 use super::Edit;
+use crate::codes;
 use crate::host::Host;
 
 impl Edit {
+    /// The [`caveat`](Self::caveat) of an edit that a dry run only pretended to make.
+    pub fn dry_run_caveat(&self, file: &Path, after: &Snapshot, host: &Host) -> Option<Diagnostic> {
+        self.explain_effect(msg!("edit.would_be_saved", "would be saved"), file, after, host)
+    }
+
     /// Why this edit of `file` does not do what it seems to, given the settings as loaded after it:
     /// the value is overridden, pinned or not read from that layer, or another layer still has what
     /// was removed. `None` if it takes effect.
     pub fn caveat(&self, file: &Path, after: &Snapshot, host: &Host) -> Option<Diagnostic> {
+        self.explain_effect(msg!("edit.saved", "saved"), file, after, host)
+    }
+
+    fn explain_effect(
+        &self,
+        saved: Message,
+        file: &Path,
+        after: &Snapshot,
+        host: &Host,
+    ) -> Option<Diagnostic> {
         let key = after.rules().canonical(&self.key());
         let explanation = after.explain(&key).ok()?;
         let is_ours = |candidate: &Candidate| {
@@ -46,7 +62,7 @@ impl Edit {
                     && candidate.location.as_ref().is_some_and(|at| at.file().is_some())
             })?;
             return Some(warn(
-                "still-set",
+                codes::STILL_SET,
                 format!("still set by {}", place(rival, host)),
                 Some(rival),
             ));
@@ -56,7 +72,7 @@ impl Edit {
         if let Some(unread) =
             ours().next().filter(|_| ours().all(|layer| layer.contribution().is_none()))
         {
-            return Some(unread_layer(unread, &key));
+            return Some(unread_layer(unread, &key, &saved));
         }
         let lost = |c: &&Candidate| {
             is_ours(c) && concerns(c) && !c.outcome.counts() && c.outcome != Outcome::Duplicate
@@ -65,47 +81,54 @@ impl Edit {
             // A list that joins others is not the whole value, which `set` makes it look like.
             let joined = matches!(self, Self::Set(_, value) if value.as_list().is_some());
             let rival = rivals().next().filter(|_| joined)?;
-            let message = format!("saved, and joined with the list of {}", place(rival, host));
-            let mut note = warn("joined", message, Some(rival));
+            let message = format!("{saved}, and joined with the list of {}", place(rival, host));
+            let mut note = warn(codes::JOINED, message, Some(rival));
             note.severity = config_core::Severity::Note;
             return Some(note);
         };
         let rival =
             rivals().find(|rival| rival.path.overlaps(&loser.path)).or_else(|| rivals().next());
         Some(match (loser.outcome, rival) {
-            (Outcome::Shadowed, Some(rival)) if rival.outcome == Outcome::Pinned => {
-                warn("pinned", format!("saved, but pinned by {}", place(rival, host)), Some(rival))
-                    .with_help("only an administrator can change this key")
-            }
+            (Outcome::Shadowed, Some(rival)) if rival.outcome == Outcome::Pinned => warn(
+                codes::PINNED,
+                format!("{saved}, but pinned by {}", place(rival, host)),
+                Some(rival),
+            )
+            .with_help("only an administrator can change this key"),
             (Outcome::Shadowed, Some(rival)) => {
+                let explain = Message::command(format!("explain {}", key.for_shell()));
                 let by = located(rival, host).unwrap_or_else(|| rival.layer.clone());
                 warn(
-                    "overridden",
-                    format!("saved, but overridden by {by} ({})", rival.layer),
+                    codes::OVERRIDDEN,
+                    format!("{saved}, but overridden by {by} ({})", rival.layer),
                     Some(rival),
                 )
-                .with_help(format!("`explain {}` lists every candidate", key.for_shell()))
+                .with_help(msg!(
+                    "edit.see_explain",
+                    "`{explain}` lists every candidate",
+                    explain
+                ))
             }
             (outcome, _) => {
                 let (code, what) = match outcome {
-                    Outcome::Shadowed => ("overridden", "overridden"),
-                    _ => ("not-read", "not read from this layer"),
+                    Outcome::Shadowed => (codes::OVERRIDDEN, "overridden"),
+                    _ => (codes::NOT_READ, "not read from this layer"),
                 };
                 let why =
                     loser.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-                warn(code, format!("saved, but {what}{why}"), Some(loser))
+                warn(code, format!("{saved}, but {what}{why}"), Some(loser))
             }
         })
     }
 }
 
-fn unread_layer(layer: &Layer, key: &KeyPath) -> Diagnostic {
-    let why = layer.reason().unwrap_or(layer.status().as_str());
+fn unread_layer(layer: &Layer, key: &KeyPath, saved: &Message) -> Diagnostic {
+    let why = layer.reason().cloned().unwrap_or_else(|| layer.status().as_str().into());
     let message = match layer.status() {
-        Status::Invalid => format!("saved, but the whole file is ignored: {why}"),
-        _ => format!("saved, but not read from this layer: {why}"),
+        Status::Invalid => format!("{saved}, but the whole file is ignored: {why}"),
+        _ => format!("{saved}, but not read from this layer: {why}"),
     };
-    layer.place(Diagnostic::warning("not-read", message).with_path(key.clone()))
+    layer.place(Diagnostic::warning(codes::NOT_READ, message).with_path(key.clone()))
 }
 
 fn place(candidate: &Candidate, host: &Host) -> String {

@@ -12,6 +12,7 @@ use config_core::{Diagnostic, Error};
 use serde::{Deserialize, Serialize};
 
 use super::{FileChange, Modes, Target, Transaction, Written, disk, refusal};
+use crate::codes;
 use crate::host::Host;
 
 const VERSION: u32 = 1;
@@ -79,7 +80,7 @@ impl Journal {
         };
         let last = self.entries().into_iter().find(ours).ok_or_else(|| {
             refusal(
-                Diagnostic::error("nothing-to-undo", "there is no edit to take back")
+                Diagnostic::error(codes::NOTHING_TO_UNDO, "there is no edit to take back")
                     .with_help("edits are kept for 7 days"),
             )
         })?;
@@ -87,7 +88,7 @@ impl Journal {
         while let Some(entry) = next.filter(|entry| entry.exists() && !entries.contains(entry)) {
             let damaged = |error: io::Error| {
                 let problem = Diagnostic::error(
-                    "journal",
+                    codes::JOURNAL,
                     format!("this record of an edit cannot be read: {error}"),
                 );
                 refusal(
@@ -165,7 +166,7 @@ impl Journal {
             let message = format!(
                 "this edit cannot be undone, because its record could not be written: {error}"
             );
-            Diagnostic::warning("journal", message)
+            Diagnostic::warning(codes::JOURNAL, message)
                 .with_help("set XDG_STATE_HOME to a folder that can be written")
                 .in_file(&self.folder)
                 .into()
@@ -262,7 +263,7 @@ fn restore<'a>(
         }
         Err(refusal(
             Diagnostic::error(
-                "changed-since",
+                codes::CHANGED_SINCE,
                 "the file has changed since the last edit, and undoing it would lose that",
             )
             .with_help("change it back with `set` or `unset`, or by hand")

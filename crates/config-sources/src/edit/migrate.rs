@@ -4,6 +4,8 @@ use std::fmt;
 
 use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Value};
 
+use crate::codes;
+
 /// The steps that take a file's settings from one version to the next.
 ///
 /// A step works on the file's own settings as they are written, without defaults or expanded
@@ -71,7 +73,7 @@ impl<'a> Migrations<'a> {
         let number = written.as_f64().or_else(|| written.as_str()?.trim().parse().ok());
         // The cast saturates, and a version too large for it is newer than any target.
         number.filter(|n| *n >= 0.0 && n.fract() == 0.0).map(|n| n as u32).ok_or_else(|| {
-            let fault = Diagnostic::error("bad-version", "the version is not a whole number")
+            let fault = Diagnostic::error(codes::BAD_VERSION, "the version is not a whole number")
                 .with_help("correct it, or remove it to run every step")
                 .with_path(self.key.clone())
                 .at(written.origin());

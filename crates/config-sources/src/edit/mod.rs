@@ -12,16 +12,17 @@ mod vetting;
 
 use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Kind, ToKey, Value};
 
+use crate::app::App;
+use crate::codes;
+use crate::format::Json;
+use crate::host::Host;
+use crate::source::Source;
+
 pub use editor::Editor;
 pub use journal::Journal;
 pub use migrate::{Migration, Migrations, Rewrite};
 pub use target::{Backend, Modes, Target};
 pub use transaction::{FileChange, Transaction, Written};
-
-use crate::app::App;
-use crate::format::Json;
-use crate::host::Host;
-use crate::source::Source;
 
 /// One change to the settings of one file. `Debug` shows no value.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,11 +110,12 @@ impl App {
         let source = self.sources().find(|(name, _)| *name == layer);
         source.and_then(|(_, source)| ask(&**source)).ok_or_else(|| {
             let problem = match source {
-                Some(_) => {
-                    Diagnostic::error("not-editable", format!("the {layer} layer cannot be edited"))
-                }
+                Some(_) => Diagnostic::error(
+                    codes::NOT_EDITABLE,
+                    format!("the {layer} layer cannot be edited"),
+                ),
                 None => Diagnostic::error(
-                    "unknown-layer",
+                    codes::UNKNOWN_LAYER,
                     format!("there is no layer called \"{layer}\""),
                 ),
             };

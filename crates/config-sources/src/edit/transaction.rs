@@ -10,6 +10,7 @@ use super::disk::{self, Staged, failure};
 use super::lock::Lock;
 use super::{Edit, Editor, Journal, Target, refusal, vetting};
 use crate::app::App;
+use crate::codes;
 use crate::host::{Host, decode};
 
 /// How often a write starts again because a writer that takes no lock got in between.
@@ -265,7 +266,7 @@ impl<'a> Transaction<'a> {
         let attempts = (0..MAX_ATTEMPTS).find_map(|_| self.attempt(&mut created).transpose());
         attempts.unwrap_or_else(|| {
             Err(refusal(
-                Diagnostic::error("busy", "another program keeps changing the file")
+                Diagnostic::error(codes::BUSY, "another program keeps changing the file")
                     .with_help("try again when it has finished")
                     .in_file(&self.steps[0].target.path),
             ))
@@ -326,8 +327,8 @@ impl<'a> Transaction<'a> {
                     "the file would be larger than the limit of {} bytes",
                     target.max_bytes
                 );
-                let problem =
-                    Diagnostic::error("too-large", message).with_help("remove what is not needed");
+                let problem = Diagnostic::error(codes::TOO_LARGE, message)
+                    .with_help("remove what is not needed");
                 return Err(refusal(problem.in_file(&target.path)));
             }
         }
@@ -344,9 +345,12 @@ impl<'a> Transaction<'a> {
         let shared = on_disk.iter().filter(|file| disk::hard_links(&file.real) > 1);
         let mut diagnostics: Vec<_> = shared
             .map(|file| {
-                Diagnostic::warning("hard-link", "the file's other hard links keep the old content")
-                    .with_help("link them again, or use a symbolic link")
-                    .in_file(&file.path)
+                Diagnostic::warning(
+                    codes::HARD_LINK,
+                    "the file's other hard links keep the old content",
+                )
+                .with_help("link them again, or use a symbolic link")
+                .in_file(&file.path)
             })
             .collect();
         // The old bytes are recorded first, so that no crash leaves a change that cannot be undone.

@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
-use config_core::{Diagnostic, Document, Error, KeyPath, Layer, MASK, Secrets, Segment, Value};
+use config_core::{
+    Diagnostic, Document, Error, KeyPath, Layer, MASK, Message, Secrets, Segment, Value,
+};
 
 use super::{Editor, refusal};
 use crate::app::App;
+use crate::codes;
 use crate::host::Host;
 use crate::source::Context;
 
@@ -22,7 +25,7 @@ pub(super) fn vet(
         if after.at(key).is_some_and(|value| holds_mask(app.rules().secrets(), key, value)) {
             return Err(refusal(
                 Diagnostic::error(
-                    "masked-secret",
+                    codes::MASKED_SECRET,
                     "this value is a masked secret, not the secret itself",
                 )
                 .with_help("give the real value; --reveal shows it")
@@ -57,16 +60,14 @@ pub(super) fn vet(
     let fault = found.swap_remove(culprit);
     let split = assigned.iter().find_map(|key| unsplit(key, &fault.path));
     let help = match fault.code {
-        "invalid-value" if split.is_some() => {
-            split.map(|key| format!("a name with a dot needs quotes, as in {}", key.for_shell()))
-        }
-        "missing-field" => Some("set or unset the whole map at once".to_owned()),
+        codes::INVALID_VALUE if split.is_some() => split
+            .map(|key| format!("a name with a dot needs quotes, as in {}", key.for_shell()).into()),
+        codes::MISSING_FIELD => Some("set or unset the whole map at once".into()),
         // The other ways out of this fault are for someone who edits the file.
-        "invalid-value" => {
-            fault.help.filter(|help| help.starts_with("did you mean")).or_else(|| {
-                Some("give a value of that kind; a list or a map is given as JSON".to_owned())
-            })
-        }
+        codes::INVALID_VALUE => fault
+            .help
+            .filter(|help| help.id() == Some(Message::DID_YOU_MEAN))
+            .or_else(|| Some("give a value of that kind; a list or a map is given as JSON".into())),
         _ => fault.help,
     };
     let mut problem = Diagnostic::error(fault.code, fault.message).with_path(fault.path);

@@ -17,6 +17,8 @@ use std::sync::{Arc, LazyLock};
 
 use config_core::{Cost, Diagnostic, Document, Encoding, Error, ErrorKind, Layer, Segment, Value};
 
+use crate::codes;
+
 pub use dotenv::{Dotenv, LineStyle};
 pub use json::Json;
 #[cfg(feature = "toml")]
@@ -41,7 +43,7 @@ pub trait Format: Send + Sync + fmt::Debug {
     /// The text of `document`, which parses and may be empty, with one change made and every byte
     /// outside that change as it was. The caller checks that the result reads back as intended.
     fn splice(&self, _document: &Document, _change: Splice<'_>) -> Result<String, Error> {
-        Err(Error::new(ErrorKind::Refused, "not-editable", "this format cannot be edited"))
+        Err(Error::new(ErrorKind::Refused, codes::NOT_EDITABLE, "this format cannot be edited"))
     }
 
     /// The text of `new`, which splices made of `old`, with the comments that they removed put back
@@ -107,8 +109,9 @@ pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
     if name.ends_with(".env") || name.starts_with(".env.") {
         return Ok(Arc::new(Dotenv::new()));
     }
-    let unknown = Diagnostic::error("unknown-format", "the file's extension names no known format")
-        .with_help("name one with `File::format`, or turn on its feature of config-sources");
+    let unknown =
+        Diagnostic::error(codes::UNKNOWN_FORMAT, "the file's extension names no known format")
+            .with_help("name one with `File::format`, or turn on its feature of config-sources");
     Err(Error::from_diagnostic(ErrorKind::Usage, unknown.in_file(path)))
 }
 
@@ -118,7 +121,7 @@ pub fn parse_layer(name: impl Into<String>, document: Document, format: &dyn For
     let parsed = format.parse(&document, &mut notes).and_then(|root| match root.as_map() {
         Some(_) => Ok(root),
         None => Err(Diagnostic::error(
-            "not-a-map",
+            codes::NOT_A_MAP,
             format!("expected a map of settings, found {}", root.kind()),
         )
         .with_help("put the settings in one map at the top of the file")
@@ -145,8 +148,8 @@ fn note_encoding(document: &Document, notes: &mut Vec<Diagnostic>) {
     if document.text().chars().take(2).any(|c| c == '\0') {
         let message = "this looks like UTF-16 without a byte-order mark";
         let cause = match voided {
-            true => Diagnostic::error("syntax", message).with_cost(Cost::File),
-            false => Diagnostic::warning("encoding", message),
+            true => Diagnostic::error(codes::SYNTAX, message).with_cost(Cost::File),
+            false => Diagnostic::warning(codes::ENCODING, message),
         };
         *notes = vec![cause.with_help(help).in_document(document, 0)];
     } else if document.is_lossy()
@@ -154,17 +157,22 @@ fn note_encoding(document: &Document, notes: &mut Vec<Diagnostic>) {
         && matches!(document.encoding(), Encoding::Utf8 | Encoding::Utf8Bom)
     {
         let at = document.text().find('\u{FFFD}').unwrap_or(0);
-        let lossy =
-            Diagnostic::warning("encoding", "some bytes are not UTF-8, and are read as U+FFFD");
+        let lossy = Diagnostic::warning(
+            codes::ENCODING,
+            "some bytes are not UTF-8, and are read as U+FFFD",
+        );
         notes.push(lossy.with_help(help).in_document(document, at));
     }
 }
 
 /// The error for nesting past [`MAX_DEPTH`].
 pub(crate) fn too_deep(document: &Document, offset: usize) -> Diagnostic {
-    Diagnostic::error("too-deep", format!("nested deeper than the limit of {MAX_DEPTH} levels"))
-        .with_help("flatten the structure")
-        .in_document(document, offset)
+    Diagnostic::error(
+        codes::TOO_DEEP,
+        format!("nested deeper than the limit of {MAX_DEPTH} levels"),
+    )
+    .with_help("flatten the structure")
+    .in_document(document, offset)
 }
 
 /// Notes past this many are not recorded: each holds a key, so a deep file of repeats would take
@@ -180,7 +188,7 @@ pub(crate) fn note_repeated_key(
     if notes.len() < MAX_NOTES {
         notes.push(
             Diagnostic::warning(
-                "duplicate-key",
+                codes::DUPLICATE_KEY,
                 "this key appears again further down, and only the last counts",
             )
             .with_help("join the two, or remove one")

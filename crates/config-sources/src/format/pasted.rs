@@ -3,6 +3,7 @@
 use config_core::{Diagnostic, Document};
 
 use super::patch::{line_end, line_start};
+use crate::codes;
 
 /// The likely cause of a syntax error at `at`, if its line has such a trace.
 pub(super) fn pasted(document: &Document, at: usize) -> Option<Diagnostic> {
@@ -21,5 +22,5 @@ pub(super) fn pasted(document: &Document, at: usize) -> Option<Diagnostic> {
         let key = text[..start].rfind(":\u{A0}").filter(|&key| line_end(text, key) + 2 >= start)?;
         (key + 1, "this is a no-break space", "replace it with an ordinary space")
     };
-    Some(Diagnostic::error("syntax", message).with_help(help).in_document(document, at))
+    Some(Diagnostic::error(codes::SYNTAX, message).with_help(help).in_document(document, at))
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use config_core::{Error, ErrorKind, KeyPath, MAX_TYPED_DEPTH, Segment, Value};
 
+use crate::codes;
+
 /// Replacements that are all measured against the old text. Removals may overlap.
 pub(super) struct Patch<'a> {
     text: &'a str,
@@ -232,11 +234,11 @@ pub(super) fn check_depth(path: &[Segment], value: &Value) -> Result<(), Error> 
         return Ok(());
     }
     let message = format!("cannot write deeper than the limit of {MAX_TYPED_DEPTH} levels");
-    Err(Error::new(ErrorKind::Refused, "too-deep", message).with_help("flatten the structure"))
+    Err(Error::new(ErrorKind::Refused, codes::TOO_DEEP, message).with_help("flatten the structure"))
 }
 
 /// The error for a change whose key leads nowhere.
 pub(super) fn no_such_place(path: &[Segment]) -> Error {
     let message = format!("`{}` names no place for this change", KeyPath::from(path));
-    Error::new(ErrorKind::Refused, "bad-key", message)
+    Error::new(ErrorKind::Refused, codes::BAD_KEY, message)
 }

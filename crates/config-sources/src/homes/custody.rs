@@ -6,6 +6,7 @@ use std::path::Path;
 use config_core::{Error, ErrorKind};
 
 use super::failed;
+use crate::codes;
 use crate::edit::Modes;
 use crate::host::Host;
 
@@ -119,7 +120,7 @@ impl Custody {
         };
         let message =
             format!("{} is managed by {name} ({evidence} says so)", host.abbreviate(home));
-        Err(Error::new(ErrorKind::Refused, "managed", message).with_help(advice))
+        Err(Error::new(ErrorKind::Refused, codes::MANAGED, message).with_help(advice))
     }
 
     /// The name of the variable or file that shows this machine to be a container.

@@ -8,9 +8,11 @@ mod tests;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use config_core::{Diagnostic, Error, ErrorKind, closest};
+use config_core::{Diagnostic, Error, ErrorKind, Message};
 
+use crate::codes;
 use crate::host::Host;
+
 pub use custody::{Custody, Manager};
 
 /// The folder of profiles, in the root.
@@ -198,7 +200,7 @@ impl Homes {
             return Ok(Home { path, profile, choice });
         };
         let message = format!("\"{profile}\" cannot be a profile's name");
-        Err(Error::new(ErrorKind::Load, "bad-profile-name", message).with_help(fault))
+        Err(Error::new(ErrorKind::Load, codes::BAD_PROFILE_NAME, message).with_help(fault))
     }
 
     fn existing(&self, host: &Host, name: &str, choice: Choice) -> Result<Home, Error> {
@@ -208,12 +210,10 @@ impl Homes {
         }
         let homes = self.list(host).unwrap_or_default();
         let names: Vec<_> = homes.iter().map(|home| &*home.profile).collect();
-        let help = match closest(&home.profile, names.iter().copied()) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => format!("create it, or choose one of: {}", names.join(", ")),
-        };
+        let help = Message::typo(&home.profile, names.iter().copied())
+            .unwrap_or_else(|| format!("create it, or choose one of: {}", names.join(", ")).into());
         let message = format!("there is no profile \"{}\"", home.profile);
-        Err(Error::new(ErrorKind::Load, "no-profile", message).with_help(help))
+        Err(Error::new(ErrorKind::Load, codes::NO_PROFILE, message).with_help(help))
     }
 }
 
@@ -231,7 +231,7 @@ fn root_of(home: &Path) -> Option<&Path> {
 /// Turns a failure of the file system at `path` into an error.
 fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {
-        let fault = Diagnostic::error("io", error.to_string()).in_file(path);
+        let fault = Diagnostic::error(codes::IO, error.to_string()).in_file(path);
         Error::from_diagnostic(ErrorKind::Io, fault.with_help("check the path and its permissions"))
     }
 }

@@ -7,6 +7,7 @@ use config_core::{Error, ErrorKind};
 
 use super::custody::{PRIVATE_FOLDER, create_folder, set_mode};
 use super::{Choice, Home, Homes, PROFILES, failed};
+use crate::codes;
 use crate::edit::{Editor, Target, Transaction};
 use crate::host::Host;
 
@@ -34,7 +35,7 @@ impl Homes {
         self.custody.check(host, &root)?;
         if home.path == root || home.path.symlink_metadata().is_ok() {
             let message = format!("the profile \"{}\" exists already", home.profile);
-            return Err(Error::new(ErrorKind::Refused, "profile-exists", message)
+            return Err(Error::new(ErrorKind::Refused, codes::PROFILE_EXISTS, message)
                 .with_help("choose another name, or delete that profile first"));
         }
         let (folder, mode) = (root.join(PROFILES), self.custody.folder_mode(host));
@@ -74,7 +75,7 @@ impl Homes {
         let (home, root) = (self.existing(host, name, Choice::Named)?, self.root(host));
         if home.path == root {
             let message = "the default profile holds all the others, and is never deleted";
-            return Err(Error::new(ErrorKind::Refused, "default-profile", message));
+            return Err(Error::new(ErrorKind::Refused, codes::DEFAULT_PROFILE, message));
         }
         self.custody.check(host, &root)?;
         self.custody.check(host, &home.path)?;

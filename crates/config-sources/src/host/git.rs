@@ -10,6 +10,7 @@ use config_core::{Cost, Diagnostic, Error, ErrorKind};
 
 use super::process::{Ending, Run, git};
 use super::{FileView, Host};
+use crate::codes;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// The most that git may print about one path or one folder.
@@ -34,7 +35,7 @@ impl Host {
         };
         let unavailable = |error| {
             fail(
-                "no-git",
+                codes::NO_GIT,
                 format!("git could not be asked: {error}"),
                 "install git, or compare with a folder",
             )
@@ -44,7 +45,7 @@ impl Host {
                 let message =
                     "the working folder is in no repository that git will read".to_owned();
                 fail(
-                    "no-repository",
+                    codes::NO_REPOSITORY,
                     message,
                     "run `git status` there to see why, or compare with a folder",
                 )
@@ -55,7 +56,11 @@ impl Host {
         let found = view.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &tree], "");
         view.tree = found.map_err(unavailable)?.ok_or_else(|| {
             let message = format!("git knows no revision called \"{revision}\"");
-            fail("unknown-revision", message, "check the name; in a shallow clone, fetch it first")
+            fail(
+                codes::UNKNOWN_REVISION,
+                message,
+                "check the name; in a shallow clone, fetch it first",
+            )
         })?;
         Ok(self.clone().with_view(Arc::new(view)))
     }
@@ -165,18 +170,20 @@ impl FileView for Checkout {
             let fault = Diagnostic::error(code, format!("cannot be read at this revision: {why}"));
             Error::from(fault.with_cost(Cost::File).in_file(path))
         };
-        let unreadable = |error: io::Error| fault("incomplete-revision", error.to_string());
+        let unreadable = |error: io::Error| fault(codes::INCOMPLETE_REVISION, error.to_string());
         match self.entry(path).map_err(unreadable)? {
             Entry::File { size, .. } if size > limit => {
-                Err(fault("too-large", "it is too large".to_owned()))
+                Err(fault(codes::TOO_LARGE, "it is too large".to_owned()))
             }
             Entry::File { id, size } => {
                 let bytes = self.git(&["cat-file", "blob", &id], "", size).map_err(unreadable)?;
-                bytes
-                    .map(Some)
-                    .ok_or_else(|| fault("incomplete-revision", "git lacks its content".to_owned()))
+                bytes.map(Some).ok_or_else(|| {
+                    fault(codes::INCOMPLETE_REVISION, "git lacks its content".to_owned())
+                })
             }
-            Entry::Folder { .. } => Err(fault("unreadable", "a folder, not a file".to_owned())),
+            Entry::Folder { .. } => {
+                Err(fault(codes::UNREADABLE, "a folder, not a file".to_owned()))
+            }
             Entry::Absent => Ok(None),
             Entry::Disk(path) => self.host.read_bytes(&path, limit),
         }

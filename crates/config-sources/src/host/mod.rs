@@ -16,7 +16,9 @@ use std::sync::Arc;
 
 use config_core::{Error, ErrorKind};
 
+use crate::codes;
 use clock::SystemClock;
+
 pub use clock::{Clock, ManualClock};
 pub use read::{MAX_FILE_BYTES, decode};
 pub use view::FileView;
@@ -55,8 +57,9 @@ pub struct Host {
 impl Host {
     /// The machine that this process runs on. It fails if there is no home or working folder.
     pub fn current() -> Result<Self, Error> {
-        let missing =
-            |message: String, help| Error::new(ErrorKind::Io, "no-folder", message).with_help(help);
+        let missing = |message: String, help| {
+            Error::new(ErrorKind::Io, codes::NO_FOLDER, message).with_help(help)
+        };
         let cwd = std::env::current_dir().map_err(|error| {
             missing(
                 format!("the working folder cannot be read: {error}"),

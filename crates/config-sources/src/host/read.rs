@@ -7,6 +7,7 @@ use std::path::Path;
 use config_core::{Cost, Diagnostic, Document, Encoding, Error};
 
 use super::Host;
+use crate::codes;
 
 /// The largest file that is read unless an app sets its own limit: 8 MiB.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -27,11 +28,11 @@ impl Host {
                 }
                 _ => "check the path, and any links in it",
             };
-            refuse("unreadable", format!("cannot be read: {error}"), help)
+            refuse(codes::UNREADABLE, format!("cannot be read: {error}"), help)
         };
         let too_large = || {
             refuse(
-                "too-large",
+                codes::TOO_LARGE,
                 format!("larger than the limit of {limit} bytes"),
                 "remove what is not needed",
             )
@@ -43,7 +44,7 @@ impl Host {
         if let Some(view) = self.view() {
             return match view.read(path, limit) {
                 Ok(Some(bytes)) if bytes.len() as u64 > limit => Err(too_large()),
-                Err(error) if error.code() == "too-large" => Err(too_large()),
+                Err(error) if error.code() == codes::TOO_LARGE => Err(too_large()),
                 read => read,
             };
         }
@@ -55,7 +56,7 @@ impl Host {
         if !metadata.is_file() {
             let what = if metadata.is_dir() { "a folder" } else { "a pipe or device" };
             return Err(refuse(
-                "unreadable",
+                codes::UNREADABLE,
                 format!("{what}, not a file"),
                 "put a regular file in its place",
             ));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use config_core::{Cost, Diagnostic, Error, Layer, Status};
 
 use super::File;
+use crate::codes;
 use crate::host::Host;
 use crate::source::{Context, Source};
 
@@ -48,8 +49,9 @@ impl Source for DropIns {
             Ok(files) => files,
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Vec::new(),
             Err(error) => {
-                let fault = Diagnostic::error("unreadable", format!("cannot be listed: {error}"))
-                    .with_help("give this user permission to read the folder");
+                let fault =
+                    Diagnostic::error(codes::UNREADABLE, format!("cannot be listed: {error}"))
+                        .with_help("give this user permission to read the folder");
                 return Ok(vec![unread(folder, fault.with_cost(Cost::File))]);
             }
         };
@@ -69,7 +71,8 @@ impl Source for DropIns {
                 layers.push(self.pattern.moved_to(file).read(context)?);
                 continue;
             };
-            let warning = Diagnostic::warning("drop-in-skipped", format!("not read: {skipped}"));
+            let warning =
+                Diagnostic::warning(codes::DROP_IN_SKIPPED, format!("not read: {skipped}"));
             let mut layer = unread(&file, warning);
             layer.set_aside(Status::Skipped, skipped);
             layers.push(layer);

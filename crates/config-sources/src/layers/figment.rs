@@ -7,6 +7,7 @@ use figment::value::Value as Provided;
 use figment::{Figment, Provider};
 
 use super::inline::serialize;
+use crate::codes;
 use crate::source::{Context, Source};
 
 /// A figment [`Provider`] as a source, in the profile that it selects. The other way round, a
@@ -41,10 +42,11 @@ impl Source for FromFigment {
             Ok(provided) => provided,
             Err(error) => {
                 // figment's own message may quote a value, or a whole line of a file.
-                let fault = Diagnostic::error("provider-failed", "figment could not read this")
-                    .with_help("extract from the provider itself to see figment's message")
-                    .with_cost(Cost::File)
-                    .in_document(&document(error.metadata.as_ref()), 0);
+                let fault =
+                    Diagnostic::error(codes::PROVIDER_FAILED, "figment could not read this")
+                        .with_help("extract from the provider itself to see figment's message")
+                        .with_cost(Cost::File)
+                        .in_document(&document(error.metadata.as_ref()), 0);
                 let mut layer = Layer::absent(name);
                 layer.report(fault);
                 return Ok(vec![layer]);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use config_core::{Cost, Diagnostic, Error, Layer};
 
+use crate::codes;
 use crate::edit::{Modes, Target};
 use crate::format::{Format, format_of};
 use crate::host::{Host, MAX_FILE_BYTES};
@@ -128,7 +129,7 @@ impl File {
         let fault = match context.read_layer(&path, self.max_bytes, &*self.format_for(&path)?) {
             Ok(Some(layer)) => return Ok(layer),
             Ok(None) => self.required.then(|| {
-                Diagnostic::error("missing-file", "no such file")
+                Diagnostic::error(codes::MISSING_FILE, "no such file")
                     .with_help("create it, or correct the path")
                     .with_cost(Cost::File)
             }),

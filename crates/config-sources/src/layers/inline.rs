@@ -5,6 +5,7 @@ use std::sync::Arc;
 use config_core::{Document, Error, ErrorKind, Layer, Value};
 use serde::Serialize;
 
+use crate::codes;
 use crate::format::{Format, Json, parse_layer};
 use crate::source::{Context, Source};
 
@@ -87,7 +88,7 @@ pub(crate) fn serialize(value: &impl Serialize) -> Result<Value, Error> {
 fn unwritable(problem: String) -> Error {
     Error::new(
         ErrorKind::Usage,
-        "not-serializable",
+        codes::NOT_SERIALIZABLE,
         format!("cannot be used as settings: {problem}"),
     )
     .with_help("give a struct, or a map whose keys are text")

@@ -1,8 +1,9 @@
 //! Settings that count only in one profile, such as `dev` or `prod`.
 
-use config_core::{Cost, Diagnostic, Error, ErrorKind, Layer, closest, printable};
+use config_core::{Cost, Diagnostic, Error, ErrorKind, Layer, Message, printable};
 
 use super::File;
+use crate::codes;
 use crate::edit::Target;
 use crate::host::Host;
 use crate::source::{Context, Source};
@@ -61,7 +62,7 @@ impl Profile {
         match name {
             Some(name) if !is_plain(name) => {
                 let message = format!("`{}` is no name for a profile", printable(name));
-                Err(Error::new(ErrorKind::Usage, "bad-profile", message)
+                Err(Error::new(ErrorKind::Usage, codes::BAD_PROFILE, message)
                     .with_help("use letters, digits, `-` and `_`"))
             }
             _ => Ok(name),
@@ -134,17 +135,15 @@ impl Source for Sections {
             }
             Some(other) if !other.is_null() => {
                 let message = format!("expected a map of settings, found {}", other.kind());
-                let fault = Diagnostic::error("not-a-map", message).with_cost(Cost::File);
+                let fault = Diagnostic::error(codes::NOT_A_MAP, message).with_cost(Cost::File);
                 let fault = fault.with_help("put the profile's settings in a map");
                 base.report(fault.with_path(path).at(other.origin()));
             }
             None if profile.chosen(host).is_some() => {
-                let help = match closest(name, sections.entries().map(|(name, _)| name)) {
-                    Some(near) => format!("did you mean \"{near}\"?"),
-                    None => "add it, or choose another".to_owned(),
-                };
+                let help = Message::typo(name, sections.entries().map(|(name, _)| name))
+                    .unwrap_or_else(|| "add it, or choose another".into());
                 let warning =
-                    Diagnostic::warning("unknown-profile", "this file has no such profile");
+                    Diagnostic::warning(codes::UNKNOWN_PROFILE, "this file has no such profile");
                 base.report(warning.with_help(help).with_path(path).at(sections.origin()));
             }
             _ => {}

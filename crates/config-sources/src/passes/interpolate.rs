@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use config_core::{Diagnostic, Draft, Error, KeyPath, MASK, Origin, Secrets, Step, Value};
 
+use crate::codes;
 use crate::source::{Context, Pass};
 
 /// The most bytes that variables may add in one expansion, unless an app sets its own limit: 16 MiB.
@@ -208,7 +209,7 @@ fn missing(name: &str) -> Diagnostic {
     let has = |class: fn(&u8) -> bool| name.as_bytes().iter().any(class);
     let is_key = name.len() >= 20 && has(u8::is_ascii_lowercase) && has(u8::is_ascii_digit);
     let name = if is_key { MASK } else { name };
-    Diagnostic::error("missing-variable", format!("the variable {name} is not set"))
+    Diagnostic::error(codes::MISSING_VARIABLE, format!("the variable {name} is not set"))
         .with_help(format!("set {name} in the environment; an empty value will do"))
 }
 
@@ -228,14 +229,18 @@ fn malformed(token: &str, key: &KeyPath) -> Diagnostic {
         }
     }
     let shown = if guarded { shown.into() } else { secrets.mask_text(token) };
-    Diagnostic::error("bad-interpolation", format!("{shown} does not name a variable")).with_help(
-        "write ${NAME} with letters, digits and _ only (no default), or $$ for a plain $",
-    )
+    Diagnostic::error(codes::BAD_INTERPOLATION, format!("{shown} does not name a variable"))
+        .with_help(
+            "write ${NAME} with letters, digits and _ only (no default), or $$ for a plain $",
+        )
 }
 
 fn too_large(limit: usize) -> Diagnostic {
-    Diagnostic::error("too-large", format!("variables add more than the limit of {limit} bytes"))
-        .with_help("refer to long variables less often")
+    Diagnostic::error(
+        codes::TOO_LARGE,
+        format!("variables add more than the limit of {limit} bytes"),
+    )
+    .with_help("refer to long variables less often")
 }
 
 #[cfg(test)]

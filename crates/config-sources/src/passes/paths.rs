@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use config_core::{Diagnostic, Draft, Error, Pattern, Step, Value};
 
 use crate::app::App;
+use crate::codes;
 use crate::source::Context;
 
 impl App {
@@ -53,7 +54,7 @@ fn anchor(pattern: &Pattern, draft: &mut Draft, context: &Context<'_>) -> Result
         let path: PathBuf = path.components().collect();
         let text = path.to_str().ok_or_else(|| {
             let fault =
-                Diagnostic::error("bad-path", format!("the name of {base} is not valid text"));
+                Diagnostic::error(codes::BAD_PATH, format!("the name of {base} is not valid text"));
             draft.place(fault.with_help("rename it").with_path(key.clone()).at(value.origin()))
         })?;
         let text = Value::from(text);

@@ -9,7 +9,7 @@ use config_sources::{
 };
 
 use super::{Report, Review};
-use crate::Tool;
+use crate::{Tool, codes};
 
 /// The most fixes that one run makes in a file, since each reads the file again.
 const MAX_FIXES: usize = 200;
@@ -115,7 +115,7 @@ impl Site {
         to.layer_at(app, &self.layer, self.target.clone(), move |editor| {
             if editor.document().text() != self.document.text() {
                 let changed =
-                    Diagnostic::error("busy", "the file has changed since it was checked");
+                    Diagnostic::error(codes::BUSY, "the file has changed since it was checked");
                 let changed = changed.with_help("check it again").in_file(&self.target.path);
                 return Err(Error::from_diagnostic(ErrorKind::Refused, changed));
             }

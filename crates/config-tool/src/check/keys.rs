@@ -1,10 +1,13 @@
 //! Keys that are misspelt, misplaced or unknown, and values that were saved as text by mistake.
 
-use config_sources::{Diagnostic, Edit, Json, KeyPath, Origin, Segment, Severity, Value, closest};
+use config_sources::{
+    Diagnostic, Edit, Json, KeyPath, Message, Origin, Segment, Severity, Value, closest,
+};
 
 use super::review::WITHDRAWN;
 use super::vocabulary::Vocabulary;
 use super::{Fix, Review};
+use crate::codes;
 
 /// A guess compares a name with every known one, so past this many in a file none is made.
 const MAX_GUESSES: usize = 1000;
@@ -76,14 +79,14 @@ impl Walk<'_, '_> {
     fn known_later(&mut self, origin: Origin) {
         if let Some(stripped) = self.review.earlier(origin, is_stripped) {
             stripped.diagnostic.severity = Severity::Note;
-            stripped.diagnostic.message = "only another release has this field".to_owned();
+            stripped.diagnostic.message = "only another release has this field".to_owned().into();
             stripped.diagnostic.help =
-                Some("choose the release that you run with --like".to_owned());
+                Some("choose the release that you run with --like".to_owned().into());
         }
     }
 
     fn unknown(&mut self, known: &Vocabulary, name: &str, origin: Origin, value: &Value) {
-        if self.review.earlier(origin, |found| found.code == "misplaced-key").is_some() {
+        if self.review.earlier(origin, |found| found.code == codes::MISPLACED_KEY).is_some() {
             return;
         }
         self.guesses += 1;
@@ -98,7 +101,7 @@ impl Walk<'_, '_> {
                 (guess, fix)
             });
         // Loading may have reported the key already, with what it costs.
-        let loaded = self.review.earlier(origin, |found| found.code == "unknown-field");
+        let loaded = self.review.earlier(origin, |found| found.code == codes::UNKNOWN_FIELD);
         match (guess, loaded) {
             (Some((guess, fix)), Some(loaded)) => {
                 let found = &mut loaded.diagnostic;
@@ -114,7 +117,7 @@ impl Walk<'_, '_> {
             (None, None) if known.is_complete() && !is_comment(name) => {
                 if self.review.earlier(value.origin(), |found| found.cost.is_some()).is_none() {
                     self.review.report(
-                        Diagnostic::note("unknown-key", "no setting of this name is known")
+                        Diagnostic::note(codes::UNKNOWN_KEY, "no setting of this name is known")
                             .with_help(
                                 "remove it, unless a newer release or another program reads it",
                             )
@@ -140,8 +143,9 @@ impl Walk<'_, '_> {
         // Where keys can be left out, one that stands beside its lookalike is likely a key too.
         let near = closest(name, known.names())
             .filter(|near| known.is_complete() || is_free(near) && fits(near))?;
-        let finding = Diagnostic::warning("misspelt-key", "no such setting, so this has no effect")
-            .with_help(format!("did you mean \"{near}\"?"));
+        let finding =
+            Diagnostic::warning(codes::MISSPELT_KEY, "no such setting, so this has no effect")
+                .with_help(Message::did_you_mean(format!("\"{near}\"")));
         // A name that only goes on from a known one may be in other units, as `timeoutMs` is.
         let is_longer = name.strip_prefix(near).is_some_and(|rest| rest.len() > 1);
         let is_sure = known.is_complete() && !is_longer && is_free(&near) && fits(near);
@@ -175,7 +179,7 @@ impl Walk<'_, '_> {
         if !known.is_complete() && (!is_free || !name.contains('.')) {
             return None;
         }
-        let finding = Diagnostic::warning("misplaced-key", "this is not read at this depth")
+        let finding = Diagnostic::warning(codes::MISPLACED_KEY, "this is not read at this depth")
             .with_help(format!("move it to {home}"));
         let has_room = self.root.at(home.parent()).is_none_or(|parent| parent.as_map().is_some());
         let edits = [Edit::Set(home.clone(), value.clone()), Edit::Unset(self.path.child(name))];
@@ -201,7 +205,7 @@ impl Walk<'_, '_> {
             [Edit::Set(self.path.clone(), meant)],
         );
         let finding =
-            Diagnostic::warning("list-as-string", "this list was saved as one piece of text")
+            Diagnostic::warning(codes::LIST_AS_STRING, "this list was saved as one piece of text")
                 .with_help("remove the quotes around it");
         match self
             .review
@@ -228,7 +232,7 @@ impl Walk<'_, '_> {
 type Guess = (Diagnostic, KeyPath, Option<Fix>);
 
 fn is_stripped(found: &Diagnostic) -> bool {
-    found.code == "unknown-field" && found.severity < Severity::Error
+    found.code == codes::UNKNOWN_FIELD && found.severity < Severity::Error
 }
 
 /// Whether a key is one of those that people use as a comment.

@@ -16,10 +16,11 @@ use std::path::{Path, PathBuf};
 
 use config_sources::{Cost, Diagnostic, Error, Host, KeyPath, Secrets, Severity, Snapshot, Status};
 
-use crate::Tool;
+use crate::{Tool, codes};
+use stand_in::StandIn;
+
 pub use fix::Fix;
 pub use review::Review;
-use stand_in::StandIn;
 
 /// One problem, and how to mend it if that is safe.
 #[derive(Clone, Debug)]
@@ -140,7 +141,8 @@ pub fn about(tool: &dyn Tool, snapshot: &Snapshot, host: &Host, key: &KeyPath) -
         if found.path.is_empty() || found.code == review::WITHDRAWN {
             false
         } else if key.overlaps(&found.path) {
-            position >= loaded && (found.severity > Severity::Note || found.code == "unknown-key")
+            position >= loaded
+                && (found.severity > Severity::Note || found.code == codes::UNKNOWN_KEY)
         } else {
             review.meant.get(&found.origin()).is_some_and(|meant| key.overlaps(meant))
         }

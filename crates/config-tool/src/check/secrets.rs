@@ -8,6 +8,7 @@ use config_sources::process::{Ending, Run, git};
 use config_sources::{Diagnostic, Host, KeyPath, MASK, Secrets, Severity, Value};
 
 use super::Review;
+use crate::codes;
 
 /// What people write in place of a secret.
 const PLACEHOLDERS: &[&str] = &[
@@ -47,7 +48,7 @@ pub(super) fn review(review: &mut Review<'_>) {
                 |found: &Diagnostic| found.cost.is_none() && found.severity > Severity::Note;
             if review.earlier(secret.origin(), is_said).is_none() {
                 review.report(
-                    Diagnostic::warning("committed-secret", "a secret in a file that is shared through git")
+                    Diagnostic::warning(codes::COMMITTED_SECRET, "a secret in a file that is shared through git")
                         .with_help("move it to the environment or a private file, and replace it if it was ever pushed")
                         .with_path(path)
                         .at(secret.origin()),
@@ -63,7 +64,7 @@ pub(super) fn review(review: &mut Review<'_>) {
             let help =
                 format!("run chmod 600 on {}", review.host().abbreviate(review.on_disk(&file)));
             let source = review.snapshot().sources().find(|source| source.file() == Some(&file));
-            let mut finding = Diagnostic::warning("readable-secrets", message).with_help(help);
+            let mut finding = Diagnostic::warning(codes::READABLE_SECRETS, message).with_help(help);
             finding.layer = source.map(|source| source.name().to_owned());
             review.report(finding.in_file(file));
         }

@@ -4,8 +4,11 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use config_sources::{
-    App, Diagnostic, Document, Error, ErrorKind, Host, Layer, MAX_FILE_BYTES, Status, closest,
+    App, Diagnostic, Document, Error, ErrorKind, Host, Layer, MAX_FILE_BYTES, Message, Status,
+    closest,
 };
+
+use crate::codes;
 
 pub(super) struct StandIn {
     /// The file to check.
@@ -49,10 +52,12 @@ impl StandIn {
                 None => format!("{} could be the file of any layer", host.abbreviate(file)),
             };
             let help = match layer.and_then(|layer| closest(layer, names())) {
-                Some(near) => format!("did you mean \"{near}\"?"),
-                None => format!("give --layer one of {}", names().collect::<Vec<_>>().join(", ")),
+                Some(near) => Message::did_you_mean(format!("\"{near}\"")),
+                None => {
+                    format!("give --layer one of {}", names().collect::<Vec<_>>().join(", ")).into()
+                }
             };
-            return Err(Error::new(ErrorKind::Usage, "unknown-layer", message).with_help(help));
+            return Err(Error::new(ErrorKind::Usage, codes::UNKNOWN_LAYER, message).with_help(help));
         };
         let fit = |place: &&PathBuf| {
             (
@@ -72,8 +77,8 @@ impl StandIn {
     /// `host` with the file's bytes in the layer's place.
     pub(super) fn host(&self, host: &Host) -> Result<Host, Error> {
         let bytes = host.read_bytes(&self.file, MAX_FILE_BYTES)?.ok_or_else(|| {
-            let missing =
-                Diagnostic::error("missing-file", "no such file").with_help("correct the path");
+            let missing = Diagnostic::error(codes::MISSING_FILE, "no such file")
+                .with_help("correct the path");
             Error::from_diagnostic(ErrorKind::Io, missing.in_file(&self.file))
         })?;
         let host = self.rivals.iter().fold(host.clone(), |host, rival| host.with_file(rival, None));

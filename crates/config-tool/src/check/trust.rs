@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use config_sources::{Candidate, Cost, Diagnostic, KeyPath, Outcome, Severity, Snapshot};
 
 use super::Review;
+use crate::codes;
 
 pub(super) fn review(review: &mut Review<'_>) {
     let snapshot = review.snapshot();
@@ -23,8 +24,7 @@ pub(super) fn review(review: &mut Review<'_>) {
     for lost in &refused {
         let Some(source) = snapshot.layer_of(lost.value.origin()) else { continue };
         // What waits for the server or for consent is in the right layer, and loading has said so.
-        let waits =
-            |said: &Diagnostic| said.code == "remote-withheld" && lost.path.overlaps(&said.path);
+        let waits = |said: &Diagnostic| said.overrules && lost.path.overlaps(&said.path);
         if source.tier().is_some() && source.diagnostics().any(waits) {
             continue;
         }
@@ -53,7 +53,7 @@ pub(super) fn review(review: &mut Review<'_>) {
         let is_whole = snapshot.obeyed().at(&key).is_none() || key == lost.path || locks > 0;
         let written = source.raw().and_then(|raw| raw.at(&key)).filter(|_| is_whole);
         review.report(
-            Diagnostic::new(severity, "untrusted-key", message)
+            Diagnostic::new(severity, codes::UNTRUSTED_KEY, message)
                 .with_help(help)
                 .with_cost(if is_whole { Cost::Key } else { Cost::Item })
                 .at(written.unwrap_or(&lost.value).origin())

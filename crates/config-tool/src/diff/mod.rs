@@ -20,9 +20,10 @@ use std::path::PathBuf;
 
 use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Snapshot, Value};
 
-use crate::Tool;
-pub use guard::Guard;
+use crate::{Tool, codes};
 use guard::lacking;
+
+pub use guard::Guard;
 
 /// What the present settings are compared with.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,7 +102,7 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
     let other = |name: &str, tool: &dyn Tool, host: &Host| {
         let snapshot = tool.load(host).map_err(|error| {
             let mut problem = error.diagnostic().clone();
-            problem.message = format!("{} (in {name})", problem.message);
+            problem.message = format!("{} (in {name})", problem.message).into();
             Error::from_diagnostic(error.kind(), problem)
         })?;
         Ok::<_, Error>(Side { name: Some(name.to_owned()), snapshot })
@@ -128,7 +129,7 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
     };
     // Going on without that file would hide whatever it has lost since.
     if let Some(gap) =
-        before.snapshot.diagnostics().find(|found| found.code == "incomplete-revision")
+        before.snapshot.diagnostics().find(|found| found.code == codes::INCOMPLETE_REVISION)
     {
         let mut gap =
             gap.clone().with_help("fetch the revision's files, as `git show REV:FILE` does");
@@ -150,7 +151,8 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
         }
         _ => None,
     };
-    let remarks = pointless.map(|why| Diagnostic::note("same-sides", why)).into_iter().collect();
+    let remarks =
+        pointless.map(|why| Diagnostic::note(codes::SAME_SIDES, why)).into_iter().collect();
     Ok(Comparison { before, after, changes, remarks })
 }
 

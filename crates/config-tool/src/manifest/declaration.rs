@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::text::{Keys, Syntax, Text};
+use crate::codes;
 
 pub(super) const DEFAULTS: &str = "defaults";
 pub(super) const POLICY: &str = "policy";
@@ -60,10 +61,10 @@ impl Declaration {
         text.snapshot.extract().map_err(|error| {
             let fault = error.diagnostic();
             let help = match error.code() {
-                "not-set" => Some("add it to the manifest".to_owned()),
+                codes::NOT_SET => Some("add it to the manifest".into()),
                 _ => fault.help.clone(),
             };
-            text.mistake(&fault.path, &fault.message, help.unwrap_or("correct it".to_owned()))
+            text.mistake(&fault.path, &fault.message, help.unwrap_or("correct it".into()))
         })
     }
 }

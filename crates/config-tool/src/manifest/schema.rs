@@ -4,14 +4,15 @@ use std::fmt;
 use std::path::Path;
 
 use config_sources::{
-    Cost, Diagnostic, Draft, Error, Format, Host, Json, KeyPath, Layer, MAX_FILE_BYTES, Outcome,
-    Segment, Severity, Value, closest, format_of,
+    Cost, Diagnostic, Draft, Error, Format, Host, Json, KeyPath, Layer, MAX_FILE_BYTES, Message,
+    Outcome, Segment, Severity, Value, closest, format_of,
 };
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{ValidationError, Validator};
 
 use super::declaration::Declaration;
 use super::text::Text;
+use crate::codes;
 
 /// More faults than this in one layer would bury the first.
 const MOST_FAULTS: usize = 100;
@@ -29,7 +30,7 @@ pub(super) struct Schema {
 fn to_serde(value: &Value) -> Result<serde_json::Value, Error> {
     serde_json::to_value(value).map_err(|error| {
         let message = format!("cannot be held against a schema: {error}");
-        Diagnostic::error("too-deep", message)
+        Diagnostic::error(codes::TOO_DEEP, message)
             .with_help("flatten the structure")
             .at(value.origin())
             .into()
@@ -89,7 +90,7 @@ impl Schema {
         let validator = validator.map_err(|error| {
             let key = key_in(&written, error.instance_path().as_str());
             let origin = written.at(&key).unwrap_or(&written).origin();
-            let fault = Diagnostic::error("bad-schema", error.to_string())
+            let fault = Diagnostic::error(codes::BAD_SCHEMA, error.to_string())
                 .with_help("correct the schema; a $ref must stay inside its file");
             placed(fault.with_path(key).at(origin))
         })?;
@@ -144,7 +145,7 @@ impl Schema {
         let is_environment = self.environments.iter().any(|name| name == layer.name());
         let Some(settings) = layer.value_mut() else { return };
         let faults = self.faults(settings, true);
-        let is_stray = |fault: &Diagnostic| is_environment && fault.code == "unknown-key";
+        let is_stray = |fault: &Diagnostic| is_environment && fault.code == codes::UNKNOWN_KEY;
         let voids = !faults.iter().all(is_stray) && (faults.len() >= MOST_FAULTS || !self.tolerant);
         if !voids && !faults.is_empty() {
             let doomed: std::collections::HashSet<_> = faults.iter().map(|it| &it.path).collect();
@@ -237,20 +238,20 @@ impl Schema {
                 let unknown = |name: &String| {
                     let near =
                         closest(name, known.into_iter().flat_map(Value::entries).map(|it| it.0));
-                    let help =
-                        near.map_or("remove it".to_owned(), |it| format!("did you mean {it}?"));
-                    let fault = Diagnostic::error("unknown-key", "the schema has no such key");
+                    let help = near.map_or("remove it".into(), Message::did_you_mean);
+                    let fault = Diagnostic::error(codes::UNKNOWN_KEY, "the schema has no such key");
                     at(fault.with_help(help), key.child(name.as_str()))
                 };
                 unexpected.iter().take(MOST_FAULTS).map(unknown).collect()
             }
             Kind::Required { property } => {
-                let fault = Diagnostic::error("required", "the schema requires this key");
+                let fault = Diagnostic::error(codes::REQUIRED, "the schema requires this key");
                 let key = key.child(property.as_str().unwrap_or_default());
                 vec![at(fault.with_help("set it in one of the layers"), key)]
             }
             _ => {
-                let fault = Diagnostic::error("schema", error.masked_with("the value").to_string());
+                let fault =
+                    Diagnostic::error(codes::SCHEMA, error.masked_with("the value").to_string());
                 vec![at(fault.with_help("correct the value"), key)]
             }
         }

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use config_sources::{
-    Diagnostic, Document, Error, ErrorKind, Format, Host, Json, KeyPath, Pattern, Rules, Snapshot,
-    Splice, Status, Toml, Value, Yaml, closest, format_of, parse_layer,
+    Diagnostic, Document, Error, ErrorKind, Format, Host, Json, KeyPath, Message, Pattern, Rules,
+    Snapshot, Splice, Status, Toml, Value, Yaml, closest, format_of, parse_layer,
 };
 use serde::Deserialize;
+
+use crate::codes;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -67,7 +69,7 @@ impl Text {
             path.push("strata.toml");
         }
         let document = host.read(&path, MAX_BYTES)?.ok_or_else(|| {
-            Diagnostic::error("missing-file", "there is no manifest here")
+            Diagnostic::error(codes::MISSING_FILE, "there is no manifest here")
                 .with_help("give the path of a strata.toml, or of its folder")
                 .in_file(&path)
         })?;
@@ -98,14 +100,14 @@ impl Text {
     pub(super) fn mistake(
         &self,
         key: &KeyPath,
-        message: impl Into<String>,
-        help: impl Into<String>,
+        message: impl Into<Message>,
+        help: impl Into<Message>,
     ) -> Error {
         let written =
             (0..=key.len()).rev().find_map(|len| self.snapshot.effective().at(&key[..len]));
         let offset = written.map_or(0, |written| written.origin().offset());
         let fault =
-            Diagnostic::error("bad-manifest", message).with_help(help).with_path(key.clone());
+            Diagnostic::error(codes::BAD_MANIFEST, message).with_help(help).with_path(key.clone());
         Error::from_diagnostic(ErrorKind::Load, fault.in_document(&self.document, offset))
     }
 
@@ -146,8 +148,8 @@ impl Text {
         for (index, name) in names.filter_map(|(index, name)| Some((index, name.as_str()?))) {
             if !known.contains(&name) {
                 let help = closest(name, known.iter().copied()).map_or_else(
-                    || format!("the {noun}s are: {}", known.join(", ")),
-                    |near| format!("did you mean {near}?"),
+                    || format!("the {noun}s are: {}", known.join(", ")).into(),
+                    Message::did_you_mean,
                 );
                 return Err(self.mistake(
                     &key.child(index),

@@ -7,7 +7,7 @@ use config_tool::check::{Fix, Review};
 
 use super::coverage::{Index, Reach};
 use super::origins;
-use crate::claude::PermissionRule;
+use crate::claude::{PermissionRule, codes};
 
 /// A rule that is obeyed.
 struct Rule<'a> {
@@ -101,7 +101,7 @@ fn overruled(review: &Review<'_>, rule: &Rule<'_>, list: &str, winner: &Rule<'_>
         || winner.source.name() == "policy";
     let severity = if is_surprising { Severity::Warning } else { Severity::Note };
     let message = format!("this does not apply: the {list} rule {} wins", cite(review, winner));
-    Diagnostic::new(severity, "overruled-rule", message)
+    Diagnostic::new(severity, codes::OVERRULED_RULE, message)
         .with_help("deny beats ask, and ask beats allow, in any layer; remove one of the two")
 }
 
@@ -111,10 +111,13 @@ fn redundant(review: &Review<'_>, rule: &Rule<'_>, wider: &Rule<'_>, is_same: bo
         false => "remove it, unless this file is also used without the other",
     };
     match is_same {
-        true => Diagnostic::note("duplicate-rule", format!("the same as {}", cite(review, wider))),
-        false => {
-            Diagnostic::note("covered-rule", format!("already allowed by {}", cite(review, wider)))
+        true => {
+            Diagnostic::note(codes::DUPLICATE_RULE, format!("the same as {}", cite(review, wider)))
         }
+        false => Diagnostic::note(
+            codes::COVERED_RULE,
+            format!("already allowed by {}", cite(review, wider)),
+        ),
     }
     .with_help(help)
 }

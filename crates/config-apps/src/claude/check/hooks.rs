@@ -6,6 +6,7 @@ use config_sources::{Diagnostic, KeyPath, Origin, Value};
 use config_tool::check::Review;
 
 use super::origins;
+use crate::claude::codes;
 
 /// The fields that say what a handler does.
 const IDENTITY: [&str; 9] =
@@ -34,7 +35,7 @@ pub(super) fn review(review: &mut Review<'_>) {
                         );
                         let path = KeyPath::dotted("hooks").child(event).child(group_at);
                         review.report(
-                            Diagnostic::warning("duplicate-hook", message)
+                            Diagnostic::warning(codes::DUPLICATE_HOOK, message)
                                 .with_help("remove one; the hooks of all layers are joined, repeats included")
                                 .with_path(path.child("hooks").child(at))
                                 .at(handler.origin()),

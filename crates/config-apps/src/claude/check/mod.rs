@@ -12,8 +12,8 @@ use config_sources::{Diagnostic, Json, KeyPath, Origin, Severity, Status, Value}
 use config_tool::check::Review;
 
 use super::places::MISNAMED;
-use super::releases;
 use super::schema::v2_1_358::EVENTS;
+use super::{codes, releases};
 
 pub(super) fn review(review: &mut Review<'_>) {
     releases::ALL.iter().for_each(|release| review.know_shape(release.settings));
@@ -33,7 +33,7 @@ fn secrets_in_rules(review: &mut Review<'_>) {
     for permissions in review.written().filter_map(|(_, root)| root.at(&key)) {
         for (path, rule) in review.secrets_in(&key, permissions) {
             review.report(
-                Diagnostic::warning("secret-in-rule", "this rule holds a secret")
+                Diagnostic::warning(codes::SECRET_IN_RULE, "this rule holds a secret")
                     .with_help(
                         "remove the rule and replace the secret; pass the new one in a variable",
                     )
@@ -54,7 +54,7 @@ fn lists_as_rules(review: &mut Review<'_>) {
             {
                 review.report(
                     Diagnostic::warning(
-                        "list-as-string",
+                        codes::LIST_AS_STRING,
                         "this list was saved as one rule, which matches nothing",
                     )
                     .with_help("remove it, and add its rules one by one")
@@ -78,7 +78,8 @@ fn unread_files(review: &mut Review<'_>) {
             }
             _ => continue,
         };
-        let mut finding = Diagnostic::new(severity, "unread-file", format!("not read: {reason}"));
+        let mut finding =
+            Diagnostic::new(severity, codes::UNREAD_FILE, format!("not read: {reason}"));
         finding.layer = Some(source.name().to_owned());
         review.report(finding.with_help(help).in_file(file));
     }
@@ -87,7 +88,7 @@ fn unread_files(review: &mut Review<'_>) {
 /// Top-level keys that belong somewhere that the schema does not show.
 fn strays(review: &mut Review<'_>) {
     for (source, root) in review.written() {
-        let is_said = source.diagnostics().any(|found| found.code == "misplaced-hook");
+        let is_said = source.diagnostics().any(|found| found.code == codes::MISPLACED_HOOK);
         for (name, value) in root.entries() {
             let under = |parent| Some(KeyPath::dotted(parent).child(name));
             let option = "this is an option of the command, not a setting";
@@ -118,7 +119,7 @@ fn strays(review: &mut Review<'_>) {
                 review.meant(key, home);
             }
             review.report(
-                Diagnostic::warning("misplaced-key", message)
+                Diagnostic::warning(codes::MISPLACED_KEY, message)
                     .with_help(help)
                     .with_path(KeyPath::root().child(name))
                     .at(key),

@@ -3,7 +3,7 @@
 use config_sources::{Diagnostic, Pattern};
 use config_tool::check::Review;
 
-use crate::claude::PermissionRule;
+use crate::claude::{PermissionRule, codes};
 
 /// The keys whose text is used as it stands. Commands are not among them, since a shell runs those.
 const VERBATIM: &[&str] = &[
@@ -41,7 +41,7 @@ pub(super) fn review(review: &mut Review<'_>) {
             };
             review.report(
                 Diagnostic::warning(
-                    "unexpanded-variable",
+                    codes::UNEXPANDED_VARIABLE,
                     "Claude Code does not expand variables here",
                 )
                 .with_help(help)

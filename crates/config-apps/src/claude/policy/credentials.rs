@@ -5,6 +5,7 @@ use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Origin, Severity, S
 
 use super::faults::{self, CREDENTIALS};
 use super::repair::{fault_of, set, written_at};
+use crate::claude::codes;
 
 const AWS_VARIABLES: [&str; 3] =
     ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"];
@@ -43,7 +44,7 @@ fn entries_of<'a>(layer: &mut Layer, key: &KeyPath, written: &'a Value) -> &'a [
         return entries;
     }
     let fault = Diagnostic::warning(
-        "policy-repaired",
+        codes::POLICY_REPAIRED,
         format!("expected a list, found {}", written.kind()),
     )
     .with_help("put the entries in a list: [ … ]")
@@ -67,7 +68,7 @@ fn denial(entry: &Value, subject: &str) -> Option<Value> {
 fn stood_in(fault: Diagnostic, instead: &str) -> Diagnostic {
     let mut warning = Diagnostic::new(
         Severity::Warning,
-        "policy-stand-in",
+        codes::POLICY_STAND_IN,
         format!("{}; {instead}", fault.message),
     );
     warning.help.clone_from(&fault.help);

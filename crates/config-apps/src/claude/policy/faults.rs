@@ -5,6 +5,8 @@ use config_sources::{
     Context, Cost, Diagnostic, Error, KeyPath, Layer, Segment, Severity, Status, Value,
 };
 
+use crate::claude::codes;
+
 /// It outlives a fault in the rest of `sandbox`.
 pub(crate) const CREDENTIALS: &str = "sandbox.credentials";
 
@@ -120,11 +122,11 @@ fn is_switch(key: &str) -> bool {
 pub(crate) fn report(layer: &mut Layer, mut fault: Diagnostic, lost: &[Segment]) {
     let unwritten = Value::null();
     let lost = protections(layer.raw().unwrap_or(&unwritten), lost);
-    if lost.is_empty() || fault.code == "unknown-field" {
+    if lost.is_empty() || fault.code == codes::UNKNOWN_FIELD {
         fault.severity = Severity::Warning;
     } else {
-        (fault.code, fault.severity) = ("policy-fails-open", Severity::Error);
-        fault.message = format!("{}; lost: {}", fault.message, lost.join(", "));
+        (fault.code, fault.severity) = (codes::POLICY_FAILS_OPEN, Severity::Error);
+        fault.message = format!("{}; lost: {}", fault.message, lost.join(", ")).into();
     }
     layer.report(fault);
 }
@@ -140,7 +142,8 @@ pub(crate) fn name_lost_files(policy: &mut Composition, _: &Context<'_>) -> Resu
             part.diagnostics_mut().iter_mut().filter(|fault| fault.cost == Some(Cost::File))
         {
             fault.message =
-                format!("{}; Claude Code starts without this policy; lost: {lost}", fault.message);
+                format!("{}; Claude Code starts without this policy; lost: {lost}", fault.message)
+                    .into();
         }
     }
     Ok(())
@@ -149,7 +152,8 @@ pub(crate) fn name_lost_files(policy: &mut Composition, _: &Context<'_>) -> Resu
 /// The error for a fault that stops the program.
 pub(crate) fn refusal(fault: &Diagnostic) -> Error {
     let mut fault = fault.clone();
-    fault.message = format!("Claude Code would not start with this policy: {}", fault.message);
+    fault.message =
+        format!("Claude Code would not start with this policy: {}", fault.message).into();
     (fault.cost, fault.severity) = (None, Severity::Error);
     fault.into()
 }

@@ -8,14 +8,14 @@ use config_sources::{
 
 use super::variables::variables_of;
 use super::{DEVICE_TIERS, faults};
-use crate::claude::Options;
 use crate::claude::format::SettingsJson;
 use crate::claude::release::Release;
+use crate::claude::{Options, codes};
 
 const SINGLE: &str = "policyHelper";
 const PER_SYSTEM: &str = "policyHelpers";
 const ENVELOPE: &str = "managedSettings";
-const FATAL: &str = "invalid-helper";
+const FATAL: &str = codes::INVALID_HELPER;
 
 const SYSTEMS: [(&str, Platform); 4] = [
     ("linux", Platform::Linux),
@@ -134,7 +134,7 @@ fn check_entry(entry: &Value, shape: &Shape, platform: Platform) -> Result<Value
             "expected {path}, a script with the interpreter \"{shell}\", or defaultSettings alone"
         );
         Box::new(
-            Diagnostic::warning("invalid-value", message)
+            Diagnostic::warning(codes::INVALID_VALUE, message)
                 .with_help("correct the entry, or remove it")
                 .at(entry.origin()),
         )
@@ -164,7 +164,9 @@ fn check_default(layer: &mut Layer, key: KeyPath, default: &Value, context: &Con
     };
     let Some(mut fault) = fault else { return true };
     (fault.code, fault.cost, fault.path) = (FATAL, Some(Cost::Key), key.join(&fault.path));
-    fault.help.get_or_insert_with(|| "correct the default settings, or remove them".to_owned());
+    fault
+        .help
+        .get_or_insert_with(|| "correct the default settings, or remove them".to_owned().into());
     layer.report(fault);
     false
 }

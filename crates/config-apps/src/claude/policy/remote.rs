@@ -4,6 +4,7 @@ use config_policy::{Composition, Remote, RemoteState};
 use config_sources::{Context, Diagnostic, Error, Pattern, Status};
 
 use super::variables::{is_on, variables_of};
+use crate::claude::codes;
 use crate::claude::format::SettingsJson;
 use crate::claude::places::user_file;
 use crate::claude::release::Release;
@@ -102,13 +103,14 @@ pub(super) fn screen_cache(policy: &mut Composition, context: &Context<'_>) -> R
     {
         let message = "this cache of the server's policy is taken to be in force, though a login cannot be seen";
         let help = "pass the payload with --remote-settings to see it as confirmed";
-        cache.report(Diagnostic::note("remote-cache-assumed", message).with_help(help));
+        cache.report(Diagnostic::note(codes::REMOTE_CACHE_ASSUMED, message).with_help(help));
         let variables = state.withheld.iter().map(|name| ["env", name].into_iter().collect());
         for key in variables.chain(state.held_back) {
             let origin = cache.raw().and_then(|raw| raw.at(&key)).map(|value| value.origin());
             let message = "this counts only once the server has confirmed the payload and, if it runs anything, the user has agreed";
             cache.report(
-                Diagnostic::note("remote-withheld", message)
+                Diagnostic::note(codes::REMOTE_WITHHELD, message)
+                    .overruling()
                     .with_path(key)
                     .at(origin.unwrap_or_default()),
             );

@@ -3,10 +3,10 @@
 use config_policy::{StandIn, StandIns};
 use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Segment, Shape, Value, map};
 
-use super::faults::CREDENTIALS;
-use super::{credentials, faults, helpers};
+use super::faults::{self, CREDENTIALS};
+use super::{credentials, helpers};
 use crate::claude::release::Release;
-use crate::claude::tables;
+use crate::claude::{codes, tables};
 
 /// Checks one file as 2.1.235 does.
 pub(super) fn key_by_key(layer: &mut Layer, release: &Release, context: &Context<'_>) {
@@ -48,11 +48,11 @@ fn sandbox(layer: &mut Layer, shape: &Shape) {
         layer.value_mut().into_iter().for_each(|settings| drop(settings.remove(&key[..1])));
         for mut fault in rest.faults {
             fault.cost = Some(Cost::Key);
-            fault.message += "; Claude Code drops all of sandbox but its credentials";
+            fault.message.append("Claude Code drops all of sandbox but its credentials");
             faults::report(layer, fault, &key[..1]);
         }
         let note = Diagnostic::note(
-            "policy-repaired",
+            codes::POLICY_REPAIRED,
             "this stays in force, though the rest of sandbox is dropped",
         );
         layer.report(note.with_path(key.clone()).at(kept.origin()));
@@ -84,7 +84,7 @@ pub(crate) fn set(layer: &mut Layer, key: &[Segment], value: Value) {
 pub(crate) fn fault_of(shape: &Shape, value: &Value) -> Option<Diagnostic> {
     let checked = shape.check(value);
     let faults = checked.faults.into_iter().filter(|_| checked.value.is_none());
-    faults.min_by_key(|fault| (fault.code == "unknown-field", std::cmp::Reverse(fault.cost)))
+    faults.min_by_key(|fault| (fault.code == codes::UNKNOWN_FIELD, std::cmp::Reverse(fault.cost)))
 }
 
 /// Removes the items of the list at `key` in which `judge` finds a fault, reports them, and returns
@@ -127,13 +127,14 @@ pub(crate) fn drop_invalid_entries(layer: &mut Layer, shape: &Shape, silent: &[&
         let kept = checked.value.as_ref().and_then(|alone| alone.get(name));
         for mut fault in checked.faults {
             let key = KeyPath::root().child(name);
-            let takes_key =
-                kept.is_none() && fault.cost > Some(Cost::Item) && fault.code != "unknown-field";
+            let takes_key = kept.is_none()
+                && fault.cost > Some(Cost::Item)
+                && fault.code != codes::UNKNOWN_FIELD;
             if takes_key && fault.path != key {
-                fault.message += &format!("; Claude Code drops all of {key}");
+                fault.message.append(format!("Claude Code drops all of {key}"));
             }
             if takes_key && silent.contains(&name) {
-                fault.message += "; Claude Code gives no warning";
+                fault.message.append("Claude Code gives no warning");
             }
             fault.cost = fault.cost.min(Some(Cost::Key));
             let lost = if takes_key { key } else { fault.path.clone() };

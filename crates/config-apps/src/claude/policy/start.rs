@@ -3,6 +3,7 @@
 use config_policy::{Composition, RemoteState};
 use config_sources::{Context, Diagnostic, Error, KeyPath, Value};
 
+use crate::claude::codes;
 use crate::claude::release::Release;
 
 pub(crate) fn conditions(
@@ -17,7 +18,7 @@ pub(crate) fn conditions(
         let about = |fault: Diagnostic| fault.with_path(KeyPath::dotted(key)).at(written.origin());
         let Some(bound) = written.as_str().and_then(version) else {
             let fault = Diagnostic::error(
-                "policy-fails-open",
+                codes::POLICY_FAILS_OPEN,
                 "not a full version; lost: this bound on the program's version",
             );
             let fault =
@@ -31,7 +32,7 @@ pub(crate) fn conditions(
                 "Claude Code {} would not start: it is {side} than policy allows",
                 release.name
             );
-            let fault = Diagnostic::error("version-not-allowed", message)
+            let fault = Diagnostic::error(codes::VERSION_NOT_ALLOWED, message)
                 .with_help("--like shows what another release does");
             return Err(policy.place(about(fault)).into());
         }
@@ -45,7 +46,7 @@ pub(crate) fn conditions(
     if let Some((key, value)) = login.filter(|_| has_key()) {
         let message =
             "policy asks for a login, so Claude Code would not start with ANTHROPIC_API_KEY set";
-        let warning = Diagnostic::warning("login-required", message)
+        let warning = Diagnostic::warning(codes::LOGIN_REQUIRED, message)
             .with_help("unset the variable, and log in");
         let warning = policy.place(warning.with_path(KeyPath::dotted(key)).at(value.origin()));
         policy.report(warning);
@@ -59,7 +60,7 @@ pub(crate) fn conditions(
     };
     if let Some(helper) = helper.filter(is_given) {
         let message = "a helper that the server names is not run, so the real policy may differ";
-        let warning = Diagnostic::warning("helper-not-run", message)
+        let warning = Diagnostic::warning(codes::HELPER_NOT_RUN, message)
             .with_help("stage it in a managed file under --root to try it");
         let warning = policy.place(warning.at(helper.origin()));
         policy.report(warning);

@@ -5,7 +5,7 @@ use config_tool::Tool;
 use config_tool::diff::{self, Difference};
 
 use super::ALL;
-use crate::claude::Claude;
+use crate::claude::{Claude, codes};
 
 /// A value longer than this is not quoted.
 const LONGEST: usize = 80;
@@ -107,7 +107,8 @@ impl Other {
     /// A remark at the place of the other release's `fault`.
     fn because(&self, fault: &Diagnostic, what: &str) -> Diagnostic {
         // An administrator who bounds the version means to keep that release out.
-        let severity = if fault.code == "version-not-allowed" { Severity::Note } else { self.loss };
+        let severity =
+            if fault.code == codes::VERSION_NOT_ALLOWED { Severity::Note } else { self.loss };
         let text = match fault.message.find(what) {
             Some(start) => fault.message[start..].to_owned(),
             None => format!("{what}: {}", fault.message),
@@ -121,7 +122,7 @@ impl Other {
 
     fn remark(&self, severity: Severity, what: &str) -> Diagnostic {
         let name = self.name;
-        Diagnostic::new(severity, "release-differs", format!("Claude Code {name} {what}"))
+        Diagnostic::new(severity, codes::RELEASE_DIFFERS, format!("Claude Code {name} {what}"))
             .with_help(format!(
                 "`--like {name}` follows that release; `diff --against-release {name}` compares"
             ))

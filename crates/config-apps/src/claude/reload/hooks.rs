@@ -10,6 +10,8 @@ use config_sources::process::{self, Ending, Run};
 use config_sources::{Diagnostic, Host, Json, Snapshot, Value, map};
 use config_watch::{Decision, Event};
 
+use crate::claude::codes;
+
 const EVENT: &str = "ConfigChange";
 
 /// For a hook that sets no `timeout`. Every other change waits meanwhile.
@@ -86,7 +88,9 @@ pub(super) fn not_run(snapshot: &Snapshot, run_hooks: bool) -> Option<Diagnostic
         "pass --run-hooks to run it"
     };
     Some(
-        snapshot.place(Diagnostic::note("hook-not-run", message).with_help(help).at(hook.origin())),
+        snapshot.place(
+            Diagnostic::note(codes::HOOK_NOT_RUN, message).with_help(help).at(hook.origin()),
+        ),
     )
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use config_sources::{Diagnostic, Host, KeyPath, Snapshot};
 use config_watch::{Event, EventKind, Store, StoreBuilder, Timing, Uptake, Watch};
 
-use super::{Claude, RELEASES};
+use super::{Claude, RELEASES, codes};
 
 /// When each family of keys typically takes effect. Where that varies, the surest moment is given.
 const FAMILIES: &[(&str, Uptake)] = &[
@@ -60,7 +60,7 @@ pub(super) fn remarks(
     snapshot: &Snapshot,
     event: Option<&Event>,
 ) -> Vec<Diagnostic> {
-    let differs = |message: &str| Diagnostic::note("program-differs", message);
+    let differs = |message: &str| Diagnostic::note(codes::PROGRAM_DIFFERS, message);
     let Some(event) = event else { return at_start(claude, snapshot) };
     let is_policy = event.layer.as_deref() == Some("policy");
     let remark = match event.kind {
@@ -87,7 +87,7 @@ fn at_start(claude: &Claude, snapshot: &Snapshot) -> Vec<Diagnostic> {
         snapshot.sources().find(|layer| layer.name() == "flag").and_then(|layer| layer.file());
     let unwatched = flag.map(|file| {
         Diagnostic::note(
-            "not-watched",
+            codes::NOT_WATCHED,
             "Claude Code does not watch a --settings file, so nor does this",
         )
         .with_help("start again after changing it")

@@ -3,6 +3,7 @@
 use config_sources::{Checker, Cost, Diagnostic, Kind, Shape, Unknown, Value, Verdict};
 
 use super::javascript::{refuse_constructor, without_proto};
+use crate::claude::codes;
 
 const PLUGIN_KINDS: [&str; 6] = ["npm", "url", "github", "git-subdir", "archive", "command"];
 
@@ -77,7 +78,7 @@ pub(super) fn marketplace_entries(checker: &mut Checker, shape: &Shape, map: &Va
             match inline.and_then(|value| value.find("source.name")) {
                 Some(own) if own.as_str() != Some(name) => checker.report(
                     Diagnostic::warning(
-                        "invalid-value",
+                        codes::INVALID_VALUE,
                         "source.name differs from the entry's name",
                     )
                     .with_help("make the two the same")

@@ -1,8 +1,10 @@
 //! The `hooks` key.
 
 use config_sources::{
-    Checker, Cost, Diagnostic, Kind, Severity, Shape, Unknown, Value, Verdict, closest,
+    Checker, Cost, Diagnostic, Kind, Message, Severity, Shape, Unknown, Value, Verdict,
 };
+
+use crate::claude::codes;
 
 /// Drops an unknown event, and one that is no list. Any fault inside an event's list passes up.
 pub(super) fn events(
@@ -43,15 +45,14 @@ pub(crate) fn each_event(
 pub(crate) fn dropped_event(event: &str, value: &Value, known: &[&str]) -> Diagnostic {
     let fault = if known.contains(&event) {
         let message = format!("expected a list of hook groups, found {}", value.kind());
-        Diagnostic::error("invalid-value", message).with_help(
+        Diagnostic::error(codes::INVALID_VALUE, message).with_help(
             r#"write [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]"#,
         )
     } else {
-        let help = match closest(event, known.iter().copied()) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => "use an event such as PreToolUse, PostToolUse, SessionStart or Stop".to_owned(),
-        };
-        Diagnostic::error("unknown-event", "no such hook event, so its hooks never run")
+        let help = Message::typo(event, known.iter().copied()).unwrap_or_else(|| {
+            "use an event such as PreToolUse, PostToolUse, SessionStart or Stop".into()
+        });
+        Diagnostic::error(codes::UNKNOWN_EVENT, "no such hook event, so its hooks never run")
             .with_help(help)
     };
     fault.at(value.origin())

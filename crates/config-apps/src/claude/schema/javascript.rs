@@ -3,6 +3,8 @@
 use config_sources::{Checker, Cost, Diagnostic, KeyPath, Shape, Value, Verdict, View};
 use url::Url;
 
+use crate::claude::codes;
+
 const PROTO: &str = "__proto__";
 
 /// An object that keeps unknown names, but never `__proto__`.
@@ -21,7 +23,7 @@ pub(super) fn refuse_constructor(checker: &mut Checker, map: &Value, verdict: Ve
     match verdict.applied_to(map).unwrap_or(map).get("constructor").map(Value::origin) {
         Some(origin) => checker.report(
             Diagnostic::warning(
-                "invalid-value",
+                codes::INVALID_VALUE,
                 "Claude Code refuses a map with an entry named \"constructor\"",
             )
             .with_help("rename the entry")
@@ -51,7 +53,7 @@ pub(super) fn without_proto(
 }
 
 fn proto_dropped(value: &Value) -> Diagnostic {
-    Diagnostic::warning("unknown-field", "Claude Code drops a key named __proto__")
+    Diagnostic::warning(codes::UNKNOWN_FIELD, "Claude Code drops a key named __proto__")
         .with_help("rename it")
         .with_cost(Cost::Key)
         .at(value.origin())

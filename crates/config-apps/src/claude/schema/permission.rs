@@ -2,8 +2,8 @@
 
 use config_sources::{Checker, Diagnostic, Severity, Shape, Value, Verdict};
 
-use crate::claude::PermissionRule;
 use crate::claude::rule::Flaw;
+use crate::claude::{PermissionRule, codes};
 
 /// An item of `allow`.
 pub(super) fn allowing(checker: &mut Checker, _: &Shape, value: &Value) -> Verdict {
@@ -30,6 +30,6 @@ pub(crate) fn check(
     let Some((message, help)) = flaw else { return Verdict::Keep };
     let severity = if allows { Severity::Warning } else { Severity::Error };
     checker.report(
-        Diagnostic::new(severity, "invalid-rule", message).with_help(help).at(value.origin()),
+        Diagnostic::new(severity, codes::INVALID_RULE, message).with_help(help).at(value.origin()),
     )
 }

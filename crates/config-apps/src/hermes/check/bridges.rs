@@ -3,11 +3,11 @@
 
 use config_sources::{Diagnostic, KeyPath, Severity, Snapshot, Value};
 
-use crate::hermes::Release;
 use crate::hermes::program::USER;
 use crate::hermes::read::variables::Variables;
 use crate::hermes::values::truthy;
 use crate::hermes::write::typing;
+use crate::hermes::{Release, codes};
 
 include!(concat!(env!("OUT_DIR"), "/hermes_bridges.rs"));
 
@@ -120,7 +120,7 @@ fn disagreement(
     } else {
         "make the two agree, or remove one"
     };
-    let diagnostic = Diagnostic::new(severity, "bridge-disagrees", message)
+    let diagnostic = Diagnostic::new(severity, codes::BRIDGE_DISAGREES, message)
         .with_help(verdicts.concat() + advice);
     Some(snapshot.place(diagnostic.with_path(path).at(variable.origin())))
 }

@@ -8,7 +8,7 @@ use config_sources::{
 use crate::hermes::program::{ADMIN, DEFAULTS, DOTENV, ENVIRONMENT, USER};
 use crate::hermes::read::dotenv;
 use crate::hermes::read::variables::Variables;
-use crate::hermes::{Hermes, Options, Release};
+use crate::hermes::{Hermes, Options, Release, codes};
 
 impl Hermes {
     /// A warning for each key at, above or below `asked` that the other release gives another
@@ -150,8 +150,9 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
         None => format!("{who} leaves this unset"),
     };
     let help = format!("{cause}; `--like {}` shows that reading", release.as_str());
-    let warning =
-        Diagnostic::warning("release-differs", message).with_help(help).with_path(path.clone());
+    let warning = Diagnostic::warning(codes::RELEASE_DIFFERS, message)
+        .with_help(help)
+        .with_path(path.clone());
     let mut warning = snapshot.place(warning.at(origin));
     // A line of `.env` is masked by its own name, which need not show that it holds a secret.
     let is_secret =
@@ -161,7 +162,7 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
         .take_if(|at| is_secret && at.file().is_some_and(|file| file.ends_with(dotenv::FILE)))
         && let (Some(file), Some((line, _))) = (at.file(), at.position())
     {
-        warning.message += &format!(", line {line}");
+        warning.message = format!("{}, line {line}", warning.message).into();
         return warning.at(Origin::UNKNOWN).in_file(file);
     }
     warning

@@ -2,6 +2,7 @@
 
 use config_sources::{Diagnostic, KeyPath, Snapshot};
 
+use crate::hermes::codes;
 use crate::hermes::read::model::{OLD_FIELDS, ROOT_KEYS};
 use crate::hermes::read::variables::{Variables, variable_for};
 
@@ -27,7 +28,7 @@ pub(crate) fn remark(
             (format!("{name} is set as a variable, which is not a setting"), help)
         }
     };
-    Some(Diagnostic::note("spelt-elsewhere", message).with_help(help))
+    Some(Diagnostic::note(codes::SPELT_ELSEWHERE, message).with_help(help))
 }
 
 /// Each older spelling, with the field of `model` that it fills.

@@ -1,6 +1,6 @@
 //! Settings that Hermes takes without a word, and that are unlikely to do what was meant.
 
-use config_sources::{Diagnostic, Interpolate, KeyPath, Map, Rules, Value, View, closest};
+use config_sources::{Diagnostic, Interpolate, KeyPath, Map, Message, Rules, Value, View, closest};
 use config_tool::check::Review;
 
 use crate::hermes::catalog::defaults::Defaults;
@@ -9,7 +9,7 @@ use crate::hermes::read::dotenv;
 use crate::hermes::read::layers::home_of;
 use crate::hermes::read::variables::Variables;
 use crate::hermes::values::truthy;
-use crate::hermes::{Hermes, Release};
+use crate::hermes::{Hermes, Release, codes};
 
 /// The keys that take one of a few words.
 const CHOICES: [(&str, &[&str]); 3] = [
@@ -86,9 +86,9 @@ pub(crate) fn edited(key: &KeyPath, before: &Value, after: &Value) -> Vec<Diagno
     found.retain(|finding| finding.path.overlaps(key));
     if let Some(near) = near_miss(key, &known).filter(|_| before.at(key).is_none()) {
         let misspelt = warn(
-            "misspelt-key",
+            codes::MISSPELT_KEY,
             "no setting of this name is known",
-            format!("did you mean {near}?"),
+            Message::did_you_mean(near),
         );
         found.push(misspelt.with_path(key.clone()));
     }
@@ -97,12 +97,12 @@ pub(crate) fn edited(key: &KeyPath, before: &Value, after: &Value) -> Vec<Diagno
     if !lost.is_empty() && new.as_map().is_none() {
         let message = format!("this replaces a section that had {}", lost.join(", "));
         let help = "`undo` takes it back; name a key inside the section to keep the rest";
-        found.push(warn("section-replaced", message, help).with_path(key.clone()));
+        found.push(warn(codes::SECTION_REPLACED, message, help).with_path(key.clone()));
     }
     found
 }
 
-fn warn(code: &'static str, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+fn warn(code: &'static str, message: impl Into<Message>, help: impl Into<Message>) -> Diagnostic {
     Diagnostic::warning(code, message).with_help(help)
 }
 
@@ -122,10 +122,10 @@ fn misfit(key: &KeyPath, value: &Value, default: &Value) -> Option<Diagnostic> {
         |words: &[&str], text: &str| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     if let Some((_, words)) = CHOICES.iter().find(|(name, _)| KeyPath::dotted(name) == *key) {
         let help = match closest(text.filter(|text| !among(words, text))?, words.iter().copied()) {
-            Some(near) => format!("did you mean {near}?"),
-            None => format!("use one of {}", words.join(", ")),
+            Some(near) => Message::did_you_mean(near),
+            None => format!("use one of {}", words.join(", ")).into(),
         };
-        return Some(warn("invalid-value", "Hermes does not know this value", help));
+        return Some(warn(codes::INVALID_VALUE, "Hermes does not know this value", help));
     }
     let is_indexed = |value: &Value| {
         !value.is_leaf()
@@ -135,17 +135,17 @@ fn misfit(key: &KeyPath, value: &Value, default: &Value) -> Option<Diagnostic> {
     };
     Some(match (default.view(), text) {
         (View::List(_), Some(_)) => warn(
-            "list-as-string",
+            codes::LIST_AS_STRING,
             "this is text, where a list belongs",
             "write it in brackets, with no quotes around them",
         ),
         (View::List(_), _) if is_indexed(value) => warn(
-            "wrong-type",
+            codes::WRONG_TYPE,
             "this is a map, where a list belongs",
             "set the whole list, or use `add`",
         ),
         (View::Bool(_), Some(text)) if among(&["false", "no", "off"], text) => warn(
-            "wrong-type",
+            codes::WRONG_TYPE,
             "this is text, which Hermes can take for true",
             "write false, without quotes",
         ),
@@ -153,7 +153,7 @@ fn misfit(key: &KeyPath, value: &Value, default: &Value) -> Option<Diagnostic> {
             if text != "auto" && text.parse::<f64>().is_err() =>
         {
             let help = format!("write digits only; the default is {}", default.to_json());
-            warn("wrong-type", "this is text, where a number belongs", help)
+            warn(codes::WRONG_TYPE, "this is text, where a number belongs", help)
         }
         // Loading has reported this one.
         (View::Map(_), _) if *key == KeyPath::dotted("agent") && truthy(value) => return None,
@@ -161,7 +161,7 @@ fn misfit(key: &KeyPath, value: &Value, default: &Value) -> Option<Diagnostic> {
             let help =
                 format!("set a key inside it, such as {}", key.child(section.keys().next()?));
             warn(
-                "wrong-type",
+                codes::WRONG_TYPE,
                 format!("this is {}, and replaces a section with all its defaults", value.kind()),
                 help,
             )
@@ -177,7 +177,7 @@ fn slipped(key: &KeyPath, value: &Value, known: &Value) -> Option<Diagnostic> {
     let fits = value.as_map()?.keys().all(|inner| section.get(inner).is_some());
     fits.then(|| {
         warn(
-            "misplaced-key",
+            codes::MISPLACED_KEY,
             "this section is read only at the top of the file",
             "remove its indentation",
         )
@@ -200,8 +200,8 @@ fn unset_references(settings: &Value, variables: &Variables<'_>) -> Vec<Diagnost
         // The only error is growth, and nothing is put in.
         let _ = value.as_str().map(|text| Interpolate::lenient().text(text, note));
         let finding = unset.map(|(name, has_default)| match has_default {
-            true => warn("literal-variable", format!("Hermes knows no default after {name}, so the text stays as written"), format!("write ${{{name}}}, and set the variable")),
-            false => Diagnostic::note("unset-variable", format!("{name} is not set here, so the text stays as written"))
+            true => warn(codes::LITERAL_VARIABLE, format!("Hermes knows no default after {name}, so the text stays as written"), format!("write ${{{name}}}, and set the variable")),
+            false => Diagnostic::note(codes::UNSET_VARIABLE, format!("{name} is not set here, so the text stays as written"))
                 .with_help(format!("save it with `strata hermes env set {name}`, unless Hermes's own environment has it")),
         });
         found.extend(finding.map(|finding| finding.with_path(key.clone()).at(value.origin())));

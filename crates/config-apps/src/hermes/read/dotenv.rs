@@ -5,7 +5,7 @@ use config_sources::{
 };
 
 use crate::hermes::catalog::registry::{self, Variable};
-use crate::hermes::{Hermes, Release};
+use crate::hermes::{Hermes, Release, codes};
 
 /// The name of the file in a home.
 pub(crate) const FILE: &str = ".env";
@@ -88,7 +88,7 @@ impl Hermes {
     pub fn variable_remarks(&self, host: &Host, lookup: &Layer, name: &str) -> Vec<Diagnostic> {
         let key = KeyPath::from_iter([name]);
         let mut remarks = Vec::from_iter(
-            lookup.diagnostics().filter(|d| d.path == key || d.code == "encoding").cloned(),
+            lookup.diagnostics().filter(|d| d.path == key || d.code == codes::ENCODING).cloned(),
         );
         let written = lookup.contribution().and_then(|all| all.get(name));
         let mut remark = |code, message: &str, help: &str| {
@@ -104,14 +104,22 @@ impl Hermes {
                         "the environment has another value, until Hermes starts and this replaces it"
                     }
                 };
-                remark("overridden", message, "unset it in the environment, or remove the line");
+                remark(
+                    codes::OVERRIDDEN,
+                    message,
+                    "unset it in the environment, or remove the line",
+                );
             }
         } else if let (Some(written), Ok(startup)) = (written, self.dotenv(host, Reader::Startup))
             && startup.contribution().and_then(|all| all.get(name)) != Some(written)
         {
             let help =
                 "`env list --reader startup` shows how; look for a comment, an escape or ${…}";
-            remark("readers-differ", "Hermes reads this line differently when it starts", help);
+            remark(
+                codes::READERS_DIFFER,
+                "Hermes reads this line differently when it starts",
+                help,
+            );
         }
         remarks
     }

@@ -2,6 +2,7 @@
 
 use config_sources::{Diagnostic, Document, Encoding, Error, Format, Splice, Value, Yaml};
 
+use crate::hermes::codes;
 use crate::hermes::values::truthy;
 
 /// YAML 1.1, in UTF-8 only: Hermes decodes the file before PyYAML can see a byte-order mark. A root
@@ -17,7 +18,7 @@ impl Format for ConfigYaml {
             return Ok(if truthy(&root) { root } else { empty() });
         }
         let fault =
-            Diagnostic::error("encoding", "the file is in UTF-16, which Hermes cannot read");
+            Diagnostic::error(codes::ENCODING, "the file is in UTF-16, which Hermes cannot read");
         Err(fault.with_help("save it as UTF-8").in_document(document, 0).into())
     }
 

@@ -14,7 +14,7 @@ use super::variables::{Exported, variable_for};
 use crate::hermes::program::{CONFIG, DEFAULTS, DOTENV, USER};
 use crate::hermes::values::truthy;
 use crate::hermes::write::typing;
-use crate::hermes::{Options, Release};
+use crate::hermes::{Options, Release, codes};
 
 const PREFIX: &str = "HERMES_";
 
@@ -60,7 +60,7 @@ impl Source for ConfigFile {
         let mut layer = config_file(&home.path).read(context)?;
         for fault in layer.diagnostics_mut().iter_mut() {
             if fault.cost == Some(Cost::File) && self.1 == Broken::Defaults {
-                fault.message += "; running on defaults";
+                fault.message.append("running on defaults");
             }
         }
         let is_profile = home.path.parent().is_some_and(|parent| parent.ends_with("profiles"));
@@ -68,7 +68,7 @@ impl Source for ConfigFile {
             let message = "HERMES_HOME names a profile that does not exist, so Hermes 0.19 stops";
             let missing = |new: fn(&'static str, &'static str) -> Diagnostic| {
                 let help = "correct the variable, or create the profile";
-                new("no-profile", message).with_help(help).in_file(&home.path)
+                new(codes::NO_PROFILE, message).with_help(help).in_file(&home.path)
             };
             match self.0.release {
                 Release::Specification => layer.report(missing(Diagnostic::warning)),
@@ -78,7 +78,7 @@ impl Source for ConfigFile {
         let agent = layer.contribution().and_then(|settings| settings.get("agent"));
         if let Some(agent) = agent.filter(|agent| truthy(agent) && agent.as_map().is_none()) {
             let fatal = Diagnostic::error(
-                "wrong-type",
+                codes::WRONG_TYPE,
                 "Hermes cannot load its settings unless this is a section",
             )
             .with_help("remove it, or set a key inside it, such as agent.max_turns")

@@ -6,7 +6,7 @@ use config_sources::{
 
 use super::variables::Variables;
 use crate::hermes::values::truthy;
-use crate::hermes::{Hermes, Release};
+use crate::hermes::{Hermes, Release, codes};
 
 /// Older keys at the root, and the field of `model` that each fills.
 pub(crate) const ROOT_KEYS: [(&str, &str); 4] = [
@@ -158,11 +158,14 @@ pub(crate) fn normalize(layer: &mut Layer) {
             }
             Some(current) if *current == value => {}
             Some(_) => layer.report(
-                Diagnostic::warning("alias-ignored", format!("this file also sets model.{field}"))
-                    .with_help(format!("move what you need into model.{field}"))
-                    .with_path(KeyPath::dotted(&old))
-                    .with_cost(Cost::Key)
-                    .at(value.origin()),
+                Diagnostic::warning(
+                    codes::ALIAS_IGNORED,
+                    format!("this file also sets model.{field}"),
+                )
+                .with_help(format!("move what you need into model.{field}"))
+                .with_path(KeyPath::dotted(&old))
+                .with_cost(Cost::Key)
+                .at(value.origin()),
             ),
         }
     }

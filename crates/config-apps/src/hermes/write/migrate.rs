@@ -13,7 +13,7 @@ use crate::hermes::catalog::lists::VARIABLES_BY_VERSION;
 use crate::hermes::program::USER;
 use crate::hermes::read::dotenv::{Reader, variable_value};
 use crate::hermes::read::variables::Variables;
-use crate::hermes::{Hermes, Release, Variable};
+use crate::hermes::{Hermes, Release, Variable, codes};
 
 /// What a migration did or, in a dry run, would do.
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ impl Hermes {
         let newest = Release::V0_19.config_version();
         if target > newest {
             let message = format!("the steps to version {target} are not known");
-            let error = Error::new(ErrorKind::Usage, "unknown-version", message);
+            let error = Error::new(ErrorKind::Usage, codes::UNKNOWN_VERSION, message);
             return Err(error.with_help(format!("the newest known version is {newest}")));
         }
         let (home, config) = (self.home(host)?, self.config_target(host, USER)?);

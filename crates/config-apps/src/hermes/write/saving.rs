@@ -8,9 +8,9 @@ use config_sources::{
 };
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::hermes::Hermes;
 use crate::hermes::catalog::registry::{self, Variable};
 use crate::hermes::read::dotenv::{FILE, Reader, editor, mask};
+use crate::hermes::{Hermes, codes};
 
 impl Hermes {
     /// Refuses what [`save_variable`](Self::save_variable) would refuse whatever the value, so that
@@ -66,7 +66,7 @@ impl Hermes {
             self.home(host).and_then(|home| self.custody().secure(host, &home.path, files));
         if let Err(error) = secured {
             let message = format!("the home could not be made private: {error}");
-            let warning = Diagnostic::warning("mode-not-set", message);
+            let warning = Diagnostic::warning(codes::MODE_NOT_SET, message);
             written.diagnostics.push(warning.with_help("HERMES_SKIP_CHMOD=1 leaves modes alone"));
         }
     }
@@ -105,12 +105,12 @@ impl Saving {
             || Variable::is_secret(name) && kept.len() == 11 && mask(&kept.repeat(2)) == kept
         {
             let message = "this value is a masked secret, not the secret itself";
-            return Err(Error::new(ErrorKind::Refused, "masked-secret", message)
+            return Err(Error::new(ErrorKind::Refused, codes::MASKED_SECRET, message)
                 .with_help("give the real value; --reveal shows it"));
         }
         let key = KeyPath::from_iter([name]);
         let warning = (!value.is_ascii()).then(|| {
-            Diagnostic::warning("non-ascii", "characters outside ASCII were left out")
+            Diagnostic::warning(codes::NON_ASCII, "characters outside ASCII were left out")
                 .with_help("they usually come from a bad paste: if the key fails, copy it again")
                 .with_path(key.clone())
         });
@@ -129,7 +129,7 @@ fn check_name(name: &str) -> Result<(), Error> {
     Dotenv::check_name(name)?;
     if registry::is_protected(name) {
         let message = format!("{name} decides what runs or where Hermes lives, so it is not saved");
-        return Err(Error::new(ErrorKind::Refused, "protected-variable", message)
+        return Err(Error::new(ErrorKind::Refused, codes::PROTECTED_VARIABLE, message)
             .with_help("set it in the shell or the service that starts Hermes"));
     }
     Ok(())

@@ -14,7 +14,7 @@ use crate::hermes::check::{bridges, elsewhere, lint};
 use crate::hermes::program::{ADMIN, DOTENV, USER};
 use crate::hermes::read::variables::{Variables, variable_for};
 use crate::hermes::values::truthy;
-use crate::hermes::{Hermes, Release};
+use crate::hermes::{Hermes, Release, codes};
 
 impl Hermes {
     /// Makes an edit in `config.yaml`, or in `.env` if the key belongs there.
@@ -33,7 +33,7 @@ impl Hermes {
             (Some(name), Edit::Unset(_)) => self.unset_variable(transaction, &name),
             (Some(name), _) => {
                 let message = format!("{name} is a variable of .env, not a list");
-                Err(Error::new(ErrorKind::Refused, "not-a-list", message)
+                Err(Error::new(ErrorKind::Refused, codes::NOT_A_LIST, message)
                     .with_help("use `set` or `unset` for it"))
             }
         }
@@ -108,7 +108,7 @@ impl Hermes {
             Fixed::Key(key) => (key.clone(), files.find_map(|file| file.contribution()?.at(key))),
         };
         fixed.map_or(Ok(()), |value| {
-            let fault = Diagnostic::error("pinned", "an administrator sets this")
+            let fault = Diagnostic::error(codes::PINNED, "an administrator sets this")
                 .with_help("only an administrator can change it")
                 .with_path(key);
             Err(Error::from_diagnostic(

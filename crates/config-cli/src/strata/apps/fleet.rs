@@ -8,6 +8,7 @@ use config_policy::{Consent, Fetched, FleetStatus};
 use config_tool::Tool;
 use config_tool::manifest::Manifest;
 
+use crate::codes;
 use crate::exit::Exit;
 use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
 use crate::render::table::Table;
@@ -33,8 +34,12 @@ pub(crate) enum Verb {
 impl Verb {
     pub(crate) fn run(self, manifest: &Manifest, session: &Session) -> Result<Exit, Error> {
         let fleet = manifest.fleet().ok_or_else(|| {
-            Error::new(ErrorKind::Refused, "no-remote", "the manifest has no policy from a server")
-                .with_help("add a [[policy.tier]] with a url; `sources` lists the other tiers")
+            Error::new(
+                ErrorKind::Refused,
+                codes::NO_REMOTE,
+                "the manifest has no policy from a server",
+            )
+            .with_help("add a [[policy.tier]] with a url; `sources` lists the other tiers")
         })?;
         let (app, host) = (manifest.app(), &session.host);
         let secrets = session.secrets(None);

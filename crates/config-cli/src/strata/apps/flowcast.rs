@@ -13,7 +13,7 @@ use crate::render::json;
 use crate::render::style::{self, FAINT, PLAIN, STRONG, paint};
 use crate::render::table::Table;
 use crate::session::Session;
-use crate::verbs;
+use crate::{codes, verbs};
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of flowcast")]
@@ -187,7 +187,7 @@ fn catch_signals() -> Result<(Arc<AtomicBool>, Arc<AtomicUsize>), Error> {
     for &signal in signals {
         signal_hook::flag::register_usize(signal, number.clone(), signal as usize)
             .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
-            .map_err(|error| Error::new(ErrorKind::Io, "not-started", error.to_string()))?;
+            .map_err(|error| Error::new(ErrorKind::Io, codes::NOT_STARTED, error.to_string()))?;
     }
     Ok((stop, number))
 }

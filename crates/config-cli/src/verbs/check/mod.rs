@@ -14,6 +14,7 @@ use config_tool::Tool;
 use config_tool::check::{Finding, Report};
 
 use super::dry_run::DryRun;
+use crate::codes;
 use crate::exit::Exit;
 use crate::render::json;
 use crate::session::Session;
@@ -80,7 +81,7 @@ impl Check {
             Format::Text if session.options.json => Format::Json,
             Format::Github | Format::Sarif if session.options.json => {
                 let message = "--json and --format ask for different output";
-                return Err(Error::new(ErrorKind::Usage, "usage", message));
+                return Err(Error::new(ErrorKind::Usage, codes::USAGE, message));
             }
             format => format,
         };

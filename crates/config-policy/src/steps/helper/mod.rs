@@ -10,6 +10,7 @@ use std::time::Duration;
 use config_core::{Cost, Diagnostic, Document, Error, Layer, Map, Status, Value};
 use config_sources::{Context, Format, Json, Pass};
 
+use crate::codes;
 use crate::composition::{Composition, Reading};
 use crate::policy::Role;
 use crate::tiers::remote::{Remote, RemoteState};
@@ -211,7 +212,7 @@ impl Helpers {
         match &self.check {
             _ if settings.as_map().is_none() => layer.report(
                 Diagnostic::error(
-                    "not-a-map",
+                    codes::NOT_A_MAP,
                     format!("expected settings, found {}", settings.kind()),
                 )
                 .with_cost(Cost::File)
@@ -317,7 +318,7 @@ impl Pass<Composition> for Helpers {
             (None, _) => state.serving = Serving::Default,
             (Some(_), Some(help)) => {
                 let message = "the policy helper was not run, so the real policy may differ";
-                let warning = Diagnostic::warning("helper-not-run", message).with_help(help);
+                let warning = Diagnostic::warning(codes::HELPER_NOT_RUN, message).with_help(help);
                 policy.report(warning.at(helper.origin));
             }
             (Some(program), None) => {
@@ -363,13 +364,13 @@ fn failure(state: &HelperState, action: Action) -> Option<Diagnostic> {
     let meanwhile = match (action, state.serving) {
         (Action::Refuse, _) => {
             let help = "repair the helper, or give it default settings to fall back on";
-            return Some(Diagnostic::error("helper-failed", message).with_help(help));
+            return Some(Diagnostic::error(codes::HELPER_FAILED, message).with_help(help));
         }
         (_, Serving::Default) => "its default is the policy",
         (_, Serving::Retained) => "its last output stays in force",
         _ => "the tiers apply without it",
     };
-    let warning = Diagnostic::warning("helper-failed", format!("{message}; {meanwhile}"));
+    let warning = Diagnostic::warning(codes::HELPER_FAILED, format!("{message}; {meanwhile}"));
     Some(warning.with_help("run the helper by hand to see what goes wrong"))
 }
 

@@ -8,6 +8,8 @@ use config_core::{Diagnostic, Error, Origin, Value};
 use config_sources::process::{Ending, Run};
 use config_sources::{Host, Platform};
 
+use crate::codes;
+
 /// The most that a helper may print: 1 MiB.
 pub const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 
@@ -37,7 +39,7 @@ impl Helper {
     /// `defaultSettings`.
     pub fn from_entry(entry: &Value) -> Result<Self, Error> {
         let invalid = |at: &Value, message: &str| {
-            let fault = Diagnostic::error("invalid-helper", message).at(at.origin());
+            let fault = Diagnostic::error(codes::INVALID_HELPER, message).at(at.origin());
             Error::from(fault.with_help("correct the helper's entry, or remove it"))
         };
         let field = |name| entry.get(name).filter(|value| !value.is_null());

@@ -10,9 +10,10 @@ use std::time::{Duration, SystemTime};
 use config_core::{Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, Pattern, Value};
 use config_sources::{App, Context, Format, Host, Json, Source, parse_layer};
 
-use crate::{Remote, RemoteState};
-pub use request::Endpoint;
+use crate::{Remote, RemoteState, codes};
 use store::{Attempt, Payload, Store};
+
+pub use request::Endpoint;
 
 /// The shortest time between two fetches that a timer may ask for: one second.
 const MIN_REFRESH: Duration = Duration::from_secs(1);
@@ -212,12 +213,12 @@ impl Fleet {
             Err(Error::new(ErrorKind::Refused, code, message).with_help(help))
         };
         match self.known(&store).payload.as_ref().map(Payload::digest) {
-            None => refuse("no-policy", "no policy has been fetched yet", "fetch it first"),
+            None => refuse(codes::NO_POLICY, "no policy has been fetched yet", "fetch it first"),
             Some(current) if digest.len() >= 12 && current.starts_with(digest) => {
                 store.set_consent(Some(&current))
             }
             Some(_) => refuse(
-                "policy-changed",
+                codes::POLICY_CHANGED,
                 "that is not the digest of the policy in force",
                 "look at its status again, and give at least twelve digits",
             ),
@@ -284,8 +285,12 @@ impl Fleet {
     fn vet(&self, app: &App, host: &Host, text: &str) -> Result<(), Error> {
         const TRIAL: &str = "fetched policy";
         if text.trim().is_empty() {
-            return Err(Error::new(ErrorKind::Load, "empty-policy", "the server's file is blank")
-                .with_help("to lift the policy, serve an empty map or a comment"));
+            return Err(Error::new(
+                ErrorKind::Load,
+                codes::EMPTY_POLICY,
+                "the server's file is blank",
+            )
+            .with_help("to lift the policy, serve an empty map or a comment"));
         }
         let trial = Parsed(parse_layer(TRIAL, self.document(text), &*self.format));
         let app = app.clone().layer(TRIAL, trial);
@@ -324,10 +329,10 @@ impl Fleet {
         let message = format!("no policy has been fetched from {}{cause}", self.endpoint.label());
         let help = self.offline.as_deref().unwrap_or("make the server reachable, and try again");
         if !self.optional {
-            return Err(Error::new(ErrorKind::Load, "no-policy", message).with_help(help));
+            return Err(Error::new(ErrorKind::Load, codes::NO_POLICY, message).with_help(help));
         }
         let mut layer = Layer::absent(context.name().to_owned()).with_reason("never fetched");
-        layer.report(Diagnostic::warning("no-policy", message).with_help(help));
+        layer.report(Diagnostic::warning(codes::NO_POLICY, message).with_help(help));
         Ok(layer)
     }
 }
@@ -350,7 +355,7 @@ impl Source for Fleet {
                 }));
             }
             (Some(help), true) => problems.push(
-                Diagnostic::note("policy-due", "the policy is due to be fetched again")
+                Diagnostic::note(codes::POLICY_DUE, "the policy is due to be fetched again")
                     .with_help(help),
             ),
             (_, false) => {}
@@ -364,7 +369,7 @@ impl Source for Fleet {
         };
         problems.extend(failure.map(|failure| {
             let message = format!("the last good policy is used, since a fetch failed: {failure}");
-            Diagnostic::warning("policy-stale", message)
+            Diagnostic::warning(codes::POLICY_STALE, message)
         }));
         self.remote.receive_document(self.remote.epoch(), self.document(&payload.text))?;
         match store.consent().is_some_and(|given| given == payload.digest()) {
@@ -377,9 +382,12 @@ impl Source for Fleet {
             let held = state.map(|state| state.held_back.clone()).unwrap_or_default();
             problems.extend(held.into_iter().map(|key| {
                 let written = layer.raw().and_then(|raw| raw.at(&key)).map(Value::origin);
-                Diagnostic::warning("held-back", "not in force until you consent to this policy")
-                    .with_path(key)
-                    .at(written.unwrap_or_default())
+                Diagnostic::warning(
+                    codes::HELD_BACK,
+                    "not in force until you consent to this policy",
+                )
+                .with_path(key)
+                .at(written.unwrap_or_default())
             }));
             problems.drain(..).for_each(|problem| layer.report(problem));
         }

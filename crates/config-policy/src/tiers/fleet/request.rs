@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use config_core::{Diagnostic, Error, ErrorKind};
-use config_sources::{Host, decode};
+use config_sources::{Host, Message, decode};
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::{HeaderValue, Response, Uri, header};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, Body};
 
 use super::store::Payload;
-use crate::MAX_POLICY_BYTES;
+use crate::{MAX_POLICY_BYTES, codes};
 
 const MOST_REDIRECTS: u32 = 3;
 const MAX_TOKEN_BYTES: u64 = 16 << 10;
@@ -34,7 +34,7 @@ enum Token {
     File(PathBuf),
 }
 
-fn failure(code: &'static str, message: impl Into<String>, help: impl Into<String>) -> Error {
+fn failure(code: &'static str, message: impl Into<Message>, help: impl Into<Message>) -> Error {
     Error::new(ErrorKind::Io, code, message).with_help(help)
 }
 
@@ -98,7 +98,11 @@ impl Endpoint {
     pub(super) fn get(&self, host: &Host, etag: Option<&str>) -> Result<Option<Payload>, Error> {
         let uri = self.url.parse::<Uri>().ok().filter(|uri| uri.scheme_str() == Some("https"));
         let uri = uri.ok_or_else(|| {
-            failure("bad-url", "the policy's address is no https:// URL", "serve it over HTTPS")
+            failure(
+                codes::BAD_URL,
+                "the policy's address is no https:// URL",
+                "serve it over HTTPS",
+            )
         })?;
         let mut request = self.agent(host)?.get(uri);
         if let Some(token) = self.authorization(host)? {
@@ -119,7 +123,7 @@ impl Endpoint {
                     _ => "try again later",
                 };
                 Err(failure(
-                    "http-status",
+                    codes::HTTP_STATUS,
                     format!("the server answered {}", response.status()),
                     help,
                 ))
@@ -137,10 +141,14 @@ impl Endpoint {
         let document = decode(Path::new(""), &bytes);
         if bytes.len().max(document.text().len()) as u64 > self.max_bytes {
             let message = format!("the policy is over the limit of {} bytes", self.max_bytes);
-            return Err(failure("too-large", message, "remove what is not needed"));
+            return Err(failure(codes::TOO_LARGE, message, "remove what is not needed"));
         }
         if document.is_lossy() {
-            return Err(failure("encoding", "the policy is not valid text", "save it as UTF-8"));
+            return Err(failure(
+                codes::ENCODING,
+                "the policy is not valid text",
+                "save it as UTF-8",
+            ));
         }
         Ok(Payload { text: document.text().to_owned(), etag })
     }
@@ -177,7 +185,7 @@ impl Endpoint {
         let file = host.resolve(file);
         let unusable = |message| {
             let help = "put the authority's certificate there, in PEM form";
-            Error::from(Diagnostic::error("bad-ca", message).with_help(help).in_file(&file))
+            Error::from(Diagnostic::error(codes::BAD_CA, message).with_help(help).in_file(&file))
         };
         let pem = host.read(&file, MAX_POLICY_BYTES)?.ok_or_else(|| unusable("no such file"))?;
         let certificates: Vec<_> = parse_pem(pem.text().as_bytes())
@@ -207,7 +215,7 @@ impl Endpoint {
             token.and_then(|it| HeaderValue::try_from(format!("Bearer {}", it.trim())).ok());
         let mut value = value.ok_or_else(|| {
             let help = format!("put the token in {place}, on one line");
-            failure("no-token", format!("there is no usable token in {place}"), help)
+            failure(codes::NO_TOKEN, format!("there is no usable token in {place}"), help)
         })?;
         value.set_sensitive(true);
         Ok(Some(value))
@@ -221,21 +229,21 @@ impl Endpoint {
         match error {
             Timeout(_) => {
                 let message = format!("no whole answer came within {:?}", self.timeout);
-                failure("timeout", message, "try again later, or allow more time")
+                failure(codes::TIMEOUT, message, "try again later, or allow more time")
             }
             BadUri(_) | RequireHttpsOnly(_) | RedirectFailed | TooManyRedirects => {
                 let message =
                     format!("it is not at an HTTPS address within {MOST_REDIRECTS} redirects");
-                failure("bad-redirect", message, "use the policy's final address")
+                failure(codes::BAD_REDIRECT, message, "use the policy's final address")
             }
             // Each TLS library has error types of its own, some of them inside an I/O error.
             _ if said.to_lowercase().contains("certificate") => failure(
-                "bad-certificate",
+                codes::BAD_CERTIFICATE,
                 format!("the server is not trusted: {said}"),
                 "name your authority's certificate as the CA file, and check the host name",
             ),
             _ => failure(
-                "unreachable",
+                codes::UNREACHABLE,
                 format!("the server cannot be reached: {said}"),
                 "check the address and the network",
             ),

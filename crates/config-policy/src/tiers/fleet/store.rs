@@ -9,7 +9,7 @@ use config_core::{Diagnostic, Error, ErrorKind, Value, map};
 use config_sources::{Host, Json};
 use sha2::{Digest, Sha256};
 
-use crate::MAX_POLICY_BYTES;
+use crate::{MAX_POLICY_BYTES, codes};
 
 /// The version of the files. One of another version counts as missing.
 const VERSION: i64 = 1;
@@ -129,9 +129,11 @@ impl Store {
             Ok(())
         };
         replace().map_err(|error| {
-            let fault =
-                Diagnostic::error("not-stored", format!("cannot be written: {}", error.kind()))
-                    .with_help("make the folder writable, or point XDG_STATE_HOME at one that is");
+            let fault = Diagnostic::error(
+                codes::NOT_STORED,
+                format!("cannot be written: {}", error.kind()),
+            )
+            .with_help("make the folder writable, or point XDG_STATE_HOME at one that is");
             Error::from_diagnostic(ErrorKind::Io, fault.in_file(file))
         })
     }

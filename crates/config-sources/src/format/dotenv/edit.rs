@@ -4,6 +4,7 @@ use config_core::{Error, ErrorKind, Segment, Value, View};
 
 use super::scan::{Definition, Found, break_length, scan};
 use super::{Dotenv, LineStyle};
+use crate::codes;
 use crate::format::Splice;
 
 pub(super) fn splice(format: &Dotenv, text: &str, change: Splice<'_>) -> Result<String, Error> {
@@ -38,7 +39,7 @@ fn spelling(value: &Value) -> Result<String, Error> {
 }
 
 fn not_flat() -> Error {
-    Error::new(ErrorKind::Refused, "not-editable", "a .env file holds only names with text")
+    Error::new(ErrorKind::Refused, codes::NOT_EDITABLE, "a .env file holds only names with text")
         .with_help("put lists, maps and nulls in a file of another format")
 }
 

@@ -2,8 +2,8 @@
 
 use config_core::{Diagnostic, Map, Secrets};
 
-use crate::MAX_EXPANDED_BYTES;
 use crate::host::Host;
+use crate::{MAX_EXPANDED_BYTES, codes};
 
 #[derive(Clone, Debug)]
 pub(super) struct Expansion {
@@ -60,5 +60,5 @@ fn reference(piece: &str) -> Option<(&str, &str, &str)> {
 
 pub(super) fn too_large() -> Diagnostic {
     let message = format!("variables add more than the limit of {MAX_EXPANDED_BYTES} bytes");
-    Diagnostic::error("too-large", message).with_help("refer to long variables less often")
+    Diagnostic::error(codes::TOO_LARGE, message).with_help("refer to long variables less often")
 }

@@ -9,6 +9,7 @@ mod tests;
 use config_core::{Cost, Diagnostic, Document, Error, ErrorKind, KeyPath, Map, Segment, Value};
 
 use super::{Format, MAX_NOTES, Splice, note_repeated_key};
+use crate::codes;
 use crate::host::Host;
 use expand::Expansion;
 use scan::{Definition, Found};
@@ -133,8 +134,12 @@ impl Dotenv {
             false => "use letters, digits and _, and start with no digit",
         };
         // It is not quoted: what stands in the place of a name is often a pasted key.
-        Err(Error::new(ErrorKind::Refused, "bad-variable-name", "that is not a variable's name")
-            .with_help(help))
+        Err(Error::new(
+            ErrorKind::Refused,
+            codes::BAD_VARIABLE_NAME,
+            "that is not a variable's name",
+        )
+        .with_help(help))
     }
 
     /// The value that a definition gives, or `None` for a placeholder.
@@ -149,7 +154,7 @@ impl Dotenv {
         let (name, origin) = (definition.name, document.origin(definition.written.start));
         if self.placeholders.contains(&&*definition.value) {
             let message = "the value is a placeholder, so this line is ignored";
-            let stale = Diagnostic::warning("placeholder", message)
+            let stale = Diagnostic::warning(codes::PLACEHOLDER, message)
                 .with_help("put the real value there, or remove the line");
             note(notes, stale.with_cost(Cost::Item).with_path(path(name)).at(origin));
             return Ok(None);
@@ -157,7 +162,7 @@ impl Dotenv {
         let (before, after) = document.text().split_at(definition.written.start);
         if after.starts_with('#') && before.ends_with(char::is_whitespace) {
             let misread =
-                Diagnostic::warning("comment-as-value", "the comment is taken for the value")
+                Diagnostic::warning(codes::COMMENT_AS_VALUE, "the comment is taken for the value")
                     .with_help("move the comment to a line of its own");
             note(notes, misread.with_path(path(name)).at(origin));
         }
@@ -171,8 +176,9 @@ impl Dotenv {
         }
         if !text.is_ascii() && self.ascii_suffixes.iter().any(|suffix| name.ends_with(suffix)) {
             text.to_mut().retain(|c| c.is_ascii());
-            let pasted = Diagnostic::warning("non-ascii", "characters outside ASCII are left out")
-                .with_help("they usually come from a bad paste: copy the key again");
+            let pasted =
+                Diagnostic::warning(codes::NON_ASCII, "characters outside ASCII are left out")
+                    .with_help("they usually come from a bad paste: copy the key again");
             note(notes, pasted.with_path(path(name)).at(origin));
         }
         let value = Value::untyped(document.share(&text)).with_origin(origin);
@@ -191,7 +197,7 @@ impl Format for Dotenv {
                     if let Some(earlier) = variables.get_mut(name).filter(|old| !old.is_null()) {
                         *earlier = Value::null();
                         let message = "a name without `=` cancels the definition above";
-                        let cancelled = Diagnostic::warning("bad-line", message)
+                        let cancelled = Diagnostic::warning(codes::BAD_LINE, message)
                             .with_help("remove this line")
                             .with_path(path(name));
                         note(notes, cancelled.with_cost(Cost::Item).at(document.origin(at)));
@@ -199,7 +205,7 @@ impl Format for Dotenv {
                     continue;
                 }
                 Found::Fault(at, cause) => {
-                    let skipped = Diagnostic::warning("bad-line", cause)
+                    let skipped = Diagnostic::warning(codes::BAD_LINE, cause)
                         .with_help("write NAME=value or NAME=\"value\"");
                     note(notes, skipped.with_cost(Cost::Item).at(document.origin(at)));
                     continue;
@@ -208,7 +214,7 @@ impl Format for Dotenv {
             let (name, start) = (definition.name, document.origin(definition.lines.start));
             if definition.continues_line {
                 let merged =
-                    Diagnostic::warning("merged-line", "a line break is missing before it")
+                    Diagnostic::warning(codes::MERGED_LINE, "a line break is missing before it")
                         .with_help("it is read as a line of its own; put it on one");
                 note(notes, merged.with_path(path(name)).at(start));
             }

@@ -4,6 +4,7 @@ use config_core::{Diagnostic, Document};
 
 use super::read::Stop;
 use super::scan::Fault;
+use crate::codes;
 
 /// Says what is wrong in the words of someone who edits the file by hand.
 pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
@@ -59,7 +60,7 @@ pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
             ("expected a value", "quote text, and write true, false and null in lower case")
         }
     };
-    Diagnostic::error("syntax", message).with_help(help).in_document(document, offset)
+    Diagnostic::error(codes::SYNTAX, message).with_help(help).in_document(document, offset)
 }
 
 /// `text` with spaces in place of its comments and trailing commas, and with a comma in place of

@@ -3,6 +3,7 @@
 use config_core::{Diagnostic, Document, Error, Map, Origin, Segment, Text, Value};
 use toml_edit::{Item, Key, Table, TableLike, TomlError};
 
+use crate::codes;
 use crate::format::pasted::pasted;
 
 pub(super) fn parse(document: &Document) -> Result<toml_edit::Document<&str>, Error> {
@@ -13,14 +14,14 @@ pub(super) fn parse(document: &Document) -> Result<toml_edit::Document<&str>, Er
 fn diagnose(document: &Document, error: &TomlError) -> Diagnostic {
     let (message, at) = (error.message(), error.span().map_or(0, |span| span.start));
     let diagnostic = if message.contains("recurs") {
-        Diagnostic::error("too-deep", "nested deeper than the limit of 80 levels")
+        Diagnostic::error(codes::TOO_DEEP, "nested deeper than the limit of 80 levels")
             .with_help("flatten the structure")
     } else if message.contains("duplicate") {
-        Diagnostic::error("syntax", message).with_help("join the two, or remove one")
+        Diagnostic::error(codes::SYNTAX, message).with_help("join the two, or remove one")
     } else if let Some(cause) = pasted(document, at) {
         return cause;
     } else {
-        Diagnostic::error("syntax", message)
+        Diagnostic::error(codes::SYNTAX, message)
             .with_help("write each setting as `key = value`, with text in quotes")
     };
     diagnostic.in_document(document, at)

@@ -2,6 +2,8 @@
 
 use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Segment, Value, View, printable};
 
+use crate::codes;
+
 /// Refuses what TOML has no way to say.
 pub(super) fn check(path: &[Segment], value: &Value) -> Result<(), Error> {
     let mut problem = None;
@@ -11,7 +13,7 @@ pub(super) fn check(path: &[Segment], value: &Value) -> Result<(), Error> {
             View::BigInteger(_) => ("TOML's integers end at 64 bits", "write the number as text"),
             _ => return problem.is_none(),
         };
-        let diagnostic = Diagnostic::error("not-representable", message).with_help(help);
+        let diagnostic = Diagnostic::error(codes::NOT_REPRESENTABLE, message).with_help(help);
         problem.get_or_insert(diagnostic.with_path(path.clone()));
         false
     });

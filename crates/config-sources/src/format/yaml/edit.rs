@@ -7,6 +7,7 @@ use config_core::{Diagnostic, Document, Error, ErrorKind, Segment, Severity, Val
 use super::outline::{Form, Id, Node, indicators, outline};
 use super::write::{self, Writer, new_line};
 use super::{Dialect, libyaml, read};
+use crate::codes;
 use crate::format::Splice;
 use crate::format::patch::{
     BLANKS, Patch, check_depth, indent_before, line_end, line_start, lines_below, nest, next_line,
@@ -217,7 +218,7 @@ impl Editor<'_> {
     }
 
     fn refusal(&self, node: &Node, message: &str) -> Error {
-        let diagnostic = Diagnostic::error("yaml-alias", message)
+        let diagnostic = Diagnostic::error(codes::YAML_ALIAS, message)
             .with_help("edit the file by hand, or write the value out in place of the alias")
             .in_document(self.document, node.span.start);
         Error::from_diagnostic(ErrorKind::Refused, diagnostic)

@@ -9,6 +9,7 @@ use granit_parser::{Event, ScalarStyle, Span, Tag};
 
 use super::syntax::{self, Flaw, offset, offset_in};
 use super::{Dialect, libyaml, scalar};
+use crate::codes;
 use crate::format::{MAX_DEPTH, MAX_NOTES, note_repeated_key, too_deep};
 
 /// How much aliases and merges may add to a document. The tree shares what they repeat, but
@@ -57,7 +58,7 @@ pub(super) fn read(
             return error;
         }
         let mut cause = libyaml::old_break(document, &plain, error.diagnostic().origin().offset());
-        (cause.code, cause.severity) = ("syntax", Severity::Error);
+        (cause.code, cause.severity) = (codes::SYNTAX, Severity::Error);
         cause.into()
     })?;
     notes.push(libyaml::old_break(document, &plain, 0));
@@ -255,9 +256,12 @@ impl Reader<'_> {
             _ if tag.original() == "!" => {}
             _ if self.dialect == Dialect::PyYaml => return Err(UNKNOWN_TAG.at(self.document, at)),
             _ if self.notes.len() < MAX_NOTES => self.notes.push(
-                Diagnostic::warning("unknown-tag", "this value's tag is unknown and has no effect")
-                    .with_help(UNKNOWN_TAG.1)
-                    .at(self.document.origin(at)),
+                Diagnostic::warning(
+                    codes::UNKNOWN_TAG,
+                    "this value's tag is unknown and has no effect",
+                )
+                .with_help(UNKNOWN_TAG.1)
+                .at(self.document.origin(at)),
             ),
             _ => {}
         }
@@ -344,7 +348,7 @@ impl Reader<'_> {
             MAX_REPEATED.nodes,
             MAX_REPEATED.bytes >> 20
         );
-        Err(Diagnostic::error("too-large", message)
+        Err(Diagnostic::error(codes::TOO_LARGE, message)
             .with_help("use fewer aliases of large values")
             .in_document(self.document, at)
             .into())

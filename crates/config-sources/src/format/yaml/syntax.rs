@@ -4,6 +4,7 @@ use config_core::{Diagnostic, Document, Error};
 use granit_parser::{ErrorKind, Marker, Options, Parser, ScanError, StrInput};
 
 use super::Dialect;
+use crate::codes;
 use crate::format::pasted::pasted;
 use crate::format::patch::next_token;
 use crate::format::{MAX_DEPTH, too_deep};
@@ -39,7 +40,10 @@ pub(super) const TAB: Flaw = Flaw("a tab cannot indent YAML", "indent with space
 impl Flaw {
     #[cold]
     pub(super) fn at(self, document: &Document, offset: usize) -> Error {
-        Diagnostic::error("syntax", self.0).with_help(self.1).in_document(document, offset).into()
+        Diagnostic::error(codes::SYNTAX, self.0)
+            .with_help(self.1)
+            .in_document(document, offset)
+            .into()
     }
 }
 
@@ -81,7 +85,7 @@ pub(super) fn no_break_space(document: &Document) -> Option<Diagnostic> {
         before.is_empty() || before.ends_with(['\r', '\n'])
     })?;
     let misread =
-        Diagnostic::warning("no-break-space", "this no-break space is read as part of a word");
+        Diagnostic::warning(codes::NO_BREAK_SPACE, "this no-break space is read as part of a word");
     Some(misread.with_help("type a plain space in its place").in_document(document, at))
 }
 

@@ -8,16 +8,17 @@ mod pieces;
 use std::collections::HashMap;
 
 use config_core::{
-    Cost, Diagnostic, Document, Error, Guesses, KeyPath, Layer, Secrets, Segment, Spelling, ToKey,
-    Value, printable,
+    Cost, Diagnostic, Document, Error, Guesses, KeyPath, Layer, Message, Secrets, Segment,
+    Spelling, ToKey, Value, printable,
 };
 
+use crate::codes;
+use crate::source::{Context, Source};
 use known::Known;
-pub use leaves::leaf_variables;
-pub use overrides::Overrides;
 use pieces::Pieces;
 
-use crate::source::{Context, Source};
+pub use leaves::leaf_variables;
+pub use overrides::Overrides;
 
 /// The largest file that a `_FILE` variable may name.
 const MAX_SECRET_BYTES: u64 = 1 << 20;
@@ -124,7 +125,7 @@ impl Env {
                     });
                 }
                 None if known.names_item(Spelling::new(&spellings[0])) => faults.push(
-                    fault("bad-variable", variable, "one item of a list cannot be set")
+                    fault(codes::BAD_VARIABLE, variable, "one item of a list cannot be set")
                         .with_help("give the whole list, as `a,b` or as JSON"),
                 ),
                 None => unknown.push((variable, spellings)),
@@ -187,7 +188,7 @@ impl Env {
             false => format!("write {first} for the first, or {second} for the second"),
         };
         let message = format!("the name fits both {} and {}", keys[0], keys[1]);
-        fault("ambiguous-variable", variable, message).with_help(help)
+        fault(codes::AMBIGUOUS_VARIABLE, variable, message).with_help(help)
     }
 
     /// Arranges for this source to be read again when a snapshot learns of more keys.
@@ -220,20 +221,22 @@ fn value_of(
 ) -> Result<Value, Error> {
     let (host, variable) = (context.host(), setting.variable);
     let text = host.var(variable).ok_or_else(|| {
-        fault("bad-variable", variable, "the value is not valid text").with_help("set it in UTF-8")
+        fault(codes::BAD_VARIABLE, variable, "the value is not valid text")
+            .with_help("set it in UTF-8")
     })?;
     if !setting.names_file {
         // `API_KEY` gives a secret away, where the key `api.key` does not.
         let is_secret = Secrets::is_secret_name(variable) && setting.key.len() > 1;
         let mark = |value: Value| if is_secret { value.into_secret() } else { value };
         return known.value(&setting.key, text).map(mark).map_err(|problem| {
-            let problem = fault("bad-variable", variable, problem).with_path(setting.key.clone());
+            let problem =
+                fault(codes::BAD_VARIABLE, variable, problem).with_path(setting.key.clone());
             problem.with_help("set one of its keys, or give a JSON object").into()
         });
     }
     // The path is not quoted, since it may be the secret itself, put in the wrong variable.
     let unusable = |problem: &str| {
-        fault("bad-variable", variable, format!("the file that it names: {problem}"))
+        fault(codes::BAD_VARIABLE, variable, format!("the file that it names: {problem}"))
             .with_help("give the path of a text file that holds the value")
     };
     let path = host.resolve(text);
@@ -250,11 +253,11 @@ fn value_of(
 
 fn contested(setting: &Setting<'_>, rival: &str) -> Error {
     let message = format!("{} sets this key too", printable(rival));
-    let fault = fault("ambiguous-variable", setting.variable, message);
+    let fault = fault(codes::AMBIGUOUS_VARIABLE, setting.variable, message);
     fault.with_help("unset one of the two").with_path(setting.key.clone()).into()
 }
 
-fn fault(code: &'static str, variable: &str, message: impl Into<String>) -> Diagnostic {
+fn fault(code: &'static str, variable: &str, message: impl Into<Message>) -> Diagnostic {
     let document = Document::labelled(format!("${variable}"));
     Diagnostic::error(code, message).with_cost(Cost::File).in_document(&document, 0)
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::known::Known;
 use super::pieces::Pieces;
+use crate::codes;
 use crate::layers::inline::serialize;
 use crate::source::{Context, Source};
 
@@ -67,8 +68,12 @@ impl Overrides {
 fn split(pair: &str) -> Result<(KeyPath, &str), Error> {
     let key = |(at, _)| Some((pair[..at].trim().parse::<KeyPath>().ok()?, &pair[at + 1..]));
     pair.match_indices('=').find_map(key).filter(|(key, _)| !key.is_empty()).ok_or_else(|| {
-        Error::new(ErrorKind::Usage, "bad-override", "an override is not of the form key=value")
-            .with_help(r#"write it like server.port=8080 or plugins."a.b"=true"#)
+        Error::new(
+            ErrorKind::Usage,
+            codes::BAD_OVERRIDE,
+            "an override is not of the form key=value",
+        )
+        .with_help(r#"write it like server.port=8080 or plugins."a.b"=true"#)
     })
 }
 
@@ -79,7 +84,7 @@ impl Source for Overrides {
         for entry in &self.entries {
             let (label, key, value) = entry.clone()?;
             let refuse = |problem: &str, help: &str| {
-                let fault = Diagnostic::error("bad-override", problem).with_help(help);
+                let fault = Diagnostic::error(codes::BAD_OVERRIDE, problem).with_help(help);
                 Error::from_diagnostic(ErrorKind::Usage, fault.with_path(key.clone()))
             };
             if key.iter().any(|segment| matches!(segment, Segment::Index(_)))

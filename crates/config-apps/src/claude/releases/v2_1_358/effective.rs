@@ -31,7 +31,7 @@ pub(super) fn enforce(rules: &mut Rules) {
         &["sandbox.network", "sandbox.filesystem", "sandbox.credentials", "sandbox"],
         Trust::custom("not-empty", |claim, _| {
             let is_empty = claim.value.as_map().is_some_and(|block| block.is_empty());
-            is_empty.then(|| "an empty block is left out".to_owned())
+            is_empty.then(|| "an empty block is left out".into())
         }),
     );
     data::STICKY.iter().for_each(|(key, value)| add(&[key], Trust::sticky(value)));
@@ -81,7 +81,7 @@ fn denial_beats_question() -> Trust {
         let path = claim.value.get("path")?.as_str()?;
         let mut files = hearing.layers.iter().flat_map(Layer::sources);
         let denier = files.find(|file| denied(file).is_some_and(|paths| paths.contains(path)))?;
-        Some(format!("{} denies this path outright", denier.name()))
+        Some(format!("{} denies this path outright", denier.name()).into())
     })
 }
 
@@ -92,6 +92,6 @@ fn kept_from_project(value: Value) -> Trust {
         (claim.layer.name() == "project"
             && *claim.value != value
             && hearing.claims.iter().any(users))
-        .then(|| format!("a project cannot change the user's {}", value.to_json()))
+        .then(|| format!("a project cannot change the user's {}", value.to_json()).into())
     })
 }

@@ -6,6 +6,7 @@ use config_sources::{
 };
 
 use super::{RELEASE, cut_deep_values, data, effective, hooks, policy_lists};
+use crate::claude::codes;
 use crate::claude::policy::faults::{self, CREDENTIALS};
 use crate::claude::policy::repair::{self, set, written_at};
 use crate::claude::policy::{WSL_SWITCH, credentials, helpers};
@@ -126,13 +127,14 @@ fn guard_hooks(layer: &mut Layer, shape: &Shape) {
         remove(layer, &key);
         lesser.into_iter().for_each(|fault| faults::report(layer, fault, &key));
     }
-    faults.iter_mut().for_each(|fault| fault.message += "; Claude Code drops all of hooks");
+    faults.iter_mut().for_each(|fault| fault.message.append("Claude Code drops all of hooks"));
     for fault in hooks::stray(&settings).into_iter().chain(faults) {
         // The program lists the file among those it could not use, which is what this cost means.
         let mut listed = layer.place(fault.clone());
-        (listed.code, listed.severity, listed.help) = ("policy-file-listed", Severity::Note, None);
+        (listed.code, listed.severity, listed.help) =
+            (codes::POLICY_FILE_LISTED, Severity::Note, None);
         listed.message =
-            "Claude Code lists this file as faulty, though its other keys apply".to_owned();
+            "Claude Code lists this file as faulty, though its other keys apply".to_owned().into();
         faults::report(layer, fault.with_cost(Cost::Key), &key);
         layer.diagnostics_mut().push(listed);
     }
@@ -155,7 +157,7 @@ fn read_leniently(layer: &mut Layer, written: &Value) {
             let (key, row) = (KeyPath::dotted(&dotted), lookup(data::RESTRICTIVE, &dotted));
             let is_switch = [WSL_SWITCH, FAIL_IF_UNAVAILABLE].contains(&&*dotted);
             let warn = |layer: &mut Layer, message: &str, help: &str| {
-                let warning = Diagnostic::warning("policy-repaired", message).with_help(help);
+                let warning = Diagnostic::warning(codes::POLICY_REPAIRED, message).with_help(help);
                 layer.report(warning.with_path(key.clone()).at(value.origin()));
             };
             if value.is_null() {
@@ -239,7 +241,7 @@ fn withhold_grants(layer: &mut Layer, weakened: &[KeyPath]) {
         };
         let warning = |key: KeyPath, value: &Value| {
             Diagnostic::warning(
-                "policy-grant-withheld",
+                codes::POLICY_GRANT_WITHHELD,
                 format!("withheld, because {cause} cannot be read"),
             )
             .with_help(format!("correct {cause}"))

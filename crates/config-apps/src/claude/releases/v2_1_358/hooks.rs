@@ -6,6 +6,7 @@ use config_sources::{
 };
 
 use super::tables::{EVENTS, STRAY_HOOKS_SKIP};
+use crate::claude::codes;
 use crate::claude::schema::hooks;
 
 /// The events whose hooks can block a tool.
@@ -79,7 +80,7 @@ fn one_group(checker: &mut Checker, shape: &Shape, group: &Value, is_guard: bool
 }
 
 fn misplaced(value: &Value, message: &str) -> Diagnostic {
-    Diagnostic::error("misplaced-hook", message).with_help(FORM).at(value.origin())
+    Diagnostic::error(codes::MISPLACED_HOOK, message).with_help(FORM).at(value.origin())
 }
 
 /// Whether `value` is a map whose `hooks` is a list of some handlers, or one handler.

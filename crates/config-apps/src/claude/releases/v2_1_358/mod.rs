@@ -14,6 +14,7 @@ use config_sources::{
     App, Context, Cost, Diagnostic, Error, KeyPath, Layer, Merge, Outcome, Value,
 };
 
+use crate::claude::codes;
 use crate::claude::release::Release;
 use crate::claude::schema::{forms, v2_1_358 as tables};
 
@@ -72,7 +73,7 @@ pub(crate) fn cut_deep_values(layer: &mut Layer, _: &Context<'_>) -> Result<(), 
     if let Some((path, origin)) = cut.into_iter().next() {
         let message = format!("Claude Code reads what is nested below level {MAX_LEVEL} as null");
         layer.report(
-            Diagnostic::warning("too-deep", message)
+            Diagnostic::warning(codes::TOO_DEEP, message)
                 .with_help("flatten the structure")
                 .with_path(path)
                 .with_cost(Cost::Key)

@@ -4,6 +4,7 @@ use config_sources::{Cost, Diagnostic, KeyPath, Layer, Shape, Value, map};
 
 use super::data;
 use super::fail_closed::remove;
+use crate::claude::codes;
 use crate::claude::policy::faults;
 use crate::claude::policy::repair::{self, retain_items, set, written_at};
 use crate::claude::tables::lookup;
@@ -34,7 +35,7 @@ pub(super) fn top_level(layer: &mut Layer, shape: &Shape) {
                 let closed = lookup(data::CLOSED, name).expect("it has a closed value");
                 config_policy::StandIn::new(name, closed).counted().put(layer, value.origin());
                 let warning = Diagnostic::warning(
-                    "policy-stand-in",
+                    codes::POLICY_STAND_IN,
                     "expected a list of networks; an unreadable one stands in",
                 );
                 layer.report(
@@ -58,7 +59,7 @@ pub(super) fn thin(layer: &mut Layer, shape: &Shape, key: &KeyPath, warns_by_ind
 fn note_name(layer: &mut Layer, list: &KeyPath, index: usize) {
     let name = format!("{}[{index}]", list.last().map(|name| name.as_name()).unwrap_or_default());
     let origin = layer.raw().and_then(|raw| raw.at(&list.child(index))).map(Value::origin);
-    let note = Diagnostic::note("program-warning", "Claude Code's own warning has this name");
+    let note = Diagnostic::note(codes::PROGRAM_WARNING, "Claude Code's own warning has this name");
     layer.report(
         note.with_path(KeyPath::from(list.parent()).child(name)).at(origin.unwrap_or_default()),
     );
@@ -81,7 +82,7 @@ fn channel_plugins(layer: &mut Layer, shape: &Shape, key: &KeyPath, written: &Va
                 .with_origin(item.origin()),
         );
         let warning = Diagnostic::warning(
-            "policy-repaired",
+            codes::POLICY_REPAIRED,
             "this text is read as a plugin and its marketplace",
         )
         .with_help(r#"write {"plugin": "…", "marketplace": "…"}"#);
@@ -98,7 +99,7 @@ fn marketplaces(layer: &mut Layer, shape: &Shape, key: &KeyPath, blocks: bool) {
     let dropped = retain_items(layer, key, |index, entry| {
         let invalid = repair::fault_of(entry_shape, entry);
         let flaw = pattern_flaw(entry).filter(|_| invalid.is_none()).map(|message| {
-            Diagnostic::warning("invalid-value", message)
+            Diagnostic::warning(codes::INVALID_VALUE, message)
                 .with_help("correct the pattern")
                 .at(entry.origin())
         });

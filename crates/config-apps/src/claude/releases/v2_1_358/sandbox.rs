@@ -5,6 +5,8 @@ use std::collections::HashSet;
 
 use config_sources::{Checker, Cost, Diagnostic, KeyPath, Shape, Value, Verdict};
 
+use crate::claude::codes;
+
 const LISTS: [&str; 3] = ["allow", "ask", "deny"];
 
 /// `sandbox.network`. Only `deny` has an effect, and what cannot be read denies every domain.
@@ -12,9 +14,10 @@ pub(crate) fn network_lists(checker: &mut Checker, shape: &Shape, network: &Valu
     let Some(mut folded) = without_lists(network) else { return checker.plain(shape, network) };
     for name in ["allow", "ask"] {
         if let Some(list) = network.get(name) {
-            let fault = Diagnostic::warning("unknown-field", "Claude Code does not read this list")
-                .with_help("use allowedDomains or deniedDomains")
-                .with_cost(Cost::Key);
+            let fault =
+                Diagnostic::warning(codes::UNKNOWN_FIELD, "Claude Code does not read this list")
+                    .with_help("use allowedDomains or deniedDomains")
+                    .with_cost(Cost::Key);
             checker.within(name, |checker| checker.report(fault.at(list.origin())));
         }
     }
@@ -161,7 +164,8 @@ fn is_write_only(item: &Value) -> bool {
 }
 
 fn dropped(checker: &mut Checker, item: &Value, message: &str) -> Verdict {
-    let fault = Diagnostic::warning("invalid-value", message).with_help("correct it, or remove it");
+    let fault =
+        Diagnostic::warning(codes::INVALID_VALUE, message).with_help("correct it, or remove it");
     checker.report(fault.with_cost(Cost::Item).at(item.origin()))
 }
 

@@ -4,9 +4,9 @@ use config_policy::{Composition, Keep, MergedTiers, Policy, Reading, Remote, Rol
 use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Pass, Status, Value};
 
 use super::{RELEASE, data, fail_closed};
-use crate::claude::Options;
 use crate::claude::policy::{self, WSL_SWITCH, across, faults, helpers, parent, start};
 use crate::claude::tables::lookup;
+use crate::claude::{Options, codes};
 
 const MERGE_SWITCH: &str = "managedSourcesBehavior";
 
@@ -41,7 +41,7 @@ fn refuse_broken_files(policy: &mut Composition, _: &Context<'_>) -> Result<(), 
             .file()
             .is_some_and(|path| path.is_dir() && path.extension().is_some_and(|e| e == "json"));
         let fatal = |fault: &&Diagnostic| {
-            fault.cost == Some(Cost::File) && (fault.code != "unreadable" || is_folder)
+            fault.cost == Some(Cost::File) && (fault.code != codes::UNREADABLE || is_folder)
         };
         if let Some(fault) = file.diagnostics().find(fatal) {
             return Err(faults::refusal(fault));
@@ -136,7 +136,7 @@ fn add_parent(policy: &mut Composition, context: &Context<'_>) -> Result<(), Err
         for key in ["lockedEffortLevel", "managedMcpServers", "attributionProjectPolicy"] {
             let Some(value) = written.get(key) else { continue };
             let warning =
-                Diagnostic::warning("parent-key-ignored", "only an admin tier can set this")
+                Diagnostic::warning(codes::PARENT_KEY_IGNORED, "only an admin tier can set this")
                     .with_help("move it to the managed file")
                     .with_path(KeyPath::dotted(key));
             let warning = policy.place(warning.at(value.origin()));

@@ -3,6 +3,7 @@
 use config_sources::{Checker, Cost, Diagnostic, Refine, Shape, Value, Verdict};
 use url::Url;
 
+use crate::claude::codes;
 use crate::claude::format::trim;
 use crate::claude::schema::{forms, javascript};
 
@@ -22,7 +23,7 @@ pub(crate) fn replaced(
     checker.salvage(mark, Cost::Key);
     for fault in &mut checker.faults()[mark..] {
         fault.message =
-            format!("{}; Claude Code uses {} instead", fault.message, stand_in.to_json());
+            format!("{}; Claude Code uses {} instead", fault.message, stand_in.to_json()).into();
     }
     Verdict::Replace(stand_in)
 }
@@ -84,7 +85,7 @@ fn by_name(
 ) -> Verdict {
     let named = checker.entries(map, |checker, name, value| match flaw(name) {
         Some(message) => checker.report(
-            Diagnostic::warning("invalid-value", message)
+            Diagnostic::warning(codes::INVALID_VALUE, message)
                 .with_help("rename the entry")
                 .with_cost(Cost::Item)
                 .at(value.origin()),

@@ -2,11 +2,12 @@
 
 use clap::{Args, Subcommand, ValueEnum};
 use config_apps::hermes::{Hermes, Reader, Variable, mask, variable_value};
-use config_core::{Diagnostic, Error, ErrorKind, Layer, Value, closest, map, printable};
+use config_core::{Diagnostic, Error, ErrorKind, Layer, Message, Value, closest, map, printable};
 use config_sources::Transaction;
 use config_tool::Tool;
 use secrecy::SecretString;
 
+use crate::codes;
 use crate::exit::Exit;
 use crate::render::json;
 use crate::render::style::{DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
@@ -138,9 +139,9 @@ fn get(hermes: &Hermes, session: &Session, name: &str) -> Result<(), Error> {
         let message =
             format!("{name} is not set in the environment or in {}", place(session, &layer));
         let names = layer.contribution().into_iter().flat_map(Value::entries).map(|entry| entry.0);
-        let error = Error::new(ErrorKind::NotSet, "not-set", message);
+        let error = Error::new(ErrorKind::NotSet, codes::NOT_SET, message);
         return Err(match closest(name, names) {
-            Some(near) => error.with_help(format!("did you mean {near}?")),
+            Some(near) => error.with_help(Message::did_you_mean(near)),
             None => error,
         });
     };

@@ -5,6 +5,7 @@ use config_apps::hermes::Hermes;
 use config_core::{Error, ErrorKind, KeyPath, Value, map};
 use config_tool::Tool;
 
+use crate::codes;
 use crate::exit::Exit;
 use crate::render::json;
 use crate::render::style::{FAINT, PLAIN, STRONG};
@@ -23,7 +24,7 @@ impl Model {
         let key = KeyPath::dotted("model");
         session.report_about(&snapshot, &key, &hermes.remarks(&snapshot, &session.host, &key));
         let Some(model) = hermes.model(&snapshot, &session.host, self.name.as_deref()) else {
-            let error = Error::new(ErrorKind::NotSet, "not-set", "no model is set");
+            let error = Error::new(ErrorKind::NotSet, codes::NOT_SET, "no model is set");
             return Err(error.with_help("choose one with `strata hermes set model.default NAME`"));
         };
         let secrets = session.secrets(Some(&snapshot));

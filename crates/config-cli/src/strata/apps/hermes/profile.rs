@@ -6,6 +6,7 @@ use config_core::{Error, ErrorKind, Map, Value, map, printable};
 use config_sources::{Choice, Home};
 
 use super::env::say;
+use crate::codes;
 use crate::exit::Exit;
 use crate::render::json;
 use crate::render::style::{FAINT, GOOD, PLAIN, STRONG};
@@ -218,7 +219,7 @@ fn create(hermes: &Hermes, session: &Session, name: &str, from: Option<Home>) ->
 fn confirm(session: &Session, home: &Home) -> Result<bool, Error> {
     if session.options.json || !ask::is_possible() {
         let message = "a profile is deleted only after asking, and there is no terminal to ask on";
-        return Err(Error::new(ErrorKind::Refused, "no-terminal", message)
+        return Err(Error::new(ErrorKind::Refused, codes::NO_TERMINAL, message)
             .with_help("add --yes to delete it, with its keys, sessions and memories, for good"));
     }
     let warning = t!(

@@ -7,11 +7,11 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::env;
 use crate::exit::Exit;
-use crate::lang;
 use crate::render::style::{FAINT, PLAIN, STRONG, paint};
 use crate::render::table::Table;
 use crate::session::Session;
 use crate::strata::ask;
+use crate::{codes, lang};
 
 /// Services on one line of a menu.
 const COLUMNS: usize = 3;
@@ -73,7 +73,7 @@ impl Setup {
             let message = guidance(&home);
             return Err(Error::new(
                 ErrorKind::Refused,
-                "no-terminal",
+                codes::NO_TERMINAL,
                 "setup needs a terminal to ask on",
             )
             .with_help(message));
@@ -204,7 +204,7 @@ impl Wizard<'_> {
                 return Ok(());
             }
             match env::set(self.hermes, self.session, variable.name, &answer, false) {
-                Err(error) if error.code() == "masked-secret" => {
+                Err(error) if error.code() == codes::MASKED_SECRET => {
                     self.session.report(error.diagnostic(), &self.session.secrets(None));
                 }
                 outcome => return outcome,

@@ -1,0 +1,25 @@
+//! The codes of this crate's diagnostics and errors, and those that it builds on.
+
+pub use config_sources::codes::*;
+
+config_sources::declare_codes! {
+    BAD_MANIFEST "bad-manifest" "The manifest has a mistake, at the line given."
+    BAD_SCHEMA "bad-schema" "The manifest's JSON Schema is not a valid schema, or refers to another file."
+    COMMITTED_SECRET "committed-secret" "A secret is in a file that is shared through git."
+    LIST_AS_STRING "list-as-string" "A list was saved as one piece of text."
+    MISPLACED_KEY "misplaced-key" "A key is at the wrong depth, or belongs in another file."
+    MISSPELT_KEY "misspelt-key" "A key is nearly that of a known setting."
+    NO_PROFILES "no-profiles" "The app has no profiles."
+    NOT_LOADED "not-loaded" "The edit was saved, but the settings cannot be loaded."
+    NOT_STARTED "not-started" "The executor's program could not be started."
+    PROGRAM_DIFFERS "program-differs" "The program itself would treat this change otherwise."
+    READABLE_SECRETS "readable-secrets" "Every user of the machine can read a file of secrets."
+    RELEASE_DIFFERS "release-differs" "Another known release of the program treats this differently."
+    REQUIRED "required" "No layer sets a key that the JSON Schema requires."
+    SAME_SIDES "same-sides" "Both sides of a `diff` are the same files or the same release."
+    SCHEMA "schema" "A value does not fit the JSON Schema."
+    UNEXPANDED_VARIABLE "unexpanded-variable" "A variable is named where the program does not expand it."
+    UNKNOWN_KEY "unknown-key" "No setting of that name is known."
+    UNKNOWN_RELEASE "unknown-release" "`--like` is not a version, or the app has no releases."
+    UNTRUSTED_KEY "untrusted-key" "A key is in a layer that is not obeyed for it."
+}
