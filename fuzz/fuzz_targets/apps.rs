@@ -11,7 +11,7 @@ use config_apps::claude::{self, Claude, McpServer};
 use config_apps::flowcast::{self, Flowcast};
 use config_apps::hermes::{self, Hermes};
 use config_apps::manifest::{self, Manifest};
-use config_apps::{Tool, diff};
+use config_apps::{Tool, Topic, diff};
 use config_sources::{Host, KeyPath, Platform, Snapshot};
 use strata_fuzz::{SEPARATOR, host, show};
 
@@ -105,7 +105,7 @@ fn ask(tool: &dyn Tool, host: &Host) -> Option<Snapshot> {
     for key in keys.iter().step_by(keys.len() / 4 + 1) {
         let _ = snapshot.explain(key).map(|explanation| explanation.to_string());
         tool.consequences(&snapshot, host, key);
-        tool.remarks(&snapshot, host, key).iter().for_each(show);
+        tool.remarks(&snapshot, host, Topic::Explanation(key)).iter().for_each(show);
     }
     Report::of(tool, host).ok()?.findings.iter().for_each(|finding| show(&finding.diagnostic));
     Some(snapshot)

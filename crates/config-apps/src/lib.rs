@@ -32,4 +32,4 @@ mod javascript;
 
 #[cfg(feature = "manifest")]
 pub use config_tool::manifest;
-pub use config_tool::{Tool, check, diff, edit, nearest_release};
+pub use config_tool::{Tool, Topic, check, diff, edit, nearest_release, report};

@@ -1,7 +1,24 @@
-//! The `strata` command. Each verb parses its arguments, calls the library once and renders the
-//! answer, as text or as JSON with the same facts.
+//! The verbs `show`, `explain`, `check`, `set`, `diff`, `watch` and the rest, for any program's settings.
 //!
-//! This is a library only so that tests and generators can reach the command; it has no other API.
+//! ```no_run
+//! use clap::Parser;
+//! use config_sources::{App, File};
+//!
+//! #[derive(Parser)]
+//! enum Command {
+//!     Config(config_cli::Config),
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     let app = App::new("acme").layer("user", File::new("~/.acme.toml"));
+//!     let Command::Config(config) = Command::parse();
+//!     config.run(&app)
+//! }
+//! ```
+//!
+//! Each verb parses its arguments, calls the library once and renders the answer, as text or as JSON
+//! with the same facts. The default feature, `strata`, adds that command and its built-in apps.
+#![cfg_attr(not(feature = "strata"), allow(dead_code))]
 
 #[macro_use]
 mod lang;
@@ -11,74 +28,43 @@ mod exit;
 mod options;
 mod render;
 mod session;
-mod strata;
+#[cfg(feature = "strata")]
+pub mod strata;
 mod verbs;
 
 use std::process::ExitCode;
 
-use config_core::{Error, ErrorKind};
+use config_tool::Tool;
+use config_tool::report::Reporter;
 
-use exit::Exit;
-use render::console::Console;
-use render::json;
-use session::Session;
-use strata::args::{self, Cli, Command};
-use strata::overview;
-
-/// Runs the command with the process's arguments.
-pub fn main() -> ExitCode {
-    let cli = match args::parse(std::env::args_os().collect()) {
-        Ok(cli) => cli,
-        Err(usage) => usage.exit(),
-    };
-    let Cli { command, options } = cli;
-    let console = Console::new(options.color);
-    let json = options.json;
-    let exit = match Session::new(options, console.clone()) {
-        Ok(session) => run(command, &session).unwrap_or_else(|error| {
-            // A cost says what is lost while the rest goes on, and nothing went on.
-            let mut fault = error.diagnostic().clone();
-            fault.cost = None;
-            session.report(&fault, &session.secrets(None));
-            failure(&error, json, &console)
-        }),
-        Err(error) => {
-            console.err(&format!("{}: {error}\n", t!("severity.error", "error")));
-            failure(&error, json, &console)
-        }
-    };
-    console.finish(exit).into()
+/// Every common verb and its options, as one subcommand of your program.
+#[derive(clap::Args, Clone)]
+#[command(about = "Show, explain, check and edit the settings", long_about = None)]
+pub struct Config {
+    #[command(subcommand)]
+    verb: verbs::Verb,
+    #[command(flatten, next_help_heading = "Options of every verb")]
+    options: options::Options,
 }
 
-/// The definition of the command line, for the manual page.
-pub fn command() -> clap::Command {
-    <Cli as clap::CommandFactory>::command()
-}
+impl Config {
+    /// Runs the verb on `tool`, such as an [`App`](config_sources::App), and prints the answer or the
+    /// error. Hints say `NAME config explain KEY`, with the app's name.
+    pub fn run(self, tool: &dyn Tool) -> ExitCode {
+        self.run_as(&format!("{} config", tool.app().name()), tool)
+    }
 
-fn run(asked: Option<Command>, session: &Session) -> Result<Exit, Error> {
-    let Some(asked) = asked else { return overview::run(session) };
-    match asked {
-        Command::Claude(claude) => claude.run(session),
-        Command::Hermes(hermes) => hermes.run(session),
-        Command::Flowcast(flowcast) => flowcast.run(session),
-        Command::App(app) => app.run(session),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut command(), "strata", &mut script);
-            session.console.out(&String::from_utf8_lossy(&script));
-            Ok(Exit::Done)
-        }
+    /// As [`run`](Self::run), where people type another `command` before a verb, such as `acmed settings`.
+    pub fn run_as(self, command: &str, tool: &dyn Tool) -> ExitCode {
+        let name = command.split(' ').next().unwrap_or_default().to_owned();
+        let reporter = Reporter { name, version: None, prefix: format!("{command} ") };
+        session::run(self.options, reporter, |session| self.verb.run(tool, session))
     }
 }
 
-fn failure(error: &Error, json: bool, console: &Console) -> Exit {
-    let exit = match error.kind() {
-        ErrorKind::NotSet => return Exit::No,
-        ErrorKind::Usage => Exit::Usage,
-        _ => Exit::Failed,
-    };
-    if json {
-        console.json(&json::error(error));
+/// Shows no argument, since one may be a secret that is being set.
+impl std::fmt::Debug for Config {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Config").finish_non_exhaustive()
     }
-    exit
 }

@@ -1,5 +1,5 @@
 //! The `strata` binary.
 
 fn main() -> std::process::ExitCode {
-    config_cli::main()
+    config_cli::strata::main()
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice};
 
-#[derive(Args)]
-#[command(next_help_heading = "Options of every app")]
+#[derive(Args, Clone)]
+#[group(skip)]
 pub(crate) struct Options {
     /// Act as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
@@ -25,9 +25,6 @@ pub(crate) struct Options {
     /// Do not mask secrets
     #[arg(long, global = true)]
     pub(crate) reveal: bool,
-    /// Behave as that release of the app; also STRATA_<APP>_LIKE
-    #[arg(long, value_name = "RELEASE", global = true)]
-    pub(crate) like: Option<String>,
     /// When to use colour; NO_COLOR is honoured
     #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
     pub(crate) color: ColorChoice,

@@ -3,12 +3,18 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use config_core::{Diagnostic, Error, ErrorKind, Location, Secrets, Snapshot, printable};
-use config_sources::{Host, Platform};
+use config_core::{
+    Error, ErrorKind, Layer, Location, Secrets, Snapshot, Value, printable,
+};
+use config_sources::{Host, Platform, Transaction};
+use config_tool::Tool;
+use config_tool::report::Reporter;
 
 use crate::codes;
+use crate::exit::Exit;
 use crate::options::Options;
 use crate::render::console::Console;
 
@@ -16,75 +22,82 @@ pub(crate) struct Session {
     pub(crate) host: Host,
     pub(crate) options: Options,
     pub(crate) console: Console,
+    pub(crate) reporter: Reporter,
     /// The app's secrets, for output that has no snapshot to ask.
     declared: OnceLock<Secrets>,
     /// The short names of files, since a report can name one file thousands of times.
     short_names: Mutex<BTreeMap<OsString, String>>,
 }
 
+/// Runs `verb` in a session of its own, and reports its error.
+pub(crate) fn run(
+    options: Options,
+    reporter: Reporter,
+    verb: impl FnOnce(&Session) -> Result<Exit, Error>,
+) -> ExitCode {
+    let (console, json) = (Console::new(options.color), options.json);
+    let outcome = match host(&options) {
+        Ok(host) => {
+            crate::lang::start(options.lang.as_deref(), &host, &reporter);
+            let (declared, short_names) = Default::default();
+            let (console, reporter) = (console.clone(), reporter.clone());
+            let session = Session { host, options, console, reporter, declared, short_names };
+            verb(&session).inspect_err(|error| {
+                // A cost says what is lost while the rest goes on, and nothing went on.
+                let mut fault = error.diagnostic().clone();
+                fault.cost = None;
+                session.report(&fault, &session.secrets(None));
+            })
+        }
+        Err(error) => {
+            console.err(&format!("{}: {error}\n", t!("severity.error", "error")));
+            Err(error)
+        }
+    };
+    let exit = outcome.unwrap_or_else(|error| {
+        if json && error.kind() != ErrorKind::NotSet {
+            console.json(&reporter.error(&error));
+        }
+        match error.kind() {
+            ErrorKind::NotSet => Exit::No,
+            ErrorKind::Usage => Exit::Usage,
+            _ => Exit::Failed,
+        }
+    });
+    console.finish(exit).into()
+}
+
+/// This machine, as the options change it.
+fn host(options: &Options) -> Result<Host, Error> {
+    let mut host = Host::current()?;
+    if let Some(root) = &options.root {
+        host = host.with_root(real_folder("--root", root)?);
+    }
+    if let Some(system) = options.platform.as_deref() {
+        if options.root.is_none() {
+            let message = "--platform needs --root, the folder with that system's files";
+            return Err(Error::new(ErrorKind::Usage, codes::NO_FOLDER, message));
+        }
+        host = host.with_platform(match system {
+            "macos" => Platform::MacOs,
+            "windows" => Platform::Windows,
+            "wsl" => Platform::Wsl,
+            _ => Platform::Linux,
+        });
+    }
+    if let Some(home) = &options.home {
+        host = host.with_home(real_folder("--home", home)?);
+    }
+    if let Some(directory) = &options.directory {
+        host = host.with_cwd(real_folder("-C", directory)?);
+    }
+    Ok(host)
+}
+
 impl Session {
-    pub(crate) fn new(options: Options, console: Console) -> Result<Self, Error> {
-        let mut host = Host::current()?;
-        if let Some(root) = &options.root {
-            host = host.with_root(real_folder("--root", root)?);
-        }
-        if let Some(system) = options.platform.as_deref() {
-            if options.root.is_none() {
-                let message = "--platform needs --root, the folder with that system's files";
-                return Err(Error::new(ErrorKind::Usage, codes::NO_FOLDER, message));
-            }
-            host = host.with_platform(match system {
-                "macos" => Platform::MacOs,
-                "windows" => Platform::Windows,
-                "wsl" => Platform::Wsl,
-                _ => Platform::Linux,
-            });
-        }
-        if let Some(home) = &options.home {
-            host = host.with_home(real_folder("--home", home)?);
-        }
-        if let Some(directory) = &options.directory {
-            host = host.with_cwd(real_folder("-C", directory)?);
-        }
-        crate::lang::start(options.lang.as_deref(), &host);
-        Ok(Self {
-            host,
-            options,
-            console,
-            declared: OnceLock::new(),
-            short_names: Mutex::default(),
-        })
-    }
-
-    /// The release of `app` that `--like` or `STRATA_<APP>_LIKE` chooses among `known`, oldest first.
-    /// If that is not the very version asked for, standard error says so.
-    pub(crate) fn release(
-        &self,
-        app: &str,
-        known: &[&'static str],
-    ) -> Result<Option<&'static str>, Error> {
-        let variable = || self.host.var(&format!("STRATA_{}_LIKE", app.to_uppercase()));
-        let asked = self.options.like.as_deref().or_else(variable).map(str::trim);
-        let Some(asked) = asked.filter(|asked| !asked.is_empty()) else { return Ok(None) };
-        let release = config_tool::nearest_release(known, asked)?;
-        // A program's `--version` may put a `v` before the number, and its name after it.
-        let number = asked.split(' ').next().unwrap_or(asked).trim_start_matches(['v', 'V']);
-        if release.trim_end_matches(".0") != number.trim_end_matches(".0") {
-            let message = t!(
-                "release.nearest",
-                "following {app} {release}, the nearest known release to {asked}",
-                app = app,
-                release = release,
-                asked = asked,
-            );
-            self.report(&Diagnostic::note(codes::NEAREST_RELEASE, message), &Secrets::none());
-        }
-        Ok(Some(release))
-    }
-
     /// Masks the keys that the app declares secret in errors too.
-    pub(crate) fn declare_secrets(&self, app: &config_sources::App) {
-        self.declared.get_or_init(|| app.rules().secrets().clone());
+    pub(crate) fn declare_secrets(&self, tool: &dyn Tool) {
+        self.declared.get_or_init(|| tool.app().rules().secrets().clone());
     }
 
     /// What to mask in output about `snapshot`: nothing under `--reveal`.
@@ -95,6 +108,22 @@ impl Session {
                 snapshot.map(Snapshot::secrets).or(self.declared.get()).cloned().unwrap_or_default()
             }
         }
+    }
+
+    /// A write that `undo` can take back.
+    pub(crate) fn transaction(&self, tool: &dyn Tool, dry_run: bool) -> Transaction<'_> {
+        Transaction::new(&self.host).dry_run(dry_run).journal(&tool.journal(&self.host))
+    }
+
+    /// A layer's file or, without one, what it was read from.
+    pub(crate) fn source(&self, layer: &Layer) -> String {
+        let file = layer.file().map(|file| self.short_name(file));
+        file.or_else(|| Some(layer.document()?.to_string())).unwrap_or_default()
+    }
+
+    /// The [place](Self::place) that set a value, or nothing.
+    pub(crate) fn origin(&self, snapshot: &Snapshot, value: &Value) -> String {
+        snapshot.locate(value.origin()).map(|at| self.place(&at)).unwrap_or_default()
     }
 
     /// A place for people to read, such as `~/.acme/config.toml:3:8`.

@@ -25,8 +25,9 @@ mod edit;
 #[cfg(feature = "manifest")]
 pub mod manifest;
 mod release;
+pub mod report;
 mod tool;
 
 pub use edit::edit;
 pub use release::nearest_release;
-pub use tool::Tool;
+pub use tool::{Tool, Topic};

@@ -103,18 +103,8 @@ pub trait Tool: Send + Sync {
         Vec::new()
     }
 
-    /// What someone who asks about `key` should also know. The key may be the root.
-    fn remarks(&self, _snapshot: &Snapshot, _host: &Host, _key: &KeyPath) -> Vec<Diagnostic> {
-        Vec::new()
-    }
-
-    /// More [`remarks`](Self::remarks), which take time to find. Only `explain` and `check` ask.
-    fn further_remarks(
-        &self,
-        _snapshot: &Snapshot,
-        _host: &Host,
-        _key: &KeyPath,
-    ) -> Vec<Diagnostic> {
+    /// What someone who looks at `topic` should also know.
+    fn remarks(&self, _snapshot: &Snapshot, _host: &Host, _topic: Topic<'_>) -> Vec<Diagnostic> {
         Vec::new()
     }
 
@@ -133,12 +123,19 @@ pub trait Tool: Send + Sync {
     fn watch(&self, _host: &Host) -> Watch {
         Watch::new()
     }
+}
 
-    /// What someone who watches should also know: of an event or, without one, at the start.
+/// What [remarks](Tool::remarks) are wanted on. A key may be the root.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Topic<'a> {
+    /// A key's value, as in `show` and `get`. Scripts ask often, so say only what is quick to find.
+    Value(&'a KeyPath),
+    /// All about a key, as in `explain` and `check`.
+    Explanation(&'a KeyPath),
+    /// An event of `watch` or, without one, its start.
     #[cfg(feature = "watch")]
-    fn watch_remarks(&self, _snapshot: &Snapshot, _event: Option<&Event>) -> Vec<Diagnostic> {
-        Vec::new()
-    }
+    Watch(Option<&'a Event>),
 }
 
 fn no_profiles() -> Error {

@@ -36,7 +36,7 @@ const EXAMPLES: [(&str, &str); 4] = [
 ];
 
 fn main() {
-    let built = Box::leak(Box::new(config_cli::command()));
+    let built = Box::leak(Box::new(config_cli::strata::command()));
     built.build();
     let strata = own_parts(built, None);
     let (apps, others): (Vec<_>, Vec<_>) =

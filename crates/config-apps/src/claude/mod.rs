@@ -30,8 +30,8 @@ use config_sources::{
     App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Map, Merge, Snapshot,
     Source, Step, Transaction, Value, Written,
 };
-use config_tool::Tool;
 use config_tool::check::Review;
+use config_tool::{Tool, Topic};
 
 use places::{Ordinary, Scope};
 use release::Release;
@@ -141,8 +141,19 @@ impl Tool for Claude {
         steps
     }
 
-    fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
-        applied::overruled(self.release, snapshot, host, key).into_iter().collect()
+    fn remarks(&self, snapshot: &Snapshot, host: &Host, topic: Topic<'_>) -> Vec<Diagnostic> {
+        let key = match topic {
+            Topic::Value(key) | Topic::Explanation(key) => key,
+            #[cfg(feature = "watch")]
+            Topic::Watch(event) => return reload::remarks(self, snapshot, event),
+            _ => return Vec::new(),
+        };
+        let mut remarks = Vec::from_iter(applied::overruled(self.release, snapshot, host, key));
+        // Comparing with the other releases would run a helper a second time.
+        if matches!(topic, Topic::Explanation(_)) && !self.options.run_helpers {
+            remarks.extend(releases::comparison::remarks(self, snapshot, host, key));
+        }
+        remarks
     }
 
     #[cfg(feature = "watch")]
@@ -155,25 +166,8 @@ impl Tool for Claude {
         reload::watch(self, host)
     }
 
-    #[cfg(feature = "watch")]
-    fn watch_remarks(
-        &self,
-        snapshot: &Snapshot,
-        event: Option<&config_watch::Event>,
-    ) -> Vec<Diagnostic> {
-        reload::remarks(self, snapshot, event)
-    }
-
     fn guards(&self) -> Vec<config_tool::diff::Guard> {
         guards::all()
-    }
-
-    /// Compares with the other releases, unless that would run a helper a second time.
-    fn further_remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
-        match self.options.run_helpers {
-            true => Vec::new(),
-            false => releases::comparison::remarks(self, snapshot, host, key),
-        }
     }
 
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {

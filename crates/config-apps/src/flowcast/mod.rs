@@ -42,8 +42,8 @@ mod script;
 use config_sources::{
     App, Context, Diagnostic, Draft, Error, Host, KeyPath, Merge, Severity, Snapshot, Value,
 };
-use config_tool::Tool;
 use config_tool::diff::Guard;
+use config_tool::{Tool, Topic};
 
 use entries::{AGENTS, PROJECT, PROVIDERS, downgraded, key_of, names};
 use executor::Executors;
@@ -169,21 +169,24 @@ impl Tool for Flowcast {
         misnamed.into_iter().flatten().for_each(|found| review.report(found));
     }
 
-    fn further_remarks(&self, snapshot: &Snapshot, _: &Host, key: &KeyPath) -> Vec<Diagnostic> {
-        let agents = names(snapshot.effective().get(AGENTS)).into_iter();
-        let asked = agents.filter(|name| key.overlaps(&key_of(AGENTS, name)));
-        let misfits = asked.flat_map(|name| lint::misfits(snapshot, name, &self.executors));
-        misfits.filter(|misfit| key.overlaps(&misfit.path)).collect()
-    }
-
-    /// Says so if the provider that is asked about would not resolve in this environment.
-    fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
-        let [stem, name, ..] = &key[..] else { return Vec::new() };
-        let resolve = || self.catalog_of(snapshot.clone(), host).provider(&name.as_name()).err();
-        let failure = (stem.as_name() == PROVIDERS).then(resolve).flatten();
-        let unset = failure.filter(|failure| failure.code() == codes::MISSING_VARIABLE);
-        let about_key = unset.filter(|unset| key.overlaps(&unset.diagnostic().path));
-        about_key.iter().map(|unset| downgraded(unset, Severity::Note)).collect()
+    fn remarks(&self, snapshot: &Snapshot, host: &Host, topic: Topic<'_>) -> Vec<Diagnostic> {
+        let (Topic::Value(key) | Topic::Explanation(key)) = topic else { return Vec::new() };
+        let mut remarks = Vec::new();
+        // The provider that is asked about may not resolve in this environment.
+        if let [stem, name, ..] = &key[..]
+            && stem.as_name() == PROVIDERS
+            && let Err(unset) = self.catalog_of(snapshot.clone(), host).provider(&name.as_name())
+            && unset.code() == codes::MISSING_VARIABLE
+        {
+            remarks.push(downgraded(&unset, Severity::Note));
+        }
+        if matches!(topic, Topic::Explanation(_)) {
+            let agents = names(snapshot.effective().get(AGENTS)).into_iter();
+            let asked = agents.filter(|name| key.overlaps(&key_of(AGENTS, name)));
+            remarks.extend(asked.flat_map(|name| lint::misfits(snapshot, name, &self.executors)));
+        }
+        remarks.retain(|remark| key.overlaps(&remark.path));
+        remarks
     }
 }
 

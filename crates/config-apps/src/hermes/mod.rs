@@ -30,8 +30,8 @@ use config_sources::{
     App, Context, Diagnostic, Draft, Edit, Error, Host, Interpolate, Journal, KeyPath, Map, Merge,
     Snapshot, Step, Transaction, Value, Written,
 };
-use config_tool::Tool;
 use config_tool::check::Review;
+use config_tool::{Tool, Topic};
 
 use catalog::defaults::Defaults;
 use catalog::{lists, schema};
@@ -166,7 +166,13 @@ impl Tool for Hermes {
         ])
     }
 
-    fn remarks(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
+    fn remarks(&self, snapshot: &Snapshot, host: &Host, topic: Topic<'_>) -> Vec<Diagnostic> {
+        let key = match topic {
+            Topic::Value(key) | Topic::Explanation(key) => key,
+            #[cfg(feature = "watch")]
+            Topic::Watch(event) => return watch_remarks(snapshot, event),
+            _ => return Vec::new(),
+        };
         let variables = Variables::new(self.options.release, snapshot.layers(), host);
         let mut remarks = self.differences(snapshot, host, key);
         remarks.extend(bridges::disagreements(snapshot, &variables, key));
@@ -193,28 +199,22 @@ impl Tool for Hermes {
         config_watch::Store::builder(app, host.clone())
     }
 
-    #[cfg(feature = "watch")]
-    fn watch_remarks(
-        &self,
-        snapshot: &Snapshot,
-        event: Option<&config_watch::Event>,
-    ) -> Vec<Diagnostic> {
-        let is_void = |fault: &Diagnostic| {
-            fault.cost == Some(config_sources::Cost::File) && fault.layer.as_deref() == Some(USER)
-        };
-        let message = match event {
-            None if snapshot.diagnostics().any(is_void) => {
-                "running on defaults until it is repaired"
-            }
-            Some(event) if event.diagnostics.iter().any(is_void) => {
-                "a Hermes that starts now ignores this file, and runs on defaults"
-            }
-            _ => return Vec::new(),
-        };
-        vec![Diagnostic::note(codes::PROGRAM_DIFFERS, message)]
-    }
-
     fn check(&self, review: &mut Review<'_>) {
         self.review(review);
     }
+}
+
+#[cfg(feature = "watch")]
+fn watch_remarks(snapshot: &Snapshot, event: Option<&config_watch::Event>) -> Vec<Diagnostic> {
+    let is_void = |fault: &Diagnostic| {
+        fault.cost == Some(config_sources::Cost::File) && fault.layer.as_deref() == Some(USER)
+    };
+    let message = match event {
+        None if snapshot.diagnostics().any(is_void) => "running on defaults until it is repaired",
+        Some(event) if event.diagnostics.iter().any(is_void) => {
+            "a Hermes that starts now ignores this file, and runs on defaults"
+        }
+        _ => return Vec::new(),
+    };
+    vec![Diagnostic::note(codes::PROGRAM_DIFFERS, message)]
 }

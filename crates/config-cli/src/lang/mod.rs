@@ -4,15 +4,15 @@
 //! language's pack is parsed only then, so a command that prints no message pays for neither.
 
 mod language;
-#[cfg(test)]
+#[cfg(all(test, feature = "strata"))]
 mod packs;
 mod sentence;
 
 use std::fmt::{Display, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use config_apps::hermes::{Hermes, Options};
 use config_sources::Host;
+use config_tool::report::Reporter;
 
 use language::Language;
 
@@ -26,29 +26,34 @@ macro_rules! t {
     };
 }
 
+/// Finds the language that an app's own settings state.
+type Stated = Box<dyn Fn(&Host) -> Option<String> + Send>;
+
 /// What the language is chosen from, and the choice once it is made.
+#[derive(Default)]
 struct Choice {
     asked: Option<Language>,
     host: Option<Host>,
-    hermes: Option<Hermes>,
+    stated: Option<Stated>,
     made: Option<Language>,
+    reporter: Reporter,
 }
 
 fn choice() -> MutexGuard<'static, Choice> {
-    static CHOICE: Mutex<Choice> =
-        Mutex::new(Choice { asked: None, host: None, hermes: None, made: None });
+    static CHOICE: LazyLock<Mutex<Choice>> = LazyLock::new(Mutex::default);
     CHOICE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Gives `--lang`, and the machine whose settings decide without it.
-pub(crate) fn start(flag: Option<&str>, host: &Host) {
+/// Gives `--lang`, the machine whose settings decide without it, and the program that hints name.
+pub(crate) fn start(flag: Option<&str>, host: &Host, reporter: &Reporter) {
     let asked = flag.filter(|code| !code.trim().is_empty()).map(Language::named);
-    *choice() = Choice { asked, host: Some(host.clone()), hermes: None, made: None };
+    let (host, reporter) = (Some(host.clone()), reporter.clone());
+    *choice() = Choice { asked, host, reporter, ..Choice::default() };
 }
 
-/// Takes `display.language` from this Hermes, not from the usual one, and chooses again.
-pub(crate) fn follow(hermes: &Hermes) {
-    choice().hermes = Some(hermes.clone());
+/// Prefers the language that `stated` finds to the system's, and chooses again.
+pub(crate) fn follow(stated: impl Fn(&Host) -> Option<String> + Send + 'static) {
+    choice().stated = Some(Box::new(stated));
     reconsider();
 }
 
@@ -63,12 +68,11 @@ pub(crate) fn switch(code: &str) {
 }
 
 fn current() -> Language {
-    let Choice { asked, host, hermes, made } = &mut *choice();
+    let Choice { asked, host, stated, made, .. } = &mut *choice();
     let Some(host) = host else { return Language::ENGLISH };
     asked.unwrap_or_else(|| {
         *made.get_or_insert_with(|| {
-            let hermes = hermes.clone().or_else(|| Hermes::new(Options::default()).ok());
-            let stated = hermes.and_then(|hermes| hermes.language(host));
+            let stated = stated.as_ref().and_then(|stated| stated(host));
             stated.map_or_else(|| Language::of_system(host), |code| Language::named(&code))
         })
     })

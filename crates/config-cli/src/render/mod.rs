@@ -1,7 +1,7 @@
 //! Text for people, and where it goes.
 
 pub(crate) mod console;
-pub(crate) mod json;
+pub(crate) mod findings;
 pub(crate) mod problems;
 pub(crate) mod style;
 pub(crate) mod table;

@@ -19,6 +19,11 @@ impl Session {
         self.console.err(&self.describe(diagnostic, secrets));
     }
 
+    /// Writes each diagnostic to standard error.
+    pub(crate) fn report_all(&self, diagnostics: &[Diagnostic], secrets: &Secrets) {
+        diagnostics.iter().for_each(|diagnostic| self.report(diagnostic, secrets));
+    }
+
     /// Writes to standard error the problems that matter to someone who asks about `key`: every
     /// error, whatever else touches that key, and the app's `remarks`.
     pub(crate) fn report_about(&self, snapshot: &Snapshot, key: &KeyPath, remarks: &[Diagnostic]) {

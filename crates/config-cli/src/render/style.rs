@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use config_core::{Outcome, Severity, Status};
+use config_tool::Tool;
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const STRONG: Style = Style::new().bold();
@@ -75,4 +76,10 @@ pub(crate) fn severity(severity: Severity) -> (String, Style) {
 /// A layer's name, with its tier of policy if it has one.
 pub(crate) fn layer_name(name: &str, tier: Option<&str>) -> String {
     tier.map_or_else(|| name.to_owned(), |tier| format!("{name} ({tier})"))
+}
+
+/// The app's name, with the release that is followed.
+pub(crate) fn title(tool: &dyn Tool) -> String {
+    let name = tool.app().name();
+    tool.release().map_or_else(|| name.to_owned(), |release| format!("{name} {release}"))
 }

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use config_core::{Document, Secrets, Value, map, printable};
 use config_sources::{FileChange, Written};
-use config_tool::Tool;
+use config_tool::report;
 use similar::{ChangeTag, TextDiff};
 
-use super::json;
 use super::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
 use super::table::Table;
 use crate::session::Session;
@@ -17,11 +16,6 @@ use crate::session::Session;
 const CONTEXT: usize = 3;
 
 impl Session {
-    /// What to mask in output about the app: nothing under `--reveal`.
-    pub(crate) fn secrets_of(&self, tool: &dyn Tool) -> Secrets {
-        if self.options.reveal { Secrets::none() } else { tool.app().rules().secrets().clone() }
-    }
-
     /// Prints `summary` and the files or, for a dry run, the diff; then the diagnostics.
     pub(crate) fn report_written(
         &self,
@@ -51,7 +45,7 @@ impl Session {
             }
             self.console.out(&format!("{}\n{}", paint(STRONG, printable(summary)), table.render()));
         }
-        written.diagnostics.iter().for_each(|diagnostic| self.report(diagnostic, secrets));
+        self.report_all(&written.diagnostics, secrets);
     }
 
     /// `files`, `diagnostics`, `dry_run` and, for a dry run, `diff`.
@@ -65,8 +59,8 @@ impl Session {
             anstream::adapter::strip_str(&self.unified_diff(written, secrets)).to_string()
         });
         map! {
-            "files" => written.files.iter().map(|file| json::file(Some(&file.path))).collect::<Value>(),
-            "diagnostics" => json::diagnostics(&written.diagnostics),
+            "files" => written.files.iter().map(|file| report::file(Some(&file.path))).collect::<Value>(),
+            "diagnostics" => self.reporter.diagnostics(&written.diagnostics),
             "dry_run" => dry_run,
             "diff" => diff,
         }

@@ -1,6 +1,119 @@
-//! The `strata` command: the built-in apps, and the overview of them.
+//! The `strata` command: the common verbs for each built-in app and for a manifest's, and an overview.
 
-pub(crate) mod apps;
-pub(crate) mod args;
-pub(crate) mod ask;
-pub(crate) mod overview;
+mod apps;
+mod ask;
+mod overview;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{ArgMatches, Args, Command, Subcommand};
+use config_core::Error;
+use config_tool::report::Reporter;
+
+use crate::exit::Exit;
+use crate::options::Options;
+use crate::session::{self, Session};
+use crate::{lang, verbs};
+use apps::{BUILT_IN, parsed};
+
+/// For any setting: its value, the line that set it, what lost, and why
+#[derive(Args)]
+#[command(bin_name = "strata", version, next_help_heading = "Options of every app")]
+struct Cli {
+    #[command(subcommand)]
+    other: Option<Other>,
+    #[command(flatten)]
+    options: Options,
+    /// Behave as that release of the app; also STRATA_<APP>_LIKE
+    #[arg(long, value_name = "RELEASE", global = true)]
+    like: Option<String>,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Other {
+    /// Your own app, declared by a manifest
+    App(apps::manifest::Arguments),
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    let matches = parse(std::env::args_os().collect()).unwrap_or_else(|usage| usage.exit());
+    let Cli { other, options, like } = parsed(&matches);
+    let version = Some(env!("CARGO_PKG_VERSION").to_owned());
+    let reporter = Reporter { name: "strata".to_owned(), version, prefix: String::new() };
+    session::run(options, reporter, |session| run(&matches, other, like.as_deref(), session))
+}
+
+/// The definition of the command line, for the manual page.
+pub fn command() -> Command {
+    let apps = BUILT_IN.iter().map(|app| Command::new(app.name).about(app.about).defer(app.define));
+    Cli::augment_args(Command::new("strata").subcommands(apps))
+}
+
+fn run(
+    matches: &ArgMatches,
+    other: Option<Other>,
+    like: Option<&str>,
+    session: &Session,
+) -> Result<Exit, Error> {
+    lang::follow(apps::hermes::usual_language);
+    for app in BUILT_IN {
+        if let Some(matches) = matches.subcommand_matches(app.name) {
+            return (app.run)(
+                matches,
+                apps::release(app.name, app.releases, like, session)?,
+                session,
+            );
+        }
+    }
+    match other {
+        None => overview::run(like, session),
+        Some(Other::App(app)) => {
+            apps::release("app", &[], like, session).and_then(|_| app.run(session))
+        }
+        Some(Other::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command(), "strata", &mut script);
+            session.console.out(&String::from_utf8_lossy(&script));
+            Ok(Exit::Done)
+        }
+    }
+}
+
+/// Parses the command line. An app's own options may come before the app's name too.
+fn parse(mut arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
+    command().try_get_matches_from(&arguments).or_else(|error| {
+        let strata = command();
+        let is_app = |word| strata.find_subcommand(word).is_some();
+        let app = arguments.iter().skip(1).take_while(|word| *word != "--").position(is_app);
+        match app.filter(|_| error.kind() == ErrorKind::UnknownArgument) {
+            Some(before @ 1..) => {
+                arguments[1..=before + 1].rotate_right(1);
+                strata.try_get_matches_from(&arguments)
+            }
+            _ => Err(with_app_tip(error)),
+        }
+    })
+}
+
+/// Tells someone who starts with a verb that the app comes first.
+fn with_app_tip(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(verb)) = error.get(ContextKind::InvalidSubcommand)
+        && error.kind() == ErrorKind::InvalidSubcommand
+        && verbs::Verb::has_subcommand(verb)
+    {
+        let names = Vec::from_iter(BUILT_IN.iter().map(|app| app.name));
+        let (first, rest) = (names[0], names[1..].join(", "));
+        let tip = format!("name the app first: 'strata {first} {verb}', or {rest} or app MANIFEST");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}

@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use config_core::{Diagnostic, Error, Layer, Severity, Snapshot, Status, Value, map, printable};
 use config_tool::Tool;
+use config_tool::report;
 
 use super::apps;
 use crate::exit::Exit;
-use crate::render::json;
 use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{Table, shorten};
 use crate::session::Session;
-use crate::{codes, lang, verbs};
+use crate::{codes, lang};
 
 /// More problems of one app than this would not leave the others on the screen.
 const MOST_PROBLEMS: usize = 3;
@@ -31,8 +31,8 @@ struct Share<'a> {
     keys: Vec<&'a str>,
 }
 
-pub(crate) fn run(session: &Session) -> Result<Exit, Error> {
-    if session.options.like.is_some() {
+pub(crate) fn run(like: Option<&str>, session: &Session) -> Result<Exit, Error> {
+    if like.is_some() {
         let error = Error::new(
             config_core::ErrorKind::Usage,
             codes::UNKNOWN_RELEASE,
@@ -42,10 +42,18 @@ pub(crate) fn run(session: &Session) -> Result<Exit, Error> {
             error.with_help("name the app, or set STRATA_CLAUDE_LIKE or STRATA_HERMES_LIKE")
         );
     }
-    let all: Vec<_> =
-        apps::built_in(session)?.into_iter().map(|tool| Found::look(tool, session)).collect();
+    let mut all = Vec::new();
+    for app in apps::BUILT_IN {
+        let tool = match apps::release(app.name, app.releases, None, session)? {
+            Some(release) => (app.plain)()?.at_release(release)?,
+            None => (app.plain)()?,
+        };
+        all.push(Found::look(tool, session));
+    }
     if session.options.json {
-        session.console.json(&map! { "apps" => all.iter().map(Found::to_json).collect::<Value>() });
+        session.console.json(
+            &map! { "apps" => all.iter().map(|found| found.to_json(session)).collect::<Value>() },
+        );
         return Ok(Exit::Done);
     }
     let (present, missing): (Vec<_>, Vec<_>) = all.iter().partition(|found| found.is_present());
@@ -53,7 +61,7 @@ pub(crate) fn run(session: &Session) -> Result<Exit, Error> {
     if present.is_empty() {
         let mut table = Table::indented(2);
         for found in missing {
-            let mut title = Some(verbs::title(&*found.tool));
+            let mut title = Some(style::title(&*found.tool));
             for file in found.sources().filter_map(Layer::file) {
                 table.row([
                     (title.take().unwrap_or_default(), LAYER),
@@ -134,13 +142,13 @@ impl Found {
         shares
     }
 
-    fn to_json(&self) -> Value {
+    fn to_json(&self, session: &Session) -> Value {
         let layer = |(layer, share): &(&Layer, Share<'_>)| {
             map! {
                 "name" => layer.name(),
                 "tier" => layer.tier(),
                 "status" => layer.status().as_str(),
-                "file" => json::file(layer.file()),
+                "file" => report::file(layer.file()),
                 "reason" => layer.reason(),
                 "values" => share.values,
                 "keys" => share.keys.iter().copied().collect::<Value>(),
@@ -151,7 +159,7 @@ impl Found {
             "release" => self.tool.release(),
             "found" => self.is_present(),
             "sources" => self.shares().iter().map(layer).collect::<Value>(),
-            "diagnostics" => json::diagnostics(&self.problems),
+            "diagnostics" => session.reporter.diagnostics(&self.problems),
         }
     }
 
@@ -181,13 +189,13 @@ impl Found {
             };
             table.row([
                 (format!("{branch} {}", style::layer_name(layer.name(), layer.tier())), LAYER),
-                (verbs::sources::place(session, layer), PLAIN),
+                (session.source(layer), PLAIN),
                 gives,
                 (shorten(detail, 40), FAINT),
             ]);
         }
         let mut text =
-            format!("{}\n{}", paint(STRONG, printable(&verbs::title(&*self.tool))), table.render());
+            format!("{}\n{}", paint(STRONG, printable(&style::title(&*self.tool))), table.render());
         for problem in self.problems.iter().take(MOST_PROBLEMS) {
             let (severity, colour) = style::severity(problem.severity);
             let place = problem

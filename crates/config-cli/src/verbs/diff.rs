@@ -1,16 +1,15 @@
 //! `diff`.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use config_core::{Diagnostic, Error, Secrets, Severity, Value, map, printable};
+use config_core::{Error, Secrets, printable};
 use config_tool::Tool;
 use config_tool::diff::{self, Baseline, Comparison, Difference, Side};
+use config_tool::report::masked;
 
 use crate::exit::Exit;
-use crate::render::json;
 use crate::render::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{Table, shorten};
 use crate::session::{Session, real_folder};
@@ -18,7 +17,7 @@ use crate::session::{Session, real_folder};
 /// Wider than in other tables, because what differs may be at a value's end.
 const VALUE_WIDTH: usize = 200;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Diff {
     /// Compare with a git revision; HEAD unless another option is given
     #[arg(long, value_name = "GIT-REV", group = "baseline")]
@@ -49,71 +48,13 @@ impl Diff {
         };
         let comparison = diff::against(tool, &session.host, &baseline)?;
         let secrets = session.secrets(Some(&comparison.after.snapshot));
-        let problems = problems(&comparison);
         if session.options.json {
-            session.console.json(&map! {
-                "before" => comparison.before.name.as_ref(),
-                "after" => comparison.after.name.as_ref(),
-                "changes" => comparison.changes.iter().map(|change| to_json(change, &comparison, &secrets)).collect::<Value>(),
-                "diagnostics" => json::diagnostics(&problems),
-            });
+            session.console.json(&session.reporter.comparison(&comparison, &secrets));
         } else {
             session.console.out(&to_text(&comparison, session, &secrets));
         }
-        session.report_some(&problems, &secrets);
+        session.report_some(&comparison.problems(), &secrets);
         Ok(if self.exit_code && !comparison.changes.is_empty() { Exit::No } else { Exit::Done })
-    }
-}
-
-/// What may be behind the changes: every error now, and the errors and losses of only one side.
-fn problems(comparison: &Comparison) -> Vec<Diagnostic> {
-    let identity =
-        |found: &Diagnostic| (found.code, found.path.clone(), found.layer.clone(), found.cost);
-    let [old, new] = [&comparison.before, &comparison.after]
-        .map(|side| side.snapshot.diagnostics().map(identity).collect::<HashSet<_>>());
-    let is_error = |found: &Diagnostic| found.severity == Severity::Error;
-    let after =
-        comparison.after.snapshot.diagnostics().filter(|found| {
-            is_error(found) || found.cost.is_some() && !old.contains(&identity(found))
-        });
-    let mended = comparison
-        .before
-        .snapshot
-        .diagnostics()
-        .filter(|found| is_error(found) && !new.contains(&identity(found)));
-    let mended = mended.cloned().map(|mut found| {
-        found.message = format!(
-            "{} (only in {})",
-            found.message,
-            comparison.before.name.as_deref().unwrap_or_default()
-        )
-        .into();
-        (found.severity, found.help) = (Severity::Note, None);
-        found
-    });
-    comparison.remarks.iter().chain(after).cloned().chain(mended).collect()
-}
-
-fn masked(change: &Difference, secrets: &Secrets) -> [Option<Value>; 2] {
-    [&change.before, &change.after]
-        .map(|side| side.as_ref().map(|value| secrets.mask(&change.path, value)))
-}
-
-fn to_json(change: &Difference, comparison: &Comparison, secrets: &Secrets) -> Value {
-    let [before, after] = masked(change, secrets);
-    let origin = |side: &Side, value: &Value| {
-        let layer = side.snapshot.layer_of(value.origin()).map(|layer| layer.name());
-        json::located(map! { "layer" => layer }, side.snapshot.locate(value.origin()).as_ref())
-    };
-    map! {
-        "path" => change.path.to_value(),
-        "before" => before.as_ref(),
-        "after" => after.as_ref(),
-        "loosens" => change.loosens.is_some(),
-        "reason" => change.loosens.as_ref(),
-        "obeyed_only" => change.obeyed_only,
-        "before_origin" => before.as_ref().map(|value| origin(&comparison.before, value)),
-        "after_origin" => after.as_ref().map(|value| origin(&comparison.after, value)),
     }
 }
 
@@ -170,7 +111,7 @@ fn rows(
 ) -> Table {
     let mut table = Table::indented(2);
     let positions = change.items().filter(|(gone, came)| gone.len() + came.len() > 0);
-    let [before, after] = masked(change, secrets);
+    let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
     let sides = [
         ("-", BAD, &comparison.before, before, positions.as_ref().map(|both| &both.0)),
         ("+", GOOD, &comparison.after, after, positions.as_ref().map(|both| &both.1)),
@@ -183,12 +124,11 @@ fn rows(
         );
         for value in shown {
             let layer = side.snapshot.layer_of(value.origin()).map_or("", |layer| layer.name());
-            let place = side.snapshot.locate(value.origin()).map(|at| session.place(&at));
             let content = format!("{sign} {}", shorten(value.to_json(), VALUE_WIDTH));
             table.row([
                 (content, style),
                 (layer.to_owned(), LAYER),
-                (place.unwrap_or_default(), FAINT),
+                (session.origin(&side.snapshot, value), FAINT),
             ]);
         }
     }

@@ -6,6 +6,7 @@ const ID: &str = "dry_run";
 
 /// Defined by hand because an app may already have the option on all its verbs, and clap allows
 /// only one definition.
+#[derive(Clone)]
 pub(super) struct DryRun(pub(super) bool);
 
 impl Args for DryRun {

@@ -10,7 +10,7 @@ use crate::exit::Exit;
 use crate::render::table::{brief, shorten};
 use crate::session::Session;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Place {
     /// A dotted key, such as permissions.allow[0], or a JSON Pointer
     key: String,
@@ -21,7 +21,7 @@ pub(crate) struct Place {
     dry_run: DryRun,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Assignment {
     #[command(flatten)]
     place: Place,
@@ -33,7 +33,7 @@ pub(crate) struct Assignment {
     string: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Undo {
     #[command(flatten)]
     dry_run: DryRun,
@@ -66,11 +66,9 @@ impl Place {
     }
 
     fn make(&self, edit: Edit, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
-        let host = &session.host;
-        let transaction =
-            Transaction::new(host).dry_run(self.dry_run.0).journal(&tool.journal(host));
+        let transaction = session.transaction(tool, self.dry_run.0);
         let written = config_tool::edit(tool, transaction, self.layer.as_deref(), &edit)?;
-        let secrets = session.secrets_of(tool);
+        let secrets = session.secrets(None);
         session.report_written(
             &written,
             self.dry_run.0,
@@ -88,7 +86,7 @@ impl Undo {
             true => t!("undo.unchanged", "the last edit had already been taken back"),
             false => t!("undo.done", "took back the last edit"),
         };
-        session.report_written(&written, self.dry_run.0, &session.secrets_of(tool), &summary);
+        session.report_written(&written, self.dry_run.0, &session.secrets(None), &summary);
         Ok(Exit::Done)
     }
 }

@@ -2,19 +2,18 @@
 
 use clap::Args;
 use config_core::{
-    Candidate, Diagnostic, Error, Explanation, KeyPath, Outcome, Segment, Snapshot, Value, map,
+    Candidate, Error, Explanation, KeyPath, Outcome, Segment, Snapshot, Value,
     printable,
 };
-use config_tool::Tool;
+use config_tool::{Tool, Topic, check};
 
 use crate::exit::Exit;
 use crate::lang;
-use crate::render::json;
 use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{Table, brief, shorten};
 use crate::session::Session;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Explain {
     /// A dotted key, such as permissions.deny, or a JSON Pointer
     key: String,
@@ -28,16 +27,11 @@ impl Explain {
         explanation.steps.extend(tool.consequences(&snapshot, &session.host, &explanation.path));
         let overruled = explanation.obeyed != explanation.value;
         let explanation = if session.options.reveal { explanation } else { explanation.masked() };
-        let mut remarks = tool.remarks(&snapshot, &session.host, &explanation.path);
-        remarks.extend(tool.further_remarks(&snapshot, &session.host, &explanation.path));
-        remarks.extend(config_tool::check::about(
-            tool,
-            &snapshot,
-            &session.host,
-            &explanation.path,
-        ));
+        let key = &explanation.path;
+        let mut remarks = tool.remarks(&snapshot, &session.host, Topic::Explanation(key));
+        remarks.extend(check::about(tool, &snapshot, &session.host, key));
         if session.options.json {
-            session.console.json(&report(&snapshot, &explanation, &remarks));
+            session.console.json(&session.reporter.explanation(&snapshot, &explanation, &remarks));
         } else {
             // No layer is the way out of what a variable or an allowlist overrules.
             let is_moot = remarks.iter().any(|remark| remark.overrules);
@@ -52,38 +46,6 @@ impl Explain {
         }
         session.report_about(&snapshot, &explanation.path, &remarks);
         Ok(if explanation.value.is_some() { Exit::Done } else { Exit::No })
-    }
-}
-
-fn report(snapshot: &Snapshot, explanation: &Explanation, remarks: &[Diagnostic]) -> Value {
-    let candidates = explanation.candidates.iter().map(|candidate| {
-        let fields = map! {
-            "path" => candidate.path.to_value(),
-            "value" => &candidate.value,
-            "layer" => &candidate.layer,
-            "tier" => candidate.tier.as_ref(),
-            "outcome" => candidate.outcome.as_str(),
-            "reason" => candidate.reason.as_ref(),
-        };
-        json::located(fields, candidate.location.as_ref())
-    });
-    let steps = explanation
-        .steps
-        .iter()
-        .map(|step| json::located(map! { "text" => &step.text }, step.location.as_ref()));
-    let relevant = snapshot.diagnostics().filter(|diagnostic| {
-        diagnostic.severity == config_core::Severity::Error
-            || explanation.path.overlaps(&diagnostic.path)
-    });
-    map! {
-        "path" => explanation.path.to_value(),
-        "value" => explanation.value.as_ref(),
-        "obeyed" => explanation.obeyed.as_ref(),
-        "rule" => explanation.rule,
-        "trust" => explanation.trust.iter().copied().collect::<Value>(),
-        "candidates" => candidates.collect::<Value>(),
-        "steps" => steps.collect::<Value>(),
-        "diagnostics" => json::diagnostics(relevant.chain(remarks)),
     }
 }
 

@@ -2,12 +2,12 @@
 
 use clap::Args;
 use config_core::{Error, KeyPath, View, printable};
-use config_tool::Tool;
+use config_tool::{Tool, Topic};
 
 use crate::exit::Exit;
 use crate::session::Session;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Get {
     /// A dotted key, such as permissions.allow[0], or a JSON Pointer
     key: String,
@@ -21,7 +21,8 @@ impl Get {
         let key: KeyPath = self.key.parse()?;
         let snapshot = tool.load(&session.host)?;
         let key = snapshot.rules().canonical(&key);
-        session.report_about(&snapshot, &key, &tool.remarks(&snapshot, &session.host, &key));
+        let remarks = tool.remarks(&snapshot, &session.host, Topic::Value(&key));
+        session.report_about(&snapshot, &key, &remarks);
         let settings = if self.obeyed { snapshot.obeyed() } else { snapshot.effective() };
         let value = settings.at(&key).ok_or_else(|| snapshot.not_set(&key))?;
         let shown = session.secrets(Some(&snapshot)).mask_at(settings, &key).unwrap_or_default();

@@ -8,7 +8,7 @@ mod explain;
 mod get;
 mod schema;
 mod show;
-pub(crate) mod sources;
+mod sources;
 mod watch;
 
 use clap::Subcommand;
@@ -18,7 +18,7 @@ use config_tool::Tool;
 use crate::exit::Exit;
 use crate::session::Session;
 
-#[derive(Subcommand)]
+#[derive(Subcommand, Clone)]
 #[command(defer = true)]
 pub(crate) enum Verb {
     /// The effective settings, each with its origin
@@ -51,9 +51,7 @@ pub(crate) enum Verb {
 
 impl Verb {
     pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
-        if tool.release().is_none() && session.options.like.is_some() {
-            session.release(tool.app().name(), &[])?;
-        }
+        session.declare_secrets(tool);
         match self {
             Self::Show(show) => show.run(tool, session),
             Self::Get(get) => get.run(tool, session),
@@ -70,10 +68,4 @@ impl Verb {
             Self::Schema => schema::run(tool, session),
         }
     }
-}
-
-/// The app's name, with the release that is followed.
-pub(crate) fn title(tool: &dyn Tool) -> String {
-    let name = tool.app().name();
-    tool.release().map_or_else(|| name.to_owned(), |release| format!("{name} {release}"))
 }

@@ -5,6 +5,7 @@ use config_tool::Tool;
 
 use crate::codes;
 use crate::exit::Exit;
+use crate::render::style::title;
 use crate::session::Session;
 
 pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
@@ -17,7 +18,7 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
     })?;
     let mut document = Map::from_iter([
         ("$schema", Value::from("https://json-schema.org/draft/2020-12/schema")),
-        ("title", super::title(tool).into()),
+        ("title", title(tool).into()),
     ]);
     document.extend(schema.entries());
     session.console.json(&if schema.as_map().is_some() { document.into() } else { schema });

@@ -2,10 +2,10 @@
 
 use config_core::{Error, KeyPath, Layer, Status, map};
 use config_tool::Tool;
+use config_tool::report;
 
 use crate::exit::Exit;
 use crate::lang;
-use crate::render::json;
 use crate::render::style::{self, FAINT, LAYER, PLAIN, paint};
 use crate::render::table::Table;
 use crate::session::Session;
@@ -13,10 +13,10 @@ use crate::session::Session;
 pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
     let snapshot = tool.load(&session.host)?;
     if session.options.json {
-        let sources = json::sources(&snapshot, &session.secrets(Some(&snapshot)));
+        let sources = report::sources(&snapshot, &session.secrets(Some(&snapshot)));
         session.console.json(&map! { "sources" => sources, "release" => tool.release() });
     } else {
-        let app = config_core::printable(&super::title(tool)).into_owned();
+        let app = config_core::printable(&style::title(tool)).into_owned();
         let heading = t!("sources.heading", "{app}, lowest precedence first:", app = app);
         let mut table = Table::indented(2);
         snapshot.sources().for_each(|layer| add(&mut table, session, layer));
@@ -26,17 +26,8 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
     Ok(Exit::Done)
 }
 
-/// A layer's file or, without one, what it was read from.
-pub(crate) fn place(session: &Session, layer: &Layer) -> String {
-    match (layer.file(), layer.document()) {
-        (Some(file), _) => session.host.abbreviate(file),
-        (None, Some(document)) => document.to_string(),
-        (None, None) => String::new(),
-    }
-}
-
 fn add(table: &mut Table, session: &Session, layer: &Layer) {
-    let place = place(session, layer);
+    let place = session.source(layer);
     let keys = layer.contribution().map_or(0, |settings| settings.entries().count());
     let size = match keys {
         0 => String::new(),

@@ -6,14 +6,14 @@ use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 
 use clap::Args;
-use config_core::{Diagnostic, Error, Secrets, Severity, Snapshot, Status, Value, map};
+use config_core::{Diagnostic, Error, Secrets, Severity, Snapshot, Status, Value};
 use config_sources::process;
-use config_tool::{Tool, diff};
+use config_tool::report::masked;
+use config_tool::{Tool, Topic, diff};
 use config_watch::{Event, EventKind, KeyChange, Timing, Uptake};
 
 use crate::exit::Exit;
-use crate::render::json;
-use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
+use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, STRONG, paint, title};
 use crate::render::table::{Table, brief, shorten};
 use crate::session::Session;
 use crate::{codes, lang};
@@ -21,7 +21,7 @@ use crate::{codes, lang};
 /// More rows than this for one event would scroll the rest away.
 const MOST_ROWS: usize = 40;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Watch {
     /// Adopt a save as soon as that is safe, not when the app would
     #[arg(long)]
@@ -56,7 +56,7 @@ impl Watch {
             && let Ok(Some(mut event)) = receiver.recv()
         {
             lang::reconsider();
-            let remarks = tool.watch_remarks(&event.after, Some(&event));
+            let remarks = tool.remarks(&event.after, &session.host, Topic::Watch(Some(&event)));
             event.diagnostics.extend(remarks);
             if std::mem::replace(&mut epoch, event.epoch) + 1 < event.epoch {
                 let missed = Diagnostic::warning(
@@ -68,7 +68,7 @@ impl Watch {
                     .push(missed.with_help("`show` gives the settings as they are now"));
             }
             let secrets = session.secrets(Some(&event.after));
-            let line = to_json(&event, &secrets).to_json() + "\n";
+            let line = session.reporter.event(&event, &secrets).to_json() + "\n";
             session.console.out(&if session.options.json {
                 line.clone()
             } else {
@@ -106,19 +106,11 @@ fn end_with_the_reader(sender: SyncSender<Option<Event>>) {
 }
 
 fn ready(tool: &dyn Tool, session: &Session, snapshot: &Snapshot, epoch: u64) {
-    let remarks = tool.watch_remarks(snapshot, None);
+    let remarks = tool.remarks(snapshot, &session.host, Topic::Watch(None));
     let errors = snapshot.diagnostics().filter(|problem| problem.severity == Severity::Error);
     let shown: Vec<_> = errors.chain(&remarks).cloned().collect();
     if session.options.json {
-        let event = map! {
-            "event" => "ready",
-            "epoch" => epoch,
-            "layer" => Value::null(),
-            "file" => Value::null(),
-            "changes" => Value::from(Vec::new()),
-            "diagnostics" => json::diagnostics(snapshot.diagnostics().chain(&remarks)),
-        };
-        session.console.out(&(event.to_json() + "\n"));
+        session.console.out(&(session.reporter.ready(snapshot, epoch, &remarks).to_json() + "\n"));
     } else {
         let read = |status| matches!(status, Status::Loaded | Status::Empty | Status::Invalid);
         let files =
@@ -126,7 +118,7 @@ fn ready(tool: &dyn Tool, session: &Session, snapshot: &Snapshot, epoch: u64) {
         let heading = t!(
             "watch.ready",
             "watching {app}; files read: {count}; Ctrl-C stops",
-            app = super::title(tool),
+            app = title(tool),
             count = files.count()
         );
         session.console.out(&(paint(STRONG, config_core::printable(&heading)) + "\n"));
@@ -145,34 +137,6 @@ fn execute(line: &str, event: String, session: &Session) -> Result<(), String> {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(format!("failed ({status})")),
         Err(error) => Err(format!("could not be waited for: {error}")),
-    }
-}
-
-fn masked(change: &KeyChange, secrets: &Secrets) -> [Option<Value>; 2] {
-    [&change.before, &change.after]
-        .map(|side| side.as_ref().map(|value| secrets.mask(&change.path, value)))
-}
-
-fn to_json(event: &Event, secrets: &Secrets) -> Value {
-    let change = |change: &KeyChange| {
-        let [before, after] = masked(change, secrets);
-        let origin =
-            json::located(map! { "layer" => change.layer.as_ref() }, change.location.as_ref());
-        map! {
-            "path" => change.path.to_value(),
-            "before" => before,
-            "origin" => after.is_some().then_some(origin),
-            "after" => after,
-            "uptake" => change.uptake.as_str(),
-        }
-    };
-    map! {
-        "event" => event.kind.as_str(),
-        "epoch" => event.epoch,
-        "layer" => event.layer.as_ref(),
-        "file" => json::file(event.file.as_deref()),
-        "changes" => event.changes.iter().map(change).collect::<Value>(),
-        "diagnostics" => json::diagnostics(&event.diagnostics),
     }
 }
 
@@ -234,7 +198,7 @@ fn to_text(event: &Event, session: &Session, secrets: &Secrets) -> String {
 
 /// A list's items that went and came, or else the old value and the new; each with what is new in it.
 fn rows(change: &KeyChange, secrets: &Secrets) -> Vec<(String, Option<Value>)> {
-    let [before, after] = masked(change, secrets);
+    let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
     let mut rows = Vec::new();
     if let Some((gone, came)) = diff::items(change.before.as_ref(), change.after.as_ref()) {
         let items = |side: &Option<Value>, positions: Vec<usize>| -> Vec<Value> {

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use config_sources::{Cost, Diagnostic, Error, Host, KeyPath, Secrets, Severity, Snapshot, Status};
 
-use crate::{Tool, codes};
+use crate::{Tool, Topic, codes};
 use stand_in::StandIn;
 
 pub use fix::Fix;
@@ -80,9 +80,7 @@ impl Report {
             }
         };
         let mut review = Review::new(tool.app(), &snapshot, host, stand_in);
-        let root = KeyPath::root();
-        let remarks = tool.remarks(&snapshot, host, &root).into_iter();
-        let remarks = remarks.chain(tool.further_remarks(&snapshot, host, &root));
+        let remarks = tool.remarks(&snapshot, host, Topic::Explanation(&KeyPath::root()));
         snapshot.diagnostics().cloned().chain(remarks).for_each(|found| review.report(found));
         tool.check(&mut review);
         keys::review(&mut review);

@@ -191,7 +191,7 @@ fn fault(place: &Place, what: &str, arguments: &[String], output: &Output) -> St
 
 #[test]
 fn no_verb_is_left_out() {
-    for app in config_cli::command().get_subcommands() {
+    for app in config_cli::strata::command().get_subcommands() {
         let own = OWN_VERBS.iter().filter(|row| row.0 == app.get_name()).flat_map(|row| row.1);
         let tried: Vec<_> =
             COMMON_VERBS.iter().chain(own).filter_map(|verb| verb.split(' ').next()).collect();

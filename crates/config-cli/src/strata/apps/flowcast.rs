@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use clap::{Args, Subcommand};
 use config_apps::flowcast::{Catalog, Flowcast, Invocation, Mode, Options, Ran};
 use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Value, map, printable};
+use config_tool::report;
 
 use crate::exit::Exit;
-use crate::render::json;
 use crate::render::style::{self, FAINT, PLAIN, STRONG, paint};
 use crate::render::table::Table;
 use crate::session::Session;
@@ -51,7 +51,7 @@ impl Arguments {
         options.trust_project = self.trust_project;
         options.dry_run = self.dry_run;
         let flowcast = Flowcast::new(options);
-        session.declare_secrets(config_tool::Tool::app(&flowcast));
+        session.declare_secrets(&flowcast);
         let catalog = || flowcast.catalog(&session.host);
         match self.verb {
             Verb::Common(verb) => verb.run(&flowcast, session),
@@ -97,21 +97,20 @@ fn answer(
         shown.descend(KeyPath::root(), |path, node| {
             let is_row = node.as_map().is_none() || node.is_leaf() || path.len() > 2;
             if is_row {
-                let place = catalog.snapshot().locate(node.origin()).map(|at| session.place(&at));
-                let place = place.unwrap_or_default();
+                let place = session.origin(catalog.snapshot(), node);
                 table.row([(path.to_string(), STRONG), (node.to_json(), PLAIN), (place, FAINT)]);
             }
             !is_row
         });
         session.console.out(&table.render());
     }
-    problems.iter().for_each(|problem| session.report(problem, &secrets));
+    session.report_all(problems, &secrets);
     Exit::Done
 }
 
 fn run(session: &Session, catalog: &Catalog, mut invocation: Invocation) -> Result<Exit, Error> {
     let secrets = session.secrets(Some(catalog.snapshot()));
-    invocation.agent().diagnostics().iter().for_each(|problem| session.report(problem, &secrets));
+    session.report_all(invocation.agent().diagnostics(), &secrets);
     if let Some(flag) = invocation.unattended() {
         let (label, colour) = style::severity(config_core::Severity::Note);
         let message = t!(
@@ -126,7 +125,7 @@ fn run(session: &Session, catalog: &Catalog, mut invocation: Invocation) -> Resu
     let command = map! {
         "argv" => invocation.words().iter().collect::<Value>(),
         "env" => invocation.variables(),
-        "cwd" => json::file(Some(&invocation.folder())),
+        "cwd" => report::file(Some(&invocation.folder())),
         "timeout_ms" => invocation.timeout().and_then(|limit| u64::try_from(limit.as_millis()).ok()),
         "dry_run" => is_dry,
     };

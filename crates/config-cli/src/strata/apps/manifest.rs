@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use config_core::Error;
-use config_tool::Tool;
 use config_tool::manifest::{Manifest, Options};
 
 use super::fleet;
@@ -48,7 +47,7 @@ impl Arguments {
                 Some(format!("run `strata app {} policy fetch`", self.manifest.display()));
         }
         let manifest = Manifest::open(&self.manifest, &session.host, options)?;
-        session.declare_secrets(manifest.app());
+        session.declare_secrets(&manifest);
         match self.verb {
             Verb::Common(verb) => verb.run(&manifest, session),
             Verb::Policy(verb) => verb.run(&manifest, session),

@@ -4,9 +4,9 @@ use clap::Args;
 use config_apps::claude::{Claude, McpServer};
 use config_core::{Error, KeyPath, Layer, Value, map, printable};
 use config_tool::Tool;
+use config_tool::report;
 
 use crate::exit::Exit;
-use crate::render::json;
 use crate::render::style::{self, BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{Table, brief};
 use crate::session::Session;
@@ -46,7 +46,7 @@ impl Mcp {
                 "tier" => layer.and_then(Layer::tier),
                 "notes" => verdict.notes.iter().copied().collect::<Value>(),
             };
-            session.console.json(&json::located(report, location.as_ref()));
+            session.console.json(&report::located(report, location.as_ref()));
         } else {
             let name = paint(STRONG, printable(&self.name));
             let answer = match verdict.allowed {

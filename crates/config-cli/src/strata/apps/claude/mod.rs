@@ -4,7 +4,7 @@ mod mcp;
 mod policy;
 
 use clap::{Args, Subcommand};
-use config_apps::claude::{Claude, Options, RELEASES};
+use config_apps::claude::{Claude, Options};
 use config_core::Error;
 
 use crate::exit::Exit;
@@ -48,9 +48,9 @@ enum Verb {
 }
 
 impl Arguments {
-    pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
+    pub(crate) fn run(self, like: Option<&str>, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
-        options.release = session.release("claude", RELEASES)?.map(str::to_owned);
+        options.release = like.map(str::to_owned);
         options.settings = self.settings;
         options.setting_sources = self.setting_sources;
         options.managed_settings = self.managed_settings;

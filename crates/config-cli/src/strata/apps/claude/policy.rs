@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use config_apps::claude::{Claude, HelperState, PolicyOverview, RemoteState, Serving};
 use config_core::{Error, KeyPath, Layer, Location, Secrets, Snapshot, Status, Value, map};
 use config_tool::Tool;
+use config_tool::report;
 
 use crate::exit::Exit;
 use crate::lang;
-use crate::render::json;
 use crate::render::style::{self, BAD, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{Table, brief, shorten};
 use crate::session::Session;
@@ -36,7 +36,7 @@ pub(crate) fn run(claude: &Claude, session: &Session) -> Result<Exit, Error> {
     let snapshot = claude.load(&session.host)?;
     let report = Report::new(&snapshot, claude.policy(&snapshot), session.secrets(Some(&snapshot)));
     if session.options.json {
-        session.console.json(&report.json());
+        session.console.json(&report.json(session));
     } else {
         session.console.out(&report.text(session));
     }
@@ -85,10 +85,10 @@ impl<'a> Report<'a> {
         Self { snapshot, overview, secrets, displaced, variables }
     }
 
-    fn json(&self) -> Value {
+    fn json(&self, session: &Session) -> Value {
         let overview = &self.overview;
         let setting = |label: &str, name: Value, setting: &Setting<'_>| {
-            json::located(
+            report::located(
                 map! { label => name, "value" => &setting.value, "tier" => setting.tier },
                 setting.location.as_ref(),
             )
@@ -99,7 +99,7 @@ impl<'a> Report<'a> {
                 "closed_by" => opening.closed_by,
                 "used" => opening.used_by.is_some(),
             };
-            json::located(
+            report::located(
                 fields,
                 opening.used_by.and_then(|value| self.snapshot.locate(value.origin())).as_ref(),
             )
@@ -108,14 +108,14 @@ impl<'a> Report<'a> {
         map! {
             "policy_origin" => overview.origin,
             "settings" => overview.settings.map(|settings| self.secrets.mask(&[], settings)),
-            "tiers" => overview.parts.iter().map(|part| json::source(part, &self.secrets)).collect::<Value>(),
+            "tiers" => overview.parts.iter().map(|part| report::source(part, &self.secrets)).collect::<Value>(),
             "displaced" => self.displaced.iter().map(|s| setting("path", s.key.to_value(), s)).collect::<Value>(),
             "env" => self.variables.iter().map(|s| setting("name", name(s), s)).collect::<Value>(),
             "locks" => overview.locks.iter().copied().collect::<Value>(),
             "openings" => openings.collect::<Value>(),
             "helper" => overview.helper.map(|helper| self.secrets.mask(&[], &helper_json(helper))),
             "remote" => overview.remote.map(remote_json),
-            "diagnostics" => json::diagnostics(self.snapshot.diagnostics()),
+            "diagnostics" => session.reporter.diagnostics(self.snapshot.diagnostics()),
         }
     }
 
@@ -154,8 +154,7 @@ impl<'a> Report<'a> {
     fn tiers(&self, session: &Session) -> Table {
         let mut table = Table::indented(2);
         for part in self.overview.parts.iter().rev() {
-            let place = part.file().map(|file| session.host.abbreviate(file));
-            let place = place.or_else(|| Some(part.document()?.to_string())).unwrap_or_default();
+            let place = session.source(part);
             table.row([
                 (part.tier().unwrap_or_default().to_owned(), LAYER),
                 style::status(part.status()),

@@ -3,13 +3,11 @@
 use clap::{Args, Subcommand, ValueEnum};
 use config_apps::hermes::{Hermes, Reader, Variable, mask, variable_value};
 use config_core::{Diagnostic, Error, ErrorKind, Layer, Message, Value, closest, map, printable};
-use config_sources::Transaction;
-use config_tool::Tool;
+use config_tool::report;
 use secrecy::SecretString;
 
 use crate::codes;
 use crate::exit::Exit;
-use crate::render::json;
 use crate::render::style::{DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
 use crate::render::table::{Table, shorten};
 use crate::session::Session;
@@ -114,14 +112,14 @@ fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error>
             (remark.unwrap_or_default(), DOUBTFUL),
         ]);
         let entry = map! { "name" => name, "value" => text, "in_environment" => in_environment };
-        vars.push(json::located(entry, location.as_ref()));
+        vars.push(report::located(entry, location.as_ref()));
     }
     let file = place(session, &layer);
     if session.options.json {
         session.console.json(&map! {
             "vars" => Value::from_iter(vars),
-            "file" => json::file(layer.file()),
-            "diagnostics" => json::diagnostics(layer.diagnostics()),
+            "file" => report::file(layer.file()),
+            "diagnostics" => session.reporter.diagnostics(layer.diagnostics()),
         });
     } else if vars.is_empty() {
         say(session, &t!("env.none", "no variable is set in {file}", file = file));
@@ -214,27 +212,23 @@ pub(super) fn set(
     value: &SecretString,
     dry_run: bool,
 ) -> Result<(), Error> {
-    let written = hermes.save_variable(transaction(hermes, session, dry_run), name, value)?;
+    let written = hermes.save_variable(session.transaction(hermes, dry_run), name, value)?;
     let summary = match written.files.is_empty() {
         true => t!("env.unchanged", "{name} has that value already", name = name),
         false => t!("env.saved", "saved {name}", name = name),
     };
-    session.report_written(&written, dry_run, &session.secrets_of(hermes), &summary);
+    session.report_written(&written, dry_run, &session.secrets(None), &summary);
     Ok(())
 }
 
 fn unset(hermes: &Hermes, session: &Session, name: &str, dry_run: bool) -> Result<(), Error> {
-    let written = hermes.unset_variable(transaction(hermes, session, dry_run), name)?;
+    let written = hermes.unset_variable(session.transaction(hermes, dry_run), name)?;
     let summary = match written.files.is_empty() {
         true => t!("env.absent", "{name} is not in the file", name = name),
         false => t!("env.removed", "removed {name}", name = name),
     };
-    session.report_written(&written, dry_run, &session.secrets_of(hermes), &summary);
+    session.report_written(&written, dry_run, &session.secrets(None), &summary);
     Ok(())
-}
-
-fn transaction<'a>(hermes: &Hermes, session: &'a Session, dry_run: bool) -> Transaction<'a> {
-    Transaction::new(&session.host).journal(&hermes.journal(&session.host)).dry_run(dry_run)
 }
 
 fn place(session: &Session, layer: &Layer) -> String {

@@ -3,8 +3,6 @@
 use clap::Args;
 use config_apps::hermes::{Hermes, Migrated};
 use config_core::{Error, KeyPath, Secrets, Value, map};
-use config_sources::Transaction;
-use config_tool::Tool;
 
 use crate::exit::Exit;
 use crate::render::style::{BAD, FAINT, GOOD, PLAIN, STRONG, paint};
@@ -32,11 +30,8 @@ struct Row {
 
 impl Migrate {
     pub(super) fn run(self, hermes: &Hermes, session: &Session) -> Result<Exit, Error> {
-        let host = &session.host;
-        let transaction =
-            Transaction::new(host).dry_run(self.dry_run).journal(&hermes.journal(host));
-        let migrated = hermes.migrate(transaction, self.to)?;
-        let secrets = session.secrets_of(hermes);
+        let migrated = hermes.migrate(session.transaction(hermes, self.dry_run), self.to)?;
+        let secrets = session.secrets(None);
         let rows = rows(&migrated, &secrets);
         if session.options.json {
             let mut report = session.written_json(&migrated.written, self.dry_run, &secrets);
@@ -56,11 +51,7 @@ impl Migrate {
                 ("new_vars", migrated.new_variables.iter().map(|variable| variable.name).collect()),
             ]);
             session.console.json(&report);
-            migrated
-                .written
-                .diagnostics
-                .iter()
-                .for_each(|problem| session.report(problem, &secrets));
+            session.report_all(&migrated.written.diagnostics, &secrets);
             return Ok(Exit::Done);
         }
         let (from, to) = (migrated.from, migrated.to);

@@ -7,8 +7,9 @@ mod profile;
 mod setup;
 
 use clap::{Args, Subcommand};
-use config_apps::hermes::{Hermes, Options, RELEASES};
+use config_apps::hermes::{Hermes, Options};
 use config_core::Error;
+use config_sources::Host;
 
 use crate::exit::Exit;
 use crate::session::Session;
@@ -42,14 +43,16 @@ enum Verb {
 }
 
 impl Arguments {
-    pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
+    pub(crate) fn run(self, like: Option<&str>, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
         options.profile = self.profile;
-        if let Some(like) = session.release("hermes", RELEASES)? {
+        if let Some(like) = like {
             options.release = like.parse()?;
         }
         let hermes = Hermes::new(options)?;
-        crate::lang::follow(&hermes);
+        let followed = hermes.clone();
+        crate::lang::follow(move |host| followed.language(host));
+        session.declare_secrets(&hermes);
         match self.verb {
             Verb::Env(env) => env.run(&hermes, session),
             Verb::Migrate(migrate) => migrate.run(&hermes, session),
@@ -59,4 +62,9 @@ impl Arguments {
             Verb::Common(verb) => verb.run(&hermes, session),
         }
     }
+}
+
+/// The language that the usual Hermes is set to, which every app's reports follow.
+pub(crate) fn usual_language(host: &Host) -> Option<String> {
+    Hermes::new(Options::default()).ok()?.language(host)
 }

@@ -3,11 +3,11 @@
 use clap::Args;
 use config_apps::hermes::Hermes;
 use config_core::{Error, ErrorKind, KeyPath, Value, map};
-use config_tool::Tool;
+use config_tool::report;
+use config_tool::{Tool, Topic};
 
 use crate::codes;
 use crate::exit::Exit;
-use crate::render::json;
 use crate::render::style::{FAINT, PLAIN, STRONG};
 use crate::render::table::Table;
 use crate::session::Session;
@@ -22,7 +22,8 @@ impl Model {
     pub(super) fn run(self, hermes: &Hermes, session: &Session) -> Result<Exit, Error> {
         let snapshot = hermes.load(&session.host)?;
         let key = KeyPath::dotted("model");
-        session.report_about(&snapshot, &key, &hermes.remarks(&snapshot, &session.host, &key));
+        let remarks = hermes.remarks(&snapshot, &session.host, Topic::Value(&key));
+        session.report_about(&snapshot, &key, &remarks);
         let Some(model) = hermes.model(&snapshot, &session.host, self.name.as_deref()) else {
             let error = Error::new(ErrorKind::NotSet, codes::NOT_SET, "no model is set");
             return Err(error.with_help("choose one with `strata hermes set model.default NAME`"));
@@ -40,8 +41,10 @@ impl Model {
             report.set(&[field.into()], value.clone().into());
             let Some(value) = value else { continue };
             let location = snapshot.locate(value.origin());
-            report
-                .set(&["origins".into(), field.into()], json::located(map! {}, location.as_ref()));
+            report.set(
+                &["origins".into(), field.into()],
+                report::located(map! {}, location.as_ref()),
+            );
             table.row([
                 (label, PLAIN),
                 (Value::as_str(&value).map_or_else(|| value.to_json(), str::to_owned), STRONG),

@@ -4,11 +4,11 @@ use clap::{Args, Subcommand};
 use config_apps::hermes::Hermes;
 use config_core::{Error, ErrorKind, Map, Value, map, printable};
 use config_sources::{Choice, Home};
+use config_tool::report;
 
 use super::env::say;
 use crate::codes;
 use crate::exit::Exit;
-use crate::render::json;
 use crate::render::style::{FAINT, GOOD, PLAIN, STRONG};
 use crate::render::table::Table;
 use crate::session::Session;
@@ -110,7 +110,7 @@ pub(super) fn reason(home: &Home) -> String {
 }
 
 fn fields(home: &Home) -> Value {
-    map! { "name" => &home.profile, "home" => json::file(Some(&home.path)) }
+    map! { "name" => &home.profile, "home" => report::file(Some(&home.path)) }
 }
 
 fn show(hermes: &Hermes, session: &Session) -> Result<(), Error> {
@@ -121,14 +121,14 @@ fn show(hermes: &Hermes, session: &Session) -> Result<(), Error> {
     if session.options.json {
         let mode = mode.map(|mode| {
             map! {
-                "file" => json::file(Some(&mode.file)),
+                "file" => report::file(Some(&mode.file)),
                 "settings" => Map::from_iter(mode.settings),
                 "ignored_for" => mode.ignored_for,
             }
         });
         session.console.json(&map! {
             "name" => &home.profile,
-            "home" => json::file(Some(&home.path)),
+            "home" => report::file(Some(&home.path)),
             "chosen_by" => home.choice.as_str(),
             "managed" => manager.map(|(by, sign)| map! { "by" => by.name, "sign" => sign }),
             "container" => container,

@@ -1,15 +1,18 @@
 //! Findings as workflow commands of GitHub Actions, which show as annotations.
 
-use config_core::{Diagnostic, Severity, printable};
-use config_sources::Host;
+use config_sources::{Diagnostic, Host, Severity, printable};
 
-use super::{Outcome, in_checkout, prose};
+use super::findings::in_checkout;
+use super::{Findings, Reporter};
 
-pub(super) fn render(outcome: &Outcome, host: &Host) -> String {
-    outcome.diagnostics().map(|diagnostic| annotation(diagnostic, host)).collect()
+impl Reporter {
+    /// The findings as annotations for GitHub Actions, one a line.
+    pub fn github(&self, findings: &Findings, host: &Host) -> String {
+        findings.diagnostics().map(|found| annotation(found, &self.prose(found), host)).collect()
+    }
 }
 
-fn annotation(diagnostic: &Diagnostic, host: &Host) -> String {
+fn annotation(diagnostic: &Diagnostic, prose: &str, host: &Host) -> String {
     let level = match diagnostic.severity {
         Severity::Note => "notice",
         other => other.as_str(),
@@ -23,7 +26,7 @@ fn annotation(diagnostic: &Diagnostic, host: &Host) -> String {
         diagnostic.location.as_ref().filter(|_| file.is_some()).and_then(|at| at.position());
     let position = position.map(|(line, column)| format!("line={line},col={column},"));
     let place = file.unwrap_or_default() + &position.unwrap_or_default();
-    format!("::{level} {place}title={}::{}\n", diagnostic.code, data(&prose(diagnostic)))
+    format!("::{level} {place}title={}::{}\n", diagnostic.code, data(prose))
 }
 
 /// Printable text and line feeds, as a command's data.

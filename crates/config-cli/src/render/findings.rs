@@ -1,0 +1,120 @@
+//! Findings for people.
+
+use std::collections::{BTreeMap, HashMap};
+
+use config_core::{Severity, printable};
+use config_sources::Written;
+use config_tool::check::Finding;
+use config_tool::report::Findings;
+
+use super::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
+use super::table::{Table, shorten};
+use crate::session::Session;
+
+/// More notes of one kind than this would bury the rest.
+const MOST_NOTES: usize = 3;
+
+impl Session {
+    /// Prints what a check found and fixed. With `all`, no note is left out.
+    pub(crate) fn report_findings(
+        &self,
+        findings: &Findings,
+        written: &Written,
+        dry_run: bool,
+        all: bool,
+    ) {
+        let mut text = match &findings.fixed {
+            None => String::new(),
+            Some(_) if dry_run => self.unified_diff(written, &findings.secrets),
+            Some(all) => fixed(all, self),
+        };
+        text += &verdict(findings);
+        let mut shown = HashMap::new();
+        let mut hidden = BTreeMap::<_, usize>::new();
+        for Finding { diagnostic, fix, .. } in &findings.found {
+            let count = shown.entry(diagnostic.code).or_insert(0);
+            *count += usize::from(diagnostic.severity == Severity::Note);
+            if diagnostic.severity == Severity::Note && *count > MOST_NOTES && !all {
+                *hidden.entry(diagnostic.code).or_default() += 1;
+                continue;
+            }
+            text += "\n";
+            text += &self.describe(diagnostic, &findings.secrets);
+            if let Some(fix) = fix {
+                text += &format!("  {}: {}\n", paint(GOOD, "--fix"), printable(fix.description()));
+            }
+        }
+        if !hidden.is_empty() {
+            let kinds: Vec<_> =
+                hidden.iter().map(|(code, count)| format!("{count} {code}")).collect();
+            let more =
+                t!("check.more", "more notes: {kinds}; --all lists them", kinds = kinds.join(", "));
+            text += &format!("\n{}\n", paint(FAINT, more));
+        }
+        self.console.out(&text);
+        self.report_all(&written.diagnostics, &findings.secrets);
+        if findings.fixed.is_some() && dry_run {
+            self.console.err(&(t!("written.dry_run", "dry run: nothing was written") + "\n"));
+        }
+    }
+}
+
+/// One line with the counts.
+fn verdict(findings: &Findings) -> String {
+    let files = findings.checked.len();
+    let [errors, warnings, notes] = findings.counts();
+    let fixable = findings.found.iter().filter(|finding| finding.fix.is_some()).count();
+    let (line, colour) = match (findings.found.len(), files) {
+        (0, 0) => (
+            t!(
+                "check.no_files",
+                "no settings file was found; `sources` shows where it was looked for"
+            ),
+            STRONG,
+        ),
+        (0, _) => {
+            (t!("check.clean", "no problems (files checked: {files})", files = files), GOOD.bold())
+        }
+        _ => (
+            t!(
+                "check.counts",
+                "errors: {errors}, warnings: {warnings}, notes: {notes} (files checked: {files})",
+                errors = errors,
+                warnings = warnings,
+                notes = notes,
+                files = files,
+            ),
+            if errors > 0 {
+                BAD.bold()
+            } else if warnings > 0 {
+                DOUBTFUL.bold()
+            } else {
+                STRONG
+            },
+        ),
+    };
+    let fixable =
+        (fixable > 0).then(|| t!("check.fixable", "--fix mends {count}", count = fixable));
+    format!(
+        "{}{}\n",
+        paint(colour, line),
+        fixable.map(|text| format!("; {text}")).unwrap_or_default()
+    )
+}
+
+/// What was mended, and where it stood.
+fn fixed(fixed: &[Finding], session: &Session) -> String {
+    if fixed.is_empty() {
+        return t!("check.nothing_fixed", "nothing here is safe to fix unasked") + "\n";
+    }
+    let mut table = Table::indented(2);
+    for Finding { diagnostic, fix, .. } in fixed {
+        table.row([
+            (diagnostic.location.iter().map(|at| session.place(at)).collect(), FAINT),
+            (shorten(diagnostic.path.to_string(), 60), PLAIN),
+            (fix.iter().map(|fix| printable(fix.description())).collect(), GOOD),
+        ]);
+    }
+    let heading = t!("check.fixed", "fixed: {count}; `undo` takes this back", count = fixed.len());
+    format!("{}\n{}\n", paint(STRONG, heading), table.render())
+}

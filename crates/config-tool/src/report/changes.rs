@@ -1,0 +1,109 @@
+//! What `diff` and `watch` report.
+
+use std::collections::HashSet;
+
+use config_sources::{Diagnostic, KeyPath, Secrets, Severity, Snapshot, Value, map};
+
+use super::{Reporter, located};
+use crate::diff::{Comparison, Difference};
+
+impl Reporter {
+    /// The JSON of `diff`.
+    pub fn comparison(&self, comparison: &Comparison, secrets: &Secrets) -> Value {
+        let origin = |snapshot: &Snapshot, value: &Value| {
+            let layer = snapshot.layer_of(value.origin()).map(|layer| layer.name());
+            located(map! { "layer" => layer }, snapshot.locate(value.origin()).as_ref())
+        };
+        let change = |change: &Difference| {
+            let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
+            map! {
+                "path" => change.path.to_value(),
+                "before" => before.as_ref(),
+                "after" => after.as_ref(),
+                "loosens" => change.loosens.is_some(),
+                "reason" => change.loosens.as_ref(),
+                "obeyed_only" => change.obeyed_only,
+                "before_origin" => before.map(|value| origin(&comparison.before.snapshot, &value)),
+                "after_origin" => after.map(|value| origin(&comparison.after.snapshot, &value)),
+            }
+        };
+        map! {
+            "before" => comparison.before.name.as_ref(),
+            "after" => comparison.after.name.as_ref(),
+            "changes" => comparison.changes.iter().map(change).collect::<Value>(),
+            "diagnostics" => self.diagnostics(&comparison.problems()),
+        }
+    }
+
+    /// The first line of `watch`, which has the fields of an event.
+    pub fn ready(&self, snapshot: &Snapshot, epoch: u64, remarks: &[Diagnostic]) -> Value {
+        map! {
+            "event" => "ready",
+            "epoch" => epoch,
+            "layer" => Value::null(),
+            "file" => Value::null(),
+            "changes" => Value::from(Vec::new()),
+            "diagnostics" => self.diagnostics(snapshot.diagnostics().chain(remarks)),
+        }
+    }
+
+    /// One event of `watch`.
+    #[cfg(feature = "watch")]
+    pub fn event(&self, event: &config_watch::Event, secrets: &Secrets) -> Value {
+        let changes = event.changes.iter().map(|change| {
+            let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
+            let origin =
+                located(map! { "layer" => change.layer.as_ref() }, change.location.as_ref());
+            map! {
+                "path" => change.path.to_value(),
+                "before" => before,
+                "origin" => after.is_some().then_some(origin),
+                "after" => after,
+                "uptake" => change.uptake.as_str(),
+            }
+        });
+        map! {
+            "event" => event.kind.as_str(),
+            "epoch" => event.epoch,
+            "layer" => event.layer.as_ref(),
+            "file" => super::file(event.file.as_deref()),
+            "changes" => changes.collect::<Value>(),
+            "diagnostics" => self.diagnostics(&event.diagnostics),
+        }
+    }
+}
+
+/// The values of `key` before and after a change, masked.
+pub fn masked(key: &KeyPath, sides: [&Option<Value>; 2], secrets: &Secrets) -> [Option<Value>; 2] {
+    sides.map(|side| side.as_ref().map(|value| secrets.mask(key, value)))
+}
+
+impl Comparison {
+    /// What may be behind the changes: every error now, and the errors and losses of only one side.
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        let identity =
+            |found: &Diagnostic| (found.code, found.path.clone(), found.layer.clone(), found.cost);
+        let [old, new] = [&self.before, &self.after]
+            .map(|side| side.snapshot.diagnostics().map(identity).collect::<HashSet<_>>());
+        let is_error = |found: &Diagnostic| found.severity == Severity::Error;
+        let after = self.after.snapshot.diagnostics().filter(|found| {
+            is_error(found) || found.cost.is_some() && !old.contains(&identity(found))
+        });
+        let mended = self
+            .before
+            .snapshot
+            .diagnostics()
+            .filter(|found| is_error(found) && !new.contains(&identity(found)));
+        let mended = mended.cloned().map(|mut found| {
+            found.message = format!(
+                "{} (only in {})",
+                found.message,
+                self.before.name.as_deref().unwrap_or_default()
+            )
+            .into();
+            (found.severity, found.help) = (Severity::Note, None);
+            found
+        });
+        self.remarks.iter().chain(after).cloned().chain(mended).collect()
+    }
+}

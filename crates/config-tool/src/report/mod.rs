@@ -1,0 +1,110 @@
+//! Reports as data: the JSON of each verb, SARIF, and annotations for GitHub Actions.
+//!
+//! Their fields are a contract, and their sentences are English. Those that hold diagnostics are
+//! methods of a [`Reporter`].
+
+mod changes;
+mod findings;
+mod github;
+mod sarif;
+mod settings;
+
+use std::path::Path;
+
+use config_sources::{Diagnostic, Error, Layer, Location, Message, Secrets, Snapshot, Value, map};
+
+pub use changes::masked;
+pub use findings::Findings;
+pub use settings::{LEVELS_SHOWN, origins, untrusted};
+
+/// The program that reports.
+#[derive(Clone, Debug, Default)]
+pub struct Reporter {
+    /// Its name.
+    pub name: String,
+    /// Its version, if that is known.
+    pub version: Option<String>,
+    /// What a hint puts before a verb, such as `"acme config "`.
+    pub prefix: String,
+}
+
+impl Reporter {
+    /// A sentence by the templates in `pack`, with the prefix before each verb that it names.
+    pub fn translate<'a>(
+        &self,
+        message: &Message,
+        pack: impl Fn(&str) -> Option<&'a str>,
+    ) -> String {
+        let command = format!("{}{{words}}", self.prefix);
+        message.translate(&|id| if id == Message::COMMAND { Some(&command) } else { pack(id) })
+    }
+
+    fn english(&self, message: &Message) -> String {
+        self.translate(message, |_| None)
+    }
+
+    /// One diagnostic.
+    pub fn diagnostic(&self, diagnostic: &Diagnostic) -> Value {
+        let object = map! {
+            "code" => diagnostic.code,
+            "severity" => diagnostic.severity.as_str(),
+            "message" => self.english(&diagnostic.message),
+            "help" => diagnostic.help.as_ref().map(|help| self.english(help)),
+            "layer" => diagnostic.layer.as_ref(),
+            "path" => diagnostic.path.to_value(),
+            "cost" => diagnostic.cost.map(|cost| cost.as_str()),
+        };
+        with(
+            located(object, diagnostic.location.as_ref()),
+            map! { "file" => file(diagnostic.file()) },
+        )
+    }
+
+    /// A list of diagnostics.
+    pub fn diagnostics<'a>(&self, all: impl IntoIterator<Item = &'a Diagnostic>) -> Value {
+        all.into_iter().map(|diagnostic| self.diagnostic(diagnostic)).collect()
+    }
+
+    /// An error has a diagnostic's fields, and a message that stands alone.
+    pub fn error(&self, error: &Error) -> Value {
+        let message = map! { "message" => error.to_string() };
+        map! { "error" => with(self.diagnostic(error.diagnostic()), message) }
+    }
+}
+
+/// `object` with further `fields`, which replace those of the same name.
+pub fn with(mut object: Value, fields: Value) -> Value {
+    if let Some(object) = object.as_map_mut() {
+        object.extend(fields.entries());
+    }
+    object
+}
+
+/// A path as text, or null.
+pub fn file(path: Option<&Path>) -> Value {
+    path.map(|path| path.to_string_lossy().into_owned()).into()
+}
+
+/// `object` with the fields `file`, `line` and `column` added.
+pub fn located(object: Value, location: Option<&Location>) -> Value {
+    let (line, column) = location.and_then(Location::position).unzip();
+    let file = file(location.and_then(Location::file));
+    with(object, map! { "file" => file, "line" => line, "column" => column })
+}
+
+/// A place that was looked at, with its masked settings.
+pub fn source(layer: &Layer, secrets: &Secrets) -> Value {
+    let source = map! {
+        "name" => layer.name(),
+        "status" => layer.status().as_str(),
+        "file" => file(layer.file()),
+        "reason" => layer.reason(),
+        "settings" => layer.value().map(|settings| secrets.mask(&[], settings)),
+    };
+    with(source, layer.tier().map(|tier| map! { "tier" => tier }).into())
+}
+
+/// Every [`source`], lowest first.
+pub fn sources(snapshot: &Snapshot, secrets: &Secrets) -> Value {
+    snapshot.sources().map(|layer| source(layer, secrets)).collect()
+}

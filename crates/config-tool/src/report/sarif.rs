@@ -1,0 +1,70 @@
+//! Findings as a SARIF 2.1.0 log.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use config_sources::{Diagnostic, Host, Value, map};
+
+use super::findings::in_checkout;
+use super::{Findings, Reporter, with};
+
+impl Reporter {
+    /// The findings as a SARIF 2.1.0 log.
+    pub fn sarif(&self, findings: &Findings, host: &Host) -> Value {
+        let codes: BTreeSet<_> = findings.diagnostics().map(|diagnostic| diagnostic.code).collect();
+        let rules = codes.into_iter().map(|code| map! { "id" => code }).collect::<Value>();
+        let version = self.version.as_ref().map(|version| map! { "version" => version });
+        let driver = with(map! { "name" => &self.name }, version.into());
+        let results = findings.diagnostics().map(|diagnostic| {
+            map! {
+                "ruleId" => diagnostic.code,
+                "level" => diagnostic.severity.as_str(),
+                "message" => map! { "text" => literal(&self.prose(diagnostic)) },
+                "locations" => Value::from_iter(location(findings, diagnostic, host)),
+            }
+        });
+        let run = map! {
+            "tool" => map! { "driver" => with(driver, map! { "rules" => rules }) },
+            "columnKind" => "unicodeCodePoints",
+            "results" => results.collect::<Value>(),
+        };
+        map! {
+            "$schema" => "https://json.schemastore.org/sarif-2.1.0.json",
+            "version" => "2.1.0",
+            "runs" => Value::from_iter([run]),
+        }
+    }
+}
+
+fn location(findings: &Findings, diagnostic: &Diagnostic, host: &Host) -> Option<Value> {
+    let file = diagnostic.file()?;
+    let artifact = match in_checkout(host, file) {
+        Some(relative) => map! { "uri" => uri_path(relative), "uriBaseId" => "%SRCROOT%" },
+        None => map! { "uri" => format!("file:///{}", uri_path(file).trim_start_matches('/')) },
+    };
+    let mut physical = map! { "artifactLocation" => artifact };
+    if let Some((line, column)) = diagnostic.location.as_ref().and_then(|at| at.position()) {
+        let snippet = map! { "text" => findings.line(diagnostic).unwrap_or_default() };
+        physical.set(&["region".into()], map! { "startLine" => line, "startColumn" => column });
+        physical.set(&["contextRegion".into()], map! { "startLine" => line, "snippet" => snippet });
+    }
+    Some(map! { "physicalLocation" => physical })
+}
+
+fn uri_path(path: &Path) -> String {
+    let encode = |&byte: &u8| match char::from(byte) {
+        c if std::path::is_separator(c) => "/".to_owned(),
+        c if c.is_ascii_alphanumeric() || "-._~".contains(c) => c.to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    path.as_os_str().as_encoded_bytes().iter().map(encode).collect()
+}
+
+/// Text in which a viewer finds no `{0}` placeholder and no `[text](target)` link.
+fn literal(text: &str) -> String {
+    let text = text.replace('{', "{{").replace('}', "}}");
+    match text.contains("](") {
+        true => text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]"),
+        false => text,
+    }
+}
