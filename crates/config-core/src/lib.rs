@@ -48,9 +48,12 @@ pub use diagnostic::{Cost, Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use explain::{Candidate, Explanation, Outcome, Step};
 pub use key::{KeyPath, Pattern, Segment, ToKey};
-pub use merge::{Claim, Hearing, Merge, Rules, Trust};
+pub use merge::{Claim, Claims, Merge, Rules, Trust, TrustRules};
 pub use message::{Message, ToMessage};
-pub use schema::{Checked, Checker, Field, Form, Kind, Refine, Salvage, Shape, Unknown, Verdict};
+pub use schema::{
+    Checked, Checker, Field, Form, KeyInfo, Kind, Refine, Salvage, Schema, Schemas, Shape, Unknown,
+    Verdict,
+};
 pub use secrets::{MASK, Secrets, Snippet};
 pub use snapshot::{Draft, Layer, Snapshot, Status};
 pub use tree::{

@@ -5,7 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use config_core::{
-    Draft, Error, Layer, Merge, Pattern, Rules, Shape, Snapshot, Status, ToKey, Trust, Value,
+    Draft, Error, Layer, Merge, Pattern, Rules, Schema, Schemas, Snapshot, Status, ToKey, Trust,
+    Value,
 };
 
 use crate::host::Host;
@@ -21,8 +22,7 @@ pub struct App {
     name: Cow<'static, str>,
     sources: Vec<(Cow<'static, str>, Arc<dyn Source>)>,
     rules: Arc<Rules>,
-    schema: Option<&'static Shape>,
-    pub(crate) sample: Option<Value>,
+
     passes: Vec<Arc<dyn Pass>>,
     final_passes: Vec<Arc<dyn Pass<Draft>>>,
     tolerant: bool,
@@ -46,8 +46,7 @@ impl App {
             name: name.into(),
             sources: Vec::new(),
             rules: Arc::default(),
-            schema: None,
-            sample: None,
+
             passes: Vec::new(),
             final_passes: Vec::new(),
             tolerant: false,
@@ -92,7 +91,7 @@ impl App {
     /// Says whose values are obeyed for the keys of `pattern`.
     #[must_use]
     pub fn trust(self, pattern: &str, rule: Trust) -> Self {
-        self.with_pattern(pattern, |rules, pattern| rules.trust(pattern, rule))
+        self.with_pattern(pattern, |rules, pattern| rules.trust((pattern, rule)))
     }
 
     /// Masks the keys of `pattern` in every output, besides those whose names give them away.
@@ -133,19 +132,19 @@ impl App {
         self
     }
 
-    /// Checks each layer against a shape.
+    /// Adds a schema, such as a constant [`Shape`](config_core::Shape). It checks each layer, and
+    /// makes its keys known to variables, edits and checks.
     #[must_use]
-    pub fn schema(mut self, shape: &'static Shape) -> Self {
-        self.schema = Some(shape);
+    pub fn schema(mut self, schema: impl Schema + 'static) -> Self {
+        Arc::make_mut(&mut self.rules).schema(Arc::new(schema));
         self
     }
 
-    /// Makes the keys of `sample` known to [`Env`](crate::Env) and [`Overrides`](crate::Overrides),
-    /// as those of a schema are. It sets nothing: of its values, only the kind counts.
+    /// Makes the keys of `sample` known, as those of a [schema](Self::schema) are. It sets nothing and
+    /// refuses nothing: of its values, only the type counts.
     #[must_use]
-    pub fn sample(mut self, sample: Value) -> Self {
-        self.sample = Some(sample);
-        self
+    pub fn sample(self, sample: Value) -> Self {
+        self.schema(sample)
     }
 
     /// Adds a pass over each layer that has settings.
@@ -235,7 +234,7 @@ impl App {
         }
         self.rules.apply_aliases(layer);
         self.passes.iter().try_for_each(|pass| pass.apply(layer, context))?;
-        self.schema.iter().for_each(|shape| shape.apply(layer));
+        self.schemas().check(layer);
         Ok(())
     }
 
@@ -254,9 +253,9 @@ impl App {
         &self.rules
     }
 
-    /// The shape given to [`schema`](Self::schema).
-    pub fn shape(&self) -> Option<&'static Shape> {
-        self.schema
+    /// All that is known of the keys.
+    pub fn schemas(&self) -> &Schemas {
+        self.rules.schemas()
     }
 }
 

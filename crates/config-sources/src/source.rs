@@ -11,6 +11,7 @@ use crate::app::App;
 use crate::edit::Target;
 use crate::format::{Format, parse_layer};
 use crate::host::Host;
+use crate::trigger::Trigger;
 
 /// A place that settings come from.
 pub trait Source: Send + Sync {
@@ -61,7 +62,7 @@ impl<T, F: Fn(&mut T, &Context<'_>) -> Result<(), Error> + Send + Sync> Pass<T> 
 }
 
 /// What must change before loading a source again could give something else.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Dependencies {
     /// Files that were read or looked for.
@@ -70,6 +71,8 @@ pub struct Dependencies {
     pub folders: Vec<PathBuf>,
     /// How soon the source wants to be loaded again, whatever happens to its files.
     pub refresh: Option<Duration>,
+    /// The triggers that it named, each with how often it had been fired then.
+    pub triggers: Vec<(Trigger, u64)>,
     /// Whether it looked at the layers below it.
     pub lower_layers: bool,
 }
@@ -145,7 +148,7 @@ impl<'a> Context<'a> {
             let document = self.host.read(path, limit)?;
             Ok(document.map(|document| parse_layer(self.name, document, format)))
         };
-        match self.host.view().filter(|_| self.host.pretended(path).is_none()) {
+        match self.host.view() {
             Some(view) => view.parsed(path, &format!("{} {limit} {format:?}", self.name), &parse),
             None => parse(),
         }
@@ -164,6 +167,11 @@ impl<'a> Context<'a> {
     /// Asks to be loaded again after `interval`, or sooner.
     pub fn refresh_after(&self, interval: Duration) {
         self.note(|noted| noted.refresh = Some(noted.refresh.unwrap_or(interval).min(interval)));
+    }
+
+    /// Asks to be loaded again once `trigger` is fired. Call it before reading, so that no change is missed.
+    pub fn refresh_on(&self, trigger: &Trigger) {
+        self.note(|noted| noted.triggers.push((trigger.clone(), trigger.count())));
     }
 
     pub(crate) fn into_dependencies(self) -> Dependencies {

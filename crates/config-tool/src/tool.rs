@@ -1,7 +1,7 @@
 //! What the common verbs need to know about any app.
 
 use config_sources::{
-    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Map, Shape, Snapshot, Step,
+    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Map, Schema, Snapshot, Step,
     Transaction, Value, Written,
 };
 
@@ -51,7 +51,7 @@ pub trait Tool: Send + Sync {
 
     /// The JSON Schema of a settings file, for editors.
     fn schema(&self) -> Option<Value> {
-        self.app().shape().map(Shape::to_json_schema)
+        self.app().schemas().json_schema()
     }
 
     /// The layer that is edited unless another is named: `user`, or else the lowest that can be.

@@ -10,7 +10,7 @@ use crate::lock;
 use crate::machine::{Activity, Machine, Sight};
 use crate::reload::asking_once;
 use crate::sensor::{Inbox, Sensed, Sensor, Wanted};
-use crate::state::{Save, State};
+use crate::state::{Cached, Save, State};
 use crate::store::Store;
 use crate::watch::Watch;
 
@@ -30,6 +30,10 @@ pub(crate) struct Driver {
     /// What the last poll found, where the store had seen something else.
     polled: BTreeMap<PathBuf, Content>,
     next_poll: Instant,
+    /// What a source's trigger calls.
+    bell: Arc<dyn Fn() + Send + Sync>,
+    /// For each layer, how often its triggers had been fired when they last made it load.
+    answered: BTreeMap<String, Vec<u64>>,
 }
 
 impl Driver {
@@ -46,7 +50,10 @@ impl Driver {
             }
             inbox.backend_changed(path);
         }
+        let rung = inbox.clone();
         let mut driver = Self {
+            bell: Arc::new(move || rung.ring()),
+            answered: BTreeMap::new(),
             sensor: Sensor::new(inbox.clone(), watch.poll.is_none()),
             machine: Machine::new(watch.timing),
             next_poll: store.0.disk.host.clock().now(),
@@ -251,13 +258,23 @@ impl Driver {
         }
     }
 
+    /// Whether a trigger has been fired since the source was loaded, or failed to be.
+    fn is_triggered(&mut self, source: &Cached) -> bool {
+        let counts: Vec<_> =
+            source.triggers.iter().map(|(trigger, _)| trigger.listen(&self.bell)).collect();
+        !source.triggers.iter().map(|(_, loaded)| loaded).eq(&counts)
+            && self.answered.insert(source.name.clone(), counts.clone()) != Some(counts)
+    }
+
     /// Loads the sources whose time has come, one at a time so that each event names its layer.
     fn refresh(&mut self) {
         let now = self.now();
         loop {
             let base = self.store.state();
-            let is_due = |due: Option<Instant>| due.is_some_and(|due| due <= now);
-            let Some(position) = base.sources.iter().position(|source| is_due(source.due)) else {
+            let is_due = |source: &Arc<Cached>| {
+                self.is_triggered(source) || source.due.is_some_and(|due| due <= now)
+            };
+            let Some(position) = base.sources.iter().position(is_due) else {
                 return;
             };
             let mut judge = asking_once(|event| self.watch.remarks(event));
@@ -276,7 +293,7 @@ mod tests {
     use std::sync::atomic::{AtomicI64, Ordering};
 
     use config_core::{Error, ErrorKind, Layer, map};
-    use config_sources::{App, Context, File, Host, Inline, ManualClock, Source};
+    use config_sources::{App, Context, File, Host, Inline, ManualClock, Source, Trigger};
 
     use super::*;
     use crate::{Decision, EventKind};
@@ -324,6 +341,33 @@ mod tests {
         assert_eq!(after(HALF_HOUR, 2), (None, 2));
         assert_eq!(after(HALF_HOUR, -1), (Some(EventKind::Rejected), 2));
         assert_eq!(after(HALF_HOUR, 3), (Some(EventKind::Changed), 3));
+    }
+
+    #[test]
+    fn a_trigger_loads_its_source_once_even_if_that_fails() {
+        struct Pushed(Device, Trigger);
+        impl Source for Pushed {
+            fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+                context.refresh_on(&self.1);
+                self.0.load(context)
+            }
+        }
+        let (number, trigger) = (Arc::new(AtomicI64::new(1)), Trigger::default());
+        let app = App::new("acme").layer("policy", Pushed(Device(number.clone()), trigger.clone()));
+        let (mut driver, _) = driver(app, Path::new("/nowhere"), Watch::new());
+        let mut events = driver.store.subscribe();
+        let mut after = |value, fires| {
+            number.store(value, Ordering::Relaxed);
+            (0..fires).for_each(|_| trigger.fire());
+            driver.step();
+            let kind = events.recv_timeout(Duration::ZERO).map(|event| event.kind);
+            (kind, driver.store.get::<i64>("n").unwrap())
+        };
+        assert_eq!(after(2, 1), (Some(EventKind::Changed), 2));
+        assert_eq!(after(3, 0), (None, 2));
+        assert_eq!(after(-1, 2), (Some(EventKind::Rejected), 2));
+        assert_eq!(after(4, 0), (None, 2));
+        assert_eq!(after(4, 1), (Some(EventKind::Changed), 4));
     }
 
     #[test]

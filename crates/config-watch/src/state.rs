@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use config_core::{Error, ErrorKind, Layer, Snapshot};
-use config_sources::{App, Host};
+use config_sources::{App, Host, Trigger};
 
 use crate::codes;
 use crate::files::{Content, Disk, Files, Question, View};
@@ -45,6 +45,7 @@ pub(crate) struct Cached {
     lower_layers: bool,
     refresh: Option<Duration>,
     pub(crate) due: Option<Instant>,
+    pub(crate) triggers: Vec<(Trigger, u64)>,
 }
 
 impl Cached {
@@ -155,6 +156,7 @@ impl State {
             lower_layers: declared.lower_layers,
             refresh: declared.refresh,
             due: None,
+            triggers: declared.triggers,
         };
         source.schedule(host);
         Ok(source)

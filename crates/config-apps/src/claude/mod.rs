@@ -51,11 +51,8 @@ impl Claude {
         let release = Release::of(&options)?;
         let ordinary = |scope| Ordinary { scope, selected, release };
         let remote = policy::remote::session(release);
-        let trusting = App::new("claude").with_rules(|rules| {
-            rules.trust_table(trust::rules);
-            Ok(())
-        });
-        let app = (release.adapt)(trusting)
+
+        let app = (release.adapt)(App::new("claude"))
             .tolerant()
             .layer("plugins", Plugins(options.plugin_settings.clone()))
             .layer("user", ordinary(Scope::User))

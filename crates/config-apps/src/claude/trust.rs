@@ -81,8 +81,8 @@ fn only_false() -> Trust {
 
 /// A mode that a repository may not choose leaves the key unset: a lower layer does not take over.
 fn default_mode() -> Trust {
-    Trust::custom("default-mode", |_, hearing| {
-        let highest = hearing.claims.last()?;
+    Trust::custom("default-mode", |_, claims| {
+        let highest = claims.all.last()?;
         let (mode, layer) = (highest.value.as_str()?, highest.layer.name());
         (tables::MODE_IGNORED.contains(&mode) && tables::MODE_IGNORED_FROM.contains(&layer)).then(
             || format!("{layer} may not choose \"{mode}\", and no lower layer takes over").into(),
@@ -92,9 +92,9 @@ fn default_mode() -> Trust {
 
 /// The merged `disableAllHooks` stops every hook but policy's, which only policy can stop.
 fn hooks_disabled() -> Trust {
-    Trust::custom("lock", |claim, hearing| {
+    Trust::custom("lock", |claim, claims| {
         let flag = |layer: &Layer| layer.claims()?.get("disableAllHooks")?.as_bool();
-        let setter = hearing.layers.iter().rfind(|layer| flag(layer).is_some())?;
+        let setter = claims.layers.iter().rfind(|layer| flag(layer).is_some())?;
         let reaches = claim.layer.name() != "policy" || setter.name() == "policy";
         (reaches && flag(setter) == Some(true))
             .then(|| format!("{} sets disableAllHooks", setter.name()).into())

@@ -3,7 +3,7 @@
 use config_apps::Tool;
 use config_apps::claude::{Claude, Options, RELEASES};
 use config_sources::{
-    Document, Format, Host, Json, KeyPath, Kind, Shape, Snapshot, Status, Value, map,
+    Document, Format, Host, Json, KeyPath, Kind, Schema, Shape, Snapshot, Status, Value, map,
 };
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -82,7 +82,8 @@ impl Trial {
 
     /// A file that sets some of `keys`, and now and then a parent of one to something else.
     fn settings(&mut self, keys: &[KeyPath]) -> Value {
-        let (mut settings, schema) = (Value::empty_map(), self.claude.app().shape().unwrap());
+        let (mut settings, schema) =
+            (Value::empty_map(), self.claude.app().schemas().shape().unwrap());
         for _ in 0..6 {
             let key = &keys[self.below(keys.len())];
             let key = if self.below(20) == 0 { &key[..1] } else { key };
@@ -167,7 +168,7 @@ fn a_repository_can_switch_artifacts_off_only_in_the_later_release() {
 fn however_faulty_its_values_a_policy_file_is_repaired_and_never_voided() {
     for &release in RELEASES {
         let mut trial = Trial::new(release);
-        let schema = trial.claude.app().shape().unwrap();
+        let schema = trial.claude.app().schemas().shape().unwrap();
         for _ in 0..100 {
             let mut layers = [(); 5].map(|()| map! {});
             layers[4] = trial.sample(schema, 6);

@@ -1,4 +1,5 @@
 //! Typed values, through serde.
 
 pub(crate) mod mismatch;
+pub(crate) mod probe;
 pub(crate) mod reader;

@@ -7,4 +7,4 @@ pub(crate) mod trust;
 
 pub use algebra::Merge;
 pub use rules::Rules;
-pub use trust::{Claim, Hearing, Trust};
+pub use trust::{Claim, Claims, Trust, TrustRules};

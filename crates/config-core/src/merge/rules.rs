@@ -1,32 +1,28 @@
 //! Everything an app declares about its keys.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use super::algebra::{merge, rule_for};
 use super::ledger::{Ledger, Loss};
-use super::{Merge, Trust};
+use super::{Merge, Trust, TrustRules};
 use crate::diagnostic::{Cost, Diagnostic};
 use crate::explain::Step;
 use crate::key::{KeyPath, Pattern, Segment};
+use crate::schema::{Schema, Schemas};
 use crate::secrets::Secrets;
 use crate::snapshot::Layer;
 use crate::tree::Value;
 use crate::{codes, msg};
 
-/// Merge rules, pins, trust rules, aliases and secrets, each by key.
+/// Merge rules, pins, trust rules, aliases, secrets and schemas.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     merges: Vec<(Pattern, Merge)>,
     pins: Vec<(Pattern, String)>,
-    enforced: Vec<(Pattern, Trust)>,
-    trust: Vec<(Pattern, Trust)>,
-    trust_table: Option<TrustTable>,
-    built_table: OnceLock<Vec<(Pattern, Trust)>>,
+    trust: Vec<TrustRules>,
     pub(crate) aliases: Vec<(KeyPath, KeyPath)>,
     secrets: Secrets,
 }
-
-type TrustTable = fn() -> Vec<(Pattern, Trust)>;
 
 impl Rules {
     /// No rules: maps merge by name, and anything else replaces.
@@ -47,23 +43,24 @@ impl Rules {
         self
     }
 
-    /// Adds a rule that decides what is [obeyed](crate::Snapshot::obeyed). Rules apply in order.
-    pub fn trust(&mut self, pattern: Pattern, rule: Trust) -> &mut Self {
-        self.trust.push((pattern, rule));
+    /// Adds rules that decide what is [obeyed](crate::Snapshot::obeyed), such as one
+    /// `(Pattern, Trust)`. They apply in order, the [enforced](TrustRules::enforced) ones first.
+    pub fn trust(&mut self, rules: impl Into<TrustRules>) -> &mut Self {
+        let rules = rules.into();
+        let position = self.trust.partition_point(|own| own.enforced || !rules.enforced);
+        self.trust.insert(position, rules);
         self
     }
 
-    /// Sets a table of further trust rules, built only if something asks what is obeyed.
-    pub fn trust_table(&mut self, build: fn() -> Vec<(Pattern, Trust)>) -> &mut Self {
-        self.trust_table = Some(build);
-        self.built_table = OnceLock::new();
+    /// Adds to what is known of the keys.
+    pub fn schema(&mut self, schema: Arc<dyn Schema>) -> &mut Self {
+        self.secrets.schemas.push(schema);
         self
     }
 
-    /// Adds a trust rule that shapes the [effective](crate::Snapshot::effective) settings too.
-    pub fn enforce(&mut self, pattern: Pattern, rule: Trust) -> &mut Self {
-        self.enforced.push((pattern, rule));
-        self
+    /// All that is known of the keys.
+    pub fn schemas(&self) -> &Schemas {
+        &self.secrets.schemas
     }
 
     /// In each layer, `alias` is another name for `canonical`. It counts only where the canonical
@@ -77,7 +74,7 @@ impl Rules {
     pub fn keys(&self) -> impl Iterator<Item = KeyPath> {
         let patterns = (self.merges.iter().map(|(pattern, _)| pattern))
             .chain(self.pins.iter().map(|(pattern, _)| pattern))
-            .chain(self.enforced.iter().chain(self.trust_rules()).map(|(pattern, _)| pattern))
+            .chain(self.trust_rules().map(|(pattern, _)| pattern))
             .chain(&self.secrets.declared);
         let exact =
             |pattern: &Pattern| Some(pattern.literal_prefix()).filter(|key| pattern.matches(key));
@@ -124,6 +121,17 @@ impl Rules {
         merge(&self.merges, values.into_iter().collect(), &mut Ledger::default())
     }
 
+    /// One layer's unprocessed `settings`, with what each alias holds also at its canonical key.
+    pub fn renamed(&self, settings: &Value) -> Value {
+        let mut renamed = settings.clone();
+        for (_, key) in &self.aliases {
+            if let Some(value) = settings.at(&self.as_written(key, settings)) {
+                renamed.set(key, value.clone());
+            }
+        }
+        renamed
+    }
+
     /// Moves each alias in a layer to its canonical key.
     pub fn apply_aliases(&self, layer: &mut Layer) {
         for (alias, canonical) in &self.aliases {
@@ -152,20 +160,17 @@ impl Rules {
     }
 
     pub(crate) fn has_trust(&self, layers: &[Layer]) -> bool {
-        !self.trust.is_empty()
-            || self.trust_table.is_some()
+        self.trust.iter().any(|rules| !rules.enforced)
             || layers.iter().any(|layer| layer.obeyed.is_some())
     }
 
     fn trust_rules(&self) -> impl Iterator<Item = &(Pattern, Trust)> {
-        let table = self.trust_table.map(|build| self.built_table.get_or_init(build));
-        self.trust.iter().chain(table.into_iter().flatten())
+        self.trust.iter().flat_map(TrustRules::rows)
     }
 
     /// The trust rules that concern a key or a parent of it.
     pub fn trust_for<'a>(&'a self, path: &'a [Segment]) -> impl Iterator<Item = &'a Trust> {
-        let all = self.enforced.iter().chain(self.trust_rules());
-        all.filter(|(pattern, _)| pattern.covers(path)).map(|(_, rule)| rule)
+        self.trust_rules().filter(|(pattern, _)| pattern.covers(path)).map(|(_, rule)| rule)
     }
 
     /// Whether `layer` pins a key or a parent of it.
@@ -175,13 +180,13 @@ impl Rules {
 
     /// The plain cascade: enforced rules, merge, pins.
     pub(crate) fn cascade(&self, layers: &[Layer]) -> Value {
-        self.resolve(layers, Layer::contribution, self.enforced.iter(), &mut Ledger::default()).0
+        let enforced = self.trust.iter().filter(|rules| rules.enforced).flat_map(TrustRules::rows);
+        self.resolve(layers, Layer::contribution, enforced, &mut Ledger::default()).0
     }
 
     /// The cascade of what the trust rules leave, and whether it can differ from the plain one.
     pub(crate) fn obey(&self, layers: &[Layer], ledger: &mut Ledger) -> (Value, bool) {
-        let trust = self.enforced.iter().chain(self.trust_rules());
-        let (value, refused) = self.resolve(layers, Layer::claims, trust, ledger);
+        let (value, refused) = self.resolve(layers, Layer::claims, self.trust_rules(), ledger);
         (value, refused || layers.iter().any(|layer| layer.obeyed.is_some()))
     }
 

@@ -1,7 +1,7 @@
 //! Trust rules: which layers' values are obeyed.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
@@ -30,7 +30,38 @@ pub struct Trust {
     judge: Arc<Judge>,
 }
 
-type Judge = dyn Fn(&Claim<'_>, &Hearing<'_>) -> Option<Message> + Send + Sync;
+type Judge = dyn Fn(&Claim<'_>, &Claims<'_>) -> Option<Message> + Send + Sync;
+
+/// Trust rules, each with its keys, in the order in which they apply.
+#[derive(Clone, Debug)]
+pub struct TrustRules {
+    build: fn() -> Vec<(Pattern, Trust)>,
+    rows: OnceLock<Vec<(Pattern, Trust)>>,
+    pub(crate) enforced: bool,
+}
+
+impl TrustRules {
+    /// Rules that are built when first needed, so that a long table costs nothing until then.
+    pub fn lazy(build: fn() -> Vec<(Pattern, Trust)>) -> Self {
+        Self { build, rows: OnceLock::new(), enforced: false }
+    }
+
+    /// Makes the rules shape the [effective](crate::Snapshot::effective) settings too.
+    #[must_use]
+    pub fn enforced(self) -> Self {
+        Self { enforced: true, ..self }
+    }
+
+    pub(crate) fn rows(&self) -> &[(Pattern, Trust)] {
+        self.rows.get_or_init(self.build)
+    }
+}
+
+impl From<(Pattern, Trust)> for TrustRules {
+    fn from(row: (Pattern, Trust)) -> Self {
+        Self { rows: vec![row].into(), ..Self::lazy(Vec::new) }
+    }
+}
 
 /// One layer's value for a key.
 #[derive(Clone, Copy, Debug)]
@@ -47,9 +78,9 @@ pub struct Claim<'a> {
 /// What a [custom](Trust::custom) rule can see besides the claim it judges.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Hearing<'a> {
+pub struct Claims<'a> {
     /// Every claim on this key that earlier rules left, lowest first, the one being judged included.
-    pub claims: &'a [Claim<'a>],
+    pub all: &'a [Claim<'a>],
     /// Every layer, lowest first.
     pub layers: &'a [Layer],
 }
@@ -76,7 +107,7 @@ impl Trust {
     /// A rule called `name` whose `judge` returns why a claim is refused, or `None` to let it stand.
     pub fn custom(
         name: &'static str,
-        judge: impl Fn(&Claim<'_>, &Hearing<'_>) -> Option<Message> + Send + Sync + 'static,
+        judge: impl Fn(&Claim<'_>, &Claims<'_>) -> Option<Message> + Send + Sync + 'static,
     ) -> Self {
         Self { name, judge: Arc::new(judge) }
     }
@@ -107,8 +138,8 @@ impl Trust {
 
     /// The highest layer gives the whole value, even a map or a list that would otherwise merge.
     pub fn highest() -> Self {
-        Self::custom("highest", |claim, hearing| {
-            let highest = hearing.claims.last()?;
+        Self::custom("highest", |claim, claims| {
+            let highest = claims.all.last()?;
             (highest.rank != claim.rank).then(|| {
                 msg!(
                     "trust.whole",
@@ -123,8 +154,8 @@ impl Trust {
     pub fn sticky(value: impl Into<Value>) -> Self {
         let value = value.into();
         let name = if value.as_bool() == Some(true) { "any-true" } else { "sticky" };
-        Self::custom(name, move |claim, hearing| {
-            let holder = hearing.claims.iter().find(|other| means(other.value, &value))?;
+        Self::custom(name, move |claim, claims| {
+            let holder = claims.all.iter().find(|other| means(other.value, &value))?;
             (!means(claim.value, &value)).then(|| {
                 let (value, layer) = (value.to_json(), holder.layer.name());
                 msg!(
@@ -140,10 +171,10 @@ impl Trust {
     /// The strictest value in any layer wins. `order` runs from loosest to strictest.
     pub fn strictest(order: impl IntoIterator<Item = impl Into<Value>>) -> Self {
         let order: Vec<Value> = order.into_iter().map(Into::into).collect();
-        Self::custom("strictest", move |claim, hearing| {
+        Self::custom("strictest", move |claim, claims| {
             let level =
                 |claim: &Claim<'_>| order.iter().position(|value| means(claim.value, value));
-            let stricter = hearing.claims.iter().find(|other| level(other) > level(claim))?;
+            let stricter = claims.all.iter().find(|other| level(other) > level(claim))?;
             let layer = stricter.layer.name();
             Some(msg!(
                 "trust.strictest",
@@ -161,11 +192,11 @@ impl Trust {
     ) -> Self {
         let order: Vec<Value> = order.into_iter().map(Into::into).collect();
         let layers = owned(layers);
-        Self::custom("tighten-only", move |claim, hearing| {
+        Self::custom("tighten-only", move |claim, claims| {
             let level = |c: &Claim<'_>| order.iter().position(|v| means(c.value, v)).unwrap_or(0);
             let limited = |c: &&Claim<'_>| is_among(&layers, c.layer.name());
-            let base = hearing.claims.iter().rfind(|c| !limited(c)).map_or(0, level);
-            let strictest = hearing.claims.iter().filter(limited).max_by_key(|c| level(c));
+            let base = claims.all.iter().rfind(|c| !limited(c)).map_or(0, level);
+            let strictest = claims.all.iter().filter(limited).max_by_key(|c| level(c));
             match strictest.filter(|c| level(c) > base) {
                 Some(winner) if winner.rank == claim.rank => None,
                 Some(winner) => Some(msg!(
@@ -201,8 +232,8 @@ impl Trust {
         condition: impl Fn(&[Layer]) -> bool + Send + Sync + 'static,
     ) -> Self {
         let because = because.into();
-        Self::custom("lock", move |claim, hearing| {
-            let refusal = (self.judge)(claim, hearing).filter(|_| condition(hearing.layers))?;
+        Self::custom("lock", move |claim, claims| {
+            let refusal = (self.judge)(claim, claims).filter(|_| condition(claims.layers))?;
             Some(msg!("trust.because", "{refusal}, because {because}", refusal, because))
         })
     }
@@ -210,8 +241,8 @@ impl Trust {
     /// Limits the rule to the values that `concerns` picks.
     #[must_use]
     pub fn for_values(self, concerns: impl Fn(&Value) -> bool + Send + Sync + 'static) -> Self {
-        Self::custom(self.name, move |claim, hearing| {
-            concerns(claim.value).then(|| (self.judge)(claim, hearing))?
+        Self::custom(self.name, move |claim, claims| {
+            concerns(claim.value).then(|| (self.judge)(claim, claims))?
         })
     }
 
@@ -250,9 +281,8 @@ impl Trust {
         let mut refusals: HashMap<(usize, &KeyPath), Message> = HashMap::default();
         let mut scalar_parents = Vec::new();
         for (path, claims) in by_key {
-            let hearing = Hearing { claims: &claims, layers };
             for claim in &claims {
-                let refusal = (self.judge)(claim, &hearing);
+                let refusal = (self.judge)(claim, &Claims { all: &claims, layers });
                 refusals.extend(refusal.map(|why| ((claim.rank, path), why)));
             }
             for (rank, root) in values.iter().enumerate().skip(claims[0].rank) {
@@ -262,7 +292,7 @@ impl Trust {
                 let claim = Claim { layer: &layers[rank], value: &null, rank };
                 let mut claims = claims.clone();
                 claims.insert(claims.partition_point(|other| other.rank < rank), claim);
-                let refusal = (self.judge)(&claim, &Hearing { claims: &claims, layers });
+                let refusal = (self.judge)(&claim, &Claims { all: &claims, layers });
                 scalar_parents.extend(refusal.map(|why| (rank, parent, why)));
             }
         }

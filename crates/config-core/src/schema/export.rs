@@ -1,6 +1,6 @@
 //! A shape as JSON Schema, for editors.
 
-use super::{Kind, Shape, Unknown};
+use super::{Field, Kind, Shape, Unknown};
 use crate::tree::{Map, Value};
 
 impl Shape {
@@ -43,7 +43,7 @@ impl Shape {
             Kind::Object { fields, unknown } => {
                 put("type", "object".into());
                 if !fields.is_empty() {
-                    let properties = fields.iter().map(|f| (f.name, f.shape.to_json_schema()));
+                    let properties = fields.iter().map(|f| (f.name, f.to_json_schema()));
                     put("properties", properties.collect::<Map>().into());
                 }
                 if fields.iter().any(|field| field.required) {
@@ -59,11 +59,22 @@ impl Shape {
                 put("anyOf", shapes.iter().map(|s| s.to_json_schema()).collect())
             }
         }
-        match self.null_is_absent {
-            true => {
-                crate::map! { "anyOf" => vec![schema.into(), crate::map! { "type" => "null" }] }
-            }
-            false => schema.into(),
+        if self.null_is_absent {
+            return crate::map! { "anyOf" => vec![schema.into(), crate::map! { "type" => "null" }] };
         }
+        schema.into()
+    }
+}
+
+impl Field {
+    fn to_json_schema(self) -> Value {
+        let mut schema = self.shape.to_json_schema();
+        if let Some(description) = self.description {
+            schema.set(&["description".into()], description.into());
+        }
+        if let Some(default) = self.default {
+            schema.set(&["default".into()], default());
+        }
+        schema
     }
 }

@@ -1,8 +1,149 @@
-//! Which keys exist, and what their values may be.
+//! Which keys exist, what their values may be, and what they mean.
 
+mod describe;
 pub(crate) mod export;
 pub(crate) mod shape;
 pub(crate) mod validate;
 
+use std::fmt;
+use std::sync::Arc;
+
+use crate::key::Segment;
+use crate::snapshot::Layer;
+use crate::tree::{Type, Value};
+
 pub use shape::{Field, Form, Kind, Refine, Salvage, Shape, Unknown};
 pub use validate::{Checked, Checker, Verdict};
+
+/// Knowledge of an app's keys. Variables, edits, checks and masking all ask it.
+///
+/// A constant [`Shape`] is one. So is a [`Value`], as a sample of which only the names and types count.
+///
+/// ```
+/// use config_core::{KeyPath, Schema, Type, map};
+///
+/// let sample = map! { "server" => map! { "port" => 80 } };
+/// let describe = |key| sample.describe(&KeyPath::dotted(key), None).unwrap();
+/// assert_eq!(describe("server").names, ["port"]);
+/// assert_eq!(describe("server.port").types, [Type::Number]);
+/// ```
+pub trait Schema: Send + Sync {
+    /// What is known of `key`, or `None` for an unknown one. The `settings` in which it stands, if
+    /// given, choose among alternatives such as the variants of a tagged map.
+    fn describe(&self, key: &[Segment], settings: Option<&Value>) -> Option<KeyInfo<'_>>;
+
+    /// Whether a layer could set `key` to `value`.
+    fn fits(&self, key: &[Segment], value: &Value) -> bool {
+        self.describe(key, None).is_none_or(|info| info.admits(value))
+    }
+
+    /// Reports what is wrong in a layer, and removes it.
+    fn check(&self, _layer: &mut Layer) {}
+
+    /// Whether `key` is a secret, or lies in one, whatever its name.
+    fn is_secret(&self, _key: &[Segment]) -> bool {
+        false
+    }
+
+    /// The whole as JSON Schema, for editors.
+    fn json_schema(&self) -> Option<Value> {
+        None
+    }
+
+    /// The constant table, if this is one.
+    fn shape(&self) -> Option<&'static Shape> {
+        None
+    }
+}
+
+/// What a [`Schema`] knows of one key.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct KeyInfo<'a> {
+    /// The types that its value may have. Empty if nothing is said.
+    pub types: Vec<Type>,
+    /// The fixed names in it, if it is a map.
+    pub names: Vec<&'a str>,
+    /// Whether a name in it that is not described certainly means nothing.
+    pub complete: bool,
+    /// The words that it takes, if they are few.
+    pub choices: Vec<&'a str>,
+    /// What it is for.
+    pub description: Option<&'a str>,
+    /// What the program uses if nothing sets it.
+    pub default: Option<Value>,
+}
+
+impl KeyInfo<'_> {
+    /// Whether the value's outer type is right.
+    pub fn admits(&self, value: &Value) -> bool {
+        self.types.is_empty() || self.types.contains(&value.kind())
+    }
+
+    /// The one type that the key has, null aside.
+    pub fn only_type(&self) -> Option<Type> {
+        let mut types = self.types.iter().filter(|own| **own != Type::Null);
+        let first = types.next()?;
+        types.all(|other| other == first).then_some(*first)
+    }
+
+    /// What either of two schemas or alternatives allows.
+    #[must_use]
+    pub fn or(mut self, other: Self) -> Self {
+        self.types.extend(other.types);
+        self.names.extend(other.names);
+        self.choices.extend(other.choices);
+        self.complete |= other.complete;
+        self.description = self.description.or(other.description);
+        self.default = self.default.or(other.default);
+        self
+    }
+}
+
+/// Several schemas as one. A key is known if any knows it, and a layer must pass all.
+#[derive(Clone, Default)]
+pub struct Schemas(Vec<Arc<dyn Schema>>);
+
+impl Schemas {
+    /// Adds one, after the others.
+    pub fn push(&mut self, schema: Arc<dyn Schema>) {
+        self.0.push(schema);
+    }
+
+    /// The type of `key` in the first schema that gives it just one.
+    pub fn type_of(&self, key: &[Segment]) -> Option<Type> {
+        self.0.iter().find_map(|schema| schema.describe(key, None)?.only_type())
+    }
+}
+
+impl Schema for Schemas {
+    fn describe(&self, key: &[Segment], settings: Option<&Value>) -> Option<KeyInfo<'_>> {
+        self.0.iter().filter_map(|schema| schema.describe(key, settings)).reduce(KeyInfo::or)
+    }
+
+    fn fits(&self, key: &[Segment], value: &Value) -> bool {
+        self.0.iter().all(|schema| schema.fits(key, value))
+    }
+
+    fn check(&self, layer: &mut Layer) {
+        self.0.iter().for_each(|schema| schema.check(layer));
+    }
+
+    fn is_secret(&self, key: &[Segment]) -> bool {
+        self.0.iter().any(|schema| schema.is_secret(key))
+    }
+
+    fn json_schema(&self) -> Option<Value> {
+        self.0.iter().find_map(|schema| schema.json_schema())
+    }
+
+    fn shape(&self) -> Option<&'static Shape> {
+        self.0.iter().find_map(|schema| schema.shape())
+    }
+}
+
+impl fmt::Debug for Schemas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Schemas({})", self.0.len())
+    }
+}

@@ -132,17 +132,31 @@ pub struct Field {
     pub shape: &'static Shape,
     /// Whether it must be there.
     pub required: bool,
+    pub(crate) description: Option<&'static str>,
+    pub(crate) default: Option<fn() -> Value>,
 }
 
 impl Field {
     /// A field that may be left out.
     pub const fn optional(name: &'static str, shape: &'static Shape) -> Self {
-        Self { name, shape, required: false }
+        Self { name, shape, required: false, description: None, default: None }
     }
 
     /// A field that must be there.
     pub const fn required(name: &'static str, shape: &'static Shape) -> Self {
-        Self { name, shape, required: true }
+        Self { required: true, ..Self::optional(name, shape) }
+    }
+
+    /// Says what the field is for.
+    #[must_use]
+    pub const fn described(self, description: &'static str) -> Self {
+        Self { description: Some(description), ..self }
+    }
+
+    /// Says what the program uses if the field is left out. This sets nothing.
+    #[must_use]
+    pub const fn defaults_to(self, default: fn() -> Value) -> Self {
+        Self { default: Some(default), ..self }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::diagnostic::{Cost, Diagnostic, Severity};
 use crate::key::Segment;
 use crate::message::Message;
 use crate::snapshot::Layer;
-use crate::tree::{Value, View};
+use crate::tree::{Type, Value, View};
 use crate::{codes, msg};
 
 /// What a check makes of one value.
@@ -128,8 +128,8 @@ impl Checker {
                     && form.is_none_or(|form| form.admits(text))
             }
             (Kind::OneOf(words), View::Text(text)) => words.contains(&text),
-            (Kind::Bool | Kind::Number { .. }, View::Text(text)) if value.is_untyped() => {
-                return self.settle(shape, value, text.trim());
+            (Kind::Bool | Kind::Number { .. }, _) if value.is_untyped() => {
+                return self.settle(shape, value);
             }
             (&Kind::Number { whole, min, above_min, max }, _) => value.as_f64().is_some_and(|n| {
                 (!whole || n.fract() == 0.0) && (n > min || n == min && !above_min) && n <= max
@@ -150,12 +150,12 @@ impl Checker {
     }
 
     /// Gives text from the environment the type that the shape asks for.
-    fn settle(&mut self, shape: &Shape, value: &Value, text: &str) -> Verdict {
-        let typed = match shape.kind {
-            Kind::Bool => crate::extract::reader::parse_bool(text).map(Value::from),
-            _ => text.parse::<i64>().map(Value::from).or(text.parse::<f64>().map(Value::from)).ok(),
-        };
-        match typed.map(|typed| typed.with_origin(value.origin())) {
+    fn settle(&mut self, shape: &Shape, value: &Value) -> Verdict {
+        match value.settled(if matches!(shape.kind, Kind::Bool) {
+            Type::Bool
+        } else {
+            Type::Number
+        }) {
             Some(typed) if self.plain(shape, &typed) == Verdict::Keep => Verdict::Replace(typed),
             Some(_) => Verdict::Invalid,
             None => self.mismatch(shape, value),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::redact;
 use crate::key::{KeyPath, Pattern, Segment};
+use crate::schema::{Schema, Schemas};
 use crate::tree::{Value, View};
 
 /// What stands for a secret.
@@ -24,6 +25,7 @@ pub const MASK: &str = "***";
 #[derive(Clone, Debug, Default)]
 pub struct Secrets {
     pub(crate) declared: Vec<Pattern>,
+    pub(crate) schemas: Schemas,
     style: Option<fn(&str) -> String>,
     revealed: bool,
 }
@@ -60,6 +62,7 @@ impl Secrets {
         names.next().is_some_and(redact::is_secret_name)
             || names.take(4).any(redact::is_secret_section)
             || self.declared.iter().any(|pattern| pattern.covers(path))
+            || self.schemas.is_secret(path)
     }
 
     /// `value`, which stands at `path`, with every secret in it masked. Origins stay.

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{Layer, Snapshot};
 use crate::error::Error;
+use crate::extract::probe::Probed;
 use crate::key::KeyPath;
 use crate::key::spelling::Spelling;
 
@@ -84,7 +85,7 @@ impl Snapshot {
         &self,
         base: &KeyPath,
     ) -> Result<&Self, Error> {
-        self.knowing(&|spelling, _| spelling.keys_in::<T>(base))
+        self.knowing(&|spelling, _| spelling.keys_in(&Probed::of::<T>(), base))
     }
 
     fn knowing(&self, wanted: Wanted<'_>) -> Result<&Self, Error> {

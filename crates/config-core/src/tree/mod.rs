@@ -6,6 +6,7 @@ pub(crate) mod index;
 pub(crate) mod json;
 pub(crate) mod map;
 pub(crate) mod origin;
+mod outline;
 pub(crate) mod text;
 pub(crate) mod value;
 pub(crate) mod walk;

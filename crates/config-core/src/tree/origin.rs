@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use arcstr::ArcStr;
 
+use super::outline::Outline;
 use super::{Text, Value, printable};
 
 /// A document and a byte offset in it. [`Snapshot::locate`](crate::Snapshot::locate) turns one into
@@ -59,6 +60,7 @@ struct Contents {
     encoding: Encoding,
     lossy: bool,
     lines: OnceLock<Lines>,
+    outline: OnceLock<Outline>,
 }
 
 enum Name {
@@ -105,6 +107,7 @@ impl Document {
             encoding,
             lossy,
             lines: OnceLock::new(),
+            outline: OnceLock::new(),
         }))
     }
 
@@ -186,6 +189,10 @@ impl Document {
         let line = lines.starts.partition_point(|&start| start as usize <= offset);
         let start = lines.starts[line - 1] as usize;
         Some((line, lines.characters(text, offset) - lines.characters(text, start) + 1))
+    }
+
+    pub(super) fn outline(&self) -> &OnceLock<Outline> {
+        &self.0.outline
     }
 
     pub(crate) fn id(&self) -> u32 {

@@ -107,6 +107,20 @@ impl Value {
         }
     }
 
+    /// [Untyped](Self::untyped) text as the boolean or number that it spells, if that is `wanted`.
+    pub fn settled(&self, wanted: Type) -> Option<Self> {
+        let text = self.as_str().filter(|_| self.is_untyped())?.trim();
+        let fraction = || text.parse::<f64>().ok().filter(|number| number.is_finite());
+        let typed: Self = match wanted {
+            Type::Bool => crate::extract::reader::parse_bool(text)?.into(),
+            Type::Number => {
+                text.parse::<i64>().map(Self::from).ok().or_else(|| fraction().map(Self::from))?
+            }
+            _ => return None,
+        };
+        Some(typed.with_origin(self.origin))
+    }
+
     /// The same value with another origin.
     #[inline]
     #[must_use]

@@ -66,7 +66,7 @@ fn a_pin_beats_a_union_and_a_higher_layer() {
 #[test]
 fn an_untrusted_layer_is_in_the_cascade_but_not_obeyed() {
     let mut rules = Rules::new();
-    rules.trust("a.b".parse().unwrap(), Trust::only(["user"]));
+    rules.trust(("a.b".parse().unwrap(), Trust::only(["user"])));
     let layers = two(r#"{"a":{"b":1}}"#, r#"{"a":{"b":2}}"#);
     assert_eq!(
         Snapshot::new(layers.clone(), rules.clone()).effective().to_json(),
@@ -78,7 +78,7 @@ fn an_untrusted_layer_is_in_the_cascade_but_not_obeyed() {
 #[test]
 fn an_untrusted_layer_cannot_wipe_a_key_through_its_parent() {
     let mut rules = Rules::new();
-    rules.trust("a.b".parse().unwrap(), Trust::only(["user"]));
+    rules.trust(("a.b".parse().unwrap(), Trust::only(["user"])));
     let snapshot = Snapshot::new(two(r#"{"a":{"b":1}}"#, r#"{"a":null}"#), rules);
     assert_eq!(snapshot.get::<u8>("a.b").unwrap(), 1);
 }

@@ -1,6 +1,6 @@
 //! Restrictive values that take the place of invalid ones.
 
-use config_core::{Diagnostic, Error, KeyPath, Layer, Origin, Segment, Shape, Step, Value};
+use config_core::{Diagnostic, Error, KeyPath, Layer, Origin, Schema, Segment, Shape, Step, Value};
 use config_sources::{Context, Pass};
 
 use crate::codes;
@@ -158,7 +158,9 @@ impl FromIterator<StandIn> for StandIns {
 impl Pass for StandIns {
     fn apply(&self, layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
         context.rules().apply_aliases(layer);
-        context.app().shape().into_iter().for_each(|shape| self.repair(shape, layer));
+        if let Some(shape) = context.app().schemas().shape() {
+            self.repair(shape, layer);
+        }
         context.prepare(layer)
     }
 }

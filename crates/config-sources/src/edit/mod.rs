@@ -10,7 +10,7 @@ mod target;
 mod transaction;
 mod vetting;
 
-use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Kind, ToKey, Value};
+use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Schema, ToKey, Value};
 
 use crate::app::App;
 use crate::codes;
@@ -136,21 +136,18 @@ impl App {
     /// The value that someone means who types `text` for `key`: what the schema asks for there, else
     /// JSON, else the text itself. For an item to add to a list, give the key of its first item.
     pub fn typed(&self, key: &KeyPath, text: &str) -> Value {
-        let json = Json::new().value(text).ok();
-        let shape = self.shape().and_then(|shape| shape.at(&self.rules().canonical(key)));
-        let Some(shape) = shape.filter(|shape| !matches!(shape.kind(), Kind::Any)) else {
-            return json.unwrap_or_else(|| text.into());
+        let (schemas, key) = (self.schemas(), self.rules().canonical(key));
+        let (verbatim, json) = (Value::from(text), Json::new().value(text).ok());
+        let Some(info) = schemas.describe(&key, None).filter(|info| !info.types.is_empty()) else {
+            return json.unwrap_or(verbatim);
         };
-        let verbatim = Value::from(text);
-        let takes_text = shape.admits_type(&verbatim);
-        match json {
-            Some(json) if json.as_str().is_none() && shape.admits_type(&json) => json,
-            _ if takes_text && shape.check(&verbatim).faults.is_empty() => verbatim,
-            _ => (shape.check(&Value::untyped(text)).value)
-                .filter(|settled| settled.as_str().is_none())
-                .or(json.filter(|_| !takes_text))
-                .unwrap_or(verbatim),
-        }
+        let data = json.clone().filter(|json| json.as_str().is_none());
+        let spelt = info.types.iter().find_map(|&wanted| Value::untyped(text).settled(wanted));
+        let readings = || data.iter().chain([&verbatim]).chain(&spelt);
+        let fitting = readings().find(|value| schemas.fits(&key, value));
+        // If none fits, the refusal is clearest for one of the right type.
+        let best = fitting.or_else(|| readings().find(|value| info.admits(value)));
+        best.cloned().or(json).unwrap_or(verbatim)
     }
 }
 

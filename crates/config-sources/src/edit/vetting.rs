@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use config_core::{
-    Diagnostic, Document, Error, KeyPath, Layer, MASK, Message, Secrets, Segment, Value,
+    Diagnostic, Document, Error, KeyPath, Layer, MASK, Message, Schema, Secrets, Segment, Value,
 };
 
 use super::{Editor, refusal};
@@ -88,7 +88,7 @@ fn faults(context: &Context<'_>, document: &Document, settings: &Value) -> Vec<D
     let mut layer = Layer::new(context.name().to_owned(), document.clone(), settings.clone());
     // A pass can fail for reasons outside the file, such as a variable that is not set here.
     if context.prepare(&mut layer).is_err() {
-        context.app().shape().into_iter().for_each(|shape| shape.apply(&mut layer));
+        context.app().schemas().check(&mut layer);
     }
     layer.diagnostics().filter(|fault| fault.cost.is_some()).cloned().collect()
 }

@@ -50,7 +50,7 @@ pub struct Host {
     vars: Arc<BTreeMap<OsString, OsString>>,
     platform: Platform,
     clock: Arc<dyn Clock>,
-    pretended: BTreeMap<PathBuf, Option<Arc<[u8]>>>,
+
     view: Option<Arc<dyn FileView>>,
 }
 
@@ -91,15 +91,13 @@ impl Host {
     }
 
     fn bare(home: PathBuf, cwd: PathBuf, root: Option<PathBuf>) -> Self {
-        let (vars, pretended) = Default::default();
         Self {
             home,
             cwd,
             root,
-            vars,
+            vars: Arc::default(),
             platform: Platform::Linux,
             clock: Arc::new(SystemClock),
-            pretended,
             view: None,
         }
     }
@@ -149,16 +147,11 @@ impl Host {
     /// Pretends that the file at an absolute path has these bytes or, with `None`, does not exist.
     /// This shows what an edit or another revision would give, without touching the disk.
     #[must_use]
-    pub fn with_file(mut self, path: impl Into<PathBuf>, bytes: Option<Vec<u8>>) -> Self {
-        self.pretended.insert(path.into(), bytes.map(Into::into));
-        self
+    pub fn with_file(self, path: impl Into<PathBuf>, bytes: Option<Vec<u8>>) -> Self {
+        self.clone().with_view(Arc::new(view::OneFile { path: path.into(), bytes, rest: self }))
     }
 
-    pub(crate) fn pretended(&self, path: &Path) -> Option<Option<&[u8]>> {
-        self.pretended.get(path).map(Option::as_deref)
-    }
-
-    /// Asks `view` about every file that is not [pretended](Self::with_file), instead of the disk.
+    /// Asks `view` about every file, instead of the disk.
     #[must_use]
     pub fn with_view(mut self, view: Arc<dyn FileView>) -> Self {
         self.view = Some(view);

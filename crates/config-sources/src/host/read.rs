@@ -37,10 +37,7 @@ impl Host {
                 "remove what is not needed",
             )
         };
-        if let Some(pretended) = self.pretended(path) {
-            let fits = pretended.is_none_or(|bytes| bytes.len() as u64 <= limit);
-            return if fits { Ok(pretended.map(<[u8]>::to_vec)) } else { Err(too_large()) };
-        }
+
         if let Some(view) = self.view() {
             return match view.read(path, limit) {
                 Ok(Some(bytes)) if bytes.len() as u64 > limit => Err(too_large()),

@@ -34,19 +34,42 @@ pub trait FileView: Send + Sync {
     }
 }
 
+/// One file with other bytes, or none, on a host that is otherwise the same.
+pub(super) struct OneFile {
+    pub(super) path: PathBuf,
+    pub(super) bytes: Option<Vec<u8>>,
+    pub(super) rest: Host,
+}
+
+impl FileView for OneFile {
+    fn read(&self, path: &Path, limit: u64) -> Result<Option<Vec<u8>>, Error> {
+        if path == self.path { Ok(self.bytes.clone()) } else { self.rest.read_bytes(path, limit) }
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        if path == self.path { self.bytes.is_some() } else { self.rest.exists(path) }
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        if path == self.path { self.bytes.is_some() } else { self.rest.is_file(path) }
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.rest.list(folder)
+    }
+}
+
 impl Host {
-    /// Whether something is at `path`, links followed and pretended files included. A loop of links
+    /// Whether something is at `path`, links followed. A loop of links
     /// counts, so that reading it is refused rather than passed over.
     pub fn exists(&self, path: &Path) -> bool {
         let on_disk = || path.try_exists().unwrap_or_else(|_| path.is_symlink());
-        let real = || self.view().map_or_else(on_disk, |view| view.exists(path));
-        self.pretended(path).map_or_else(real, |bytes| bytes.is_some())
+        self.view().map_or_else(on_disk, |view| view.exists(path))
     }
 
     /// Whether what [exists](Self::exists) at `path` is a regular file.
     pub fn is_file(&self, path: &Path) -> bool {
-        let real = || self.view().map_or_else(|| path.is_file(), |view| view.is_file(path));
-        self.pretended(path).map_or_else(real, |bytes| bytes.is_some())
+        self.view().map_or_else(|| path.is_file(), |view| view.is_file(path))
     }
 
     /// Whether what [exists](Self::exists) at `path` is a folder.

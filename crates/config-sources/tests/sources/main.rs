@@ -9,5 +9,7 @@ mod figment;
 mod formats;
 mod json_read;
 mod machine;
+mod outline;
 mod overrides;
+mod schema;
 mod write;

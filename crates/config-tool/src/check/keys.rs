@@ -1,75 +1,90 @@
 //! Keys that are misspelt, misplaced or unknown, and values that were saved as text by mistake.
 
 use config_sources::{
-    Diagnostic, Edit, Json, KeyPath, Message, Origin, Segment, Severity, Value, closest,
+    Diagnostic, Edit, Json, KeyInfo, KeyPath, Message, Origin, Rules, Schema, Schemas, Segment,
+    Severity, Value, closest,
 };
 
 use super::review::WITHDRAWN;
-use super::vocabulary::Vocabulary;
 use super::{Fix, Review};
 use crate::codes;
 
 /// A guess compares a name with every known one, so past this many in a file none is made.
 const MAX_GUESSES: usize = 1000;
+/// A schema may refer to itself, and the walk recurses.
+const MAX_DEPTH: usize = 64;
 
 pub(super) fn review(review: &mut Review<'_>) {
+    let (schemas, rules) = (&review.schemas.clone(), review.snapshot().rules());
     for (source, root) in review.written() {
         // A file of variables has no keys to know.
         let is_variables =
             root.entries().any(|(_, value)| value.is_untyped() || value.is_marked_secret());
         if source.file().is_none_or(|file| file.extension().is_some()) || !is_variables {
-            let known = Vocabulary::of(review.vocabulary.clone(), root);
-            Walk { review, root, path: KeyPath::root(), above: Vec::new(), guesses: 0 }
-                .visit(&known, root);
+            let renamed = rules.renamed(root);
+            let mut walk =
+                Walk { review, schemas, rules, root, renamed, path: KeyPath::root(), guesses: 0 };
+            if let Some(known) = walk.describe(&[]) {
+                walk.visit(&known, root);
+            }
         }
     }
 }
 
-/// A walk of one file. It goes only as deep as the vocabulary, so its recursion is bounded.
+/// A walk of one file. It goes only into keys that are known.
 struct Walk<'r, 'a> {
     review: &'r mut Review<'a>,
+    schemas: &'r Schemas,
+    rules: &'a Rules,
     root: &'a Value,
+    /// The same without aliases, as the schemas know it.
+    renamed: Value,
     path: KeyPath,
-    /// The maps around the current one, outermost first, each with the length of its key.
-    above: Vec<(usize, Vocabulary)>,
     guesses: usize,
 }
 
-impl Walk<'_, '_> {
-    fn visit(&mut self, known: &Vocabulary, value: &Value) {
-        if known.is_empty() {
+impl<'r> Walk<'r, '_> {
+    fn describe(&self, key: &[Segment]) -> Option<KeyInfo<'r>> {
+        self.schemas.describe(&self.rules.canonical(key), Some(&self.renamed))
+    }
+
+    /// Whether the map at `parent` has a fixed `name` that takes a value like this one.
+    fn takes(&self, parent: &[Segment], name: &str, value: &Value) -> bool {
+        self.describe(&KeyPath::from(parent).child(name)).is_some_and(|known| known.admits(value))
+            && self.describe(parent).is_some_and(|map| map.names.contains(&name))
+    }
+
+    fn visit(&mut self, known: &KeyInfo<'_>, value: &Value) {
+        if self.path.len() > MAX_DEPTH {
             return;
         }
-        if let Some(text) =
-            value.as_str().filter(|_| !value.is_untyped() && !known.admits_type(value))
-        {
+        if let Some(text) = value.as_str().filter(|_| !value.is_untyped() && !known.admits(value)) {
             return self.saved_as_text(known, value, text);
         }
         let depth = self.path.len();
         for (index, item) in value.items().iter().enumerate() {
             self.path.push(index);
-            self.visit(&known.item(item), item);
+            if let Some(inner) = self.describe(&self.path) {
+                self.visit(&inner, item);
+            }
             self.path.truncate(depth);
         }
         let Some(map) = value.as_map() else { return };
         for (name, child) in map.iter() {
             let key = self.path.child(name);
-            let rules = self.review.snapshot().rules();
-            let canonical = rules.canonical(&key);
+
             let origin = map.key_origin(name).unwrap_or(child.origin());
-            let own_name = canonical.last().filter(|_| canonical.parent() == key.parent());
-            match known.entry(&own_name.map_or(name.into(), Segment::as_name), child) {
+            match self.describe(&key) {
                 Some(inner) => {
                     self.known_later(origin);
-                    self.above.push((depth, known.clone()));
+
                     self.path.push(name);
                     self.visit(&inner, child);
                     self.path.truncate(depth);
-                    self.above.pop();
                 }
                 // A key that an alias or a trust rule names is known, with or without a shape.
-                None if canonical != key
-                    || depth == 0 && rules.trust_for(&key).next().is_some() => {}
+                None if self.rules.canonical(&key) != key
+                    || depth == 0 && self.rules.trust_for(&key).next().is_some() => {}
                 None => self.unknown(known, name, origin, child),
             }
         }
@@ -85,7 +100,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn unknown(&mut self, known: &Vocabulary, name: &str, origin: Origin, value: &Value) {
+    fn unknown(&mut self, known: &KeyInfo<'_>, name: &str, origin: Origin, value: &Value) {
         if self.review.earlier(origin, |found| found.code == codes::MISPLACED_KEY).is_some() {
             return;
         }
@@ -114,7 +129,7 @@ impl Walk<'_, '_> {
             (None, Some(loaded)) if is_comment(name) && is_stripped(&loaded.diagnostic) => {
                 loaded.diagnostic.code = WITHDRAWN;
             }
-            (None, None) if known.is_complete() && !is_comment(name) => {
+            (None, None) if known.complete && !is_comment(name) => {
                 if self.review.earlier(value.origin(), |found| found.cost.is_some()).is_none() {
                     self.review.report(
                         Diagnostic::note(codes::UNKNOWN_KEY, "no setting of this name is known")
@@ -132,51 +147,47 @@ impl Walk<'_, '_> {
 
     fn misspelt(
         &self,
-        known: &Vocabulary,
+        known: &KeyInfo<'_>,
         name: &str,
         origin: Origin,
         value: &Value,
     ) -> Option<Guess> {
         let is_free = |near: &&str| self.root.at(&self.path.child(*near)).is_none();
-        let fits =
-            |near: &str| known.entry(near, value).is_some_and(|inner| inner.admits_type(value));
+        let fits = |near: &str| self.takes(&self.path, near, value);
         // Where keys can be left out, one that stands beside its lookalike is likely a key too.
-        let near = closest(name, known.names())
-            .filter(|near| known.is_complete() || is_free(near) && fits(near))?;
+        let near = closest(name, known.names.iter().copied())
+            .filter(|near| known.complete || is_free(near) && fits(near))?;
         let finding =
             Diagnostic::warning(codes::MISSPELT_KEY, "no such setting, so this has no effect")
                 .with_help(Message::did_you_mean(format!("\"{near}\"")));
         // A name that only goes on from a known one may be in other units, as `timeoutMs` is.
         let is_longer = name.strip_prefix(near).is_some_and(|rest| rest.len() > 1);
-        let is_sure = known.is_complete() && !is_longer && is_free(&near) && fits(near);
+        let is_sure = known.complete && !is_longer && is_free(&near) && fits(near);
         Some((finding, self.path.child(near), is_sure.then(|| Fix::respell(origin, name, near))))
     }
 
-    fn misplaced(&self, known: &Vocabulary, name: &str, value: &Value) -> Option<Guess> {
-        let takes = |map: &Vocabulary, name: &str| {
-            map.names().any(|known| known == name)
-                && map.entry(name, value).is_some_and(|inner| inner.admits_type(value))
-        };
+    fn misplaced(&self, known: &KeyInfo<'_>, name: &str, value: &Value) -> Option<Guess> {
         let inside = |parent: &str, name: &str| {
-            let map = known.entry(parent, &Value::empty_map())?;
-            takes(&map, name).then(|| self.path.child(parent).child(name))
+            let map = self.path.child(parent);
+            self.takes(&map, name, value).then(|| map.child(name))
         };
         let dotted = name.split_once('.').and_then(|(parent, name)| inside(parent, name));
-        let lower = known.names().filter_map(|parent| inside(parent, name));
+        let lower = known.names.iter().filter_map(|parent| inside(parent, name));
         // What is in a list's item belongs at most in the item around it.
-        let in_list = self.path.iter().any(|segment| matches!(segment, Segment::Index(_)));
-        let around = self.above.iter().rev().take(if in_list { 1 } else { usize::MAX });
-        let around = around.filter(|(depth, map)| {
-            (!in_list || self.path[..*depth].iter().any(|s| matches!(s, Segment::Index(_))))
-                && takes(map, name)
-        });
-        let higher = around.map(|(depth, _)| KeyPath::from(&self.path[..*depth]).child(name));
+        let has_index =
+            |key: &[Segment]| key.iter().any(|segment| matches!(segment, Segment::Index(_)));
+        let in_list = has_index(&self.path);
+        let maps = (0..self.path.len()).rev().filter(|&len| !has_index(&self.path[len..=len]));
+        let around = maps.map(|len| &self.path[..len]).take(if in_list { 1 } else { usize::MAX });
+        let around =
+            around.filter(|map| (!in_list || has_index(map)) && self.takes(map, name, value));
+        let higher = around.map(|map| KeyPath::from(map).child(name));
         let mut homes: Vec<_> = dotted.into_iter().chain(lower).chain(higher).collect();
         homes.sort_by_cached_key(KeyPath::to_string);
         homes.dedup();
         let [home] = &homes[..] else { return None };
         let is_free = self.root.at(home).is_none();
-        if !known.is_complete() && (!is_free || !name.contains('.')) {
+        if !known.complete && (!is_free || !name.contains('.')) {
             return None;
         }
         let finding = Diagnostic::warning(codes::MISPLACED_KEY, "this is not read at this depth")
@@ -192,11 +203,11 @@ impl Walk<'_, '_> {
     }
 
     /// Text where a list, a number or a boolean belongs, which reads as one.
-    fn saved_as_text(&mut self, known: &Vocabulary, value: &Value, text: &str) {
+    fn saved_as_text(&mut self, known: &KeyInfo<'_>, value: &Value, text: &str) {
         let read = |text: &str| Json::new().value(text).ok();
         let meant =
             read(text).or_else(|| read(&text.replace('\'', "\"")).filter(|_| !text.contains('"')));
-        let Some(meant) = meant.filter(|meant| !meant.is_null() && known.admits_type(meant)) else {
+        let Some(meant) = meant.filter(|meant| !meant.is_null() && known.admits(meant)) else {
             return;
         };
         let is_list = meant.as_list().is_some();

@@ -10,7 +10,6 @@ mod review;
 mod secrets;
 mod stand_in;
 mod trust;
-mod vocabulary;
 
 use std::path::{Path, PathBuf};
 

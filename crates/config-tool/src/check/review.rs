@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use config_sources::{
-    App, Cost, Diagnostic, Host, KeyPath, Layer, Origin, Severity, Shape, Snapshot, Status, Value,
+    App, Cost, Diagnostic, Host, KeyPath, Layer, Origin, Schema, Schemas, Severity, Snapshot,
+    Status, Value,
 };
 
 use super::stand_in::StandIn;
-use super::vocabulary::Known;
 use super::{Finding, Fix};
 
 /// A check in progress, as [`Tool::check`](crate::Tool::check) sees it. The app adds findings of
@@ -23,7 +23,7 @@ pub struct Review<'a> {
     by_origin: HashMap<Origin, Vec<usize>>,
     /// For a misspelt or misplaced key, the one that its author probably meant.
     pub(super) meant: HashMap<Origin, KeyPath>,
-    pub(super) vocabulary: Vec<Known>,
+    pub(super) schemas: Schemas,
     pub(super) secrets_files: Vec<PathBuf>,
     pub(super) widens: fn(&Value, &Value) -> bool,
 }
@@ -43,7 +43,7 @@ impl<'a> Review<'a> {
             findings: Vec::new(),
             by_origin: HashMap::new(),
             meant: HashMap::new(),
-            vocabulary: app.shape().map(Known::Shape).into_iter().collect(),
+            schemas: app.schemas().clone(),
             secrets_files: Vec::new(),
             widens: |_, _| false,
         }
@@ -108,15 +108,10 @@ impl<'a> Review<'a> {
         self.findings.get_mut(position)
     }
 
-    /// Knows the keys of `shape` too, besides those of the app's own schema.
-    pub fn know_shape(&mut self, shape: &'static Shape) {
-        self.vocabulary.push(Known::Shape(shape));
-    }
-
-    /// Knows the keys of `sample`, such as the defaults, and their types. The program may have more
-    /// keys, so an unknown one is reported only if it looks like a mistake for one of these.
-    pub fn know_sample(&mut self, sample: Value) {
-        self.vocabulary.push(Known::Sample(sample));
+    /// Knows the keys of `schema` too, besides those of the app's own. Beside a sample, such as the
+    /// defaults, an unknown key is reported only if it looks like a mistake for a known one.
+    pub fn know(&mut self, schema: impl Schema + 'static) {
+        self.schemas.push(std::sync::Arc::new(schema));
     }
 
     /// Names a file that is meant for secrets, so that nobody else should be able to read it.

@@ -29,17 +29,13 @@ mod schema;
 mod text;
 
 use std::path::Path;
-use std::sync::Arc;
 
-use config_sources::{
-    App, Context, Draft, Error, Host, Interpolate, Json, KeyPath, Layer, Rules, Source, Value,
-};
+use config_sources::{App, Context, Draft, Error, Host, Interpolate, KeyPath, Layer, Source};
 
 use crate::Tool;
-use crate::check::Review;
 use crate::diff::Guard;
 use declaration::{DEFAULTS, Declaration, Expansion, POLICY};
-use schema::Schema;
+use schema::Validated;
 use text::Text;
 
 pub use options::Options;
@@ -48,10 +44,9 @@ pub use options::Options;
 #[derive(Clone, Debug)]
 pub struct Manifest {
     app: App,
-    /// The keys of the schema and the defaults, with values of their types.
-    sample: Value,
+
     guards: Vec<Guard>,
-    schema: Option<Arc<Schema>>,
+
     #[cfg(feature = "remote")]
     fleet: Option<config_policy::Fleet>,
 }
@@ -83,29 +78,14 @@ impl Manifest {
             Some(Expansion::Lenient) => app.final_pass(Interpolate::lenient()),
             None => app,
         };
-        let schema =
-            declared.schema.as_ref().map(|file| Schema::read(file, &declared, &text, host));
-        let schema = schema.transpose()?.map(Arc::new);
-        let named = schema.as_ref().map(|schema| schema.sample());
-        let sample = Rules::new().combine(named.iter().chain(&defaults));
-        let types = sample.clone();
-        app = app.pass(move |layer: &mut Layer, _: &Context<'_>| {
-            layer.value_mut().into_iter().for_each(|settings| settle(settings, &types));
-            Ok(())
-        });
-        if let Some((each, merged)) = schema.clone().zip(schema.clone()) {
-            app = app
-                .pass(move |layer: &mut Layer, _: &Context<'_>| {
-                    each.check_layer(layer);
-                    Ok(())
-                })
-                .final_pass(move |draft: &mut Draft, _: &Context<'_>| merged.check_merged(draft));
+        if let Some(file) = &declared.schema {
+            let schema = Validated::read(file, &declared, &text, host)?;
+            app = (app.schema(schema.clone()))
+                .final_pass(move |draft: &mut Draft, _: &Context<'_>| schema.check_merged(draft));
         }
         Ok(Self {
-            app: named.into_iter().fold(app, App::sample),
-            sample,
+            app: defaults.into_iter().fold(app.pass(settle), App::sample),
             guards: rules::guards(&declared, &text),
-            schema,
             #[cfg(feature = "remote")]
             fleet: tiers.and_then(|tiers| tiers.fleet),
         })
@@ -126,57 +106,22 @@ impl Tool for Manifest {
     fn guards(&self) -> Vec<Guard> {
         self.guards.clone()
     }
-
-    fn schema(&self) -> Option<Value> {
-        self.schema.as_ref().map(|schema| schema.written.clone())
-    }
-
-    fn check(&self, review: &mut Review<'_>) {
-        review.know_sample(self.sample.clone());
-    }
-
-    /// Text that reads as JSON is that value, unless the schema or else the default wants text. A
-    /// boolean or a number may be spelt as in a variable.
-    fn typed(&self, key: &KeyPath, text: &str) -> Value {
-        let key = self.app.rules().canonical(key);
-        let default = self.sample.at(&key);
-        if let Some(scalar) = default.and_then(|like| read_like(&Value::untyped(text), like)) {
-            return scalar;
-        }
-        let (verbatim, Ok(json)) = (Value::from(text), Json::new().value(text)) else {
-            return text.into();
-        };
-        let wants_text = match &self.schema {
-            Some(schema) if !schema.admits(&key, &json) => schema.admits(&key, &verbatim),
-            _ => default.is_some_and(|it| it.as_str().is_some()) && !json.is_container(),
-        };
-        if text.trim().is_empty() || wants_text && json.as_str().is_none() {
-            verbatim
-        } else {
-            json
-        }
-    }
 }
 
-/// Gives the text of variables and overrides the type that its key has in `sample`.
-fn settle(settings: &mut Value, sample: &Value) {
+/// Gives the text of variables and overrides the type of its key in the schema or the defaults.
+fn settle(layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
+    let Some(settings) = layer.value_mut() else { return Ok(()) };
     settings.walk_mut(|key, node| {
         // Only text can be marked as a secret.
-        let like = (node.is_untyped() && !node.is_marked_secret()).then(|| sample.at(key));
-        if let Some(scalar) = like.flatten().and_then(|like| read_like(node, like)) {
-            *node = scalar.with_origin(node.origin());
+        if node.is_untyped()
+            && !node.is_marked_secret()
+            && let Some(wanted) = context.app().schemas().type_of(key)
+            && let Some(scalar) = node.settled(wanted)
+        {
+            *node = scalar;
         }
     });
-}
-
-/// Untyped `text` as a boolean or a number, if `like` is one and the text spells one.
-fn read_like(text: &Value, like: &Value) -> Option<Value> {
-    if like.as_bool().is_some() {
-        return text.extract::<bool>().ok().map(Value::from);
-    }
-    like.as_f64()?;
-    let fraction = || text.extract::<f64>().ok().filter(|number| number.is_finite());
-    text.extract::<i64>().ok().map(Value::from).or_else(|| fraction().map(Value::from))
+    Ok(())
 }
 
 /// The manifest's own `defaults`, which keep their lines in it.

@@ -1,6 +1,6 @@
 //! A manifest's merge rules, trust rules, pins, aliases and secrets.
 
-use config_sources::{App, Error, KeyPath, Merge, Trust, Value};
+use config_sources::{App, Error, KeyPath, Merge, Trust, TrustRules, Value};
 
 use super::declaration::{Alias, Declaration, Merging, POLICY, Rule, Trusting};
 use super::text::{Keys, Text};
@@ -23,7 +23,7 @@ pub(super) fn add(app: App, declared: &Declaration, text: &Text) -> Result<App, 
     for (index, trusting) in declared.trust.iter().enumerate() {
         let rule = trust(trusting, &KeyPath::dotted("trust").child(index), &app, declared, text)?;
         for Keys(pattern) in &trusting.keys {
-            rules.enforce(pattern.clone(), rule.clone());
+            rules.trust(TrustRules::from((pattern.clone(), rule.clone())).enforced());
         }
     }
     for (index, Alias { from, to }) in declared.alias.iter().enumerate() {

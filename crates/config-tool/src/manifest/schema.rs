@@ -1,11 +1,11 @@
 //! A user's JSON Schema, held against each layer and then against the merged settings.
 
-use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use config_sources::{
-    Cost, Diagnostic, Draft, Error, Format, Host, Json, KeyPath, Layer, MAX_FILE_BYTES, Message,
-    Outcome, Segment, Severity, Value, closest, format_of,
+    Cost, Diagnostic, Draft, Error, Format, Host, Json, JsonSchema, KeyInfo, KeyPath, Layer,
+    MAX_FILE_BYTES, Message, Outcome, Schema, Segment, Severity, Value, closest, format_of,
 };
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{ValidationError, Validator};
@@ -17,9 +17,10 @@ use crate::codes;
 /// More faults than this in one layer would bury the first.
 const MOST_FAULTS: usize = 100;
 
-pub(super) struct Schema {
-    pub(super) written: Value,
-    validator: Validator,
+#[derive(Clone)]
+pub(super) struct Validated {
+    written: JsonSchema,
+    validator: Arc<Validator>,
     tolerant: bool,
     /// Whether text with `${` is still to be expanded when a layer is checked.
     interpolates: bool,
@@ -35,17 +36,6 @@ fn to_serde(value: &Value) -> Result<serde_json::Value, Error> {
             .at(value.origin())
             .into()
     })
-}
-
-/// The key that a JSON Pointer names in `root`.
-fn key_in(root: &Value, pointer: &str) -> KeyPath {
-    let mut key = KeyPath::root();
-    for token in pointer.split('/').skip(1) {
-        let name = Segment::from(token.replace("~1", "/").replace("~0", "~"));
-        let in_list = root.at(&key).is_some_and(|parent| parent.as_list().is_some());
-        key.push(name.as_index().filter(|_| in_list).map_or(name, Segment::Index));
-    }
-    key
 }
 
 /// The alternatives of an `anyOf` or `oneOf` that none fits, each with its own errors.
@@ -64,84 +54,19 @@ fn mistyped(error: &ValidationError<'_>, pointers: &mut Vec<String>) {
     alternatives(error).iter().flatten().for_each(|inner| mistyped(inner, pointers));
 }
 
-impl Schema {
-    pub(super) fn read(
-        file: &Path,
-        declared: &Declaration,
-        text: &Text,
-        host: &Host,
-    ) -> Result<Self, Error> {
-        let file = text.beside(file, host);
-        let document = host.read(&file, MAX_FILE_BYTES)?.ok_or_else(|| {
-            let help = "give the schema's path from the manifest's folder";
-            text.mistake(&KeyPath::dotted("schema"), "no such file", help)
-        })?;
-        let written = match format_of(&file) {
-            Ok(format) => format.parse(&document, &mut Vec::new())?,
-            Err(_) => Json::new().parse(&document, &mut Vec::new())?,
-        };
-        let placed = |fault: Diagnostic| {
-            let offset = fault.origin().offset();
-            fault.in_document(&document, offset)
-        };
-        let validator = jsonschema::validator_for(
-            &to_serde(&written).map_err(|it| placed(it.diagnostic().clone()))?,
-        );
-        let validator = validator.map_err(|error| {
-            let key = key_in(&written, error.instance_path().as_str());
-            let origin = written.at(&key).unwrap_or(&written).origin();
-            let fault = Diagnostic::error(codes::BAD_SCHEMA, error.to_string())
-                .with_help("correct the schema; a $ref must stay inside its file");
-            placed(fault.with_path(key).at(origin))
-        })?;
-        let (tolerant, interpolates) = (declared.tolerant, declared.interpolate.is_some());
-        let environments = declared.layer.iter().filter(|layer| layer.is_environment());
-        let environments = environments.map(|layer| layer.name.clone()).collect();
-        Ok(Self { written, validator, tolerant, interpolates, environments })
+impl Schema for Validated {
+    fn describe(&self, key: &[Segment], settings: Option<&Value>) -> Option<KeyInfo<'_>> {
+        self.written.describe(key, settings)
     }
 
-    /// The keys that the schema names, each with a value of its type.
-    pub(super) fn sample(&self) -> Value {
-        // A schema can refer to itself, so the walk is bounded.
-        const MOST_VISITS: usize = 20_000;
-        const DEEPEST: usize = 8;
-        let mut sample = Value::empty_map();
-        let mut pending = std::collections::VecDeque::from([(KeyPath::root(), &self.written)]);
-        for _ in 0..MOST_VISITS {
-            let Some((key, schema)) = pending.pop_front() else { break };
-            let kind = match schema.get("type").and_then(Value::as_str) {
-                Some("object") => Value::empty_map(),
-                Some("array") => Vec::new().into(),
-                Some("string") => "".into(),
-                Some("boolean") => false.into(),
-                Some("integer" | "number") => 0.into(),
-                _ => Value::null(),
-            };
-            if sample.at(&key).is_none_or(Value::is_null) {
-                sample.set(&key, kind);
-            }
-            let fields = schema.get("properties").filter(|_| key.len() < DEEPEST);
-            let fields = fields.into_iter().flat_map(Value::entries);
-            let pointer = schema.get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
-            let referred = pointer.and_then(|it| self.written.at(&key_in(&self.written, it)));
-            let parts = schema.get("allOf").map(Value::items).unwrap_or_default();
-            let next = fields.map(|(name, field)| (key.child(name), field));
-            let next =
-                next.chain(referred.into_iter().chain(parts).map(|part| (key.clone(), part)));
-            pending.extend(next.take(MOST_VISITS.saturating_sub(pending.len())));
-        }
-        sample
-    }
-
-    /// Whether a layer could set `key` to `value`.
-    pub(super) fn admits(&self, key: &KeyPath, value: &Value) -> bool {
+    fn fits(&self, key: &[Segment], value: &Value) -> bool {
         let mut alone = Value::empty_map();
         alone.set(key, value.clone());
         self.faults(&mut alone, true).is_empty()
     }
 
     /// A fault voids the layer or, in a tolerant app, only loses its key.
-    pub(super) fn check_layer(&self, layer: &mut Layer) {
+    fn check(&self, layer: &mut Layer) {
         let is_environment = self.environments.iter().any(|name| name == layer.name());
         let Some(settings) = layer.value_mut() else { return };
         let faults = self.faults(settings, true);
@@ -170,6 +95,57 @@ impl Schema {
         }
     }
 
+    fn is_secret(&self, key: &[Segment]) -> bool {
+        self.written.is_secret(key)
+    }
+
+    fn json_schema(&self) -> Option<Value> {
+        self.written.json_schema()
+    }
+}
+
+impl Validated {
+    pub(super) fn read(
+        file: &Path,
+        declared: &Declaration,
+        text: &Text,
+        host: &Host,
+    ) -> Result<Self, Error> {
+        let file = text.beside(file, host);
+        let document = host.read(&file, MAX_FILE_BYTES)?.ok_or_else(|| {
+            let help = "give the schema's path from the manifest's folder";
+            text.mistake(&KeyPath::dotted("schema"), "no such file", help)
+        })?;
+        let written = match format_of(&file) {
+            Ok(format) => format.parse(&document, &mut Vec::new())?,
+            Err(_) => Json::new().parse(&document, &mut Vec::new())?,
+        };
+        let placed = |fault: Diagnostic| {
+            let offset = fault.origin().offset();
+            fault.in_document(&document, offset)
+        };
+        let validator = jsonschema::validator_for(
+            &to_serde(&written).map_err(|it| placed(it.diagnostic().clone()))?,
+        );
+        let validator = validator.map_err(|error| {
+            let key = JsonSchema::key_in(&written, error.instance_path().as_str());
+            let origin = written.at(&key).unwrap_or(&written).origin();
+            let fault = Diagnostic::error(codes::BAD_SCHEMA, error.to_string())
+                .with_help("correct the schema; a $ref must stay inside its file");
+            placed(fault.with_path(key).at(origin))
+        })?;
+        let (tolerant, interpolates) = (declared.tolerant, declared.interpolate.is_some());
+        let environments = declared.layer.iter().filter(|layer| layer.is_environment());
+        let environments = environments.map(|layer| layer.name.clone()).collect();
+        Ok(Self {
+            written: JsonSchema(written),
+            validator: validator.into(),
+            tolerant,
+            interpolates,
+            environments,
+        })
+    }
+
     /// A fault stops the load, unless the app is tolerant.
     pub(super) fn check_merged(&self, draft: &mut Draft) -> Result<(), Error> {
         for fault in self.faults(draft.value_mut(), false) {
@@ -196,7 +172,7 @@ impl Schema {
             }
             let real = errors.iter().filter(|error| !(partial && self.could_be_mended(error)));
             return real
-                .flat_map(|error| self.describe(error, settings))
+                .flat_map(|error| self.diagnose(error, settings))
                 .take(MOST_FAULTS)
                 .collect();
         }
@@ -224,8 +200,8 @@ impl Schema {
     }
 
     /// The diagnostics of one error. None quotes the value, which may be a secret.
-    fn describe(&self, error: &ValidationError<'_>, settings: &Value) -> Vec<Diagnostic> {
-        let key = key_in(settings, error.instance_path().as_str());
+    fn diagnose(&self, error: &ValidationError<'_>, settings: &Value) -> Vec<Diagnostic> {
+        let key = JsonSchema::key_in(settings, error.instance_path().as_str());
         let at = |fault: Diagnostic, key: KeyPath| {
             let origin = settings.at(&key).map(Value::origin).unwrap_or_default();
             fault.with_path(key).at(origin)
@@ -233,8 +209,8 @@ impl Schema {
         match error.kind() {
             Kind::AdditionalProperties { unexpected }
             | Kind::UnevaluatedProperties { unexpected } => {
-                let keyword = key_in(&self.written, error.schema_path().as_str());
-                let known = self.written.at(keyword.parent()).and_then(|it| it.get("properties"));
+                let keyword = JsonSchema::key_in(&self.written.0, error.schema_path().as_str());
+                let known = self.written.0.at(keyword.parent()).and_then(|it| it.get("properties"));
                 let unknown = |name: &String| {
                     let near =
                         closest(name, known.into_iter().flat_map(Value::entries).map(|it| it.0));
@@ -264,7 +240,7 @@ fn settle(settings: &mut Value, errors: &[ValidationError<'_>]) -> bool {
     errors.iter().for_each(|error| mistyped(error, &mut pointers));
     let mut changed = false;
     for pointer in pointers {
-        let key = key_in(settings, &pointer);
+        let key = JsonSchema::key_in(settings, &pointer);
         let Some(slot) = settings.at_mut(&key).filter(|slot| slot.is_untyped()) else { continue };
         let text = slot.as_str().unwrap_or_default().trim();
         let is_word = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
@@ -279,10 +255,4 @@ fn settle(settings: &mut Value, errors: &[ValidationError<'_>]) -> bool {
         }
     }
     changed
-}
-
-impl fmt::Debug for Schema {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Schema").finish_non_exhaustive()
-    }
 }

@@ -74,7 +74,7 @@ fn what_is_rebuilt_keeps_its_last_good_form() {
 #[test]
 fn a_slow_or_panicking_subscriber_harms_no_other() {
     let store = store(r#"{"n": 0}"#);
-    let ((_never, stuck), (heard, hearing)) = (mpsc::channel::<()>(), mpsc::channel());
+    let ((_never, stuck), (heard, claims)) = (mpsc::channel::<()>(), mpsc::channel());
     let _slow = store.subscribe().listen(move |_| stuck.recv().unwrap_or(())).unwrap();
     let _panicking = store.follow::<usize>("n").unwrap().listen(move |n| {
         assert_ne!(*n.as_ref().unwrap(), 1, "as this test intends");
@@ -83,7 +83,7 @@ fn a_slow_or_panicking_subscriber_harms_no_other() {
     let mut deaf = store.follow::<usize>("n").unwrap();
     for n in 1..=MAX_QUEUED + 10 {
         set(&store, &format!(r#"{{"n": {n}}}"#));
-        assert!(n == 1 || hearing.recv_timeout(PATIENCE) == Ok(n));
+        assert!(n == 1 || claims.recv_timeout(PATIENCE) == Ok(n));
     }
     let rest: Vec<_> = std::iter::from_fn(|| deaf.recv_timeout(Duration::ZERO)?.ok()).collect();
     assert_eq!((deaf.missed(), rest), (10, (11..=MAX_QUEUED + 10).collect()));

@@ -16,7 +16,7 @@ use super::schema::v2_1_358::EVENTS;
 use super::{codes, releases};
 
 pub(super) fn review(review: &mut Review<'_>) {
-    releases::ALL.iter().for_each(|release| review.know_shape(release.settings));
+    releases::ALL.iter().for_each(|release| review.know(release.settings));
     review.guard_fixes(widening::widens);
     secrets_in_rules(review);
     lists_as_rules(review);

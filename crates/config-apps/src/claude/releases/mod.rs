@@ -4,11 +4,11 @@
 pub(super) mod comparison;
 pub(super) mod v2_1_358;
 
-use config_sources::Error;
+use config_sources::{Error, TrustRules};
 use config_tool::nearest_release;
 
 use super::release::Release;
-use super::{Options, policy, schema};
+use super::{Options, policy, schema, trust};
 
 /// The releases that [`Options::release`] chooses from, oldest first. The first is the default.
 pub const RELEASES: &[&str] = &[ALL[0].name, ALL[1].name];
@@ -23,7 +23,12 @@ pub(crate) static V2_1_235: Release = Release {
     expands_tilde_in_flag: false,
     refuses_lost_sandbox: false,
     joins_local_files: false,
-    adapt: |app| app,
+    adapt: |app| {
+        app.with_rules(|rules| {
+            rules.trust(TrustRules::lazy(trust::rules));
+            Ok(())
+        })
+    },
     policy: |options, remote| policy::source(options, remote, &V2_1_235),
     helper_env: &["user", "flag"],
     logins_without_key: &["claudeai"],

@@ -35,7 +35,7 @@ impl Hermes {
             let found = findings(settings, &known).into_iter().chain(unset.unwrap_or_default());
             found.for_each(|finding| review.report(finding));
         }
-        review.know_sample(known);
+        review.know(known);
         let is_template = self.dotenv(review.host(), dotenv::Reader::Lookup).is_ok_and(|file| {
             file.contribution().is_some_and(|variables| review.is_template(variables))
         });

@@ -188,6 +188,8 @@ impl Dotenv {
 
 impl Format for Dotenv {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        let format = self.clone();
+        document.outline_with(move |document| scan::spans(&format, document.text()));
         let mut variables = Map::new();
         let mut budget = crate::MAX_EXPANDED_BYTES;
         for found in scan::scan(self, document.text()) {

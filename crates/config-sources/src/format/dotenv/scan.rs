@@ -59,6 +59,17 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = F
     })
 }
 
+/// The bytes of each name, with any `export` before it, and of each value.
+pub(super) fn spans(format: &Dotenv, text: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    for found in scan(format, text) {
+        if let Found::Definition(Definition { name, written, lines, .. }) = found {
+            spans.extend([lines.start..offset(text, name) + name.len(), written]);
+        }
+    }
+    spans
+}
+
 /// The name that a trimmed line starts with, after any `export`, and what follows it.
 fn split_name(line: &str) -> (&str, &str) {
     let exported = line.strip_prefix("export").filter(|rest| rest.starts_with(char::is_whitespace));

@@ -45,6 +45,7 @@ impl Json {
         len: usize,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Value, Error> {
+        document.outline_with(scan::spans);
         let text = document.text().get(..len).unwrap_or(document.text());
         if text.chars().all(|c| c.is_whitespace() && c != '\u{85}' || c == '\u{FEFF}') {
             return Ok(Value::empty_map().with_origin(document.origin(0)));

@@ -192,3 +192,28 @@ impl<'a> Scanner<'a> {
         if self.at > start { Ok(()) } else { Err(Fault::Number) }
     }
 }
+
+/// The bytes of each string, word and pair of brackets, even in text that does not parse.
+pub(super) fn spans(document: &Document) -> Vec<std::ops::Range<usize>> {
+    let (text, mut spans, mut open) = (document.text(), Vec::new(), Vec::new());
+    let mut scanner = Scanner::new(text);
+    loop {
+        let (token, start) = (scanner.token(), scanner.at);
+        match token {
+            _ if scanner.at_end() => return spans,
+            b'{' | b'[' => open.push(start),
+            b'}' | b']' => spans.extend(open.pop().map(|open| open..start + 1)),
+            b',' | b':' => {}
+            _ => {
+                if token != b'"' || scanner.string(document, drop).is_err() {
+                    let rest = &text[scanner.at..];
+                    scanner.at += rest
+                        .find([',', ':', ']', '}', ' ', '\t', '\r', '\n'])
+                        .unwrap_or(rest.len());
+                }
+                spans.push(start..scanner.at);
+            }
+        }
+        scanner.at = scanner.at.max(start + 1);
+    }
+}

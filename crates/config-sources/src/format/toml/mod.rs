@@ -22,6 +22,7 @@ impl Toml {
 
 impl Format for Toml {
     fn parse(&self, document: &Document, _notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        document.outline_with(read::spans);
         Ok(read::tree(document, read::parse(document)?.as_table()))
     }
 

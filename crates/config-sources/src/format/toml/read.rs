@@ -139,3 +139,15 @@ fn shared(document: &Document, text: &str, at: usize) -> Text {
     let written = |start| document.text().get(start..start + text.len()).filter(|&w| w == text);
     document.share(written(at).or_else(|| written(at + 1)).unwrap_or(text))
 }
+
+/// The bytes of each key, value and table header.
+pub(super) fn spans(document: &Document) -> Vec<std::ops::Range<usize>> {
+    let Ok(parsed) = parse(document) else { return Vec::new() };
+    let (mut spans, mut pending) = (Vec::new(), Node::Table(parsed.as_table()).children());
+    while let Some((key, node)) = pending.pop() {
+        spans.extend(key.and_then(Key::span));
+        spans.extend(node.span().filter(|_| !matches!(node, Node::Tables(_))));
+        pending.extend(node.children());
+    }
+    spans
+}

@@ -43,6 +43,8 @@ impl Yaml {
 
 impl Format for Yaml {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        let dialect = self.dialect;
+        document.outline_with(move |document| outline::spans(dialect, document));
         notes.extend(syntax::no_break_space(document));
         read::read(self.dialect, document, notes)
     }

@@ -97,6 +97,13 @@ pub(super) fn outline(dialect: Dialect, document: &Document) -> Result<Vec<Node>
     Ok(outline.nodes)
 }
 
+/// The bytes of each node that has an end of its own.
+pub(super) fn spans(dialect: Dialect, document: &Document) -> Vec<Range<usize>> {
+    let nodes = outline(dialect, document).unwrap_or_default().into_iter();
+    let ended = nodes.filter(|node| !matches!(node.form, Form::Omitted | Form::Block | Form::Pair));
+    ended.map(|node| node.span).collect()
+}
+
 fn name(
     dialect: Dialect,
     document: &Document,

@@ -1,6 +1,6 @@
 //! What an app has said about its keys so far, for sources whose names and values are only text.
 
-use config_core::{Document, KeyPath, Kind, Merge, Segment, Shape, Spelling, Value};
+use config_core::{Document, KeyPath, Merge, Schema, Segment, Spelling, Type, Value};
 
 use crate::format::{Format, Json};
 use crate::source::Context;
@@ -8,75 +8,35 @@ use crate::source::Context;
 /// The keys of the layers below a source, of the app's schema, and of its rules.
 pub(super) struct Known<'a> {
     context: &'a Context<'a>,
-    roots: Vec<Node<'a>>,
+    schemas: Vec<&'a dyn Schema>,
     asked: &'a [KeyPath],
-}
-
-#[derive(Clone, Copy)]
-enum Node<'a> {
-    Value(&'a Value),
-    Shape(&'a Shape),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Sort {
-    Map,
-    List,
-    Scalar,
-}
-
-impl<'a> Node<'a> {
-    fn children(self) -> Vec<(&'a str, Self)> {
-        match self {
-            Self::Value(value) => value.entries().map(|(name, v)| (name, Self::Value(v))).collect(),
-            Self::Shape(shape) => {
-                shape.fields().iter().map(|field| (field.name, Self::Shape(field.shape))).collect()
-            }
-        }
-    }
-
-    fn sort_at(self, key: &[Segment]) -> Option<Sort> {
-        Some(match self {
-            Self::Value(value) => match value.at(key).filter(|value| !value.is_null())? {
-                value if value.as_map().is_some() => Sort::Map,
-                value if value.as_list().is_some() => Sort::List,
-                _ => Sort::Scalar,
-            },
-            Self::Shape(shape) => match shape.at(key)?.kind() {
-                Kind::Object { .. } => Sort::Map,
-                Kind::List { .. } => Sort::List,
-                Kind::Any | Kind::AnyOf { .. } => return None,
-                _ => Sort::Scalar,
-            },
-        })
-    }
 }
 
 impl<'a> Known<'a> {
     pub(super) fn new(context: &'a Context<'a>, asked: &'a [KeyPath]) -> Self {
         let layers = context.below().iter().rev().filter_map(|layer| layer.contribution());
-        let layers = context.app().sample.iter().chain(layers);
-        let shape = context.app().shape().map(Node::Shape);
-        Self { context, roots: shape.into_iter().chain(layers.map(Node::Value)).collect(), asked }
+        let own: &dyn Schema = context.app().schemas();
+        let schemas = [own].into_iter().chain(layers.map(|sample| sample as _)).collect();
+        Self { context, schemas, asked }
     }
 
-    fn sort(&self, key: &[Segment]) -> Option<Sort> {
+    fn type_of(&self, key: &[Segment]) -> Option<Type> {
         let key = self.context.rules().canonical(key);
-        self.roots.iter().find_map(|root| root.sort_at(&key))
+        self.schemas.iter().find_map(|schema| schema.describe(&key, None)?.only_type())
     }
 
     pub(super) fn is_list(&self, key: &[Segment]) -> bool {
-        self.sort(key) == Some(Sort::List)
+        self.type_of(key) == Some(Type::List)
     }
 
     /// Every key that `spelling` starts with, and what is left of it there.
     fn prefixes<'s>(&self, spelling: Spelling<'s>) -> Vec<(KeyPath, Spelling<'s>)> {
         let mut pending: Vec<_> =
-            self.roots.iter().map(|&n| (n, KeyPath::root(), spelling)).collect();
+            self.schemas.iter().map(|&schema| (schema, KeyPath::root(), spelling)).collect();
         let mut found = Vec::new();
-        while let Some((node, key, rest)) = pending.pop() {
-            for (name, child) in node.children() {
-                pending.extend(rest.after(name).map(|rest| (child, key.child(name), rest)));
+        while let Some((schema, key, rest)) = pending.pop() {
+            for name in schema.describe(&key, None).unwrap_or_default().names {
+                pending.extend(rest.after(name).map(|rest| (schema, key.child(name), rest)));
             }
             found.push((key, rest));
         }
@@ -91,8 +51,8 @@ impl<'a> Known<'a> {
         keys.extend(written.map(|(key, _)| key));
         keys.sort_by_cached_key(KeyPath::to_string);
         keys.dedup();
-        if keys.iter().any(|key| self.sort(key) != Some(Sort::Map)) {
-            keys.retain(|key| self.sort(key) != Some(Sort::Map));
+        if keys.iter().any(|key| self.type_of(key) != Some(Type::Map)) {
+            keys.retain(|key| self.type_of(key) != Some(Type::Map));
         }
         keys
     }
@@ -107,7 +67,7 @@ impl<'a> Known<'a> {
     /// its first word, and never inside a value that is known or in `placed` and is no map.
     pub(super) fn guess(&self, spelling: Spelling<'_>, placed: &Value) -> KeyPath {
         let is_open = |key: &[Segment]| {
-            self.sort(key).is_none_or(|sort| sort == Sort::Map)
+            self.type_of(key).is_none_or(|own| own == Type::Map)
                 && placed.at(key).is_none_or(|value| value.as_map().is_some())
         };
         let prefixes = self.prefixes(spelling).into_iter().filter(|(key, _)| is_open(key));
@@ -132,11 +92,11 @@ impl<'a> Known<'a> {
             rules.merge_rule(key, &Vec::new().into()),
             Merge::Union | Merge::UnionScalars | Merge::Append
         );
-        Ok(match self.sort(key).or(joins.then_some(Sort::List)) {
-            Some(Sort::Map) => json()
+        Ok(match self.type_of(key).or(joins.then_some(Type::List)) {
+            Some(Type::Map) => json()
                 .filter(|value| value.as_map().is_some())
                 .ok_or("expected a map of settings, found text")?,
-            Some(Sort::List) => json_list().unwrap_or_else(|| {
+            Some(Type::List) => json_list().unwrap_or_else(|| {
                 let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
                 items.map(Value::untyped).collect()
             }),

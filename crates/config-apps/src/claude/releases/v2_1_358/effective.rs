@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use config_sources::{Claim, Context, Error, Layer, Pattern, Rules, Trust, Value};
+use config_sources::{Claim, Context, Error, Layer, Pattern, Rules, Trust, TrustRules, Value};
 
 use super::data;
 use crate::claude::tables::pattern;
@@ -12,9 +12,14 @@ use crate::claude::trust;
 /// From loosest to strictest.
 const EFFORT_CAPS: [&str; 5] = ["max", "xhigh", "high", "medium", "low"];
 
-pub(super) fn enforce(rules: &mut Rules) {
+pub(super) fn trust(rules: &mut Rules) {
+    rules.trust(TrustRules::lazy(enforced).enforced()).trust(TrustRules::lazy(obeyed));
+}
+
+fn enforced() -> Vec<(Pattern, Trust)> {
+    let mut rules = Vec::new();
     let mut add = |keys: &[&str], rule: Trust| {
-        keys.iter().for_each(|key| _ = rules.enforce(pattern(key), rule.clone()));
+        rules.extend(keys.iter().map(|key| (pattern(key), rule.clone())));
     };
     let trusted = || Trust::only(["policy", "flag", "user"]).named("trusted-only");
     add(
@@ -41,7 +46,7 @@ pub(super) fn enforce(rules: &mut Rules) {
         .for_each(|(key, value)| add(&[key], kept_from_project(value.into())));
     add(data::REPLACED_WHOLE, Trust::highest());
     add(&["sandbox.filesystem.ask.*"], denial_beats_question());
-    rules.trust_table(obeyed);
+    rules
 }
 
 /// A sticky value counts from any layer that may set the key, so no earlier rule takes it away again.
@@ -77,9 +82,9 @@ fn denial_beats_question() -> Trust {
             paths.filter(|path| !asked.contains(path)).map(str::to_owned).collect()
         }))
     }
-    Trust::custom("tighten-only", |claim, hearing| {
+    Trust::custom("tighten-only", |claim, claims| {
         let path = claim.value.get("path")?.as_str()?;
-        let mut files = hearing.layers.iter().flat_map(Layer::sources);
+        let mut files = claims.layers.iter().flat_map(Layer::sources);
         let denier = files.find(|file| denied(file).is_some_and(|paths| paths.contains(path)))?;
         Some(format!("{} denies this path outright", denier.name()).into())
     })
@@ -87,11 +92,9 @@ fn denial_beats_question() -> Trust {
 
 /// The project cannot change this value of the user's.
 fn kept_from_project(value: Value) -> Trust {
-    Trust::custom("sticky", move |claim, hearing| {
+    Trust::custom("sticky", move |claim, claims| {
         let users = |other: &Claim<'_>| other.layer.name() == "user" && *other.value == value;
-        (claim.layer.name() == "project"
-            && *claim.value != value
-            && hearing.claims.iter().any(users))
-        .then(|| format!("a project cannot change the user's {}", value.to_json()).into())
+        (claim.layer.name() == "project" && *claim.value != value && claims.all.iter().any(users))
+            .then(|| format!("a project cannot change the user's {}", value.to_json()).into())
     })
 }

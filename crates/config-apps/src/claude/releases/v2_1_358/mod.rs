@@ -52,7 +52,7 @@ fn adapt(app: App) -> App {
         .merge("**.modelPicker", Merge::Replace)
         .merge("**.managedMcpServers", Merge::Keyed)
         .with_rules(|rules| {
-            effective::enforce(rules);
+            effective::trust(rules);
             Ok(())
         })
 }

@@ -1,0 +1,124 @@
+//! A type that implements `Deserialize`, as a [`Schema`].
+
+use std::cell::Cell;
+
+use serde::de::value::{Error, StrDeserializer};
+use serde::de::{DeserializeSeed, Error as _, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
+
+use crate::key::Segment;
+use crate::schema::{KeyInfo, Schema};
+use crate::tree::{Type, Value};
+
+/// What a type asks of its deserializer. Nothing is known inside a list, an enum or `flatten`.
+pub(crate) struct Probed(fn(&[Segment]) -> Option<KeyInfo<'static>>);
+
+impl Probed {
+    pub(crate) fn of<'de, T: Deserialize<'de>>() -> Self {
+        Self(|path| {
+            let answer = Cell::new(None);
+            // It always fails: the probe has no values to give.
+            let _ = T::deserialize(Probe { path, answer: &answer });
+            answer.take()
+        })
+    }
+}
+
+impl Schema for Probed {
+    fn describe(&self, key: &[Segment], _: Option<&Value>) -> Option<KeyInfo<'_>> {
+        self.0(key)
+    }
+}
+
+/// Leads a type along one key, and notes what it asks for at the end.
+#[derive(Clone, Copy)]
+struct Probe<'p> {
+    path: &'p [Segment],
+    answer: &'p Cell<Option<KeyInfo<'static>>>,
+}
+
+impl Probe<'_> {
+    fn meet<'de, V: Visitor<'de>>(
+        self,
+        types: &[Type],
+        names: &[&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        if self.path.is_empty() {
+            let (types, names) = (types.to_vec(), names.to_vec());
+            self.answer.set(Some(KeyInfo { types, names, ..KeyInfo::default() }));
+        } else if types == [Type::Map] {
+            return visitor.visit_map(self);
+        }
+        Err(Error::custom(""))
+    }
+}
+
+macro_rules! ask_for {
+    ($type:ident: $($method:ident($($argument:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $(_: $argument,)* visitor: V) -> Result<V::Value, Error> {
+            self.meet(&[Type::$type], &[], visitor)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for Probe<'_> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.meet(&[], &[], visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.meet(&[Type::Map], fields, visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    ask_for! { Bool: deserialize_bool() }
+    ask_for! { Map: deserialize_map() }
+    ask_for! { List: deserialize_seq() deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize) }
+    ask_for! {
+        Number: deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64()
+        deserialize_i128() deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64()
+        deserialize_u128() deserialize_f32() deserialize_f64()
+    }
+    ask_for! {
+        Text: deserialize_char() deserialize_str() deserialize_string() deserialize_bytes()
+        deserialize_byte_buf() deserialize_enum(&'static str, &'static [&'static str])
+    }
+
+    forward_to_deserialize_any! { unit unit_struct identifier ignored_any }
+}
+
+impl<'de> MapAccess<'de> for Probe<'_> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        let name = self.path.first().ok_or_else(|| Error::custom(""))?.as_name();
+        seed.deserialize(StrDeserializer::new(&name)).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        let path = std::mem::take(&mut self.path).get(1..).unwrap_or_default();
+        seed.deserialize(Probe { path, ..*self })
+    }
+}
