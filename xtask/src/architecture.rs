@@ -1,7 +1,9 @@
-//! What each crate may know: dependencies point one way, and the engine names no tool.
+//! What each crate may know: dependencies point one way, and general code names no app, and a
+//! folder can be taken in at a glance.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -16,33 +18,31 @@ pub(crate) const CRATES: &[(&str, &[&str])] = &[
     ("config-watch", &["config-core", "config-sources"]),
     ("config-tool", &["config-core", "config-sources", "config-policy", "config-watch"]),
     ("config-apps", ENGINE),
-    (
-        "config-cli",
-        &[
-            "config-core",
-            "config-sources",
-            "config-policy",
-            "config-watch",
-            "config-tool",
-            "config-apps",
-        ],
-    ),
+    ("config-cli", ENGINE),
 ];
 
 const ENGINE: &[&str] =
     &["config-core", "config-sources", "config-policy", "config-watch", "config-tool"];
 const TOOLS: &[&str] = &["anthropic", "claude", "flowcast", "hermes"];
+/// What the feature `strata` alone builds. The rest of the command's source is general.
+const STRATA: &[&str] = &["crates/config-cli/src/strata", "crates/config-cli/src/lang/packs.rs"];
+const MOST_FILES: usize = 16;
 
 pub(crate) fn check() -> Result {
     let metadata = shell::read(&mut cargo("metadata --no-deps --format-version 1"))?;
     let mut faults = wrong_dependencies(&serde_json::from_str(&metadata)?);
-    for name in ENGINE {
-        find_tool_names(&Path::new("crates").join(name), &mut faults)?;
+    let files = [shell::files(Path::new("crates"))?, shell::files(Path::new("xtask"))?].concat();
+    for path in files.iter().filter(|path| is_general(path)) {
+        faults.extend(app_names(
+            path,
+            &String::from_utf8_lossy(&fs::read(shell::root().join(path))?),
+        ));
     }
+    faults.extend(crowded_folders(&files));
     if faults.is_empty() {
         return Ok(());
     }
-    Err(format!("a crate knows more than it may\n  {}", faults.join("\n  ")).into())
+    Err(format!("the layout breaks its rules\n  {}", faults.join("\n  ")).into())
 }
 
 fn wrong_dependencies(metadata: &Value) -> Vec<String> {
@@ -59,7 +59,9 @@ fn wrong_dependencies(metadata: &Value) -> Vec<String> {
         };
         for dependency in package["dependencies"].as_array().into_iter().flatten() {
             let used = dependency["name"].as_str().unwrap_or_default();
-            if dependency["path"].is_string() && used != name && !allowed.contains(&used) {
+            let is_allowed = allowed.contains(&used)
+                || (name, used) == ("config-cli", "config-apps") && dependency["optional"] == true;
+            if dependency["path"].is_string() && used != name && !is_allowed {
                 faults.push(format!("{name} depends on {used}"));
             }
         }
@@ -67,24 +69,41 @@ fn wrong_dependencies(metadata: &Value) -> Vec<String> {
     faults
 }
 
-/// Searches the names and contents of everything at or below `path`, given from the root.
-fn find_tool_names(path: &Path, faults: &mut Vec<String>) -> Result {
-    if let Some(tool) = path.file_name().and_then(|name| tool_in(&name.to_string_lossy())) {
-        faults.push(format!("{} is named after {tool}", path.display()));
-    }
-    let full = shell::root().join(path);
-    if full.is_dir() {
-        for entry in fs::read_dir(full)? {
-            find_tool_names(&path.join(entry?.file_name()), faults)?;
+fn is_general(path: &Path) -> bool {
+    ENGINE.iter().any(|name| path.starts_with(Path::new("crates").join(name)))
+        || path.starts_with("crates/config-cli/src")
+            && !STRATA.iter().any(|own| path.starts_with(own))
+}
+
+/// Where a file's path or code names an app, or their crate. A comment may say whose quirk is copied.
+fn app_names(path: &Path, text: &str) -> Vec<String> {
+    let name = path.display().to_string();
+    let mut faults =
+        Vec::from_iter(tool_in(&name).map(|tool| format!("{name} is named after {tool}")));
+    for (line, number) in text.lines().zip(1..) {
+        // `//` starts a comment only outside a string.
+        let comment =
+            line.match_indices("//").find(|(at, _)| line[..*at].matches('"').count() % 2 == 0);
+        let code = comment.map_or(line, |(at, _)| &line[..at]);
+        if let Some(tool) = tool_in(code).or(code.contains("config_apps").then_some("config_apps"))
+        {
+            faults.push(format!("{name}:{number} names {tool}"));
         }
-    } else {
-        for (line, number) in String::from_utf8_lossy(&fs::read(full)?).lines().zip(1..) {
-            if let Some(tool) = tool_in(line) {
-                faults.push(format!("{}:{number} names {tool}", path.display()));
-            }
-        }
     }
-    Ok(())
+    faults
+}
+
+fn crowded_folders(files: &[PathBuf]) -> Vec<String> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for file in files.iter().filter(|file| file.extension().is_some_and(|it| it == "rs")) {
+        *counts.entry(file.parent().unwrap_or(file)).or_default() += 1;
+    }
+    let crowded = counts.into_iter().filter(|(_, count)| *count > MOST_FILES);
+    crowded
+        .map(|(folder, count)| {
+            format!("{} has {count} files; split it by subject", folder.display())
+        })
+        .collect()
 }
 
 fn tool_in(text: &str) -> Option<&'static str> {
@@ -114,6 +133,42 @@ mod tests {
             wrong_dependencies(&metadata),
             ["config-watch depends on config-policy", &unlisted]
         );
+    }
+
+    #[test]
+    fn the_command_may_depend_on_the_apps_only_by_a_feature() {
+        let faults = |optional: bool| {
+            let apps = json!({"name": "config-apps", "path": "", "optional": optional});
+            wrong_dependencies(
+                &json!({"packages": [{"name": "config-cli", "dependencies": [apps]}]}),
+            )
+        };
+        assert_eq!(faults(true), [""; 0]);
+        assert_eq!(faults(false), ["config-cli depends on config-apps"]);
+    }
+
+    #[test]
+    fn the_verbs_and_config_tool_are_general() {
+        let paths =
+            ["tool/src/lib.rs", "cli/src/verbs/get.rs", "cli/src/strata/mod.rs", "apps/src/lib.rs"];
+        let general = paths.map(|path| is_general(Path::new(&format!("crates/config-{path}"))));
+        assert_eq!(general, [true, true, false, false]);
+    }
+
+    #[test]
+    fn only_a_comment_may_name_an_app() {
+        let text = "/// As Claude does.\nf(\"a\"); // Hermes too\nget(\"https://claude.ai\");\nuse config_apps::Tool;";
+        assert_eq!(
+            app_names(Path::new("a.rs"), text),
+            ["a.rs:3 names claude", "a.rs:4 names config_apps"]
+        );
+    }
+
+    #[test]
+    fn a_seventeenth_file_crowds_a_folder() {
+        let files = Vec::from_iter((0..17).map(|number| PathBuf::from(format!("src/{number}.rs"))));
+        assert_eq!(crowded_folders(&files[1..]), [""; 0]);
+        assert_eq!(crowded_folders(&files), ["src has 17 files; split it by subject"]);
     }
 
     #[test]

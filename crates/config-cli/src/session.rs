@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use config_core::{
-    Error, ErrorKind, Layer, Location, Secrets, Snapshot, Value, printable,
-};
+use config_core::{Error, ErrorKind, Layer, Location, Secrets, Snapshot, Value, printable};
 use config_sources::{Host, Platform, Transaction};
 use config_tool::Tool;
 use config_tool::report::Reporter;

@@ -18,6 +18,7 @@ mod conformance;
 mod diff;
 mod docs;
 mod edit;
+mod embedded;
 mod fleet;
 mod flowcast;
 mod hermes;

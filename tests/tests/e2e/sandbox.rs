@@ -23,6 +23,7 @@ pub(crate) const ROOT: &str = "{root}";
 pub(crate) const SYSTEM_PATH: &str = "/usr/bin:/bin";
 
 const BUILT: &str = env!("CARGO_BIN_EXE_strata-under-test");
+const EXAMPLE: &str = env!("CARGO_BIN_EXE_acme-under-test");
 const NOBODY: u32 = 65534;
 const PATIENCE: Duration = Duration::from_secs(40);
 
@@ -134,8 +135,14 @@ impl Sandbox {
     }
 
     /// `strata --root ROOT ARGS…`, not yet started: for verbs that go on running, or read stdin.
+    /// Arguments that start with `acme config` go to the example program instead.
     pub(crate) fn command(&self, args: &[&str]) -> Command {
-        let mut command = self.program(self.binary());
+        let (program, first, args) = match args {
+            ["acme", "config", rest @ ..] => (self.example(), Some("config"), rest),
+            _ => (self.binary(), None, args),
+        };
+        let mut command = self.program(program);
+        command.args(first);
         command.arg("--root").arg(&self.root).args(args.iter().map(|arg| self.expand(arg)));
         command
     }
@@ -143,6 +150,11 @@ impl Sandbox {
     /// The command under test, at a path that children can reach.
     pub(crate) fn binary(&self) -> PathBuf {
         self.binary_copy.as_ref().map_or_else(|| BUILT.into(), |copy| copy.path().join("strata"))
+    }
+
+    /// The example program, likewise.
+    pub(crate) fn example(&self) -> PathBuf {
+        self.binary_copy.as_ref().map_or_else(|| EXAMPLE.into(), |copy| copy.path().join("acme"))
     }
 
     /// Any program, such as `git`, with the sandbox's user, folder and environment.
@@ -269,7 +281,7 @@ fn privileged() -> bool {
     rustix::process::geteuid().is_root()
 }
 
-/// A copy of the binary, if the unprivileged user cannot reach the build folder. Sandboxes that
+/// A copy of the binaries, if the unprivileged user cannot reach the build folder. Sandboxes that
 /// live at the same time share it.
 fn binary_copy() -> Option<Arc<TempDir>> {
     static SHARED: Mutex<Weak<TempDir>> = Mutex::new(Weak::new());
@@ -281,9 +293,10 @@ fn binary_copy() -> Option<Arc<TempDir>> {
     let folder = shared.upgrade().unwrap_or_else(|| {
         let _alone = WRITING.write().unwrap_or_else(PoisonError::into_inner);
         let folder = TempDir::with_prefix("strata-binary-").unwrap();
-        let copy = folder.path().join("strata");
+        let [copy, example] = ["strata", "acme"].map(|name| folder.path().join(name));
         fs::copy(BUILT, &copy).unwrap();
-        for path in [folder.path(), &copy] {
+        fs::copy(EXAMPLE, &example).unwrap();
+        for path in [folder.path(), &copy, &example] {
             fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
         }
         Arc::new(folder)

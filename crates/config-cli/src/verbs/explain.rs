@@ -2,8 +2,7 @@
 
 use clap::Args;
 use config_core::{
-    Candidate, Error, Explanation, KeyPath, Outcome, Segment, Snapshot, Value,
-    printable,
+    Candidate, Error, Explanation, KeyPath, Outcome, Segment, Snapshot, Value, printable,
 };
 use config_tool::{Tool, Topic, check};
 

@@ -1,6 +1,5 @@
 //! `show`.
 
-
 use clap::Args;
 use config_core::{Error, KeyPath, Layer, Outcome, Snapshot, Value};
 use config_tool::report::{self, LEVELS_SHOWN};

@@ -48,6 +48,8 @@ const PLACES: &[Place] = &[
     place("flowcast", "project/.flowcast/agents.yaml", Syntax::Yaml, "agents.a", "project"),
     place(OWN_APP, "home/own.toml", Syntax::Toml, "extra", "user"),
     place(OWN_APP, "project/own.yaml", Syntax::Yaml, "extra", "project"),
+    place("acme config", "home/.acme/config.toml", Syntax::Toml, "extra", "user"),
+    place("acme config", "home/.acme/localhost.json", Syntax::Json, "extra", "machine"),
 ];
 
 const MANIFEST: &str = r#"
@@ -191,7 +193,11 @@ fn fault(place: &Place, what: &str, arguments: &[String], output: &Output) -> St
 
 #[test]
 fn no_verb_is_left_out() {
-    for app in config_cli::strata::command().get_subcommands() {
+    let mut strata = config_cli::strata::command().disable_help_subcommand(true);
+    // An app's verbs are defined only once the command is built.
+    strata.build();
+    assert!(strata.get_subcommands().any(clap::Command::has_subcommands));
+    for app in strata.get_subcommands() {
         let own = OWN_VERBS.iter().filter(|row| row.0 == app.get_name()).flat_map(|row| row.1);
         let tried: Vec<_> =
             COMMON_VERBS.iter().chain(own).filter_map(|verb| verb.split(' ').next()).collect();

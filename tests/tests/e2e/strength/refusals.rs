@@ -10,8 +10,9 @@ const HALF_A_MILLION: usize = 500_000;
 /// Runs the command in 512 MB of address space.
 fn capped(sandbox: &Sandbox, arguments: &[&str]) -> Output {
     let mut shell = sandbox.program("sh");
-    shell.args(["-c", r#"ulimit -v 524288 2>/dev/null; exec "$0" "$@""#]).arg(sandbox.binary());
-    shell.args(sandbox.command(arguments).get_args());
+    let command = sandbox.command(arguments);
+    shell.args(["-c", r#"ulimit -v 524288 2>/dev/null; exec "$0" "$@""#]);
+    shell.arg(command.get_program()).args(command.get_args());
     sandbox.finish(shell, "")
 }
 

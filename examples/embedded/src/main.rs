@@ -1,0 +1,66 @@
+//! A program with settings of its own, and every verb for them: try `cargo run -p acme -- config show`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Parser;
+use config_cli::Config;
+use config_sources::{
+    App, Context, Env, Error, File, Host, Inline, Json, Layer, Source, Target, Trust,
+};
+
+/// A server that only says where it would listen
+#[derive(Debug, Parser)]
+#[command(name = "acme", bin_name = "acme")]
+enum Command {
+    /// Start the server
+    Serve,
+    Config(Config),
+}
+
+fn main() -> Result<ExitCode, Error> {
+    let app = App::new("acme")
+        .layer("defaults", Inline::json(r#"{"port": 8080, "plugins": []}"#))
+        .layer("user", File::new("~/.acme/config.toml"))
+        .layer("machine", ThisMachine)
+        .layer("project", File::new("acme.toml"))
+        .layer("env", Env::prefixed("ACME_"))
+        .union("plugins")
+        .trust("on_start", Trust::only(["user", "machine"]))
+        .secret("pepper");
+    Ok(match Command::parse() {
+        Command::Config(config) => config.run(&app),
+        Command::Serve => {
+            println!("listening on port {}", app.load()?.get::<u16>("port")?);
+            ExitCode::SUCCESS
+        }
+    })
+}
+
+/// A source of our own: `~/.acme/HOSTNAME.json`, for a home folder that several machines share.
+struct ThisMachine;
+
+const HOSTNAME: &str = "/etc/hostname";
+const MAX_BYTES: u64 = 1 << 20;
+
+impl Source for ThisMachine {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        // `watch` follows this file, and the one that `read_layer` is given.
+        context.depend_on_file(&context.host().system_path(HOSTNAME));
+        let path = file(context.host())?;
+        let layer = context.read_layer(&path, MAX_BYTES, &Json::new())?;
+        Ok(vec![layer.unwrap_or_else(|| Layer::absent(context.name().to_owned()).with_file(path))])
+    }
+
+    /// With this, `set --layer machine` and `undo` work too.
+    fn target(&self, host: &Host) -> Option<Target> {
+        Some(Target::new(file(host).ok()?, Arc::new(Json::new())))
+    }
+}
+
+fn file(host: &Host) -> Result<PathBuf, Error> {
+    let hostname = host.read(&host.system_path(HOSTNAME), MAX_BYTES)?;
+    let name = hostname.as_ref().map_or("localhost", |document| document.text().trim());
+    Ok(host.resolve(format!("~/.acme/{name}.json")))
+}
