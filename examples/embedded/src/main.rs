@@ -42,7 +42,7 @@ fn main() -> Result<ExitCode, Error> {
 struct ThisMachine;
 
 const HOSTNAME: &str = "/etc/hostname";
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 impl Source for ThisMachine {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
