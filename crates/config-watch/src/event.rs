@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use config_core::{Change, Diagnostic, KeyPath, Location, Snapshot, Value};
+use config_core::{Change, Diagnostic, Location, Snapshot, Value};
 
 /// What became of a change to one file or layer.
 ///
@@ -22,7 +22,7 @@ pub struct Event {
     pub file: Option<PathBuf>,
     /// The [obeyed](Snapshot::obeyed) keys that differ or, for a blocked change, would have. It is
     /// empty after an edit that a higher layer hides.
-    pub changes: Vec<KeyChange>,
+    pub changes: Vec<Change<Arrival>>,
     /// The problems that are new, or why the change was refused.
     pub diagnostics: Vec<Diagnostic>,
     /// The settings in force before.
@@ -54,16 +54,10 @@ impl EventKind {
     }
 }
 
-/// One key whose value differs. A list is one value.
-#[derive(Clone)]
+/// Where a changed key now comes from, and when that counts.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct KeyChange {
-    /// The key.
-    pub path: KeyPath,
-    /// The old value, not masked; `None` if the key is new.
-    pub before: Option<Value>,
-    /// The new value, not masked; `None` if the key is gone.
-    pub after: Option<Value>,
+pub struct Arrival {
     /// The layer that sets the new value.
     pub layer: Option<String>,
     /// Where the new value is set; for a list that grew, its first new item.
@@ -99,9 +93,9 @@ impl Uptake {
     }
 }
 
-impl KeyChange {
-    pub(crate) fn new(change: Change, snapshot: &Snapshot, uptake: Uptake) -> Self {
-        let Change { path, before, after, .. } = change;
+impl Arrival {
+    pub(crate) fn of(change: &Change, snapshot: &Snapshot, uptake: Uptake) -> Self {
+        let Change { before, after, .. } = change;
         let origin = after.as_ref().map(|after| {
             let (old, new) = (before.as_ref().map_or(&[][..], Value::items), after.items());
             let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
@@ -109,18 +103,7 @@ impl KeyChange {
         });
         let layer = origin.and_then(|origin| Some(snapshot.layer_of(origin)?.name().to_owned()));
         let location = origin.and_then(|origin| snapshot.locate(origin));
-        Self { path, before, after, layer, location, uptake }
-    }
-}
-
-/// Leaves out the values, which can be secrets.
-impl fmt::Debug for KeyChange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("KeyChange")
-            .field("path", &self.path)
-            .field("location", &self.location)
-            .field("uptake", &self.uptake)
-            .finish_non_exhaustive()
+        Self { layer, location, uptake }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use config_core::{Cost, Diagnostic, KeyPath, Layer, Snapshot, Status};
 
-use crate::event::{Event, EventKind, KeyChange, Uptake};
+use crate::event::{Arrival, Event, EventKind, Uptake};
 use crate::files::Disk;
 use crate::state::{Refusal, Save, State};
 
@@ -194,9 +194,12 @@ impl Reload<'_> {
         for change in changes {
             let was = change.before.as_ref().and_then(|value| before.locate(value.origin()));
             let uptake = (self.uptake)(&change.path);
-            let change = KeyChange::new(change, &after, uptake);
-            let cause =
-                [&change.location, &was].into_iter().flatten().find_map(|at| among(at.file()));
+            let arrival = Arrival::of(&change, &after, uptake);
+            let change = change.with(arrival);
+            let cause = [&change.detail.location, &was]
+                .into_iter()
+                .flatten()
+                .find_map(|at| among(at.file()));
             events[cause.unwrap_or(0)].changes.push(change);
         }
         for problem in problems {

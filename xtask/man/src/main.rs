@@ -105,9 +105,12 @@ fn verb(prefix: &str, command: &Command) {
 }
 
 fn usage(prefix: &str, command: &Command) -> String {
-    let operand = |arg: &Arg| match arg.is_required_set() {
-        true => format!(" {}", value(arg)),
-        false => format!(" [{}{}]", if arg.is_last_set() { "\\-\\- " } else { "" }, value(arg)),
+    let operand = |arg: &Arg| {
+        if arg.is_required_set() {
+            format!(" {}", value(arg))
+        } else {
+            format!(" [{}{}]", if arg.is_last_set() { "\\-\\- " } else { "" }, value(arg))
+        }
     };
     format!(
         "\\fB{prefix}{}\\fR{}",

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use config_core::{Error, Secrets, printable};
+use config_sources::Change;
 use config_tool::Tool;
-use config_tool::diff::{self, Baseline, Comparison, Difference, Side};
+use config_tool::diff::{self, Baseline, Comparison, Impact, Side};
 use config_tool::report::masked;
 
 use crate::exit::Exit;
@@ -66,7 +67,7 @@ fn to_text(comparison: &Comparison, session: &Session, secrets: &Secrets) -> Str
     };
     let (from, to) = (name(&comparison.before), name(&comparison.after));
     let (loose, other): (Vec<_>, Vec<_>) =
-        comparison.changes.iter().partition(|change| change.loosens.is_some());
+        comparison.changes.iter().partition(|change| change.detail.loosens.is_some());
     let heading = match comparison.changes.len() {
         0 => t!("diff.none", "{from} → {to}: no change", from = from, to = to),
         count => t!(
@@ -81,13 +82,13 @@ fn to_text(comparison: &Comparison, session: &Session, secrets: &Secrets) -> Str
     let mut text = paint(STRONG, heading) + "\n";
     for change in loose.into_iter().chain(other) {
         let mut line = paint(STRONG, shorten(change.path.to_string(), 120));
-        if let Some(how) = &change.loosens {
+        if let Some(how) = &change.detail.loosens {
             line += &paint(
                 BAD.bold(),
                 format_args!("  {}: {}", t!("diff.loosens", "loosens"), printable(how)),
             );
         }
-        if change.obeyed_only {
+        if change.detail.obeyed_only {
             line += &paint(
                 FAINT,
                 format_args!(
@@ -104,13 +105,13 @@ fn to_text(comparison: &Comparison, session: &Session, secrets: &Secrets) -> Str
 
 /// A list's items that went and came, or else the old value and the new.
 fn rows(
-    change: &Difference,
+    change: &Change<Impact>,
     comparison: &Comparison,
     session: &Session,
     secrets: &Secrets,
 ) -> Table {
     let mut table = Table::indented(2);
-    let positions = change.items().filter(|(gone, came)| gone.len() + came.len() > 0);
+    let positions = diff::items(change).filter(|(gone, came)| gone.len() + came.len() > 0);
     let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
     let sides = [
         ("-", BAD, &comparison.before, before, positions.as_ref().map(|both| &both.0)),
@@ -132,7 +133,7 @@ fn rows(
             ]);
         }
     }
-    if change.items().is_some()
+    if diff::items(change).is_some()
         && positions.is_none()
         && change.before.is_some()
         && change.after.is_some()

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use clap::Args;
 use config_core::{Diagnostic, Error, Secrets, Severity, Snapshot, Status, Value};
-use config_sources::process;
+use config_sources::{Change, process};
 use config_tool::report::masked;
 use config_tool::{Tool, Topic, diff};
-use config_watch::{Event, EventKind, KeyChange, Timing, Uptake};
+use config_watch::{Arrival, Event, EventKind, Timing, Uptake};
 
 use crate::exit::Exit;
 use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, STRONG, paint, title};
@@ -174,13 +174,14 @@ fn to_text(event: &Event, session: &Session, secrets: &Secrets) -> String {
         for (what, new) in rows(change, secrets) {
             count += 1;
             if count <= MOST_ROWS {
-                let place = new
-                    .and_then(|item| event.after.locate(item.origin()).or(change.location.clone()));
+                let place = new.and_then(|item| {
+                    event.after.locate(item.origin()).or(change.detail.location.clone())
+                });
                 let adopted = event.kind == EventKind::Changed;
                 table.row([
                     (shorten(change.path.to_string(), 120), STRONG),
                     (what, PLAIN),
-                    (if adopted { uptake(change.uptake) } else { String::new() }, DOUBTFUL),
+                    (if adopted { uptake(change.detail.uptake) } else { String::new() }, DOUBTFUL),
                     (place.map(|at| session.place(&at)).unwrap_or_default(), FAINT),
                 ]);
             }
@@ -197,10 +198,10 @@ fn to_text(event: &Event, session: &Session, secrets: &Secrets) -> String {
 }
 
 /// A list's items that went and came, or else the old value and the new; each with what is new in it.
-fn rows(change: &KeyChange, secrets: &Secrets) -> Vec<(String, Option<Value>)> {
+fn rows(change: &Change<Arrival>, secrets: &Secrets) -> Vec<(String, Option<Value>)> {
     let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
     let mut rows = Vec::new();
-    if let Some((gone, came)) = diff::items(change.before.as_ref(), change.after.as_ref()) {
+    if let Some((gone, came)) = diff::items(change) {
         let items = |side: &Option<Value>, positions: Vec<usize>| -> Vec<Value> {
             positions.into_iter().filter_map(|at| side.as_ref()?.items().get(at).cloned()).collect()
         };

@@ -65,7 +65,9 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
 
 fn origins_in(value: Option<&Value>) -> HashSet<Origin> {
     let mut origins = HashSet::default();
-    value.iter().for_each(|value| value.walk(|_, node| origins.extend([node.origin()])));
+    if let Some(value) = value {
+        value.walk(|_, node| origins.extend([node.origin()]));
+    }
     origins
 }
 
@@ -185,19 +187,18 @@ impl Search<'_> {
         let origin = value.origin();
         let result = self.snapshot.obeyed().at(path);
         let is_item = matches!(path.last(), Some(Segment::Index(_)));
-        let stands = match is_item {
-            true => self.alive.contains(&origin),
-            false => result.is_some_and(|result| result.origin() == origin),
+        let stands = if is_item {
+            self.alive.contains(&origin)
+        } else {
+            result.is_some_and(|result| result.origin() == origin)
         };
         if stands {
-            let outcome = match () {
-                () if self.snapshot.rules().pins(layer.name(), path) => Outcome::Pinned,
-                () if is_item
-                    || value.is_container() && result != Some(value) && value.is_leaf() =>
-                {
-                    Outcome::Merged
-                }
-                () => Outcome::Won,
+            let outcome = if self.snapshot.rules().pins(layer.name(), path) {
+                Outcome::Pinned
+            } else if is_item || value.is_container() && result != Some(value) && value.is_leaf() {
+                Outcome::Merged
+            } else {
+                Outcome::Won
             };
             return (outcome, None);
         }

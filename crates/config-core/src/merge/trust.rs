@@ -307,7 +307,9 @@ impl Trust {
         }
         let any = !refusals.is_empty() || !scalar_parents.is_empty();
         for (root, paths) in values.iter_mut().zip(refused) {
-            root.iter_mut().for_each(|root| root.remove_all(&paths));
+            if let Some(root) = root {
+                root.remove_all(&paths);
+            }
         }
         for (rank, parent, why) in scalar_parents {
             if let Some(value) = values[rank].as_mut().and_then(|root| root.remove(&parent)) {

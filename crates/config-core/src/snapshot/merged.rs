@@ -54,13 +54,6 @@ impl Draft {
         &self.rules
     }
 
-    /// Merges one more layer on top, for a source that must see the others merged first. Pins and
-    /// trust rules do not restrain it.
-    pub fn overlay(&mut self, layer: Layer) {
-        self.value = self.rules.combine([&self.value].into_iter().chain(layer.contribution()));
-        self.layers.push(layer);
-    }
-
     /// Keeps a document that a pass's values or steps point into.
     pub fn attach(&mut self, document: Document) {
         self.extras.attach(document);
@@ -106,8 +99,9 @@ impl Draft {
         {
             let mut trusted = Self { value, ..self.clone() };
             passes(&mut trusted)?;
-            let added = trusted.layers[self.layers.len()..].iter().chain([&trusted.extras]);
-            added.flat_map(Layer::documents).for_each(|document| self.attach(document.clone()));
+            for document in trusted.extras.documents() {
+                self.attach(document.clone());
+            }
             obeyed = Some(trusted.value);
         }
         passes(&mut self)?;

@@ -3,16 +3,24 @@
 use super::Value;
 use crate::key::KeyPath;
 
-/// One key whose value differs.
+/// One key whose value differs. A list is one value. Secrets are not masked, but `Debug` shows no value.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Change {
+pub struct Change<Detail = ()> {
     /// The key.
     pub path: KeyPath,
     /// The old value; `None` if the key is new.
     pub before: Option<Value>,
     /// The new value; `None` if the key is gone.
     pub after: Option<Value>,
+    /// What a diff, a reload or a migration has to add.
+    pub detail: Detail,
+}
+
+impl Change {
+    /// The same change with something added.
+    pub fn with<Detail>(self, detail: Detail) -> Change<Detail> {
+        Change { path: self.path, before: self.before, after: self.after, detail }
+    }
 }
 
 impl Value {
@@ -50,6 +58,7 @@ impl Value {
                     path: path.clone(),
                     before: before.cloned(),
                     after: after.cloned(),
+                    detail: (),
                 });
             }
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Value};
+use config_core::{Change, Diagnostic, Error, ErrorKind, KeyPath, Value};
 
 use crate::codes;
 
@@ -97,21 +97,7 @@ pub struct Migration {
     /// The version of the step that is running.
     version: u32,
     settings: Value,
-    changes: Vec<Rewrite>,
-}
-
-/// One thing that a step changed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Rewrite {
-    /// The version that the step leads to.
-    pub version: u32,
-    /// The key.
-    pub path: KeyPath,
-    /// The old value; `None` if the key is new.
-    pub before: Option<Value>,
-    /// The new value; `None` if the key is removed.
-    pub after: Option<Value>,
+    changes: Vec<Change<u32>>,
 }
 
 impl Migration {
@@ -135,8 +121,8 @@ impl Migration {
         &self.settings
     }
 
-    /// The changes so far, in order.
-    pub fn changes(&self) -> &[Rewrite] {
+    /// The changes so far, in order, each with the version that its step leads to.
+    pub fn changes(&self) -> &[Change<u32>] {
         &self.changes
     }
 
@@ -150,8 +136,8 @@ impl Migration {
         self.get(key)?;
         let path = KeyPath::dotted(key);
         let before = self.settings.remove(&path);
-        self.changes.push(Rewrite {
-            version: self.version,
+        self.changes.push(Change {
+            detail: self.version,
             path,
             before: before.clone(),
             after: None,
@@ -169,7 +155,7 @@ impl Migration {
         let (before, after) = (self.settings.at(&path).cloned(), value.into());
         if before.as_ref() != Some(&after) {
             self.settings.set(&path, after.clone());
-            self.changes.push(Rewrite { version: self.version, path, before, after: Some(after) });
+            self.changes.push(Change { detail: self.version, path, before, after: Some(after) });
         }
     }
 }
@@ -186,7 +172,7 @@ mod tests {
             .step(2, |file| file.set("two", true))
             .step(3, |file| file.set("same", 1));
         let migration = migrations.run(&map! { "v" => version, "same" => 1 }, target);
-        Ok(migration.map_err(|e| e.code())?.changes().iter().map(|change| change.version).collect())
+        Ok(migration.map_err(|e| e.code())?.changes().iter().map(|change| change.detail).collect())
     }
 
     #[test]

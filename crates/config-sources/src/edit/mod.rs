@@ -20,7 +20,7 @@ use crate::source::Source;
 
 pub use editor::Editor;
 pub use journal::Journal;
-pub use migrate::{Migration, Migrations, Rewrite};
+pub use migrate::{Migration, Migrations};
 pub use target::{Backend, Modes, Target};
 pub use transaction::{FileChange, Transaction, Written};
 

@@ -54,11 +54,11 @@ pub struct Transaction<'a> {
 struct Step<'a> {
     target: Target,
     layer: Option<String>,
-    change: std::rc::Rc<Change<'a>>,
+    change: std::rc::Rc<Rewrite<'a>>,
 }
 
 /// From a file's bytes to the bytes that it is to have.
-type Change<'a> = dyn Fn(&Target, Option<&[u8]>) -> Result<Option<Vec<u8>>, Error> + 'a;
+type Rewrite<'a> = dyn Fn(&Target, Option<&[u8]>) -> Result<Option<Vec<u8>>, Error> + 'a;
 
 /// What a [`Transaction`] did or, in a dry run, would do.
 #[derive(Clone, Debug, Default)]
@@ -368,11 +368,15 @@ impl<'a> Transaction<'a> {
                     let old = file.before.as_deref();
                     file.publish(file.stage(old)?, file.after.as_deref(), old)?;
                 }
-                entry.iter().for_each(|entry| Journal::forget(entry));
+                if let Some(entry) = &entry {
+                    Journal::forget(entry);
+                }
                 return published.map(|_| None);
             }
         }
-        journal.into_iter().for_each(Journal::prune);
+        if let Some(journal) = journal {
+            journal.prune();
+        }
         Ok(Some(Written { files, diagnostics, entry }))
     }
 }

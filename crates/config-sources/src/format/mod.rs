@@ -147,9 +147,10 @@ fn note_encoding(document: &Document, notes: &mut Vec<Diagnostic>) {
     let voided = notes.iter().any(|note| note.cost == Some(Cost::File));
     if document.text().chars().take(2).any(|c| c == '\0') {
         let message = "this looks like UTF-16 without a byte-order mark";
-        let cause = match voided {
-            true => Diagnostic::error(codes::SYNTAX, message).with_cost(Cost::File),
-            false => Diagnostic::warning(codes::ENCODING, message),
+        let cause = if voided {
+            Diagnostic::error(codes::SYNTAX, message).with_cost(Cost::File)
+        } else {
+            Diagnostic::warning(codes::ENCODING, message)
         };
         *notes = vec![cause.with_help(help).in_document(document, 0)];
     } else if document.is_lossy()

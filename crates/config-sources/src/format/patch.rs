@@ -22,9 +22,10 @@ impl<'a> Patch<'a> {
 
     /// Each `\n` of `new` becomes the line break that the text uses there.
     pub(super) fn replace(&mut self, range: Range<usize>, new: &str) {
-        let new = match new.contains('\n') {
-            true => new.replace('\n', self.line_break(range.start)),
-            false => new.to_owned(),
+        let new = if new.contains('\n') {
+            new.replace('\n', self.line_break(range.start))
+        } else {
+            new.to_owned()
         };
         self.changes.push((range, new));
     }

@@ -13,7 +13,7 @@ mod upward;
 #[cfg(feature = "figment")]
 pub use self::figment::FromFigment;
 pub use drop_ins::DropIns;
-pub use env::{Env, Overrides, leaf_variables};
+pub use env::{Env, Overrides};
 pub use file::File;
 pub use first_of::FirstOf;
 pub use inline::Inline;

@@ -21,13 +21,13 @@ const MAX_TRIALS: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Fix {
     description: String,
-    change: Change,
+    repair: Repair,
     /// Set once the fix is known to be safe.
     site: Option<Site>,
 }
 
 #[derive(Clone, Debug)]
-enum Change {
+enum Repair {
     Edits(Vec<Edit>),
     /// Takes out what has no effect.
     Tidy(KeyPath),
@@ -51,22 +51,22 @@ struct Site {
 impl Fix {
     /// These edits, by the keys as they are written. `description` reads like "move it to …".
     pub fn new(description: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self::of(description.into(), Change::Edits(edits.into_iter().collect()))
+        Self::of(description.into(), Repair::Edits(edits.into_iter().collect()))
     }
 
     /// The removal of a key or item that makes no difference.
     pub fn remove(key: KeyPath) -> Self {
-        Self::of("remove it".to_owned(), Change::Tidy(key))
+        Self::of("remove it".to_owned(), Repair::Tidy(key))
     }
 
     /// Another name for the key at `origin`.
     pub fn respell(origin: Origin, from: &str, to: &str) -> Self {
-        let change = Change::Respell { offset: origin.offset(), from: from.into(), to: to.into() };
-        Self::of(format!("rename it to \"{to}\""), change)
+        let repair = Repair::Respell { offset: origin.offset(), from: from.into(), to: to.into() };
+        Self::of(format!("rename it to \"{to}\""), repair)
     }
 
-    fn of(description: String, change: Change) -> Self {
-        Self { description, change, site: None }
+    fn of(description: String, repair: Repair) -> Self {
+        Self { description, repair, site: None }
     }
 
     /// What the fix does, in words.
@@ -105,10 +105,10 @@ impl Site {
         mut fixes: Vec<&'a Fix>,
     ) -> Transaction<'a> {
         // Names first, then removals, each from the end, so that none moves what a later one means.
-        fixes.sort_by_key(|fix| match &fix.change {
-            Change::Respell { offset, .. } => (0, usize::MAX - offset),
-            Change::Edits(_) => (1, 0),
-            Change::Tidy(key) => {
+        fixes.sort_by_key(|fix| match &fix.repair {
+            Repair::Respell { offset, .. } => (0, usize::MAX - offset),
+            Repair::Edits(_) => (1, 0),
+            Repair::Tidy(key) => {
                 (2, usize::MAX - key.last().and_then(|s| s.as_index()).unwrap_or(0))
             }
         });
@@ -119,7 +119,7 @@ impl Site {
                 let changed = changed.with_help("check it again").in_file(&self.target.path);
                 return Err(Error::from_diagnostic(ErrorKind::Refused, changed));
             }
-            fixes.iter().try_for_each(|fix| fix.change.make(editor))
+            fixes.iter().try_for_each(|fix| fix.repair.make(editor))
         })
     }
 
@@ -140,7 +140,7 @@ impl Site {
     }
 }
 
-impl Change {
+impl Repair {
     fn make(&self, editor: &mut Editor<'_>) -> Result<(), Error> {
         match self {
             Self::Edits(edits) => edits.iter().try_for_each(|edit| editor.apply(edit)),
@@ -185,7 +185,7 @@ pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
         for (finding, offer) in review.findings.iter_mut().zip(&mut offered) {
             let is_due = kept < MAX_FIXES && document.holds(finding.diagnostic.origin());
             let Some(mut fix) = offer.take_if(|_| is_due) else { continue };
-            if !matches!(fix.change, Change::Tidy(_)) {
+            if !matches!(fix.repair, Repair::Tidy(_)) {
                 trials += 1;
                 let together = tried.iter().chain([&fix]).collect();
                 let after = (trials <= MAX_TRIALS).then(|| site.trial(app, host, source, together));

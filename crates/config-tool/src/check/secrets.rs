@@ -166,9 +166,10 @@ pub(super) fn is_shared(host: &Host, file: &Path, meant_to_be: bool) -> bool {
         let finished = in_repository.then(|| Run::new(git).timeout(Duration::from_secs(5)).wait());
         matches!(finished, Some(Ok(run)) if matches!(run.ending, Ending::Exited(status) if status.success()))
     };
-    match meant_to_be {
-        true => !git_says(["check-ignore", "--quiet"]),
-        false => git_says(["ls-files", "--error-unmatch"]),
+    if meant_to_be {
+        !git_says(["check-ignore", "--quiet"])
+    } else {
+        git_says(["ls-files", "--error-unmatch"])
     }
 }
 

@@ -18,7 +18,7 @@ mod guard;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Snapshot, Value};
+use config_sources::{Change, Diagnostic, Error, Host, KeyPath, Layer, Snapshot, Value};
 
 use crate::{Tool, codes};
 use guard::lacking;
@@ -48,7 +48,7 @@ pub struct Comparison {
     /// The settings after.
     pub after: Side,
     /// What differs.
-    pub changes: Vec<Difference>,
+    pub changes: Vec<Change<Impact>>,
     /// Why the comparison may not be the one that was meant.
     pub remarks: Vec<Diagnostic>,
 }
@@ -63,16 +63,10 @@ pub struct Side {
     pub snapshot: Snapshot,
 }
 
-/// One key whose value differs. Secrets are not masked.
+/// What a change means for the protections of the settings.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Difference {
-    /// The key.
-    pub path: KeyPath,
-    /// The old value; `None` if the key is new.
-    pub before: Option<Value>,
-    /// The new value; `None` if the key is gone.
-    pub after: Option<Value>,
+pub struct Impact {
     /// How it loosens the settings, if it does.
     pub loosens: Option<String>,
     /// Whether only what is obeyed differs, as when a lock puts a rule out of force. The values are
@@ -80,17 +74,11 @@ pub struct Difference {
     pub obeyed_only: bool,
 }
 
-impl Difference {
-    /// For a list, the [items] that are gone and those that came.
-    pub fn items(&self) -> Option<(Vec<usize>, Vec<usize>)> {
-        items(self.before.as_ref(), self.after.as_ref())
-    }
-}
-
 /// For a key whose value is a list or is not set, the positions of the old items that are gone, and
 /// of the new items that came.
-pub fn items(before: Option<&Value>, after: Option<&Value>) -> Option<(Vec<usize>, Vec<usize>)> {
-    let [before, after] = [before, after].map(|side| side.map_or(Some(&[][..]), Value::as_list));
+pub fn items<Detail>(change: &Change<Detail>) -> Option<(Vec<usize>, Vec<usize>)> {
+    let [before, after] = [&change.before, &change.after]
+        .map(|side| side.as_ref().map_or(Some(&[][..]), Value::as_list));
     Some((lacking(before?, after?), lacking(after?, before?)))
 }
 
@@ -121,9 +109,10 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
             let released = tool.at_release(version)?;
             let name = released.release().unwrap_or(version);
             let (theirs, ours) = (other(name, &*released, host)?, now(tool.release())?);
-            match tool.release().is_some_and(|own| crate::release::is_older(own, name)) {
-                true => (ours, theirs),
-                false => (theirs, ours),
+            if tool.release().is_some_and(|own| crate::release::is_older(own, name)) {
+                (ours, theirs)
+            } else {
+                (theirs, ours)
             }
         }
     };
@@ -167,10 +156,10 @@ fn reads_repository(snapshot: &Snapshot, host: &Host) -> bool {
 
 /// The keys whose effective values differ. Whether one loosens is judged by the app's
 /// [guards](Tool::guards) on what is obeyed, so a rule that never counted is no loss.
-pub fn between(tool: &dyn Tool, before: &Snapshot, after: &Snapshot) -> Vec<Difference> {
+pub fn between(tool: &dyn Tool, before: &Snapshot, after: &Snapshot) -> Vec<Change<Impact>> {
     let difference = |path: KeyPath, before: &Value, after: &Value, obeyed_only| {
         let (before, after) = (before.at(&path).cloned(), after.at(&path).cloned());
-        Difference { path, before, after, loosens: None, obeyed_only }
+        Change { path, before, after, detail: Impact { loosens: None, obeyed_only } }
     };
     let (old, new) = (before.effective(), after.effective());
     let mut changes: Vec<_> =
@@ -185,7 +174,7 @@ pub fn between(tool: &dyn Tool, before: &Snapshot, after: &Snapshot) -> Vec<Diff
         if position == changes.len() {
             changes.push(difference(path, old, new, true));
         }
-        changes[position].loosens.get_or_insert(how);
+        changes[position].detail.loosens.get_or_insert(how);
     }
     changes
 }

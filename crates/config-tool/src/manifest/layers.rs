@@ -55,9 +55,10 @@ pub(super) fn add(
         let higher = sources[index + 1..].iter().filter(|higher| layer.yields && higher.1);
         let once =
             Once { source: source.clone(), yields_to: higher.map(|it| it.0.clone()).collect() };
-        app = match is_files {
-            true => app.layer(layer.name.clone(), once),
-            false => app.layer(layer.name.clone(), source.clone()),
+        app = if *is_files {
+            app.layer(layer.name.clone(), once)
+        } else {
+            app.layer(layer.name.clone(), source.clone())
         };
     }
     Ok(app)

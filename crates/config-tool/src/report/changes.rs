@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Diagnostic, KeyPath, Secrets, Severity, Snapshot, Value, map};
+use config_sources::{Change, Diagnostic, KeyPath, Secrets, Severity, Snapshot, Value, map};
 
 use super::{Reporter, located};
-use crate::diff::{Comparison, Difference};
+use crate::diff::{Comparison, Impact};
 
 impl Reporter {
     /// The JSON of `diff`.
@@ -14,15 +14,15 @@ impl Reporter {
             let layer = snapshot.layer_of(value.origin()).map(|layer| layer.name());
             located(map! { "layer" => layer }, snapshot.locate(value.origin()).as_ref())
         };
-        let change = |change: &Difference| {
+        let change = |change: &Change<Impact>| {
             let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
             map! {
                 "path" => change.path.to_value(),
                 "before" => before.as_ref(),
                 "after" => after.as_ref(),
-                "loosens" => change.loosens.is_some(),
-                "reason" => change.loosens.as_ref(),
-                "obeyed_only" => change.obeyed_only,
+                "loosens" => change.detail.loosens.is_some(),
+                "reason" => change.detail.loosens.as_ref(),
+                "obeyed_only" => change.detail.obeyed_only,
                 "before_origin" => before.map(|value| origin(&comparison.before.snapshot, &value)),
                 "after_origin" => after.map(|value| origin(&comparison.after.snapshot, &value)),
             }
@@ -52,14 +52,16 @@ impl Reporter {
     pub fn event(&self, event: &config_watch::Event, secrets: &Secrets) -> Value {
         let changes = event.changes.iter().map(|change| {
             let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
-            let origin =
-                located(map! { "layer" => change.layer.as_ref() }, change.location.as_ref());
+            let origin = located(
+                map! { "layer" => change.detail.layer.as_ref() },
+                change.detail.location.as_ref(),
+            );
             map! {
                 "path" => change.path.to_value(),
                 "before" => before,
                 "origin" => after.is_some().then_some(origin),
                 "after" => after,
-                "uptake" => change.uptake.as_str(),
+                "uptake" => change.detail.uptake.as_str(),
             }
         });
         map! {

@@ -63,8 +63,9 @@ fn uri_path(path: &Path) -> String {
 /// Text in which a viewer finds no `{0}` placeholder and no `[text](target)` link.
 fn literal(text: &str) -> String {
     let text = text.replace('{', "{{").replace('}', "}}");
-    match text.contains("](") {
-        true => text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]"),
-        false => text,
+    if text.contains("](") {
+        text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]")
+    } else {
+        text
     }
 }

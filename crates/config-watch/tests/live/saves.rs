@@ -32,10 +32,13 @@ fn a_save_by_rename_is_adopted_again_and_again_with_its_origin() {
     let event = rig.event();
     let (change, file) = (&event.changes[0], rig.files.path(USER));
     assert_eq!(
-        (event.epoch, event.file.as_ref(), change.layer.as_deref()),
+        (event.epoch, event.file.as_ref(), change.detail.layer.as_deref()),
         (2, Some(&file), Some("user"))
     );
-    assert_eq!(change.location.as_ref().unwrap().to_string(), format!("{}:2:8", file.display()));
+    assert_eq!(
+        change.detail.location.as_ref().unwrap().to_string(),
+        format!("{}:2:8", file.display())
+    );
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn a_host_replaces_its_base_and_its_flags_while_running() {
     store.replace("flag", Inline::json(r#"{"n": 2}"#)).unwrap();
     let event = events.recv().unwrap();
     assert_eq!(
-        (&*summary(&event), event.changes[0].uptake),
+        (&*summary(&event), event.changes[0].detail.uptake),
         ("changed flag n:1>2", Uptake::Restart)
     );
 

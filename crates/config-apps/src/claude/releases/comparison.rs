@@ -1,8 +1,10 @@
 //! What another known release would make of the same files.
 
-use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot, Status, Value};
+use config_sources::{
+    Change, Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot, Status, Value,
+};
 use config_tool::Tool;
-use config_tool::diff::{self, Difference};
+use config_tool::diff::{self, Impact};
 
 use super::ALL;
 use crate::claude::{Claude, codes};
@@ -61,7 +63,7 @@ impl Other {
             return found;
         }
         let is_there = |value: &&Value| !(value.is_container() && value.is_leaf());
-        let matters = |change: &Difference| {
+        let matters = |change: &Change<Impact>| {
             let [old, new] =
                 [ours, theirs].map(|side| side.obeyed().at(&change.path).filter(is_there));
             key.overlaps(&change.path) && (!key.is_empty() || old != new)
@@ -73,10 +75,10 @@ impl Other {
         found
     }
 
-    fn value(&self, ours: &Snapshot, theirs: &Snapshot, change: &Difference) -> Diagnostic {
+    fn value(&self, ours: &Snapshot, theirs: &Snapshot, change: &Change<Impact>) -> Diagnostic {
         let shown =
             change.after.as_ref().map(|new| theirs.secrets().mask(&change.path, new).to_json());
-        let what = match (shown, change.items()) {
+        let what = match (shown, diff::items(change)) {
             (None, _) => "would leave this unset".to_owned(),
             (Some(shown), _) if shown.len() <= LONGEST => format!("would give {shown}"),
             (_, Some((gone, came))) => match (gone.len(), came.len()) {
@@ -91,7 +93,7 @@ impl Other {
             None => self.remark(Severity::Note, &what),
         };
         // The place to look at is the first item that only one side has.
-        let (gone, came) = change.items().unwrap_or_default();
+        let (gone, came) = diff::items(change).unwrap_or_default();
         let sides = [(ours, &change.before, gone), (theirs, &change.after, came)];
         let item = sides
             .iter()
@@ -150,7 +152,7 @@ fn voided_only_in<'a>(
 
 /// The protection that a change loses. To keep a rule that its author wrote loses none, and neither
 /// does reading more fields of the same hooks.
-fn lost(change: &Difference) -> Option<&str> {
+fn lost(change: &Change<Impact>) -> Option<&str> {
     let handlers = |groups: &Option<Value>| -> usize {
         let groups = groups.iter().flat_map(Value::items);
         groups.filter_map(|group| group.get("hooks")).map(|hooks| hooks.items().len()).sum()
@@ -158,7 +160,9 @@ fn lost(change: &Difference) -> Option<&str> {
     let is_hooks = change.path.first().is_some_and(|top| top.as_name() == "hooks");
     let keeps_all = match is_hooks {
         true => handlers(&change.after) >= handlers(&change.before),
-        false => change.items().is_some_and(|(gone, _)| gone.is_empty()) && change.after.is_some(),
+        false => {
+            diff::items(change).is_some_and(|(gone, _)| gone.is_empty()) && change.after.is_some()
+        }
     };
-    change.loosens.as_deref().filter(|_| !keeps_all)
+    change.detail.loosens.as_deref().filter(|_| !keeps_all)
 }

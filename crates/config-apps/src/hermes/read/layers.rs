@@ -4,11 +4,12 @@ use std::path::Path;
 
 use config_sources::{
     Choice, Context, Cost, Diagnostic, Document, Error, File, Home, Host, KeyPath, Layer, Map,
-    Outcome, Source, Status, Target, Value, leaf_variables,
+    Outcome, Source, Status, Target, Value,
 };
 
 use super::dotenv::{self, Reader};
 use super::format::ConfigYaml;
+use super::leaves::leaf_variables;
 use super::model;
 use super::variables::{Exported, variable_for};
 use crate::hermes::program::{CONFIG, DEFAULTS, DOTENV, USER};

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use config_sources::{
-    Editor, Error, ErrorKind, Migration, Migrations, Rewrite, Transaction, Written,
+    Change, Editor, Error, ErrorKind, Migration, Migrations, Transaction, Written,
 };
 use config_tool::Tool;
 
@@ -24,7 +24,7 @@ pub struct Migrated {
     /// The version that it has afterwards.
     pub to: u32,
     /// The changes to `config.yaml`, in order.
-    pub changes: Vec<Rewrite>,
+    pub changes: Vec<Change<u32>>,
     /// The variables that were blanked in `.env`, each with the version that retired it.
     pub blanked: Vec<(u32, &'static str)>,
     /// The variables that the versions crossed introduce and that are not set yet, sorted by name.

@@ -129,9 +129,10 @@ impl Dotenv {
         if name.starts_with(|first: char| !first.is_ascii_digit()) && name.bytes().all(allowed) {
             return Ok(());
         }
-        let help = match name.contains('=') {
-            true => "give the name and the value apart, without `=`",
-            false => "use letters, digits and _, and start with no digit",
+        let help = if name.contains('=') {
+            "give the name and the value apart, without `=`"
+        } else {
+            "use letters, digits and _, and start with no digit"
         };
         // It is not quoted: what stands in the place of a name is often a pasted key.
         Err(Error::new(

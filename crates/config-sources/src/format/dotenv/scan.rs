@@ -51,9 +51,10 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = F
             if content.starts_with('#') || !content.contains('=') {
                 continue;
             }
-            return Some(match line_by_line {
-                true => Found::Definition(scanner.alone(line, content)),
-                false => scanner.standard(line, content),
+            return Some(if line_by_line {
+                Found::Definition(scanner.alone(line, content))
+            } else {
+                scanner.standard(line, content)
             });
         }
     })

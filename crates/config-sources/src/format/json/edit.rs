@@ -142,11 +142,10 @@ impl Container {
             return segment.as_index() == Some(position);
         }
         let quoted = &text[start..string_end(text, start)];
-        match quoted.contains('\\') {
-            true => Json::new()
-                .value(quoted)
-                .is_ok_and(|name| name.as_str() == Some(&segment.as_name())),
-            false => quoted[1..quoted.len() - 1] == segment.as_name(),
+        if quoted.contains('\\') {
+            Json::new().value(quoted).is_ok_and(|name| name.as_str() == Some(&segment.as_name()))
+        } else {
+            quoted[1..quoted.len() - 1] == segment.as_name()
         }
     }
 

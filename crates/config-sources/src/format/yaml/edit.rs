@@ -175,9 +175,10 @@ impl Editor<'_> {
 
     /// The first node of an entry or item, and its value.
     fn entry(&self, container: &Node, index: usize) -> (Id, Id) {
-        match container.is_map {
-            true => (container.children[2 * index], container.children[2 * index + 1]),
-            false => (container.children[index], container.children[index]),
+        if container.is_map {
+            (container.children[2 * index], container.children[2 * index + 1])
+        } else {
+            (container.children[index], container.children[index])
         }
     }
 
@@ -191,9 +192,10 @@ impl Editor<'_> {
         let name = segment.as_name();
         (0..self.count(container)).filter(move |&index| {
             let key = &self.nodes[self.entry(container, index).0];
-            match container.is_map {
-                true => !key.is_merge && key.name.as_deref() == Some(&name),
-                false => segment.as_index() == Some(index),
+            if container.is_map {
+                !key.is_merge && key.name.as_deref() == Some(&name)
+            } else {
+                segment.as_index() == Some(index)
             }
         })
     }
@@ -294,9 +296,10 @@ impl Editor<'_> {
         let under_key = parent.is_some_and(|parent| parent.is_map);
         if let Some(tag) = &node.tag {
             let before = text[..tag.start].trim_end_matches(BLANKS).len();
-            match indent_before(text, tag.start).is_some() || node.in_flow && !under_key {
-                true => self.patch.remove(tag.start..skip_blanks(text, tag.end).min(start)),
-                false => self.patch.remove(before..tag.end),
+            if indent_before(text, tag.start).is_some() || node.in_flow && !under_key {
+                self.patch.remove(tag.start..skip_blanks(text, tag.end).min(start))
+            } else {
+                self.patch.remove(before..tag.end)
             }
         }
         if under_key && !node.is_led {
@@ -341,9 +344,10 @@ impl Editor<'_> {
             _ => {
                 let indent = if under_key { self.writer.indent(new) } else { 2 };
                 let column = parent.map_or(0, |_| outer + indent);
-                let from = match own_line {
-                    true => previous_line_end(text, line_start(text, start)),
-                    false => text[..start].trim_end_matches(BLANKS).len().max(node.head),
+                let from = if own_line {
+                    previous_line_end(text, line_start(text, start))
+                } else {
+                    text[..start].trim_end_matches(BLANKS).len().max(node.head)
                 };
                 if matches!(node.form, Form::BlockText(_)) && !own_line {
                     self.patch.remove(from..start + indicators(text, start).len());

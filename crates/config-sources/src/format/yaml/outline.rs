@@ -168,9 +168,10 @@ impl Outline<'_> {
         for _ in 0..usize::from(anchor) + usize::from(tagged) {
             let start = next_token(self.text, self.at);
             let rest = &self.text[start..];
-            let len = match rest.starts_with("!<") {
-                true => rest.find('>').map(|close| close + 1),
-                false => rest.find([' ', '\t', '\r', '\n', ',', '[', ']', '{', '}']),
+            let len = if rest.starts_with("!<") {
+                rest.find('>').map(|close| close + 1)
+            } else {
+                rest.find([' ', '\t', '\r', '\n', ',', '[', ']', '{', '}'])
             };
             self.at = start + len.unwrap_or(rest.len());
             if rest.starts_with('!') {

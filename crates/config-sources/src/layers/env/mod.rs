@@ -1,7 +1,7 @@
 //! Environment variables as a source.
 
 mod known;
-mod leaves;
+
 mod overrides;
 mod pieces;
 
@@ -17,7 +17,6 @@ use crate::source::{Context, Source};
 use known::Known;
 use pieces::Pieces;
 
-pub use leaves::leaf_variables;
 pub use overrides::Overrides;
 
 /// The largest file that a `_FILE` variable may name.
@@ -183,9 +182,10 @@ impl Env {
             format!("{prefix}{}{}", if key.len() == 1 { "_" } else { "" }, spelled.to_uppercase())
         };
         let (first, second) = (explicit(&keys[0]), explicit(&keys[1]));
-        let help = match first == second {
-            true => "set the key in a file instead".to_owned(),
-            false => format!("write {first} for the first, or {second} for the second"),
+        let help = if first == second {
+            "set the key in a file instead".to_owned()
+        } else {
+            format!("write {first} for the first, or {second} for the second")
         };
         let message = format!("the name fits both {} and {}", keys[0], keys[1]);
         fault(codes::AMBIGUOUS_VARIABLE, variable, message).with_help(help)
@@ -201,8 +201,7 @@ impl Env {
             context.prepare(&mut layer)?;
             let mut layers = layers.to_vec();
             layers[position] = layer;
-            // Final passes lay their own layers over these again.
-            layers.retain(|layer| app.sources().any(|(name, _)| name == layer.name()));
+
             app.assemble(layers, &host)
         })
     }

@@ -83,7 +83,7 @@ fn rows(migrated: &Migrated, secrets: &Secrets) -> Vec<Row> {
         let mask =
             |value: &Option<Value>| value.as_ref().map(|value| secrets.mask(&change.path, value));
         let (before, after) = (mask(&change.before), mask(&change.after));
-        Row { version: change.version, layer: "user", path: change.path.clone(), before, after }
+        Row { version: change.detail, layer: "user", path: change.path.clone(), before, after }
     });
     let variables = migrated.blanked.iter().map(|&(version, name)| Row {
         version,

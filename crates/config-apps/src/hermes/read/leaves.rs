@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use config_core::{KeyPath, Segment, Value};
+use config_sources::{KeyPath, Segment, Value};
 
 /// The variables that name a leaf of `settings`, each with the leaf's key, in the order of the tree.
 ///
@@ -11,19 +11,7 @@ use config_core::{KeyPath, Segment, Value};
 /// `_`, in upper case, with `_` for whatever is not a letter or digit. A variable that names no leaf
 /// is left out, and one that names two is given for both. Only the parts of the tree that some
 /// variable reaches into are visited.
-///
-/// This is for following a program that has exactly this rule. An app of your own wants
-/// [`Env`](crate::Env), which also reaches keys that are not set, and reports an ambiguous name.
-///
-/// ```
-/// use config_sources::{leaf_variables, map};
-///
-/// let settings = map! { "team" => map! { "on-call" => "nobody" } };
-/// let found = leaf_variables("ACME_", &settings, ["ACME_TEAM_ON_CALL", "ACME_TEAM", "HOME"]);
-/// assert_eq!(found, [("team.on-call".parse()?, "ACME_TEAM_ON_CALL")]);
-/// # Ok::<(), config_sources::Error>(())
-/// ```
-pub fn leaf_variables<'a>(
+pub(super) fn leaf_variables<'a>(
     prefix: &str,
     settings: &Value,
     variables: impl IntoIterator<Item = &'a str>,
@@ -58,7 +46,7 @@ pub fn leaf_variables<'a>(
 
 #[cfg(test)]
 mod tests {
-    use config_core::map;
+    use config_sources::map;
 
     use super::*;
 
