@@ -21,16 +21,25 @@ diff:
   none: '{from} → {to}: keine Änderung'
   now: jetzt
   obeyed_only: gleich geschrieben, aber anders befolgt
+  only_in: '{problem} (nur in {side})'
   reordered: dieselben Einträge, in anderer Reihenfolge oder Anzahl
+dotenv:
+  after_quote: auf das zugehörige schließende Anführungszeichen folgt Text
+  line_help: schreiben Sie NAME=value oder NAME="value"
+  name: vor dem `=` steht kein einzelner Name
+  open_quote: dieses Anführungszeichen wird nie geschlossen
 edit:
   added: '{value} zu {key} hinzugefügt'
   added_already: 'keine Änderung: {key} enthält {value} bereits'
   removed: '{value} aus {key} entfernt'
   removed_already: 'keine Änderung: {key} enthält {value} in dieser Ebene nicht'
+  saved: gespeichert
+  see_explain: '`{explain}` listet alle Kandidaten auf'
   set: '{key} = {value} gesetzt'
   set_already: 'keine Änderung: {key} ist bereits {value}'
   unset: '{key} entfernt'
   unset_already: 'keine Änderung: {key} ist in dieser Ebene nicht gesetzt'
+  would_be_saved: würde gespeichert
 env:
   absent: '{name} steht nicht in der Datei'
   also_set: auch in der Umgebung gesetzt
@@ -76,6 +85,17 @@ flowcast:
   variable: Variable
 get:
   masked: ein Geheimnis ist verdeckt; --reveal zeigt es
+help:
+  'null': null hebt einen Schlüssel nicht auf; entfernen Sie ihn
+  correct: korrigieren oder entfernen Sie den Wert
+  did_you_mean: meinten Sie {name}?
+  list: 'setzen Sie den Wert in eine Liste: [ … ]'
+  move: nach {home} verschieben
+  remove: entfernen
+  rename: in "{to}" umbenennen
+  set_tag: setzen Sie "{tag}" auf {expected}
+  unquote: entfernen Sie die Anführungszeichen
+  write_as: als {kind} schreiben
 helper:
   default: seine feste Vorgabe
   failure: Fehlschlag
@@ -88,6 +108,70 @@ helper:
   retained: seine letzte gültige Ausgabe
   serving: liefert
   timeout: Zeitlimit
+invalid:
+  expected: 'erwartet: {expected}'
+  field: dieses Feld gibt es nicht
+  field_help: entfernen Sie es; die Felder hier sind {list}
+  found: 'erwartet: {expected}, gefunden: {found}'
+  list_as_text: diese Liste wurde als ein einziger Text gespeichert
+  list_as_text_help: entfernen Sie die umgebenden Anführungszeichen
+  required: dieses Feld ist erforderlich
+  required_help: 'fügen Sie "{name}" hinzu; erwartet: {expected}'
+join:
+  colon: '{first}: {second}'
+  comma: '{first}, {second}'
+  or: '{first} oder {last}'
+  semicolon: '{first}; {second}'
+  would: '{program} {would}'
+json:
+  colon: Doppelpunkt nach dem Schlüssel erwartet
+  colon_help: ergänzen Sie den Doppelpunkt
+  comma: JSON erlaubt kein Komma nach dem letzten Eintrag
+  comma_help: entfernen Sie dieses Komma
+  comment: JSON erlaubt keine Kommentare
+  comment_help: entfernen Sie den Kommentar
+  conflict: ein ungelöster Merge-Konflikt
+  conflict_help: behalten Sie eine Seite und entfernen Sie die Markierungen
+  control: ein Zeilenumbruch oder Tabulator im Text
+  control_help: schließen Sie das Anführungszeichen oder schreiben Sie \n bzw. \t
+  early_end: die Datei endet zu früh
+  early_end_help: schließen Sie jede [ und {
+  escape: eine unbekannte Escape-Sequenz im Text
+  escape_help: schreiben Sie einen Backslash als \\
+  invisible: ein unsichtbares Zeichen, das für JSON kein Leerzeichen ist
+  invisible_help: löschen Sie es oder tippen Sie ein normales Leerzeichen
+  key: Schlüssel in doppelten Anführungszeichen erwartet
+  key_help: setzen Sie den Schlüssel in Anführungszeichen oder entfernen Sie diese Stelle
+  list: Komma oder ] erwartet
+  list_help: ergänzen Sie das Komma nach dem vorigen Element
+  map: Komma oder } erwartet
+  map_help: ergänzen Sie das Komma nach dem vorigen Eintrag
+  number: keine JSON-Zahl
+  number_help: schreiben Sie sie wie 10 oder 0.5, oder als Text in Anführungszeichen
+  open_text: die Datei endet mitten im Text
+  open_text_help: schließen Sie das Anführungszeichen
+  quotes: JSON erlaubt nur gerade doppelte Anführungszeichen
+  quotes_help: verwenden Sie " für Schlüssel und Text
+  trailing: Text nach dem Ende der Einstellungen
+  trailing_help: entfernen Sie ihn oder eine }, die zu früh schließt
+  value: Wert erwartet
+  value_help: setzen Sie Text in Anführungszeichen und schreiben Sie true, false und null klein
+key:
+  hooks: diese Hooks laufen nie
+  locked_help: er gilt wieder, wenn die Sperre aufgehoben wird
+  misplaced: wird in dieser Tiefe nicht gelesen
+  misspelt: diese Einstellung gibt es nicht, sie bleibt ohne Wirkung
+  option: das ist eine Option des Befehls, keine Einstellung
+  other_release: nur eine andere Version hat dieses Feld
+  other_release_help: wählen Sie Ihre Version mit --like
+  servers: Server werden nicht aus einer Einstellungsdatei gelesen
+  servers_help: verschieben Sie sie nach .mcp.json oder fügen Sie sie mit `claude mcp add` hinzu
+  unknown: keine Einstellung dieses Namens ist bekannt
+  unknown_help: entfernen Sie sie, sofern keine neuere Version und kein anderes Programm sie liest
+  unread_file: 'nicht gelesen: {reason}'
+  untrusted: 'aus der Ebene {layer} nicht befolgt: {reason}'
+  untrusted_help: verschieben Sie ihn in eine Ebene, die ihn setzen darf, oder entfernen Sie ihn
+  variable: eine Variable wird in dieser Tiefe nicht gelesen
 mcp:
   allowed: erlaubt
   blocked: gesperrt
@@ -101,6 +185,10 @@ model:
   base_url: Adresse
   model: Modell
   provider: Anbieter
+not_set:
+  help: '`{explain}` nennt die Vertrauensregel'
+  message: nicht gesetzt
+  not_obeyed: gesetzt, aber nicht befolgt
 outcome:
   displaced: verdrängt
   duplicate: doppelt
@@ -122,7 +210,44 @@ overview:
   own_app: '`strata app MANIFEST show` liest eine eigene App'
   sound: keine Probleme
   values: '{count} Werte'
+permission:
+  at: '{rule} in {place}'
+  bare: die Regel hat leere Klammern
+  bare_help: nennen Sie nur das Werkzeug
+  blank: die Regel ist leer
+  blank_help: entfernen Sie sie
+  capital: ein Werkzeugname beginnt mit einem Großbuchstaben
+  capital_help: schreiben Sie ihn wie Bash oder Read
+  covered: bereits erlaubt durch {rule}
+  empty: die Regel hat leere Klammern
+  empty_help: nennen Sie nur das Werkzeug oder maskieren Sie sie als \(\)
+  escapes: die Regel maskiert einige Klammern, und die übrigen gehen nicht auf
+  escapes_help: maskieren Sie alle oder keine
+  form: die Regel hat nicht die Form Tool oder Tool(content)
+  form_help: beenden Sie sie mit ihrer schließenden Klammer
+  glob: :* gilt nur für Bash-Regeln
+  glob_help: verwenden Sie ein Muster wie Read(src/**)
+  long: die Regel in {place}
+  mcp: eine MCP-Regel hat keine Klammern
+  mcp_help: schreiben Sie mcp__server oder mcp__server__tool
+  overruled: 'das gilt nicht: die {list}-Regel {rule} gewinnt'
+  overruled_help: in jeder Ebene geht deny vor ask und ask vor allow; entfernen Sie eine der beiden
+  prefix: :* kann nur am Ende eines Befehlspräfixes stehen
+  prefix_help: schreiben Sie Bash(npm test:*) oder verwenden Sie * allein als Platzhalter
+  redundant_help: entfernen Sie sie, sofern diese Datei nicht auch ohne die andere verwendet wird
+  same: dasselbe wie {rule}
+  search: eine WebSearch-Regel erlaubt keine Platzhalter
+  search_help: schreiben Sie nur WebSearch oder genaue Wörter
+  star: eine allow-Regel darf kein * im Werkzeugnamen haben
+  star_help: nennen Sie jedes Werkzeug oder verwenden Sie mcp__server__*
+  text: eine Regel muss Text sein
+  text_help: schreiben Sie sie wie "Bash(npm test:*)"
+  unbalanced: die Klammern der Regel gehen nicht auf
+  unbalanced_help: schließen Sie sie oder maskieren Sie eine wörtliche mit einem Backslash
+  url: eine WebFetch-Regel nennt eine Domain, keine URL
+  url_help: schreiben Sie WebFetch(domain:example.com)
 policy:
+  cache_unused: 'die zwischengespeicherte Richtlinie wird nicht verwendet: {why}'
   closed_by: sofern die Richtlinie nicht {key} setzt
   displaced: verdrängt und daher nicht durchgesetzt
   helper: Hilfsprogramm
@@ -160,6 +285,24 @@ profile:
   variable: HERMES_HOME zeigt darauf
   warning: Dies löscht {path} samt Schlüsseln, Sitzungen und Erinnerungen. Es lässt sich nicht rückgängig machen.
   writes: Schreibvorgänge
+reason:
+  dropped: beim Laden verworfen
+  empty: ein leerer Wert löscht nichts
+  hidden: verdeckt von {file}
+  home: 'in diesem Ordner, Grund: {why}'
+  ignored: 'die ganze Datei wird ignoriert: {why}'
+  left_out: beim Zusammenstellen von {layer} weggelassen
+  listed: steht bereits in {layer}
+  misnamed: der Name muss genau settings.json oder settings.local.json lauten
+  moved: nach dem Zusammenführen verschoben oder ersetzt
+  one_variable: definiert 1 Variable
+  overrides: '{layer} überschreibt ihn'
+  own_folder: Claude Code liest diese Datei nur, wenn es in ihrem Ordner gestartet wird
+  pins: '{layer} fixiert diesen Schlüssel'
+  same_file: dies ist die Benutzerdatei, die nur einmal zählt
+  sources_flag: durch --setting-sources ausgelassen
+  tier: stattdessen gilt die Stufe {tier}
+  variables: definiert {count} Variablen
 release:
   nearest: es gilt {app} {release}, die bekannte Version, die {asked} am nächsten ist
 roles:
@@ -214,49 +357,24 @@ rule:
   replace: die höchste Ebene gewinnt
   trusted: die höchste Ebene, die die Vertrauensregeln zulassen, gewinnt
   union: Listen werden über die Ebenen hinweg ohne Wiederholungen verbunden
-said:
-  alias: geschrieben als Alias {alias}
-  any_layer: '{value} gewinnt in jeder Ebene, und {layer} hat es'
-  default_model: die Vorgabe ist {model}
-  did_you_mean: meinten Sie {name}?
-  dropped: beim Laden verworfen
-  empty: ein leerer Wert löscht nichts
-  expanded: '{token} wird ersetzt'
-  from_environment: '{token} wird aus der Umgebung ersetzt'
-  hidden: verdeckt von {file}
-  home: 'in diesem Ordner, Grund: {why}'
-  instead: '`{command} env known` nennt die Variablen, und `{command} env set NAME` speichert eine von der Standardeingabe'
-  left_out: beim Zusammenstellen von {layer} weggelassen
-  listed: steht bereits in {layer}
-  model: das Modell ist {model}
-  model_alias: der Alias {name} wird durch seinen Eintrag ersetzt
-  moved: nach dem Zusammenführen verschoben oder ersetzt
-  no_terminal: setup braucht ein Terminal für seine Fragen
-  not_set: nicht gesetzt
-  one_variable: definiert 1 Variable
-  only: nur aus {list} gelesen
-  overrides: '{layer} überschreibt ihn'
-  own_folder: Claude Code liest diese Datei nur, wenn es in ihrem Ordner gestartet wird
-  pins: '{layer} fixiert diesen Schlüssel'
-  same_file: dies ist die Benutzerdatei, die nur einmal zählt
-  sources_flag: durch --setting-sources ausgelassen
-  stands_for: '{name} steht für {model}'
-  strictest: der strengste Wert gewinnt, und {layer} ist strenger
-  tier: stattdessen gilt die Stufe {tier}
-  tiers: 'nur aus diesen Richtlinienstufen gelesen: {list}'
-  unexpanded: '{token} bleibt stehen: die Variable ist nicht gesetzt'
-  variables: definiert {count} Variablen
-  voided: 'die ganze Datei wird ignoriert: {why}'
-  whole: der ganze Wert stammt aus {layer}
+secret:
+  committed: ein Geheimnis in einer Datei, die über git geteilt wird
+  committed_help: verschieben Sie es in die Umgebung oder eine private Datei und ersetzen Sie es, falls es je gepusht wurde
+  in_rule: diese Regel enthält ein Geheimnis
+  in_rule_help: entfernen Sie die Regel und ersetzen Sie das Geheimnis; übergeben Sie das neue in einer Variablen
+  readable: jeder Benutzer kann diese Datei mit Geheimnissen lesen (Modus {mode})
+  readable_help: führen Sie chmod 600 für {file} aus
 setup:
   agent: Agent
   choose: Nummern oder Namen, durch Kommas getrennt
   complete: in {path} fehlt nichts
   gateway: Nachrichtendienste
   home: '{path} wird eingerichtet ({reason}).'
+  instead: '`{command} env known` nennt die Variablen, und `{command} env set NAME` speichert eine von der Standardeingabe'
   keys: Angeboten wird nur, was fehlt. Die Eingabetaste überspringt, q beendet, `lang CODE` wechselt die Sprache.
   model: Modellanbieter
   needed_by: benötigt von {tools}
+  no_terminal: setup braucht ein Terminal für seine Fragen
   not_listed: Das steht nicht in der Liste.
   see: siehe {url}
   terminal: Terminal
@@ -282,6 +400,46 @@ status:
   invalid: ungültig
   loaded: geladen
   skipped: übersprungen
+step:
+  alias: geschrieben als Alias {alias}
+  default_model: die Vorgabe ist {model}
+  expanded: '{token} wird ersetzt'
+  from_environment: '{token} wird aus der Umgebung ersetzt'
+  model: das Modell ist {model}
+  model_alias: der Alias {name} wird durch seinen Eintrag ersetzt
+  stands_for: '{name} steht für {model}'
+  unexpanded: '{token} bleibt stehen: die Variable ist nicht gesetzt'
+toml:
+  duplicate_help: führen Sie beide zusammen oder entfernen Sie einen
+  syntax: 'kein gültiges TOML: {parser}'
+  syntax_help: schreiben Sie jede Einstellung als `key = value`, Text in Anführungszeichen
+trust:
+  any_layer: '{value} gewinnt in jeder Ebene, und {layer} hat es'
+  because: '{refusal}, denn {because}'
+  may_tighten: '{layer} darf diese Einstellung nur verschärfen'
+  only: nur aus {list} gelesen
+  other: eine andere Ebene entscheidet darüber
+  sets: '{layer} setzt {key}'
+  strictest: der strengste Wert gewinnt, und {layer} ist strenger
+  tiers: 'nur aus diesen Richtlinienstufen gelesen: {list}'
+  tightens: '{layer} verschärft diese Einstellung'
+  whole: der ganze Wert stammt aus {layer}
+type:
+  above: '{number} über {min}'
+  any: ein beliebiger Wert
+  at_least: '{number} von mindestens {min}'
+  at_most: '{number} von höchstens {max}'
+  between: '{from} und höchstens {max}'
+  bool: ein Wahrheitswert
+  filled: nicht leerer Text
+  list: eine Liste
+  long_list: eine Liste mit mindestens {min_len} Einträgen
+  map: eine Map
+  number: eine Zahl
+  text: Text
+  timestamp: ein Zeitstempel
+  true_or_false: true oder false
+  whole: eine ganze Zahl
 undo:
   done: letzte Änderung zurückgenommen
   unchanged: die letzte Änderung war schon zurückgenommen
@@ -302,3 +460,34 @@ written:
   created: angelegt
   deleted: gelöscht
   dry_run: 'Probelauf: nichts wurde geschrieben'
+yaml:
+  after_quote: nach dem schließenden Anführungszeichen folgt weiterer Text
+  after_quote_help: setzen Sie den ganzen Wert in Anführungszeichen und maskieren Sie die inneren
+  alias: dieser Alias nennt keinen Anker über ihm
+  alias_help: definieren Sie erst den Anker oder setzen Sie Text, der mit `*` beginnt, in Anführungszeichen
+  bom: mitten in der Datei steht eine Byte-Reihenfolge-Markierung
+  bom_help: entfernen Sie sie
+  brackets: die Klammern passen nicht zusammen
+  brackets_help: schließen Sie jede `[` und `{` oder setzen Sie den Text in Anführungszeichen
+  colon: ein `:` kann hier keinen Wert einleiten
+  colon_help: 'setzen Sie Text mit `: ` in Anführungszeichen oder prüfen Sie die Einrückung der Zeile'
+  comma: Komma oder schließende Klammer erwartet
+  comma_help: ergänzen Sie das Zeichen oder setzen Sie ein Element mit `{`, `}`, `[` oder `]` in Anführungszeichen
+  comment: ein Kommentar braucht ein Leerzeichen vor `#`
+  comment_help: ergänzen Sie das Leerzeichen
+  escape: das ist keine gültige Escape-Sequenz
+  escape_help: verdoppeln Sie den Backslash oder verwenden Sie einfache Anführungszeichen
+  indent: das passt nicht zu den Einträgen darüber
+  indent_help: richten Sie es an den zugehörigen Einträgen aus
+  item: ein `-`-Element kann hier nicht beginnen
+  item_help: beginnen Sie es in einer eigenen Zeile oder setzen Sie es in Anführungszeichen
+  key: '`:` nach einem Schlüssel erwartet'
+  key_help: 'schreiben Sie `key: value`, mit Leerzeichen nach dem Doppelpunkt'
+  open_quote: ein Anführungszeichen ist nicht geschlossen
+  open_quote_help: ergänzen Sie das schließende Anführungszeichen
+  other: das ist kein gültiges YAML
+  other_help: prüfen Sie die Einrückung und setzen Sie Text mit Sonderzeichen in Anführungszeichen
+  start: Text ohne Anführungszeichen kann nicht mit diesem Zeichen beginnen
+  start_help: setzen Sie den ganzen Wert in Anführungszeichen, wenn er Text sein soll
+  tab: YAML lässt sich nicht mit Tabulatoren einrücken
+  tab_help: rücken Sie mit Leerzeichen ein

@@ -21,16 +21,25 @@ diff:
   none: '{from} → {to}: no change'
   now: now
   obeyed_only: written the same, but obeyed differently
+  only_in: '{problem} (only in {side})'
   reordered: the same items, in another order or number
+dotenv:
+  after_quote: text follows the quote that closes this one
+  line_help: write NAME=value or NAME="value"
+  name: what precedes `=` is not one name
+  open_quote: this quote is never closed
 edit:
   added: added {value} to {key}
   added_already: 'no change: {key} already has {value}'
   removed: removed {value} from {key}
   removed_already: 'no change: {key} does not have {value} in this layer'
+  saved: saved
+  see_explain: '`{explain}` lists every candidate'
   set: set {key} = {value}
   set_already: 'no change: {key} is already {value}'
   unset: unset {key}
   unset_already: 'no change: {key} is not set in this layer'
+  would_be_saved: would be saved
 env:
   absent: '{name} is not in the file'
   also_set: also set in the environment
@@ -76,6 +85,17 @@ flowcast:
   variable: variable
 get:
   masked: a secret is masked; --reveal shows it
+help:
+  correct: correct the value, or remove it
+  did_you_mean: did you mean {name}?
+  list: 'put it in a list: [ … ]'
+  move: move it to {home}
+  'null': null does not unset a key; remove the key
+  remove: remove it
+  rename: rename it to "{to}"
+  set_tag: set "{tag}" to {expected}
+  unquote: remove the quotes
+  write_as: write it as {kind}
 helper:
   default: its static default
   failure: failure
@@ -88,6 +108,70 @@ helper:
   retained: its last good output
   serving: serving
   timeout: timeout
+invalid:
+  expected: expected {expected}
+  field: no such field
+  field_help: remove it; the fields here are {list}
+  found: expected {expected}, found {found}
+  list_as_text: this list was saved as one piece of text
+  list_as_text_help: remove the quotes around it
+  required: this field is required
+  required_help: add "{name}" with {expected}
+join:
+  colon: '{first}: {second}'
+  comma: '{first}, {second}'
+  or: '{first} or {last}'
+  semicolon: '{first}; {second}'
+  would: '{program} {would}'
+json:
+  colon: expected a colon after the key
+  colon_help: add the colon
+  comma: JSON allows no comma after the last entry
+  comma_help: remove this comma
+  comment: JSON allows no comments
+  comment_help: remove the comment
+  conflict: an unresolved merge conflict
+  conflict_help: keep one side, and remove the markers
+  control: a line break or tab inside text
+  control_help: close the quote, or write it as \n or \t
+  early_end: the file ends too early
+  early_end_help: close every [ and {
+  escape: an unknown escape inside text
+  escape_help: write a backslash as \\
+  invisible: an invisible character that JSON does not take for a space
+  invisible_help: delete it, or type a plain space
+  key: expected a key in double quotes
+  key_help: quote the key, or remove what is here
+  list: expected a comma or ]
+  list_help: add the comma after the previous item
+  map: expected a comma or }
+  map_help: add the comma after the previous entry
+  number: not a JSON number
+  number_help: write it like 10 or 0.5, or quote it if it is text
+  open_text: the file ends inside text
+  open_text_help: close the quote
+  quotes: JSON allows only straight double quotes
+  quotes_help: use " for keys and text
+  trailing: text after the end of the settings
+  trailing_help: remove it, or a } that closes too early
+  value: expected a value
+  value_help: quote text, and write true, false and null in lower case
+key:
+  hooks: these hooks never run
+  locked_help: it counts again if that lock is lifted
+  misplaced: this is not read at this depth
+  misspelt: no such setting, so this has no effect
+  option: this is an option of the command, not a setting
+  other_release: only another release has this field
+  other_release_help: choose the release that you run with --like
+  servers: servers are not read from a settings file
+  servers_help: move them to .mcp.json, or add them with `claude mcp add`
+  unknown: no setting of this name is known
+  unknown_help: remove it, unless a newer release or another program reads it
+  unread_file: 'not read: {reason}'
+  untrusted: 'not obeyed from the {layer} layer: {reason}'
+  untrusted_help: move it to a layer that may set it, or remove it
+  variable: a variable is not read at this depth
 mcp:
   allowed: allowed
   blocked: blocked
@@ -101,6 +185,10 @@ model:
   base_url: address
   model: model
   provider: provider
+not_set:
+  help: '`{explain}` names the trust rule'
+  message: not set
+  not_obeyed: set, but not obeyed
 outcome:
   displaced: displaced
   duplicate: duplicate
@@ -122,7 +210,44 @@ overview:
   own_app: '`strata app MANIFEST show` reads an app of your own'
   sound: no problems
   values: '{count} values'
+permission:
+  at: '{rule} at {place}'
+  bare: the rule has empty parentheses
+  bare_help: name the tool alone
+  blank: the rule is blank
+  blank_help: remove it
+  capital: a tool's name starts with a capital
+  capital_help: write it like Bash or Read
+  covered: already allowed by {rule}
+  empty: the rule has empty parentheses
+  empty_help: name the tool alone, or escape them as \(\)
+  escapes: the rule escapes some parentheses, and the others do not balance
+  escapes_help: escape all of them, or none
+  form: the rule is not of the form Tool or Tool(content)
+  form_help: end it with its closing parenthesis
+  glob: :* is only for Bash rules
+  glob_help: use a glob, such as Read(src/**)
+  long: the rule at {place}
+  mcp: an MCP rule takes no parentheses
+  mcp_help: write mcp__server or mcp__server__tool
+  overruled: 'this does not apply: the {list} rule {rule} wins'
+  overruled_help: deny beats ask, and ask beats allow, in any layer; remove one of the two
+  prefix: :* can only end a command's prefix
+  prefix_help: write Bash(npm test:*), or use * alone as a wildcard
+  redundant_help: remove it, unless this file is also used without the other
+  same: the same as {rule}
+  search: a WebSearch rule takes no wildcards
+  search_help: write WebSearch alone, or exact words
+  star: an allow rule cannot have * in the tool's name
+  star_help: name each tool, or use mcp__server__*
+  text: a rule must be text
+  text_help: write it like "Bash(npm test:*)"
+  unbalanced: the rule's parentheses do not balance
+  unbalanced_help: close them, or escape a literal one with a backslash
+  url: a WebFetch rule names a domain, not a URL
+  url_help: write WebFetch(domain:example.com)
 policy:
+  cache_unused: 'the cached policy is not used: {why}'
   closed_by: unless policy sets {key}
   displaced: displaced, and so not enforced
   helper: helper
@@ -160,6 +285,24 @@ profile:
   variable: HERMES_HOME points at it
   warning: This deletes {path} with its keys, sessions and memories. It cannot be undone.
   writes: writes
+reason:
+  dropped: dropped while loading
+  empty: an empty one clears nothing
+  hidden: hidden by {file}
+  home: in this home because {why}
+  ignored: 'the whole file is ignored: {why}'
+  left_out: left out when {layer} was put together
+  listed: already listed in {layer}
+  misnamed: the name must be exactly settings.json or settings.local.json
+  moved: moved or replaced after the merge
+  one_variable: defines 1 variable
+  overrides: '{layer} overrides it'
+  own_folder: Claude Code reads this file only when started in its folder
+  pins: '{layer} pins this key'
+  same_file: this is the user's file, which is merged once
+  sources_flag: left out by --setting-sources
+  tier: the {tier} tier is in force instead
+  variables: defines {count} variables
 release:
   nearest: following {app} {release}, the nearest known release to {asked}
 roles:
@@ -214,49 +357,24 @@ rule:
   replace: the highest layer wins
   trusted: the highest layer that the trust rules admit wins
   union: lists are joined across layers, without repeats
-said:
-  alias: written as {alias}, an alias
-  any_layer: '{value} in any layer wins, and {layer} has it'
-  default_model: the default is {model}
-  did_you_mean: did you mean {name}?
-  dropped: dropped while loading
-  empty: an empty one clears nothing
-  expanded: '{token} is expanded'
-  from_environment: '{token} is expanded from the environment'
-  hidden: hidden by {file}
-  home: in this home because {why}
-  instead: '`{command} env known` lists the variables, and `{command} env set NAME` saves one from standard input'
-  left_out: left out when {layer} was put together
-  listed: already listed in {layer}
-  model: the model is {model}
-  model_alias: the alias {name} is replaced by its entry
-  moved: moved or replaced after the merge
-  no_terminal: setup needs a terminal to ask on
-  not_set: not set
-  one_variable: defines 1 variable
-  only: read only from {list}
-  overrides: '{layer} overrides it'
-  own_folder: Claude Code reads this file only when started in its folder
-  pins: '{layer} pins this key'
-  same_file: this is the user's file, which is merged once
-  sources_flag: left out by --setting-sources
-  stands_for: '{name} stands for {model}'
-  strictest: the strictest value wins, and {layer} is stricter
-  tier: the {tier} tier is in force instead
-  tiers: 'read only from these policy tiers: {list}'
-  unexpanded: '{token} is left as written: the variable is not set'
-  variables: defines {count} variables
-  voided: 'the whole file is ignored: {why}'
-  whole: the whole value comes from {layer}
+secret:
+  committed: a secret in a file that is shared through git
+  committed_help: move it to the environment or a private file, and replace it if it was ever pushed
+  in_rule: this rule holds a secret
+  in_rule_help: remove the rule and replace the secret; pass the new one in a variable
+  readable: every user can read this file of secrets (mode {mode})
+  readable_help: run chmod 600 on {file}
 setup:
   agent: Agent
   choose: Numbers or names, with commas between
   complete: nothing is missing in {path}
   gateway: Messaging
   home: Setting up {path} ({reason}).
+  instead: '`{command} env known` lists the variables, and `{command} env set NAME` saves one from standard input'
   keys: Only what is missing is offered. Enter skips, q quits, and `lang CODE` changes the language.
   model: Model providers
   needed_by: needed by {tools}
+  no_terminal: setup needs a terminal to ask on
   not_listed: That is not in the list.
   see: see {url}
   terminal: Terminal
@@ -282,6 +400,46 @@ status:
   invalid: invalid
   loaded: loaded
   skipped: skipped
+step:
+  alias: written as {alias}, an alias
+  default_model: the default is {model}
+  expanded: '{token} is expanded'
+  from_environment: '{token} is expanded from the environment'
+  model: the model is {model}
+  model_alias: the alias {name} is replaced by its entry
+  stands_for: '{name} stands for {model}'
+  unexpanded: '{token} is left as written: the variable is not set'
+toml:
+  duplicate_help: join the two, or remove one
+  syntax: '{parser}'
+  syntax_help: write each setting as `key = value`, with text in quotes
+trust:
+  any_layer: '{value} in any layer wins, and {layer} has it'
+  because: '{refusal}, because {because}'
+  may_tighten: '{layer} may only tighten this setting'
+  only: read only from {list}
+  other: another layer decides it
+  sets: '{layer} sets {key}'
+  strictest: the strictest value wins, and {layer} is stricter
+  tiers: 'read only from these policy tiers: {list}'
+  tightens: '{layer} tightens this setting'
+  whole: the whole value comes from {layer}
+type:
+  above: '{number} above {min}'
+  any: any value
+  at_least: '{number} of at least {min}'
+  at_most: '{number} of at most {max}'
+  between: '{from} and at most {max}'
+  bool: a boolean
+  filled: text that is not empty
+  list: a list
+  long_list: a list of {min_len} or more
+  map: a map
+  number: a number
+  text: text
+  timestamp: a timestamp
+  true_or_false: true or false
+  whole: a whole number
 undo:
   done: took back the last edit
   unchanged: the last edit had already been taken back
@@ -302,3 +460,34 @@ written:
   created: created
   deleted: deleted
   dry_run: 'dry run: nothing was written'
+yaml:
+  after_quote: there is more text after the closing quote
+  after_quote_help: quote the whole value, and escape the quotes inside it
+  alias: this alias names no anchor above it
+  alias_help: define the anchor first, or quote text that starts with `*`
+  bom: a byte-order mark stands inside the file
+  bom_help: remove it
+  brackets: the brackets do not match
+  brackets_help: close each `[` and `{`, or quote the text
+  colon: a `:` cannot start a value here
+  colon_help: 'quote text that holds `: `, or check this line''s indentation'
+  comma: expected a comma or a closing bracket
+  comma_help: add it, or quote an item that holds `{`, `}`, `[` or `]`
+  comment: a comment needs a space before `#`
+  comment_help: add the space
+  escape: this is not a valid escape
+  escape_help: double the backslash, or use single quotes
+  indent: this does not fit the entries above it
+  indent_help: line it up with the entries that it belongs with
+  item: a `-` item cannot start here
+  item_help: start it on a line of its own, or quote it
+  key: expected `:` after a key
+  key_help: 'write `key: value`, with a space after the colon'
+  open_quote: a quote is not closed
+  open_quote_help: add the closing quote
+  other: this is not valid YAML
+  other_help: check the indentation, and quote text with symbols
+  start: unquoted text cannot start with this character
+  start_help: put the whole value in quotes if it is meant as text
+  tab: a tab cannot indent YAML
+  tab_help: indent with spaces

@@ -21,16 +21,25 @@ diff:
   none: '{from} → {to} : aucun changement'
   now: maintenant
   obeyed_only: écrit pareil, mais appliqué autrement
+  only_in: '{problem} (seulement dans {side})'
   reordered: les mêmes éléments, dans un autre ordre ou nombre
+dotenv:
+  after_quote: du texte suit le guillemet qui ferme celui-ci
+  line_help: écrivez NAME=value ou NAME="value"
+  name: ce qui précède `=` n'est pas un nom unique
+  open_quote: ce guillemet n'est jamais fermé
 edit:
   added: '{value} ajouté à {key}'
   added_already: 'aucun changement : {key} contient déjà {value}'
   removed: '{value} retiré de {key}'
   removed_already: 'aucun changement : {key} ne contient pas {value} dans cette couche'
+  saved: enregistré
+  see_explain: '`{explain}` liste tous les candidats'
   set: '{key} = {value} défini'
   set_already: 'aucun changement : {key} vaut déjà {value}'
   unset: '{key} retiré'
   unset_already: 'aucun changement : {key} n''est pas défini dans cette couche'
+  would_be_saved: serait enregistré
 env:
   absent: '{name} n''est pas dans le fichier'
   also_set: définie aussi dans l'environnement
@@ -76,6 +85,17 @@ flowcast:
   variable: variable
 get:
   masked: un secret est masqué ; --reveal l'affiche
+help:
+  'null': null n'annule pas une clé ; retirez la clé
+  correct: corrigez la valeur, ou retirez-la
+  did_you_mean: vouliez-vous dire {name} ?
+  list: 'mettez la valeur dans une liste : [ … ]'
+  move: à déplacer vers {home}
+  remove: à retirer
+  rename: à renommer en "{to}"
+  set_tag: donnez à "{tag}" la valeur {expected}
+  unquote: retirez les guillemets
+  write_as: à écrire comme {kind}
 helper:
   default: sa valeur fixe par défaut
   failure: échec
@@ -88,6 +108,70 @@ helper:
   retained: sa dernière sortie valide
   serving: fournit
   timeout: délai
+invalid:
+  expected: 'attendu : {expected}'
+  field: ce champ n'existe pas
+  field_help: retirez-le ; les champs possibles sont {list}
+  found: 'attendu : {expected}, trouvé : {found}'
+  list_as_text: cette liste a été enregistrée comme un seul texte
+  list_as_text_help: retirez les guillemets qui l'entourent
+  required: ce champ est obligatoire
+  required_help: ajoutez "{name}" avec {expected}
+join:
+  colon: '{first} : {second}'
+  comma: '{first}, {second}'
+  or: '{first} ou {last}'
+  semicolon: '{first} ; {second}'
+  would: '{program} {would}'
+json:
+  colon: un deux-points est attendu après la clé
+  colon_help: ajoutez le deux-points
+  comma: JSON n'admet pas de virgule après la dernière entrée
+  comma_help: retirez cette virgule
+  comment: JSON n'admet pas de commentaires
+  comment_help: retirez le commentaire
+  conflict: un conflit de fusion non résolu
+  conflict_help: gardez un côté, et retirez les marqueurs
+  control: un saut de ligne ou une tabulation dans le texte
+  control_help: fermez le guillemet, ou écrivez \n ou \t
+  early_end: le fichier se termine trop tôt
+  early_end_help: fermez chaque [ et {
+  escape: un échappement inconnu dans le texte
+  escape_help: écrivez la barre oblique inverse \\
+  invisible: un caractère invisible que JSON ne prend pas pour une espace
+  invisible_help: supprimez-le, ou tapez une espace ordinaire
+  key: une clé entre guillemets doubles est attendue
+  key_help: mettez la clé entre guillemets, ou retirez ce qui est ici
+  list: une virgule ou ] est attendue
+  list_help: ajoutez la virgule après l'élément précédent
+  map: une virgule ou } est attendue
+  map_help: ajoutez la virgule après l'entrée précédente
+  number: ce n'est pas un nombre JSON
+  number_help: écrivez-le comme 10 ou 0.5, ou entre guillemets si c'est du texte
+  open_text: le fichier se termine au milieu d'un texte
+  open_text_help: fermez le guillemet
+  quotes: JSON n'admet que les guillemets doubles droits
+  quotes_help: utilisez " pour les clés et le texte
+  trailing: du texte après la fin des paramètres
+  trailing_help: retirez-le, ou une } qui ferme trop tôt
+  value: une valeur est attendue
+  value_help: mettez le texte entre guillemets, et écrivez true, false et null en minuscules
+key:
+  hooks: ces hooks ne s'exécutent jamais
+  locked_help: la clé comptera de nouveau si ce verrou est levé
+  misplaced: ceci n'est pas lu à cette profondeur
+  misspelt: ce paramètre n'existe pas, il est donc sans effet
+  option: c'est une option de la commande, pas un paramètre
+  other_release: seule une autre version a ce champ
+  other_release_help: choisissez votre version avec --like
+  servers: les serveurs ne sont pas lus dans un fichier de paramètres
+  servers_help: déplacez-les vers .mcp.json, ou ajoutez-les avec `claude mcp add`
+  unknown: aucun paramètre de ce nom n'est connu
+  unknown_help: retirez-le, sauf si une version plus récente ou un autre programme le lit
+  unread_file: 'non lu : {reason}'
+  untrusted: 'non appliqué depuis la couche {layer} : {reason}'
+  untrusted_help: déplacez la clé vers une couche qui peut la définir, ou retirez-la
+  variable: une variable n'est pas lue à cette profondeur
 mcp:
   allowed: autorisé
   blocked: bloqué
@@ -101,6 +185,10 @@ model:
   base_url: adresse
   model: modèle
   provider: fournisseur
+not_set:
+  help: '`{explain}` indique la règle de confiance'
+  message: non défini
+  not_obeyed: défini, mais pas appliqué
 outcome:
   displaced: évincé
   duplicate: doublon
@@ -122,7 +210,44 @@ overview:
   own_app: '`strata app MANIFEST show` lit votre propre application'
   sound: aucun problème
   values: '{count} valeurs'
+permission:
+  at: '{rule} dans {place}'
+  bare: la règle a des parenthèses vides
+  bare_help: nommez l'outil seul
+  blank: la règle est vide
+  blank_help: retirez-la
+  capital: le nom d'un outil commence par une majuscule
+  capital_help: écrivez-le comme Bash ou Read
+  covered: déjà autorisé par {rule}
+  empty: la règle a des parenthèses vides
+  empty_help: nommez l'outil seul, ou échappez-les en \(\)
+  escapes: la règle échappe certaines parenthèses, et les autres ne sont pas équilibrées
+  escapes_help: échappez-les toutes, ou aucune
+  form: la règle n'est pas de la forme Tool ou Tool(content)
+  form_help: terminez-la par sa parenthèse fermante
+  glob: :* est réservé aux règles Bash
+  glob_help: utilisez un motif, tel que Read(src/**)
+  long: la règle dans {place}
+  mcp: une règle MCP ne prend pas de parenthèses
+  mcp_help: écrivez mcp__server ou mcp__server__tool
+  overruled: 'ceci ne s''applique pas : la règle {list} {rule} l''emporte'
+  overruled_help: dans toute couche, deny l'emporte sur ask, et ask sur allow ; retirez l'une des deux
+  prefix: :* ne peut que terminer le préfixe d'une commande
+  prefix_help: écrivez Bash(npm test:*), ou utilisez * seul comme joker
+  redundant_help: retirez-la, sauf si ce fichier sert aussi sans l'autre
+  same: identique à {rule}
+  search: une règle WebSearch n'admet pas de jokers
+  search_help: écrivez WebSearch seul, ou des mots exacts
+  star: une règle allow ne peut pas avoir de * dans le nom de l'outil
+  star_help: nommez chaque outil, ou utilisez mcp__server__*
+  text: une règle doit être du texte
+  text_help: écrivez-la comme "Bash(npm test:*)"
+  unbalanced: les parenthèses de la règle ne sont pas équilibrées
+  unbalanced_help: fermez-les, ou échappez une parenthèse littérale par une barre oblique inverse
+  url: une règle WebFetch désigne un domaine, pas une URL
+  url_help: écrivez WebFetch(domain:example.com)
 policy:
+  cache_unused: 'la stratégie en cache n''est pas utilisée : {why}'
   closed_by: sauf si la stratégie définit {key}
   displaced: évincé, donc non appliqué
   helper: programme auxiliaire
@@ -160,6 +285,24 @@ profile:
   variable: HERMES_HOME pointe dessus
   warning: Ceci supprime {path} avec ses clés, ses sessions et sa mémoire. C'est irréversible.
   writes: écritures
+reason:
+  dropped: écarté au chargement
+  empty: une valeur vide n'efface rien
+  hidden: masqué par {file}
+  home: dans ce dossier car {why}
+  ignored: 'tout le fichier est ignoré : {why}'
+  left_out: écarté lors de la composition de {layer}
+  listed: figure déjà dans {layer}
+  misnamed: le nom doit être exactement settings.json ou settings.local.json
+  moved: déplacé ou remplacé après la fusion
+  one_variable: définit 1 variable
+  overrides: '{layer} le remplace'
+  own_folder: Claude Code ne lit ce fichier que s'il est lancé dans son dossier
+  pins: '{layer} impose cette clé'
+  same_file: c'est le fichier de l'utilisateur, fusionné une seule fois
+  sources_flag: écarté par --setting-sources
+  tier: le niveau {tier} est en vigueur à sa place
+  variables: définit {count} variables
 release:
   nearest: selon {app} {release}, la version connue la plus proche de {asked}
 roles:
@@ -214,49 +357,24 @@ rule:
   replace: la couche la plus haute l'emporte
   trusted: la plus haute couche admise par les règles de confiance l'emporte
   union: les listes des couches sont réunies, sans doublons
-said:
-  alias: écrit sous l'alias {alias}
-  any_layer: '{value} l''emporte dans toute couche, et {layer} l''a'
-  default_model: la valeur par défaut est {model}
-  did_you_mean: vouliez-vous dire {name} ?
-  dropped: écarté au chargement
-  empty: une valeur vide n'efface rien
-  expanded: '{token} est développé'
-  from_environment: '{token} est développé depuis l''environnement'
-  hidden: masqué par {file}
-  home: dans ce dossier car {why}
-  instead: '`{command} env known` liste les variables et `{command} env set NAME` en enregistre une depuis l''entrée standard'
-  left_out: écarté lors de la composition de {layer}
-  listed: figure déjà dans {layer}
-  model: le modèle est {model}
-  model_alias: l'alias {name} est remplacé par son entrée
-  moved: déplacé ou remplacé après la fusion
-  no_terminal: setup a besoin d'un terminal pour poser ses questions
-  not_set: non défini
-  one_variable: définit 1 variable
-  only: lu seulement dans {list}
-  overrides: '{layer} le remplace'
-  own_folder: Claude Code ne lit ce fichier que s'il est lancé dans son dossier
-  pins: '{layer} impose cette clé'
-  same_file: c'est le fichier de l'utilisateur, fusionné une seule fois
-  sources_flag: écarté par --setting-sources
-  stands_for: '{name} désigne {model}'
-  strictest: la valeur la plus stricte l'emporte, et {layer} est plus strict
-  tier: le niveau {tier} est en vigueur à sa place
-  tiers: 'lu seulement dans ces niveaux de stratégie : {list}'
-  unexpanded: '{token} reste tel quel : la variable n''est pas définie'
-  variables: définit {count} variables
-  voided: 'tout le fichier est ignoré : {why}'
-  whole: toute la valeur vient de {layer}
+secret:
+  committed: un secret dans un fichier partagé par git
+  committed_help: déplacez-le dans l'environnement ou un fichier privé, et remplacez-le s'il a déjà été poussé
+  in_rule: cette règle contient un secret
+  in_rule_help: retirez la règle et remplacez le secret ; passez le nouveau dans une variable
+  readable: tout utilisateur peut lire ce fichier de secrets (mode {mode})
+  readable_help: lancez chmod 600 sur {file}
 setup:
   agent: Agent
   choose: Numéros ou noms, séparés par des virgules
   complete: rien ne manque dans {path}
   gateway: Messagerie
   home: Configuration de {path} ({reason}).
+  instead: '`{command} env known` liste les variables et `{command} env set NAME` en enregistre une depuis l''entrée standard'
   keys: Seul ce qui manque est proposé. Entrée passe, q quitte et `lang CODE` change de langue.
   model: Fournisseurs de modèles
   needed_by: requise par {tools}
+  no_terminal: setup a besoin d'un terminal pour poser ses questions
   not_listed: Ce n'est pas dans la liste.
   see: voir {url}
   terminal: Terminal
@@ -282,6 +400,46 @@ status:
   invalid: invalide
   loaded: chargé
   skipped: ignoré
+step:
+  alias: écrit sous l'alias {alias}
+  default_model: la valeur par défaut est {model}
+  expanded: '{token} est développé'
+  from_environment: '{token} est développé depuis l''environnement'
+  model: le modèle est {model}
+  model_alias: l'alias {name} est remplacé par son entrée
+  stands_for: '{name} désigne {model}'
+  unexpanded: '{token} reste tel quel : la variable n''est pas définie'
+toml:
+  duplicate_help: réunissez les deux, ou retirez-en une
+  syntax: 'TOML non valide : {parser}'
+  syntax_help: écrivez chaque paramètre `key = value`, avec le texte entre guillemets
+trust:
+  any_layer: '{value} l''emporte dans toute couche, et {layer} l''a'
+  because: '{refusal}, car {because}'
+  may_tighten: '{layer} ne peut que durcir ce paramètre'
+  only: lu seulement dans {list}
+  other: une autre couche en décide
+  sets: '{layer} définit {key}'
+  strictest: la valeur la plus stricte l'emporte, et {layer} est plus strict
+  tiers: 'lu seulement dans ces niveaux de stratégie : {list}'
+  tightens: '{layer} durcit ce paramètre'
+  whole: toute la valeur vient de {layer}
+type:
+  above: '{number} supérieur à {min}'
+  any: une valeur quelconque
+  at_least: '{number} d''au moins {min}'
+  at_most: '{number} d''au plus {max}'
+  between: '{from} et d''au plus {max}'
+  bool: un booléen
+  filled: du texte non vide
+  list: une liste
+  long_list: une liste de {min_len} ou plus
+  map: une table
+  number: un nombre
+  text: du texte
+  timestamp: un horodatage
+  true_or_false: true ou false
+  whole: un nombre entier
 undo:
   done: dernière modification annulée
   unchanged: la dernière modification était déjà annulée
@@ -302,3 +460,34 @@ written:
   created: créé
   deleted: supprimé
   dry_run: 'simulation : rien n''a été écrit'
+yaml:
+  after_quote: du texte suit le guillemet fermant
+  after_quote_help: mettez toute la valeur entre guillemets, et échappez ceux qu'elle contient
+  alias: cet alias ne désigne aucune ancre plus haut
+  alias_help: définissez d'abord l'ancre, ou mettez entre guillemets un texte commençant par `*`
+  bom: une marque d'ordre des octets se trouve dans le fichier
+  bom_help: retirez-la
+  brackets: les crochets ou accolades ne correspondent pas
+  brackets_help: fermez chaque `[` et `{`, ou mettez le texte entre guillemets
+  colon: un `:` ne peut pas introduire de valeur ici
+  colon_help: 'mettez entre guillemets un texte contenant `: `, ou vérifiez l''indentation de cette ligne'
+  comma: une virgule ou un signe fermant est attendu
+  comma_help: ajoutez-le, ou mettez entre guillemets un élément contenant `{`, `}`, `[` ou `]`
+  comment: un commentaire demande une espace avant `#`
+  comment_help: ajoutez l'espace
+  escape: cet échappement n'est pas valide
+  escape_help: doublez la barre oblique inverse, ou utilisez des guillemets simples
+  indent: ceci ne s'accorde pas avec les entrées au-dessus
+  indent_help: alignez-le sur les entrées de même niveau
+  item: un élément `-` ne peut pas commencer ici
+  item_help: commencez-le sur sa propre ligne, ou mettez-le entre guillemets
+  key: '`:` est attendu après une clé'
+  key_help: 'écrivez `key: value`, avec une espace après le deux-points'
+  open_quote: un guillemet n'est pas fermé
+  open_quote_help: ajoutez le guillemet fermant
+  other: ce n'est pas du YAML valide
+  other_help: vérifiez l'indentation, et mettez entre guillemets le texte à symboles
+  start: un texte sans guillemets ne peut pas commencer par ce caractère
+  start_help: mettez toute la valeur entre guillemets si c'est du texte
+  tab: une tabulation ne peut pas indenter du YAML
+  tab_help: indentez avec des espaces

@@ -21,16 +21,25 @@ diff:
   none: '{from} → {to}: 変更なし'
   now: 現在
   obeyed_only: 記述は同じですが、適用結果が異なります
+  only_in: '{problem}（{side} のみ）'
   reordered: 項目は同じで、順序または個数が異なります
+dotenv:
+  after_quote: これを閉じる引用符の後にテキストがあります
+  line_help: NAME=value または NAME="value" と書いてください
+  name: '`=` の前が 1 つの名前になっていません'
+  open_quote: この引用符は閉じられていません
 edit:
   added: '{key} に {value} を追加しました'
   added_already: '変更なし: {key} にはすでに {value} があります'
   removed: '{key} から {value} を削除しました'
   removed_already: '変更なし: このレイヤーの {key} に {value} はありません'
+  saved: 保存しました
+  see_explain: '`{explain}` ですべての候補を表示します'
   set: '{key} = {value} を設定しました'
   set_already: '変更なし: {key} はすでに {value} です'
   unset: '{key} の設定を解除しました'
   unset_already: '変更なし: {key} はこのレイヤーで設定されていません'
+  would_be_saved: 保存されます
 env:
   absent: '{name} はファイルにありません'
   also_set: 環境変数でも設定されています
@@ -76,6 +85,17 @@ flowcast:
   variable: 変数
 get:
   masked: 秘密情報を伏せています。--reveal で表示します
+help:
+  'null': null では設定を解除できません。キーを削除してください
+  correct: 値を修正するか削除してください
+  did_you_mean: '{name} のことですか？'
+  list: 'リストに入れてください: [ … ]'
+  move: '{home} に移動してください'
+  remove: 削除してください
+  rename: 名前を "{to}" に変更してください
+  set_tag: '"{tag}" を {expected} にしてください'
+  unquote: 引用符を外してください
+  write_as: '{kind}として書いてください'
 helper:
   default: その静的な既定値
   failure: 失敗
@@ -88,6 +108,70 @@ helper:
   retained: 最後の正常な出力
   serving: 提供中
   timeout: タイムアウト
+invalid:
+  expected: '{expected}が必要です'
+  field: このフィールドは存在しません
+  field_help: 削除してください。ここで使えるフィールドは {list} です
+  found: '{expected}が必要ですが、{found}があります'
+  list_as_text: このリストは 1 つのテキストとして保存されています
+  list_as_text_help: 前後の引用符を外してください
+  required: このフィールドは必須です
+  required_help: '"{name}" を追加し、値を{expected}にしてください'
+join:
+  colon: '{first}: {second}'
+  comma: '{first}、{second}'
+  or: '{first} または {last}'
+  semicolon: '{first}。{second}'
+  would: '{program} {would}'
+json:
+  colon: キーの後にコロンが必要です
+  colon_help: コロンを追加してください
+  comma: JSON では最後の項目の後にカンマを置けません
+  comma_help: このカンマを削除してください
+  comment: JSON ではコメントを使えません
+  comment_help: コメントを削除してください
+  conflict: 未解決のマージ競合があります
+  conflict_help: 片方を残し、マーカーを削除してください
+  control: テキスト内に改行またはタブがあります
+  control_help: 引用符を閉じるか、\n または \t と書いてください
+  early_end: ファイルが途中で終わっています
+  early_end_help: すべての [ と { を閉じてください
+  escape: テキスト内に不明なエスケープがあります
+  escape_help: バックスラッシュは \\ と書いてください
+  invisible: JSON が空白とみなさない不可視文字があります
+  invisible_help: 削除するか、半角スペースを入力してください
+  key: 二重引用符で囲んだキーが必要です
+  key_help: キーを引用符で囲むか、この部分を削除してください
+  list: カンマまたは ] が必要です
+  list_help: 前の要素の後にカンマを追加してください
+  map: カンマまたは } が必要です
+  map_help: 前の項目の後にカンマを追加してください
+  number: JSON の数値ではありません
+  number_help: 10 や 0.5 のように書くか、テキストなら引用符で囲んでください
+  open_text: テキストの途中でファイルが終わっています
+  open_text_help: 引用符を閉じてください
+  quotes: JSON では半角の二重引用符しか使えません
+  quotes_help: キーとテキストには " を使ってください
+  trailing: 設定の終わりの後にテキストがあります
+  trailing_help: それを削除するか、早く閉じすぎている } を削除してください
+  value: 値が必要です
+  value_help: テキストは引用符で囲み、true、false、null は小文字で書いてください
+key:
+  hooks: これらのフックは実行されません
+  locked_help: そのロックが解除されると再び有効になります
+  misplaced: この階層では読み込まれません
+  misspelt: この設定は存在しないため、効果がありません
+  option: これはコマンドのオプションであり、設定ではありません
+  other_release: このフィールドは別のリリースにしかありません
+  other_release_help: 使用中のリリースを --like で選んでください
+  servers: サーバーは設定ファイルからは読み込まれません
+  servers_help: .mcp.json に移動するか、`claude mcp add` で追加してください
+  unknown: この名前の設定は知られていません
+  unknown_help: 新しいリリースや別のプログラムが読むのでなければ削除してください
+  unread_file: '読み込まれません: {reason}'
+  untrusted: '{layer} レイヤーからは適用されません: {reason}'
+  untrusted_help: 設定できるレイヤーに移動するか、削除してください
+  variable: 変数はこの階層では読み込まれません
 mcp:
   allowed: 許可
   blocked: ブロック
@@ -101,6 +185,10 @@ model:
   base_url: アドレス
   model: モデル
   provider: プロバイダー
+not_set:
+  help: '`{explain}` で該当する信頼ルールを確認できます'
+  message: 設定されていません
+  not_obeyed: 設定されていますが、適用されません
 outcome:
   displaced: 置換済み
   duplicate: 重複
@@ -122,7 +210,44 @@ overview:
   own_app: '`strata app MANIFEST show` で独自のアプリを読み込めます'
   sound: 問題なし
   values: 値 {count} 個
+permission:
+  at: '{rule}（{place}）'
+  bare: ルールの括弧が空です
+  bare_help: ツール名だけを書いてください
+  blank: ルールが空です
+  blank_help: 削除してください
+  capital: ツール名は大文字で始めます
+  capital_help: Bash や Read のように書いてください
+  covered: すでに {rule} で許可されています
+  empty: ルールの括弧が空です
+  empty_help: ツール名だけを書くか、\(\) とエスケープしてください
+  escapes: ルールは一部の括弧をエスケープしており、残りが対応していません
+  escapes_help: すべてエスケープするか、一切しないでください
+  form: ルールが Tool または Tool(content) の形式ではありません
+  form_help: 閉じ括弧で終えてください
+  glob: :* は Bash ルール専用です
+  glob_help: Read(src/**) のようなグロブを使ってください
+  long: '{place} のルール'
+  mcp: MCP ルールに括弧は付けられません
+  mcp_help: mcp__server または mcp__server__tool と書いてください
+  overruled: 'これは適用されません: {list} ルール {rule} が優先されます'
+  overruled_help: どのレイヤーでも deny は ask に、ask は allow に優先します。どちらかを削除してください
+  prefix: :* はコマンドの接頭部の末尾にしか置けません
+  prefix_help: Bash(npm test:*) と書くか、* だけをワイルドカードに使ってください
+  redundant_help: このファイルをもう一方なしで使うことがなければ削除してください
+  same: '{rule} と同じです'
+  search: WebSearch ルールにワイルドカードは使えません
+  search_help: WebSearch だけを書くか、正確な語句を書いてください
+  star: allow ルールのツール名に * は使えません
+  star_help: ツールを個別に書くか、mcp__server__* を使ってください
+  text: ルールはテキストでなければなりません
+  text_help: '"Bash(npm test:*)" のように書いてください'
+  unbalanced: ルールの括弧が対応していません
+  unbalanced_help: 括弧を閉じるか、文字としての括弧をバックスラッシュでエスケープしてください
+  url: WebFetch ルールには URL ではなくドメインを書きます
+  url_help: WebFetch(domain:example.com) と書いてください
 policy:
+  cache_unused: 'キャッシュされたポリシーは使われません: {why}'
   closed_by: ポリシーが {key} を設定しない限り
   displaced: 置き換えられたため適用されません
   helper: ヘルパー
@@ -160,6 +285,24 @@ profile:
   variable: HERMES_HOME が指しています
   warning: '{path} をキー、セッション、記憶ごと削除します。元には戻せません。'
   writes: 書き込み
+reason:
+  dropped: 読み込み時に破棄されました
+  empty: 空にしても何も消えません
+  hidden: '{file} に隠されています'
+  home: 'このホームを使う理由: {why}'
+  ignored: 'ファイル全体が無視されます: {why}'
+  left_out: '{layer} の構成時に除かれました'
+  listed: '{layer} にすでにあります'
+  misnamed: 名前は settings.json か settings.local.json でなければなりません
+  moved: マージ後に移動または置換されました
+  one_variable: 変数を 1 個定義しています
+  overrides: '{layer} が上書きしています'
+  own_folder: Claude Code はこのフォルダーで起動したときだけこのファイルを読みます
+  pins: '{layer} がこのキーを固定しています'
+  same_file: これはユーザーのファイルで、一度だけマージされます
+  sources_flag: --setting-sources により除外されています
+  tier: 代わりに {tier} 階層が有効です
+  variables: 変数を {count} 個定義しています
 release:
   nearest: '{asked} に最も近い既知のリリース {app} {release} に従います'
 roles:
@@ -214,49 +357,24 @@ rule:
   replace: 最上位のレイヤーが優先されます
   trusted: 信頼ルールが認める最上位のレイヤーが優先されます
   union: リストはレイヤー間で重複なく結合されます
-said:
-  alias: 別名 {alias} で書かれています
-  any_layer: どのレイヤーの {value} も優先され、{layer} がその値です
-  default_model: 既定は {model} です
-  did_you_mean: '{name} のことですか？'
-  dropped: 読み込み時に破棄されました
-  empty: 空にしても何も消えません
-  expanded: '{token} を展開しました'
-  from_environment: '{token} を環境変数から展開しました'
-  hidden: '{file} に隠されています'
-  home: 'このホームを使う理由: {why}'
-  instead: '`{command} env known` で変数を一覧し、`{command} env set NAME` で標準入力から保存できます'
-  left_out: '{layer} の構成時に除かれました'
-  listed: '{layer} にすでにあります'
-  model: モデルは {model} です
-  model_alias: 別名 {name} はその定義に置き換えられます
-  moved: マージ後に移動または置換されました
-  no_terminal: setup の質問にはターミナルが必要です
-  not_set: 設定されていません
-  one_variable: 変数を 1 個定義しています
-  only: '{list} からのみ読まれます'
-  overrides: '{layer} が上書きしています'
-  own_folder: Claude Code はこのフォルダーで起動したときだけこのファイルを読みます
-  pins: '{layer} がこのキーを固定しています'
-  same_file: これはユーザーのファイルで、一度だけマージされます
-  sources_flag: --setting-sources により除外されています
-  stands_for: '{name} は {model} を指します'
-  strictest: 最も厳しい値が優先され、{layer} のほうが厳格です
-  tier: 代わりに {tier} 階層が有効です
-  tiers: '次のポリシー階層からのみ読まれます: {list}'
-  unexpanded: 変数が未設定のため {token} はそのままです
-  variables: 変数を {count} 個定義しています
-  voided: 'ファイル全体が無視されます: {why}'
-  whole: 値全体が {layer} から来ます
+secret:
+  committed: git で共有されるファイルに秘密情報があります
+  committed_help: 環境変数か非公開のファイルに移し、プッシュしたことがあれば再発行してください
+  in_rule: このルールには秘密情報が含まれています
+  in_rule_help: ルールを削除して秘密情報を再発行し、新しいものは変数で渡してください
+  readable: この秘密情報ファイルは全ユーザーが読めます（モード {mode}）
+  readable_help: '{file} に chmod 600 を実行してください'
 setup:
   agent: エージェント
   choose: 番号または名前（カンマ区切り）
   complete: '{path} に不足はありません'
   gateway: メッセージング
   home: '{path} を設定します（{reason}）。'
+  instead: '`{command} env known` で変数を一覧し、`{command} env set NAME` で標準入力から保存できます'
   keys: 不足しているものだけを表示します。Enter でスキップ、q で終了、`lang CODE` で言語を変更します。
   model: モデルプロバイダー
   needed_by: '{tools} に必要です'
+  no_terminal: setup の質問にはターミナルが必要です
   not_listed: 一覧にありません。
   see: '{url} を参照'
   terminal: ターミナル
@@ -282,6 +400,46 @@ status:
   invalid: 無効
   loaded: 読み込み済み
   skipped: スキップ
+step:
+  alias: 別名 {alias} で書かれています
+  default_model: 既定は {model} です
+  expanded: '{token} を展開しました'
+  from_environment: '{token} を環境変数から展開しました'
+  model: モデルは {model} です
+  model_alias: 別名 {name} はその定義に置き換えられます
+  stands_for: '{name} は {model} を指します'
+  unexpanded: 変数が未設定のため {token} はそのままです
+toml:
+  duplicate_help: 2 つをまとめるか、片方を削除してください
+  syntax: '有効な TOML ではありません: {parser}'
+  syntax_help: 各設定は `key = value` と書き、テキストは引用符で囲んでください
+trust:
+  any_layer: どのレイヤーの {value} も優先され、{layer} がその値です
+  because: '{refusal}（理由: {because}）'
+  may_tighten: '{layer} はこの設定を厳しくすることしかできません'
+  only: '{list} からのみ読まれます'
+  other: 別のレイヤーが決定します
+  sets: '{layer} が {key} を設定しています'
+  strictest: 最も厳しい値が優先され、{layer} のほうが厳格です
+  tiers: '次のポリシー階層からのみ読まれます: {list}'
+  tightens: '{layer} がこの設定を厳しくしています'
+  whole: 値全体が {layer} から来ます
+type:
+  above: '{min} より大きい{number}'
+  any: 任意の値
+  at_least: '{min} 以上の{number}'
+  at_most: '{max} 以下の{number}'
+  between: '{max} 以下で {from}'
+  bool: 真偽値
+  filled: 空でないテキスト
+  list: リスト
+  long_list: '{min_len} 項目以上のリスト'
+  map: マップ
+  number: 数値
+  text: テキスト
+  timestamp: タイムスタンプ
+  true_or_false: true または false
+  whole: 整数
 undo:
   done: 直前の編集を取り消しました
   unchanged: 直前の編集はすでに取り消されています
@@ -302,3 +460,34 @@ written:
   created: 作成
   deleted: 削除
   dry_run: 'ドライラン: 何も書き込んでいません'
+yaml:
+  after_quote: 閉じる引用符の後にテキストがあります
+  after_quote_help: 値全体を引用符で囲み、中の引用符をエスケープしてください
+  alias: このエイリアスに対応するアンカーが前にありません
+  alias_help: 先にアンカーを定義するか、`*` で始まるテキストを引用符で囲んでください
+  bom: ファイルの途中にバイト順マークがあります
+  bom_help: 削除してください
+  brackets: 括弧が対応していません
+  brackets_help: すべての `[` と `{` を閉じるか、テキストを引用符で囲んでください
+  colon: ここでは `:` で値を始められません
+  colon_help: '`: ` を含むテキストを引用符で囲むか、この行のインデントを確認してください'
+  comma: カンマまたは閉じ括弧が必要です
+  comma_help: 追加するか、`{`、`}`、`[`、`]` を含む要素を引用符で囲んでください
+  comment: コメントの `#` の前にはスペースが必要です
+  comment_help: スペースを追加してください
+  escape: 有効なエスケープではありません
+  escape_help: バックスラッシュを重ねるか、単一引用符を使ってください
+  indent: 上の項目と整合しません
+  indent_help: 同じ階層の項目と位置を揃えてください
+  item: ここでは `-` の要素を始められません
+  item_help: 独立した行で始めるか、引用符で囲んでください
+  key: キーの後に `:` が必要です
+  key_help: 'コロンの後にスペースを入れて `key: value` と書いてください'
+  open_quote: 引用符が閉じられていません
+  open_quote_help: 閉じる引用符を追加してください
+  other: 有効な YAML ではありません
+  other_help: インデントを確認し、記号を含むテキストは引用符で囲んでください
+  start: 引用符のないテキストはこの文字で始められません
+  start_help: テキストであれば値全体を引用符で囲んでください
+  tab: YAML はタブでインデントできません
+  tab_help: スペースでインデントしてください

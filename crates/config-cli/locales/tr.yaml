@@ -21,16 +21,25 @@ diff:
   none: '{from} → {to}: değişiklik yok'
   now: şimdi
   obeyed_only: aynı yazılmış, ancak farklı uygulanıyor
+  only_in: '{problem} (yalnızca {side} içinde)'
   reordered: aynı öğeler, farklı sırada veya sayıda
+dotenv:
+  after_quote: bunu kapatan tırnaktan sonra metin var
+  line_help: NAME=value veya NAME="value" yazın
+  name: '`=` öncesindeki tek bir ad değil'
+  open_quote: bu tırnak hiç kapatılmıyor
 edit:
   added: '{key} listesine {value} eklendi'
   added_already: 'değişiklik yok: {key} zaten {value} içeriyor'
   removed: '{key} listesinden {value} kaldırıldı'
   removed_already: 'değişiklik yok: {key} bu katmanda {value} içermiyor'
+  saved: kaydedildi
+  see_explain: '`{explain}` tüm adayları listeler'
   set: '{key} = {value} ayarlandı'
   set_already: 'değişiklik yok: {key} zaten {value}'
   unset: '{key} kaldırıldı'
   unset_already: 'değişiklik yok: {key} bu katmanda ayarlı değil'
+  would_be_saved: kaydedilecekti
 env:
   absent: '{name} dosyada yok'
   also_set: ortamda da ayarlı
@@ -76,6 +85,17 @@ flowcast:
   variable: değişken
 get:
   masked: gizli bir değer maskelendi; --reveal gösterir
+help:
+  'null': null bir anahtarın ayarını kaldırmaz; anahtarı silin
+  correct: değeri düzeltin veya kaldırın
+  did_you_mean: '{name} mi demek istediniz?'
+  list: 'bir listeye koyun: [ … ]'
+  move: '{home} konumuna taşıyın'
+  remove: kaldırın
+  rename: adını "{to}" yapın
+  set_tag: '"{tag}" değerini {expected} yapın'
+  unquote: tırnakları kaldırın
+  write_as: '{kind} olarak yazın'
 helper:
   default: sabit varsayılanı
   failure: arıza
@@ -88,6 +108,70 @@ helper:
   retained: son geçerli çıktısı
   serving: sunulan
   timeout: zaman aşımı
+invalid:
+  expected: 'beklenen: {expected}'
+  field: böyle bir alan yok
+  field_help: 'kaldırın; buradaki alanlar: {list}'
+  found: 'beklenen: {expected}, bulunan: {found}'
+  list_as_text: bu liste tek bir metin olarak kaydedilmiş
+  list_as_text_help: çevresindeki tırnakları kaldırın
+  required: bu alan zorunludur
+  required_help: '"{name}" alanını ekleyin; beklenen: {expected}'
+join:
+  colon: '{first}: {second}'
+  comma: '{first}, {second}'
+  or: '{first} veya {last}'
+  semicolon: '{first}; {second}'
+  would: '{program} {would}'
+json:
+  colon: anahtardan sonra iki nokta bekleniyordu
+  colon_help: iki noktayı ekleyin
+  comma: JSON son girdiden sonra virgüle izin vermez
+  comma_help: bu virgülü kaldırın
+  comment: JSON yoruma izin vermez
+  comment_help: yorumu kaldırın
+  conflict: çözülmemiş bir birleştirme çakışması var
+  conflict_help: bir tarafı tutup işaretleri kaldırın
+  control: metnin içinde satır sonu veya sekme var
+  control_help: tırnağı kapatın ya da \n veya \t yazın
+  early_end: dosya erken bitiyor
+  early_end_help: her [ ve { işaretini kapatın
+  escape: metnin içinde bilinmeyen bir kaçış dizisi var
+  escape_help: ters eğik çizgiyi \\ olarak yazın
+  invisible: JSON'un boşluk saymadığı görünmez bir karakter var
+  invisible_help: silin veya düz bir boşluk yazın
+  key: çift tırnak içinde bir anahtar bekleniyordu
+  key_help: anahtarı tırnağa alın veya buradakini kaldırın
+  list: virgül veya ] bekleniyordu
+  list_help: önceki öğeden sonra virgül ekleyin
+  map: virgül veya } bekleniyordu
+  map_help: önceki girdiden sonra virgül ekleyin
+  number: JSON sayısı değil
+  number_help: 10 veya 0.5 gibi yazın; metinse tırnağa alın
+  open_text: dosya metnin ortasında bitiyor
+  open_text_help: tırnağı kapatın
+  quotes: JSON yalnızca düz çift tırnağa izin verir
+  quotes_help: anahtarlar ve metin için " kullanın
+  trailing: ayarların sonundan sonra metin var
+  trailing_help: onu veya erken kapanan bir } işaretini kaldırın
+  value: bir değer bekleniyordu
+  value_help: metni tırnağa alın; true, false ve null değerlerini küçük harfle yazın
+key:
+  hooks: bu kancalar hiç çalışmaz
+  locked_help: o kilit kalkarsa yeniden geçerli olur
+  misplaced: bu derinlikte okunmaz
+  misspelt: böyle bir ayar yok, bu yüzden etkisi olmaz
+  option: bu bir ayar değil, komutun bir seçeneğidir
+  other_release: bu alan yalnızca başka bir sürümde var
+  other_release_help: kullandığınız sürümü --like ile seçin
+  servers: sunucular ayar dosyasından okunmaz
+  servers_help: .mcp.json dosyasına taşıyın veya `claude mcp add` ile ekleyin
+  unknown: bu adda bilinen bir ayar yok
+  unknown_help: daha yeni bir sürüm veya başka bir program okumuyorsa kaldırın
+  unread_file: 'okunmuyor: {reason}'
+  untrusted: '{layer} katmanından uygulanmaz: {reason}'
+  untrusted_help: ayarlayabilen bir katmana taşıyın veya kaldırın
+  variable: değişkenler bu derinlikte okunmaz
 mcp:
   allowed: izinli
   blocked: engelli
@@ -101,6 +185,10 @@ model:
   base_url: adres
   model: model
   provider: sağlayıcı
+not_set:
+  help: '`{explain}` güven kuralını gösterir'
+  message: ayarlı değil
+  not_obeyed: ayarlı, ancak uygulanmıyor
 outcome:
   displaced: yeri alındı
   duplicate: yinelenen
@@ -122,7 +210,44 @@ overview:
   own_app: '`strata app MANIFEST show` kendi uygulamanızı okur'
   sound: sorun yok
   values: '{count} değer'
+permission:
+  at: '{rule} ({place})'
+  bare: kuralın parantezleri boş
+  bare_help: yalnızca aracın adını yazın
+  blank: kural boş
+  blank_help: kaldırın
+  capital: araç adı büyük harfle başlar
+  capital_help: Bash veya Read gibi yazın
+  covered: '{rule} zaten izin veriyor'
+  empty: kuralın parantezleri boş
+  empty_help: yalnızca aracın adını yazın veya \(\) biçiminde yazın
+  escapes: kuralda bazı parantezler kaçışlı, kalanlar ise dengeli değil
+  escapes_help: ya hepsini kaçışlı yazın ya da hiçbirini
+  form: kural Tool veya Tool(content) biçiminde değil
+  form_help: kapanış paranteziyle bitirin
+  glob: :* yalnızca Bash kuralları içindir
+  glob_help: Read(src/**) gibi bir kalıp kullanın
+  long: '{place} konumundaki kural'
+  mcp: MCP kuralı parantez almaz
+  mcp_help: mcp__server veya mcp__server__tool yazın
+  overruled: 'bu uygulanmaz: {list} kuralı {rule} kazanır'
+  overruled_help: her katmanda deny ask'ten, ask de allow'dan üstündür; ikisinden birini kaldırın
+  prefix: :* yalnızca komut önekinin sonunda olabilir
+  prefix_help: Bash(npm test:*) yazın veya joker olarak yalnızca * kullanın
+  redundant_help: bu dosya diğeri olmadan da kullanılmıyorsa kaldırın
+  same: '{rule} ile aynı'
+  search: WebSearch kuralı joker almaz
+  search_help: yalnızca WebSearch veya tam sözcükleri yazın
+  star: allow kuralında araç adı * içeremez
+  star_help: her aracı ayrı yazın veya mcp__server__* kullanın
+  text: kural metin olmalıdır
+  text_help: '"Bash(npm test:*)" gibi yazın'
+  unbalanced: kuralın parantezleri dengeli değil
+  unbalanced_help: kapatın veya düz parantezin önüne ters eğik çizgi koyun
+  url: WebFetch kuralı URL değil, alan adı belirtir
+  url_help: WebFetch(domain:example.com) yazın
 policy:
+  cache_unused: 'önbellekteki ilke kullanılmıyor: {why}'
   closed_by: ilke {key} ayarlamadıkça
   displaced: yerini başkası aldı, bu yüzden uygulanmıyor
   helper: yardımcı
@@ -160,6 +285,24 @@ profile:
   variable: HERMES_HOME bunu gösteriyor
   warning: Bu işlem {path} klasörünü anahtarları, oturumları ve anılarıyla siler. Geri alınamaz.
   writes: yazma
+reason:
+  dropped: yüklenirken atıldı
+  empty: boş değer hiçbir şeyi silmez
+  hidden: '{file} tarafından gizleniyor'
+  home: bu klasörde, çünkü {why}
+  ignored: 'dosyanın tamamı yok sayılır: {why}'
+  left_out: '{layer} oluşturulurken dışarıda kaldı'
+  listed: '{layer} içinde zaten var'
+  misnamed: ad tam olarak settings.json veya settings.local.json olmalıdır
+  moved: birleştirmeden sonra taşındı veya değiştirildi
+  one_variable: 1 değişken tanımlıyor
+  overrides: '{layer} bunu geçersiz kılıyor'
+  own_folder: Claude Code bu dosyayı yalnızca kendi klasöründe başlatıldığında okur
+  pins: '{layer} bu anahtarı sabitliyor'
+  same_file: bu, bir kez birleştirilen kullanıcı dosyasıdır
+  sources_flag: --setting-sources ile dışarıda bırakıldı
+  tier: bunun yerine {tier} kademesi yürürlükte
+  variables: '{count} değişken tanımlıyor'
 release:
   nearest: '{asked} sürümüne en yakın bilinen sürüm olan {app} {release} izleniyor'
 roles:
@@ -214,49 +357,24 @@ rule:
   replace: en üst katman kazanır
   trusted: güven kurallarının kabul ettiği en üst katman kazanır
   union: listeler katmanlar boyunca yinelemesiz birleştirilir
-said:
-  alias: '{alias} takma adıyla yazılmış'
-  any_layer: herhangi bir katmandaki {value} kazanır ve {layer} bunu içeriyor
-  default_model: 'varsayılan: {model}'
-  did_you_mean: '{name} mi demek istediniz?'
-  dropped: yüklenirken atıldı
-  empty: boş değer hiçbir şeyi silmez
-  expanded: '{token} genişletildi'
-  from_environment: '{token} ortamdan genişletildi'
-  hidden: '{file} tarafından gizleniyor'
-  home: bu klasörde, çünkü {why}
-  instead: '`{command} env known` değişkenleri listeler, `{command} env set NAME` standart girdiden birini kaydeder'
-  left_out: '{layer} oluşturulurken dışarıda kaldı'
-  listed: '{layer} içinde zaten var'
-  model: 'model: {model}'
-  model_alias: '{name} takma adı kendi girdisiyle değiştirilir'
-  moved: birleştirmeden sonra taşındı veya değiştirildi
-  no_terminal: setup soru sormak için bir uçbirime gerek duyar
-  not_set: ayarlı değil
-  one_variable: 1 değişken tanımlıyor
-  only: 'yalnızca şuradan okunur: {list}'
-  overrides: '{layer} bunu geçersiz kılıyor'
-  own_folder: Claude Code bu dosyayı yalnızca kendi klasöründe başlatıldığında okur
-  pins: '{layer} bu anahtarı sabitliyor'
-  same_file: bu, bir kez birleştirilen kullanıcı dosyasıdır
-  sources_flag: --setting-sources ile dışarıda bırakıldı
-  stands_for: '{name}, {model} demektir'
-  strictest: en katı değer kazanır ve {layer} daha katı
-  tier: bunun yerine {tier} kademesi yürürlükte
-  tiers: 'yalnızca şu ilke kademelerinden okunur: {list}'
-  unexpanded: '{token} yazıldığı gibi kalır: değişken ayarlı değil'
-  variables: '{count} değişken tanımlıyor'
-  voided: 'dosyanın tamamı yok sayılır: {why}'
-  whole: değerin tamamı {layer} katmanından gelir
+secret:
+  committed: git ile paylaşılan bir dosyada gizli değer var
+  committed_help: ortama veya özel bir dosyaya taşıyın; daha önce gönderildiyse yenileyin
+  in_rule: bu kural gizli bir değer içeriyor
+  in_rule_help: kuralı kaldırıp gizli değeri yenileyin; yenisini bir değişkenle verin
+  readable: gizli değerler içeren bu dosyayı her kullanıcı okuyabilir (kip {mode})
+  readable_help: '{file} için chmod 600 çalıştırın'
 setup:
   agent: Ajan
   choose: Numaralar veya adlar, virgülle ayrılmış
   complete: '{path} içinde eksik yok'
   gateway: Mesajlaşma
   home: '{path} kuruluyor ({reason}).'
+  instead: '`{command} env known` değişkenleri listeler, `{command} env set NAME` standart girdiden birini kaydeder'
   keys: Yalnızca eksikler sunulur. Enter atlar, q çıkar, `lang CODE` dili değiştirir.
   model: Model sağlayıcıları
   needed_by: '{tools} için gerekli'
+  no_terminal: setup soru sormak için bir uçbirime gerek duyar
   not_listed: Bu listede yok.
   see: bkz. {url}
   terminal: Uçbirim
@@ -282,6 +400,46 @@ status:
   invalid: geçersiz
   loaded: yüklendi
   skipped: atlandı
+step:
+  alias: '{alias} takma adıyla yazılmış'
+  default_model: 'varsayılan: {model}'
+  expanded: '{token} genişletildi'
+  from_environment: '{token} ortamdan genişletildi'
+  model: 'model: {model}'
+  model_alias: '{name} takma adı kendi girdisiyle değiştirilir'
+  stands_for: '{name}, {model} demektir'
+  unexpanded: '{token} yazıldığı gibi kalır: değişken ayarlı değil'
+toml:
+  duplicate_help: ikisini birleştirin veya birini kaldırın
+  syntax: 'geçerli TOML değil: {parser}'
+  syntax_help: her ayarı `key = value` biçiminde, metni tırnak içinde yazın
+trust:
+  any_layer: herhangi bir katmandaki {value} kazanır ve {layer} bunu içeriyor
+  because: '{refusal}, çünkü {because}'
+  may_tighten: '{layer} bu ayarı yalnızca sıkılaştırabilir'
+  only: 'yalnızca şuradan okunur: {list}'
+  other: buna başka bir katman karar verir
+  sets: '{layer}, {key} anahtarını ayarlıyor'
+  strictest: en katı değer kazanır ve {layer} daha katı
+  tiers: 'yalnızca şu ilke kademelerinden okunur: {list}'
+  tightens: '{layer} bu ayarı sıkılaştırıyor'
+  whole: değerin tamamı {layer} katmanından gelir
+type:
+  above: '{min} değerinden büyük {number}'
+  any: herhangi bir değer
+  at_least: en az {min} olan {number}
+  at_most: en çok {max} olan {number}
+  between: en çok {max} ve {from}
+  bool: mantıksal değer
+  filled: boş olmayan metin
+  list: liste
+  long_list: en az {min_len} öğeli liste
+  map: eşleme
+  number: sayı
+  text: metin
+  timestamp: zaman damgası
+  true_or_false: true veya false
+  whole: tam sayı
 undo:
   done: son düzenleme geri alındı
   unchanged: son düzenleme zaten geri alınmıştı
@@ -302,3 +460,34 @@ written:
   created: oluşturuldu
   deleted: silindi
   dry_run: 'deneme: hiçbir şey yazılmadı'
+yaml:
+  after_quote: kapanış tırnağından sonra metin var
+  after_quote_help: değerin tamamını tırnağa alın, içindeki tırnakları kaçış karakteriyle yazın
+  alias: bu takma adın yukarıda bir çapası yok
+  alias_help: önce çapayı tanımlayın veya `*` ile başlayan metni tırnağa alın
+  bom: dosyanın içinde bayt sırası işareti var
+  bom_help: kaldırın
+  brackets: ayraçlar eşleşmiyor
+  brackets_help: her `[` ve `{` işaretini kapatın veya metni tırnağa alın
+  colon: burada `:` bir değer başlatamaz
+  colon_help: '`: ` içeren metni tırnağa alın veya bu satırın girintisini denetleyin'
+  comma: virgül veya kapanış ayracı bekleniyordu
+  comma_help: ekleyin ya da `{`, `}`, `[` veya `]` içeren öğeyi tırnağa alın
+  comment: yorumda `#` öncesinde boşluk gerekir
+  comment_help: boşluğu ekleyin
+  escape: bu geçerli bir kaçış dizisi değil
+  escape_help: ters eğik çizgiyi çiftleyin veya tek tırnak kullanın
+  indent: bu, üstündeki girdilere uymuyor
+  indent_help: ait olduğu girdilerle hizalayın
+  item: burada bir `-` öğesi başlayamaz
+  item_help: ayrı bir satırda başlatın veya tırnağa alın
+  key: anahtardan sonra `:` bekleniyordu
+  key_help: 'iki noktadan sonra boşluk bırakarak `key: value` yazın'
+  open_quote: bir tırnak kapatılmamış
+  open_quote_help: kapanış tırnağını ekleyin
+  other: bu geçerli YAML değil
+  other_help: girintiyi denetleyin ve simge içeren metni tırnağa alın
+  start: tırnaksız metin bu karakterle başlayamaz
+  start_help: metin olacaksa değerin tamamını tırnağa alın
+  tab: YAML sekmeyle girintilenemez
+  tab_help: boşlukla girintileyin

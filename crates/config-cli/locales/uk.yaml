@@ -21,16 +21,25 @@ diff:
   none: '{from} → {to}: без змін'
   now: зараз
   obeyed_only: записано так само, але виконується інакше
+  only_in: '{problem} (лише в {side})'
   reordered: ті самі елементи в іншому порядку або кількості
+dotenv:
+  after_quote: після лапок, що закривають ці, є текст
+  line_help: пишіть NAME=value або NAME="value"
+  name: перед `=` стоїть не одна назва
+  open_quote: ці лапки ніде не закрито
 edit:
   added: додано {value} до {key}
   added_already: 'без змін: {key} уже містить {value}'
   removed: вилучено {value} з {key}
   removed_already: 'без змін: {key} не містить {value} у цьому шарі'
+  saved: збережено
+  see_explain: '`{explain}` показує всіх кандидатів'
   set: задано {key} = {value}
   set_already: 'без змін: {key} уже дорівнює {value}'
   unset: вилучено {key}
   unset_already: 'без змін: {key} не задано в цьому шарі'
+  would_be_saved: було б збережено
 env:
   absent: '{name} немає у файлі'
   also_set: задано також у середовищі
@@ -76,6 +85,17 @@ flowcast:
   variable: змінна
 get:
   masked: секрет приховано; --reveal покаже його
+help:
+  'null': null не скасовує ключ; вилучіть ключ
+  correct: виправте значення або вилучіть його
+  did_you_mean: можливо, {name}?
+  list: 'помістіть його в список: [ … ]'
+  move: перемістіть до {home}
+  remove: вилучіть
+  rename: перейменуйте на "{to}"
+  set_tag: задайте для "{tag}" значення {expected}
+  unquote: приберіть лапки
+  write_as: запишіть як {kind}
 helper:
   default: його стале типове значення
   failure: збій
@@ -88,6 +108,70 @@ helper:
   retained: його останній коректний вивід
   serving: надає
   timeout: ліміт часу
+invalid:
+  expected: 'очікується: {expected}'
+  field: такого поля немає
+  field_help: вилучіть його; тут є поля {list}
+  found: 'очікується: {expected}, знайдено: {found}'
+  list_as_text: цей список збережено як один текст
+  list_as_text_help: приберіть лапки навколо нього
+  required: це поле обов'язкове
+  required_help: 'додайте "{name}"; очікується: {expected}'
+join:
+  colon: '{first}: {second}'
+  comma: '{first}, {second}'
+  or: '{first} або {last}'
+  semicolon: '{first}; {second}'
+  would: '{program} {would}'
+json:
+  colon: після ключа очікується двокрапка
+  colon_help: додайте двокрапку
+  comma: JSON не допускає коми після останнього запису
+  comma_help: вилучіть цю кому
+  comment: JSON не допускає коментарів
+  comment_help: вилучіть коментар
+  conflict: нерозв'язаний конфлікт злиття
+  conflict_help: залиште одну сторону й вилучіть позначки
+  control: розрив рядка або табуляція в тексті
+  control_help: закрийте лапки або напишіть \n чи \t
+  early_end: файл закінчується зарано
+  early_end_help: закрийте кожну [ і {
+  escape: невідоме екранування в тексті
+  escape_help: пишіть зворотну скісну риску як \\
+  invisible: невидимий символ, який JSON не вважає пробілом
+  invisible_help: видаліть його або введіть звичайний пробіл
+  key: очікується ключ у подвійних лапках
+  key_help: візьміть ключ у лапки або вилучіть написане тут
+  list: очікується кома або ]
+  list_help: додайте кому після попереднього елемента
+  map: очікується кома або }
+  map_help: додайте кому після попереднього запису
+  number: це не число JSON
+  number_help: запишіть як 10 чи 0.5 або візьміть у лапки, якщо це текст
+  open_text: файл закінчується посеред тексту
+  open_text_help: закрийте лапки
+  quotes: JSON допускає лише прямі подвійні лапки
+  quotes_help: уживайте " для ключів і тексту
+  trailing: текст після кінця налаштувань
+  trailing_help: вилучіть його або }, що закривається зарано
+  value: очікується значення
+  value_help: беріть текст у лапки, а true, false і null пишіть малими літерами
+key:
+  hooks: ці хуки ніколи не запускаються
+  locked_help: він знову діятиме, якщо це блокування знімуть
+  misplaced: на цій глибині це не читається
+  misspelt: такого налаштування немає, тож воно не діє
+  option: це параметр команди, а не налаштування
+  other_release: це поле є лише в іншому випуску
+  other_release_help: виберіть свій випуск через --like
+  servers: сервери не читаються з файлу налаштувань
+  servers_help: перемістіть їх до .mcp.json або додайте через `claude mcp add`
+  unknown: налаштування з такою назвою невідоме
+  unknown_help: вилучіть його, якщо його не читає новіший випуск чи інша програма
+  unread_file: 'не читається: {reason}'
+  untrusted: 'не виконується з шару {layer}: {reason}'
+  untrusted_help: перемістіть його до шару, якому це дозволено, або вилучіть
+  variable: змінна на цій глибині не читається
 mcp:
   allowed: дозволено
   blocked: заблоковано
@@ -101,6 +185,10 @@ model:
   base_url: адреса
   model: модель
   provider: постачальник
+not_set:
+  help: '`{explain}` називає правило довіри'
+  message: не задано
+  not_obeyed: задано, але не виконується
 outcome:
   displaced: витіснено
   duplicate: дублікат
@@ -122,7 +210,44 @@ overview:
   own_app: '`strata app MANIFEST show` читає ваш власний застосунок'
   sound: проблем немає
   values: 'значень: {count}'
+permission:
+  at: '{rule} у {place}'
+  bare: у правилі порожні дужки
+  bare_help: укажіть лише інструмент
+  blank: правило порожнє
+  blank_help: вилучіть його
+  capital: назва інструмента починається з великої літери
+  capital_help: пишіть як Bash або Read
+  covered: уже дозволено через {rule}
+  empty: у правилі порожні дужки
+  empty_help: укажіть лише інструмент або екрануйте їх як \(\)
+  escapes: правило екранує деякі дужки, а решту не збалансовано
+  escapes_help: екрануйте всі або жодної
+  form: правило не має вигляду Tool чи Tool(content)
+  form_help: завершіть його закривною дужкою
+  glob: :* призначено лише для правил Bash
+  glob_help: ужийте шаблон, як-от Read(src/**)
+  long: правило в {place}
+  mcp: правило MCP пишеться без дужок
+  mcp_help: пишіть mcp__server або mcp__server__tool
+  overruled: 'це не діє: перемагає правило {list} {rule}'
+  overruled_help: у будь-якому шарі deny переважає ask, а ask переважає allow; вилучіть одне з двох
+  prefix: :* може лише завершувати префікс команди
+  prefix_help: пишіть Bash(npm test:*) або вживайте саму * як шаблон
+  redundant_help: вилучіть його, якщо цей файл не використовується також без іншого
+  same: те саме, що {rule}
+  search: правило WebSearch не допускає шаблонів
+  search_help: пишіть лише WebSearch або точні слова
+  star: правило allow не може мати * в назві інструмента
+  star_help: назвіть кожен інструмент або вжийте mcp__server__*
+  text: правило має бути текстом
+  text_help: запишіть як "Bash(npm test:*)"
+  unbalanced: дужки в правилі не збалансовано
+  unbalanced_help: закрийте їх або екрануйте буквальну дужку зворотною скісною рискою
+  url: правило WebFetch називає домен, а не URL
+  url_help: пишіть WebFetch(domain:example.com)
 policy:
+  cache_unused: 'кешована політика не використовується: {why}'
   closed_by: якщо політика не задає {key}
   displaced: витіснено, тому не застосовується
   helper: помічник
@@ -160,6 +285,24 @@ profile:
   variable: на нього вказує HERMES_HOME
   warning: Це видалить {path} разом із ключами, сеансами та пам'яттю. Скасувати це неможливо.
   writes: записи
+reason:
+  dropped: відкинуто під час завантаження
+  empty: порожнє значення нічого не очищає
+  hidden: приховано файлом {file}
+  home: у цій теці, бо {why}
+  ignored: 'увесь файл ігнорується: {why}'
+  left_out: пропущено під час складання {layer}
+  listed: уже є в {layer}
+  misnamed: назва має бути саме settings.json або settings.local.json
+  moved: переміщено або замінено після об'єднання
+  one_variable: визначає 1 змінну
+  overrides: його перекриває {layer}
+  own_folder: Claude Code читає цей файл, лише коли запущений у його теці
+  pins: '{layer} закріплює цей ключ'
+  same_file: це файл користувача, який об'єднується один раз
+  sources_flag: виключено через --setting-sources
+  tier: натомість діє рівень {tier}
+  variables: 'визначає змінних: {count}'
 release:
   nearest: використано {app} {release}, найближчий відомий випуск до {asked}
 roles:
@@ -214,49 +357,24 @@ rule:
   replace: перемагає найвищий шар
   trusted: перемагає найвищий шар, який допускають правила довіри
   union: списки з усіх шарів об'єднуються без повторів
-said:
-  alias: записано під псевдонімом {alias}
-  any_layer: '{value} перемагає з будь-якого шару, і {layer} його має'
-  default_model: 'типово: {model}'
-  did_you_mean: можливо, {name}?
-  dropped: відкинуто під час завантаження
-  empty: порожнє значення нічого не очищає
-  expanded: '{token} розгорнуто'
-  from_environment: '{token} розгорнуто із середовища'
-  hidden: приховано файлом {file}
-  home: у цій теці, бо {why}
-  instead: '`{command} env known` показує змінні, а `{command} env set NAME` зберігає одну зі стандартного вводу'
-  left_out: пропущено під час складання {layer}
-  listed: уже є в {layer}
-  model: 'модель: {model}'
-  model_alias: псевдонім {name} замінено його записом
-  moved: переміщено або замінено після об'єднання
-  no_terminal: setup потребує термінала для запитань
-  not_set: не задано
-  one_variable: визначає 1 змінну
-  only: читається лише з {list}
-  overrides: його перекриває {layer}
-  own_folder: Claude Code читає цей файл, лише коли запущений у його теці
-  pins: '{layer} закріплює цей ключ'
-  same_file: це файл користувача, який об'єднується один раз
-  sources_flag: виключено через --setting-sources
-  stands_for: '{name} означає {model}'
-  strictest: перемагає найсуворіше значення, а {layer} суворіший
-  tier: натомість діє рівень {tier}
-  tiers: 'читається лише з цих рівнів політики: {list}'
-  unexpanded: '{token} лишається як є: змінну не задано'
-  variables: 'визначає змінних: {count}'
-  voided: 'увесь файл ігнорується: {why}'
-  whole: усе значення походить із {layer}
+secret:
+  committed: секрет у файлі, що поширюється через git
+  committed_help: перемістіть його в середовище чи приватний файл і замініть, якщо його вже надсилали
+  in_rule: це правило містить секрет
+  in_rule_help: вилучіть правило й замініть секрет; новий передавайте у змінній
+  readable: цей файл із секретами може прочитати кожен користувач (режим {mode})
+  readable_help: виконайте chmod 600 для {file}
 setup:
   agent: Агент
   choose: Номери або назви через кому
   complete: у {path} нічого не бракує
   gateway: Месенджери
   home: Налаштування {path} ({reason}).
+  instead: '`{command} env known` показує змінні, а `{command} env set NAME` зберігає одну зі стандартного вводу'
   keys: Пропонується лише те, чого бракує. Enter пропускає, q завершує, `lang CODE` змінює мову.
   model: Постачальники моделей
   needed_by: потрібно для {tools}
+  no_terminal: setup потребує термінала для запитань
   not_listed: Цього немає в списку.
   see: див. {url}
   terminal: Термінал
@@ -282,6 +400,46 @@ status:
   invalid: недійсний
   loaded: завантажено
   skipped: пропущено
+step:
+  alias: записано під псевдонімом {alias}
+  default_model: 'типово: {model}'
+  expanded: '{token} розгорнуто'
+  from_environment: '{token} розгорнуто із середовища'
+  model: 'модель: {model}'
+  model_alias: псевдонім {name} замінено його записом
+  stands_for: '{name} означає {model}'
+  unexpanded: '{token} лишається як є: змінну не задано'
+toml:
+  duplicate_help: об'єднайте обидва або вилучіть один
+  syntax: 'некоректний TOML: {parser}'
+  syntax_help: пишіть кожне налаштування як `key = value`, а текст у лапках
+trust:
+  any_layer: '{value} перемагає з будь-якого шару, і {layer} його має'
+  because: '{refusal}, бо {because}'
+  may_tighten: '{layer} може лише посилити це налаштування'
+  only: читається лише з {list}
+  other: це вирішує інший шар
+  sets: '{layer} задає {key}'
+  strictest: перемагає найсуворіше значення, а {layer} суворіший
+  tiers: 'читається лише з цих рівнів політики: {list}'
+  tightens: '{layer} посилює це налаштування'
+  whole: усе значення походить із {layer}
+type:
+  above: '{number}, більше за {min}'
+  any: будь-яке значення
+  at_least: '{number}, не менше за {min}'
+  at_most: '{number}, не більше за {max}'
+  between: '{from} і не більше за {max}'
+  bool: логічне значення
+  filled: непорожній текст
+  list: список
+  long_list: список із {min_len} або більше елементів
+  map: словник
+  number: число
+  text: текст
+  timestamp: позначка часу
+  true_or_false: true або false
+  whole: ціле число
 undo:
   done: останню зміну скасовано
   unchanged: останню зміну вже було скасовано
@@ -302,3 +460,34 @@ written:
   created: створено
   deleted: видалено
   dry_run: 'пробний запуск: нічого не записано'
+yaml:
+  after_quote: після закривних лапок є ще текст
+  after_quote_help: візьміть у лапки все значення й екрануйте лапки всередині
+  alias: цей псевдонім не називає жодного якоря вище
+  alias_help: спершу визначте якір або візьміть у лапки текст, що починається з `*`
+  bom: усередині файлу є позначка порядку байтів
+  bom_help: вилучіть її
+  brackets: дужки не збігаються
+  brackets_help: закрийте кожну `[` і `{` або візьміть текст у лапки
+  colon: тут `:` не може починати значення
+  colon_help: 'візьміть у лапки текст із `: ` або перевірте відступ цього рядка'
+  comma: очікується кома або закривна дужка
+  comma_help: додайте її або візьміть у лапки елемент із `{`, `}`, `[` чи `]`
+  comment: перед `#` у коментарі потрібен пробіл
+  comment_help: додайте пробіл
+  escape: це неприпустиме екранування
+  escape_help: подвойте зворотну скісну риску або вжийте одинарні лапки
+  indent: це не узгоджується із записами вище
+  indent_help: вирівняйте його із записами того самого рівня
+  item: елемент `-` не може починатися тут
+  item_help: почніть його з окремого рядка або візьміть у лапки
+  key: після ключа очікується `:`
+  key_help: 'пишіть `key: value`, із пробілом після двокрапки'
+  open_quote: лапки не закрито
+  open_quote_help: додайте закривні лапки
+  other: це некоректний YAML
+  other_help: перевірте відступи й беріть у лапки текст із символами
+  start: текст без лапок не може починатися з цього символу
+  start_help: візьміть у лапки все значення, якщо це текст
+  tab: у YAML не можна робити відступ табуляцією
+  tab_help: робіть відступи пробілами

@@ -22,6 +22,14 @@ macro_rules! msg {
     (@ $name:ident = $value:expr) => { (stringify!($name), $crate::ToMessage::to_message(&$value)) };
 }
 
+/// A problem and its help, as two [`Message`]s. The id of the help is the problem's with `_help` added.
+#[macro_export]
+macro_rules! flaw {
+    ($id:literal, $problem:literal, $help:literal $(,)?) => {
+        ($crate::msg!($id, $problem), $crate::Message::new(concat!($id, "_help"), $help, vec![]))
+    };
+}
+
 /// A sentence for people. It reads as its English `str`, and is cheap to clone.
 ///
 /// One that [`msg!`] made has an id and arguments, and so can be [translated](Self::translate).

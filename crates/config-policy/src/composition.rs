@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use config_core::{Diagnostic, KeyPath, Layer, Outcome, Rules, Segment, Status, Value};
+use config_core::{
+    Diagnostic, KeyPath, Layer, Message, Outcome, Rules, Segment, Status, Value, msg,
+};
 
 use crate::policy::Role;
 use crate::steps::stand_in::{StandIn, StoodIn};
@@ -126,7 +128,7 @@ impl Reading {
         self.why_not = Some(reason.into());
     }
 
-    fn set_parts_aside(&mut self, status: Status, reason: &str) {
+    fn set_parts_aside(&mut self, status: Status, reason: &Message) {
         let used = self.parts.iter_mut().filter(|part| part.status() == Status::Loaded);
         used.for_each(|part| part.set_aside(status, reason));
     }
@@ -302,11 +304,12 @@ impl Composition {
         for mut reading in self.readings {
             if !reading.in_force && !reading.value.is_leaf() {
                 let (status, reason) = match (reading.why_not.take(), &origin) {
-                    (Some(reason), _) => (Status::Displaced, reason),
-                    (None, Some(origin)) if reading.counts => {
-                        (Status::Displaced, format!("the {origin} tier is in force instead"))
-                    }
-                    _ => (Status::Skipped, "nothing in it makes a policy".to_owned()),
+                    (Some(reason), _) => (Status::Displaced, reason.into()),
+                    (None, Some(origin)) if reading.counts => (
+                        Status::Displaced,
+                        msg!("reason.tier", "the {tier} tier is in force instead", tier = origin),
+                    ),
+                    _ => (Status::Skipped, "nothing in it makes a policy".into()),
                 };
                 reading.set_parts_aside(status, &reason);
             }

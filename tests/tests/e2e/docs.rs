@@ -86,7 +86,7 @@ fn sandbox() -> Sandbox {
     sandbox
 }
 
-fn copy(sandbox: &Sandbox, folder: &str, to: &str) {
+pub(crate) fn copy(sandbox: &Sandbox, folder: &str, to: &str) {
     for entry in fs::read_dir(Path::new(REPOSITORY).join(folder)).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
         if entry.path().is_dir() {

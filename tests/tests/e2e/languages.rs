@@ -55,10 +55,83 @@ fn another_app_is_translated_too_with_wide_characters_aligned() {
           上書き済み  "b"  project  .claude/settings.json:1:14
                       └ local が上書きしています
           無効        "a"  user     ~/.claude/settings.json:1:14
-                      └ ファイル全体が無視されます: permissions: expected a map, found a number
+                      └ ファイル全体が無視されます: permissions: マップが必要ですが、数値があります
         対処: local レイヤーで変更するか、そこから削除してください
     "#]]
     .assert_eq(&shown);
+}
+
+#[test]
+fn check_on_the_example_is_wholly_chinese() {
+    let sandbox = Sandbox::new();
+    crate::docs::copy(&sandbox, "examples/claude", "");
+    expect![[r#"
+        错误：1，警告：0，提示：1（已检查文件：4）
+
+        错误[syntax]: JSON 不允许最后一项之后有逗号
+          --> .claude/settings.local.json:4:33
+          4 |     "deny": ["Bash(git push:*)"],
+            |                                 ^
+          后果: 整个文件被忽略
+          建议: 请删除此逗号
+
+        提示[duplicate-rule]: permissions.allow[0]: 重复了 Bash(npm test:*)（位于 ~/.claude/settings.json:5）
+          --> .claude/settings.json:4:15
+          4 |     "allow": ["Bash(npm test:*)", "Bash(npm run lint)"],
+            |               ^
+          建议: 请移除它，除非此文件也会脱离另一个文件单独使用
+    "#]].assert_eq(&sandbox.run(&["--lang", "zh", "claude", "check"]).exits(1).stdout);
+}
+
+#[test]
+fn common_problems_are_translated_with_their_reasons_and_fixes() {
+    let sandbox = Sandbox::new();
+    let project = r#"{
+"modle": "opus",
+"deny": ["Read"],
+"skipDangerousModePermissionPrompt": true,
+"permissions": {"allow": ["bash"]}}"#;
+    sandbox.write("project/.claude/settings.json", project);
+    sandbox.write("home/.claude/settings.json", r#"{"cleanupPeriodDays": "3"}"#);
+    expect![[r#"
+        错误：1，警告：4，提示：0（已检查文件：2）; --fix 可修复 3 项
+
+        错误[invalid-value]: cleanupPeriodDays: 应为不小于 1 的整数，实际为文本
+          --> ~/.claude/settings.json:1:23
+          1 | {"cleanupPeriodDays": "3"}
+            |                       ^
+          后果: 整个文件被忽略
+          建议: 请去掉引号
+          --fix: 将它写成数字
+
+        警告[misspelt-key]: modle: 没有此设置，因此不起作用
+          --> .claude/settings.json:2:1
+          2 | "modle": "opus",
+            | ^
+          建议: 你是指 "model" 吗？
+          --fix: 将它重命名为 "model"
+
+        警告[misplaced-key]: deny: 在此层级不会被读取
+          --> .claude/settings.json:3:1
+          3 | "deny": ["Read"],
+            | ^
+          建议: 将它移到 permissions.deny
+          --fix: 将它移到 permissions.deny
+
+        警告[untrusted-key]: skipDangerousModePermissionPrompt: 来自 project 层时不会被遵循：仅从 policy, flag, local, user 读取
+          --> .claude/settings.json:4:38
+          4 | "skipDangerousModePermissionPrompt": true,
+            |                                      ^
+          后果: 该键被忽略
+          建议: 请将它移到有权设置它的层，或将其移除
+
+        警告[invalid-rule]: permissions.allow[0]: 工具名须以大写字母开头
+          --> .claude/settings.json:5:27
+          5 | "permissions": {"allow": ["bash"]}}
+            |                           ^
+          后果: 该条目被忽略
+          建议: 请写成 Bash 或 Read 的形式
+    "#]].assert_eq(&sandbox.run(&["--lang", "zh", "claude", "check"]).stdout);
 }
 
 #[test]

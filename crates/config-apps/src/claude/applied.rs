@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use config_sources::{
-    Diagnostic, Host, KeyPath, Layer, Message, Origin, Snapshot, Status, Step, Value, map,
+    Diagnostic, Host, KeyPath, Layer, Message, Origin, Snapshot, Status, Step, Value, map, msg,
     printable,
 };
 
@@ -140,13 +140,16 @@ impl<'a> Session<'a> {
         Some((value.as_str().filter(|text| !text.is_empty())?, value.origin()))
     }
 
-    fn located(&self, text: String, origin: Origin) -> Step {
-        let mut step = Step::new(origin, &self.snapshot.secrets().mask_text(&text));
+    fn located(&self, text: impl Into<Message>, origin: Origin) -> Step {
+        let text = text.into();
+        let masked = self.snapshot.secrets().mask_text(&text);
+        let mut step =
+            Step::new(origin, if text == masked { text.clone() } else { (&masked).into() });
         step.location = self.snapshot.locate(origin);
         step
     }
 
-    fn say(&mut self, text: String, origin: Origin) {
+    fn say(&mut self, text: impl Into<Message>, origin: Origin) {
         self.steps.push(self.located(text, origin));
     }
 
@@ -164,9 +167,14 @@ impl<'a> Session<'a> {
         }
         let chosen = variable.or(setting).and_then(|(name, _)| self.admit(name));
         let model = chosen.unwrap_or_else(|| self.default_model());
-        let shown = format!(" {}", printable(&model));
-        if !self.steps.last().is_some_and(|step| step.text.ends_with(&shown)) {
-            self.say(format!("the model is{shown}"), Origin::UNKNOWN);
+        let shown = printable(&model);
+        if self
+            .steps
+            .last()
+            .and_then(|step| step.text.argument("model"))
+            .is_none_or(|said| *said != shown)
+        {
+            self.say(msg!("step.model", "the model is {model}", model = shown), Origin::UNKNOWN);
         }
         model
     }
@@ -179,7 +187,10 @@ impl<'a> Session<'a> {
         {
             self.say(format!("{} says what {shown} stands for", target_variable(family)), origin);
         } else if id != trim(choice) {
-            self.say(format!("{shown} stands for {id}"), Origin::UNKNOWN);
+            self.say(
+                msg!("step.stands_for", "{name} stands for {model}", name = shown, model = id),
+                Origin::UNKNOWN,
+            );
         }
         if self.policy_is_unusable() {
             let text =
@@ -213,7 +224,7 @@ impl<'a> Session<'a> {
             None => tables::DEFAULT_MODEL.to_owned(),
         };
         self.say(
-            format!("the default is {}", printable(&usual)),
+            msg!("step.default_model", "the default is {model}", model = printable(&usual)),
             self.target("opus").map_or(Origin::UNKNOWN, |t| t.1),
         );
         // With any policy, only policy can enforce its list.

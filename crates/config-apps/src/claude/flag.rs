@@ -99,7 +99,10 @@ fn refusal(option: &str, mut fault: Diagnostic) -> Diagnostic {
     fault.message = match option {
         // The program has no such option: it gets this payload from the server.
         "--remote-settings" => format!("this {option} cannot be used: {}", fault.message).into(),
-        _ => format!("Claude Code would not start with this {option}: {}", fault.message).into(),
+        _ => super::would(
+            "Claude Code",
+            format!("would not start with this {option}: {}", fault.message),
+        ),
     };
     fault.cost = None;
     fault

@@ -27,8 +27,8 @@ mod write;
 
 pub use config_policy::{HelperState, Remote, RemoteState, Serving};
 use config_sources::{
-    App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Map, Merge, Snapshot,
-    Source, Step, Transaction, Value, Written,
+    App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Map, Merge, Message,
+    Snapshot, Source, Step, Transaction, Value, Written, msg,
 };
 use config_tool::check::Review;
 use config_tool::{Tool, Topic};
@@ -183,4 +183,9 @@ impl Source for Plugins {
             None => Ok(vec![Layer::absent("plugins")]),
         }
     }
+}
+
+/// Says what the program `would` do, in parts, so that the same can be said of another release.
+fn would(program: &str, would: String) -> Message {
+    msg!("join.would", "{program} {would}", program, would)
 }

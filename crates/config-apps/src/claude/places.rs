@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use config_sources::{
-    Context, Error, ErrorKind, Host, Layer, Source, Status, Target, closest, printable,
+    Context, Error, ErrorKind, Host, Layer, Message, Source, Status, Target, closest, msg,
+    printable,
 };
 
 use super::codes;
@@ -14,8 +15,8 @@ use super::repository::{self, Repository};
 const SHARED: &str = ".claude/settings.json";
 pub(crate) const LOCAL: &str = ".claude/settings.local.json";
 const CONFIG_DIR: &str = "CLAUDE_CONFIG_DIR";
-/// Why a file with a name such as `setting.json` is not read.
-pub(crate) const MISNAMED: &str = "the name must be exactly settings.json or settings.local.json";
+/// The id of the reason why a file with a name such as `setting.json` is not read.
+pub(crate) const MISNAMED: &str = "reason.misnamed";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -132,7 +133,13 @@ impl Found<'_> {
         for folder in repository::parents(host, repository::checkout(host)) {
             let file = folder.join(SHARED);
             if host.exists(&file) && file != user && folder != host.home() {
-                self.stray(file, "Claude Code reads this file only when started in its folder")?;
+                self.stray(
+                    file,
+                    msg!(
+                        "reason.own_folder",
+                        "Claude Code reads this file only when started in its folder"
+                    ),
+                )?;
             }
         }
         let file = host.cwd().join(SHARED);
@@ -140,7 +147,10 @@ impl Found<'_> {
             return self.read(file);
         }
         let mut layer = Layer::absent("project").with_file(file);
-        layer.set_aside(Status::Duplicate, "this is the user's file, which is merged once");
+        layer.set_aside(
+            Status::Duplicate,
+            msg!("reason.same_file", "this is the user's file, which is merged once"),
+        );
         self.layers.push(layer);
         Ok(())
     }
@@ -189,19 +199,27 @@ impl Found<'_> {
                 if other == file && file.is_symlink() {
                     layer.set_aside(Status::Absent, "this is a link to a file that does not exist");
                 } else if other != file && is_misnamed(&other, &file) {
-                    self.stray(other, MISNAMED)?;
+                    let why = msg!(
+                        "reason.misnamed",
+                        "the name must be exactly settings.json or settings.local.json"
+                    );
+                    self.stray(other, why)?;
                 }
             }
         }
         self.layers.push(match self.selected {
             true => layer,
-            false => unused(layer, Status::Excluded, "left out by --setting-sources"),
+            false => unused(
+                layer,
+                Status::Excluded,
+                msg!("reason.sources_flag", "left out by --setting-sources"),
+            ),
         });
         Ok(())
     }
 
     /// Lists a file that the program does not read, if it exists.
-    fn stray(&mut self, file: PathBuf, reason: &str) -> Result<(), Error> {
+    fn stray(&mut self, file: PathBuf, reason: impl Into<Message>) -> Result<(), Error> {
         if self.context.host().exists(&file) {
             let layer = settings_file(file).read(self.context)?;
             self.layers.push(unused(layer, Status::Skipped, reason));
@@ -220,7 +238,7 @@ fn is_misnamed(other: &Path, file: &Path) -> bool {
 }
 
 /// The program never opens such a file, so its faults are not reported.
-fn unused(mut layer: Layer, status: Status, reason: &str) -> Layer {
+fn unused(mut layer: Layer, status: Status, reason: impl Into<Message>) -> Layer {
     layer.diagnostics_mut().clear();
     layer.set_aside(status, reason);
     layer

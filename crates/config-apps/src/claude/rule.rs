@@ -1,5 +1,7 @@
 //! The grammar of permission rules, such as `Bash(npm test:*)`.
 
+use config_sources::{Message, flaw};
+
 use super::format::trim;
 
 const FILE_TOOLS: [&str; 7] =
@@ -23,7 +25,7 @@ pub struct PermissionRule<'a> {
 }
 
 /// Why a rule is dropped, and a way out.
-pub(crate) type Flaw = (&'static str, &'static str);
+pub(crate) type Flaw = (Message, Message);
 
 /// What one pass over a rule finds out about its unescaped parentheses.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -93,12 +95,17 @@ impl<'a> PermissionRule<'a> {
     #[inline]
     pub(crate) fn flaw(&self, allows: bool) -> Option<Flaw> {
         Some(match () {
-            () if self.parentheses.excess != 0 => (
+            () if self.parentheses.excess != 0 => flaw!(
+                "permission.unbalanced",
                 "the rule's parentheses do not balance",
-                "close them, or escape a literal one with a backslash",
+                "close them, or escape a literal one with a backslash"
             ),
             () if self.parentheses.empty_pair => {
-                ("the rule has empty parentheses", "name the tool alone, or escape them as \\(\\)")
+                flaw!(
+                    "permission.empty",
+                    "the rule has empty parentheses",
+                    "name the tool alone, or escape them as \\(\\)"
+                )
             }
             () => return self.flaw_besides_parentheses(allows),
         })
@@ -113,18 +120,27 @@ impl<'a> PermissionRule<'a> {
             () if !self.text.starts_with(|c: char| c.is_ascii_graphic())
                 && trim(self.text).is_empty() =>
             {
-                ("the rule is blank", "remove it")
+                flaw!("permission.blank", "the rule is blank", "remove it")
             }
-            () if allows && has(server.unwrap_or(self.tool), b'*') => (
+            () if allows && has(server.unwrap_or(self.tool), b'*') => flaw!(
+                "permission.star",
                 "an allow rule cannot have * in the tool's name",
-                "name each tool, or use mcp__server__*",
+                "name each tool, or use mcp__server__*"
             ),
             () if server.is_some() => {
                 self.parentheses.first_open?;
-                ("an MCP rule takes no parentheses", "write mcp__server or mcp__server__tool")
+                flaw!(
+                    "permission.mcp",
+                    "an MCP rule takes no parentheses",
+                    "write mcp__server or mcp__server__tool"
+                )
             }
             () if starts_in_lower_case(self.tool) && !has(self.tool, b'_') => {
-                ("a tool's name starts with a capital", "write it like Bash or Read")
+                flaw!(
+                    "permission.capital",
+                    "a tool's name starts with a capital",
+                    "write it like Bash or Read"
+                )
             }
             () => return self.content_flaw(),
         })
@@ -139,21 +155,28 @@ impl<'a> PermissionRule<'a> {
                 .any(|at| content[at + 1..].starts_with(marker))
         };
         match self.tool {
-            "Bash" if content == ":*" || !content.ends_with(":*") && after_colon("*") => Some((
-                ":* can only end a command's prefix",
-                "write Bash(npm test:*), or use * alone as a wildcard",
-            )),
-            "WebFetch" if !content.starts_with("domain:") || after_colon("//") => Some((
-                "a WebFetch rule names a domain, not a URL",
-                "write WebFetch(domain:example.com)",
-            )),
-            "WebSearch" if content.contains(['*', '?']) => Some((
-                "a WebSearch rule takes no wildcards",
-                "write WebSearch alone, or exact words",
-            )),
-            tool if FILE_TOOLS.contains(&tool) && after_colon("*") => {
-                Some((":* is only for Bash rules", "use a glob, such as Read(src/**)"))
+            "Bash" if content == ":*" || !content.ends_with(":*") && after_colon("*") => {
+                Some(flaw!(
+                    "permission.prefix",
+                    ":* can only end a command's prefix",
+                    "write Bash(npm test:*), or use * alone as a wildcard"
+                ))
             }
+            "WebFetch" if !content.starts_with("domain:") || after_colon("//") => Some(flaw!(
+                "permission.url",
+                "a WebFetch rule names a domain, not a URL",
+                "write WebFetch(domain:example.com)"
+            )),
+            "WebSearch" if content.contains(['*', '?']) => Some(flaw!(
+                "permission.search",
+                "a WebSearch rule takes no wildcards",
+                "write WebSearch alone, or exact words"
+            )),
+            tool if FILE_TOOLS.contains(&tool) && after_colon("*") => Some(flaw!(
+                "permission.glob",
+                ":* is only for Bash rules",
+                "use a glob, such as Read(src/**)"
+            )),
             _ => None,
         }
     }

@@ -47,6 +47,7 @@ pub use catalog::registry::Variable;
 pub use home::ContainerMode;
 pub use program::{Hermes, Options};
 pub use read::dotenv::{Reader, mask, variable_value};
+pub use read::layers::home_reason;
 pub use read::model::Model;
 pub use release::{RELEASES, Release};
 pub use write::migrate::Migrated;
@@ -161,7 +162,7 @@ impl Tool for Hermes {
         let Some(home) = layers::home_of(snapshot.layers()) else { return Map::new() };
         Map::from_iter([
             ("home", &*home.path.to_string_lossy()),
-            ("home_reason", layers::why(home)),
+            ("home_reason", &home_reason(home)),
             ("profile", &home.profile),
         ])
     }

@@ -47,7 +47,7 @@ impl Language {
         preferred.unwrap_or_else(|| Self::named(locale))
     }
 
-    /// The message at a dotted key of the pack.
+    /// The template for an id, where a dot is one level of nesting in the pack.
     pub(super) fn message(self, key: &str) -> Option<&'static str> {
         static PACKS: [OnceLock<Value>; LANGUAGES.len()] = [const { OnceLock::new() }; _];
         let text = Some(LANGUAGES[self.0].1).filter(|text| !text.is_empty())?;

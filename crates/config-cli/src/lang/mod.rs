@@ -6,24 +6,17 @@
 mod language;
 #[cfg(all(test, feature = "strata"))]
 mod packs;
-mod sentence;
 
-use std::fmt::{Display, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use config_sources::Host;
+use config_sources::{Host, Message};
 use config_tool::report::Reporter;
 
 use language::Language;
 
-/// A message for people: its key in the language packs, its English, and its placeholders.
-///
-/// `t!("explain.not_set", "{key} is not set", key = path)`. The first two must be plain string
-/// literals. JSON is never translated, so it never uses this.
+/// A [`msg!`](config_core::msg) in the current language. JSON is never translated, so it never uses this.
 macro_rules! t {
-    ($key:literal, $english:literal $(, $name:ident = $value:expr)* $(,)?) => {
-        $crate::lang::message($key, $english, &[$((stringify!($name), &$value)),*])
-    };
+    ($($message:tt)*) => { $crate::lang::sentence(&config_core::msg!($($message)*)) };
 }
 
 /// Finds the language that an app's own settings state.
@@ -78,27 +71,13 @@ fn current() -> Language {
     })
 }
 
-/// The message at `key` in the current language, or else `english`.
-pub(crate) fn message(key: &str, english: &str, values: &[(&str, &dyn Display)]) -> String {
-    fill(current().message(key).unwrap_or(english), values)
+/// A message in the current language, as far as its pack has it.
+pub(crate) fn sentence(message: &Message) -> String {
+    let language = current();
+    choice().reporter.translate(message, |id| language.message(id))
 }
 
-/// A sentence from the library, which speaks only English, in the current language if the packs have it.
-pub(crate) fn sentence(english: &str) -> String {
-    sentence::translate(english, current())
-}
-
-/// Replaces each `{name}` once. What a value holds is never taken for a placeholder.
-fn fill(template: &str, values: &[(&str, &dyn Display)]) -> String {
-    let mut pieces = template.split('{');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let known = |(name, rest)| Some((values.iter().find(|value| value.0 == name)?.1, rest));
-        match piece.split_once('}').and_then(known) {
-            Some((value, rest)) => write!(text, "{value}{rest}"),
-            None => write!(text, "{{{piece}"),
-        }
-        .expect("a String grows");
-    }
-    text
+/// What the current language's pack has for an id.
+pub(crate) fn template(id: &str) -> Option<&'static str> {
+    current().message(id)
 }

@@ -8,10 +8,10 @@ use config_apps::hermes::Variable;
 use serde_yaml::Value;
 
 use super::language::LANGUAGES;
-use super::sentence::{SENTENCES, fixed_parts};
 
 type Messages = BTreeMap<String, String>;
 
+const UPDATE: &str = "UPDATE_EXPECT=1 cargo test --workspace --all-features --lib packs";
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
@@ -23,7 +23,12 @@ fn packs_have_every_key_and_placeholder() {
         let pack = serde_yaml::from_str(text).unwrap_or_else(|error| panic!("{file}: {error}"));
         faults.extend(compare(&english, &flatten(&pack)).iter().map(|f| format!("{file}: {f}")));
     }
-    assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
+    assert!(
+        faults.is_empty(),
+        "\n{}\n\nThe packs are in crates/config-cli. A dot in an id is one level of nesting. \
+         Translate the English, keep each {{placeholder}}, and then run `{UPDATE}`.\n",
+        faults.join("\n")
+    );
 }
 
 #[test]
@@ -48,19 +53,8 @@ fn packs_have_a_current_english_reference() {
     let stale = BTreeSet::from_iter(keys.filter(|key| stored.get(*key) != current.get(*key)));
     assert!(
         stale.is_empty(),
-        "the English of {stale:?} changed: bring the translations in line, then run \
-         `UPDATE_EXPECT=1 cargo test -p config-cli packs`"
+        "the English of {stale:?} changed: bring the translations in line, then run `{UPDATE}`"
     );
-}
-
-#[test]
-fn packs_translate_only_sentences_that_are_still_said() {
-    let crates = ["core", "sources", "policy", "apps", "cli"];
-    let folders = crates.map(|name| Path::new(ROOT).join(format!("../config-{name}/src")));
-    let code = folders.into_iter().flat_map(sources).collect::<String>();
-    let is_said = |english| fixed_parts(english).all(|part| code.contains(part));
-    let gone = SENTENCES.lines().filter(|line| !is_said(line.split_once(' ').unwrap().1));
-    assert_eq!(gone.collect::<Vec<_>>(), [""; 0], "reword these in src/lang/sentences.txt too");
 }
 
 #[test]
@@ -70,8 +64,8 @@ fn each_kind_of_fault_is_named() {
     let wanted = [
         "a.b lacks the placeholder {x}",
         "a.b has the unknown placeholder {y}",
-        "a.c is missing: \"z\"",
-        "a.d is no message's key",
+        "a.c is missing: under `a:`, add a translation of `c: \"z\"`",
+        "a.d is no message's id: remove it, or rename it",
     ];
     assert_eq!(faults, wanted);
 }
@@ -80,7 +74,10 @@ fn compare(english: &Messages, pack: &Messages) -> Vec<String> {
     let mut faults = Vec::new();
     for (key, source) in english {
         let Some(translation) = pack.get(key).filter(|text| !text.trim().is_empty()) else {
-            faults.push(format!("{key} is missing: {source:?}"));
+            let (group, name) = key.rsplit_once('.').expect("an id is `group.name`");
+            faults.push(format!(
+                "{key} is missing: under `{group}:`, add a translation of `{name}: {source:?}`"
+            ));
             continue;
         };
         let (wanted, found) = (placeholders(source), placeholders(translation));
@@ -92,12 +89,17 @@ fn compare(english: &Messages, pack: &Messages) -> Vec<String> {
         );
     }
     let unused = pack.keys().filter(|key| !english.contains_key(*key));
-    faults.extend(unused.map(|key| format!("{key} is no message's key")));
+    faults.extend(unused.map(|key| format!("{key} is no message's id: remove it, or rename it")));
     faults
 }
 
 fn placeholders(text: &str) -> BTreeSet<&str> {
-    text.split('{').skip(1).filter_map(|piece| Some(piece.split_once('}')?.0)).collect()
+    let is_name = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    text.split('{')
+        .skip(1)
+        .filter_map(|piece| Some(piece.split_once('}')?.0))
+        .filter(is_name)
+        .collect()
 }
 
 fn flatten(pack: &Value) -> Messages {
@@ -111,29 +113,33 @@ fn flatten(pack: &Value) -> Messages {
     messages
 }
 
-/// The English of every use of the macro, of the library's sentences and of the roles of Hermes's variables.
+/// The English of every `msg!`, `flaw!` and `t!` in the crates, and of the roles of Hermes's variables.
 fn messages() -> Messages {
     let roles = Variable::all().iter().map(Variable::purpose);
     let mut messages: Messages =
         roles.map(|purpose| (format!("roles.{}", purpose.role), purpose.sentence.into())).collect();
-    let sentences = SENTENCES.lines().filter_map(|line| line.split_once(' '));
-    messages.extend(sentences.map(|(key, english)| (key.to_owned(), english.to_owned())));
-    for source in sources(Path::new(ROOT).join("src")) {
-        let code = String::from_iter(
-            source
-                .lines()
-                .map(str::trim_start)
-                .filter(|l| !l.starts_with("//"))
-                .flat_map(|l| [l, "\n"]),
-        );
-        for (at, call) in code.match_indices(concat!("t", "!(")) {
-            if code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
-                continue;
+    let crates = fs::read_dir(Path::new(ROOT).join("..")).unwrap();
+    for source in crates.flat_map(|entry| sources(entry.unwrap().path().join("src"))) {
+        let lines =
+            source.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().map(str::trim_start);
+        let code = Vec::from_iter(lines.filter(|line| !line.starts_with("//"))).join("\n");
+        for (at, _) in code.match_indices("!(") {
+            let name = code[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
+            let mut rest = code[at + 2..].trim_start();
+            let endings: &[&str] = match name {
+                Some("msg" | "t") if rest.starts_with('"') => &[""],
+                Some("flaw") if rest.starts_with('"') => &["", "_help"],
+                _ => continue,
+            };
+            let id = literal(&mut rest);
+            for ending in endings {
+                let english = literal(&mut rest);
+                let known = messages.entry(format!("{id}{ending}")).or_insert(english.clone());
+                assert_eq!(
+                    *known, english,
+                    "{id}{ending} has two English texts: give one another id"
+                );
             }
-            let mut rest = &code[at + call.len()..];
-            let (key, english) = (literal(&mut rest), literal(&mut rest));
-            let other = messages.insert(key.clone(), english.clone());
-            assert!(other.is_none_or(|other| other == english), "{key} has two English texts");
         }
     }
     messages

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use config_core::{Severity, printable};
 use config_sources::Written;
-use config_tool::check::Finding;
+use config_tool::check::{Finding, Fix};
 use config_tool::report::Findings;
 
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
@@ -41,7 +41,7 @@ impl Session {
             text += "\n";
             text += &self.describe(diagnostic, &findings.secrets);
             if let Some(fix) = fix {
-                text += &format!("  {}: {}\n", paint(GOOD, "--fix"), printable(fix.description()));
+                text += &format!("  {}: {}\n", paint(GOOD, "--fix"), described(fix));
             }
         }
         if !hidden.is_empty() {
@@ -57,6 +57,10 @@ impl Session {
             self.console.err(&(t!("written.dry_run", "dry run: nothing was written") + "\n"));
         }
     }
+}
+
+fn described(fix: &Fix) -> String {
+    printable(&crate::lang::sentence(fix.description())).into_owned()
 }
 
 /// One line with the counts.
@@ -112,7 +116,7 @@ fn fixed(fixed: &[Finding], session: &Session) -> String {
         table.row([
             (diagnostic.location.iter().map(|at| session.place(at)).collect(), FAINT),
             (shorten(diagnostic.path.to_string(), 60), PLAIN),
-            (fix.iter().map(|fix| printable(fix.description())).collect(), GOOD),
+            (fix.iter().map(described).collect(), GOOD),
         ]);
     }
     let heading = t!("check.fixed", "fixed: {count}; `undo` takes this back", count = fixed.len());

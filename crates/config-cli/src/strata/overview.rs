@@ -185,7 +185,7 @@ impl Found {
             let detail = match layer.status() {
                 Status::Loaded => share.keys[..share.keys.len().min(20)].join(", "),
                 Status::Invalid => String::new(),
-                _ => lang::sentence(layer.reason().map_or("", |it| it)),
+                _ => layer.reason().map(lang::sentence).unwrap_or_default(),
             };
             table.row([
                 (format!("{branch} {}", style::layer_name(layer.name(), layer.tier())), LAYER),
@@ -204,10 +204,11 @@ impl Found {
                 .map(|at| session.place(at))
                 .or_else(|| Some(session.host.abbreviate(problem.file()?)));
             let key = (!problem.path.is_empty()).then(|| shorten(problem.path.to_string(), 60));
-            let parts: Vec<_> = [place, key, Some(printable(&problem.message).into_owned())]
-                .into_iter()
-                .flatten()
-                .collect();
+            let parts: Vec<_> =
+                [place, key, Some(printable(&lang::sentence(&problem.message)).into_owned())]
+                    .into_iter()
+                    .flatten()
+                    .collect();
             writeln!(text, "  {}: {}", paint(colour, severity), parts.join(": "))
                 .expect("a String grows");
         }

@@ -126,7 +126,7 @@ fn way_out(snapshot: &Snapshot, explanation: &Explanation) -> Option<String> {
     let has =
         |outcome| explanation.candidates.iter().find(|candidate| candidate.outcome == outcome);
     if explanation.candidates.is_empty() {
-        return snapshot.not_set(&explanation.path).diagnostic().help.as_deref().map(str::to_owned);
+        return snapshot.not_set(&explanation.path).diagnostic().help.as_ref().map(lang::sentence);
     }
     if has(Outcome::Pinned).is_some() && has(Outcome::Shadowed).is_some() {
         return Some(t!(

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::msg;
 use serde::de::{self, Expected, Unexpected};
 
 use crate::codes;
@@ -175,7 +176,8 @@ impl de::Error for Mismatch {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        let mut missing = Self::helped("not set", "set it in one of the layers");
+        let mut missing =
+            Self::helped(msg!("not_set.message", "not set"), "set it in one of the layers");
         missing.0.diagnostic.code = codes::NOT_SET;
         missing.0.diagnostic.path.push(field);
         missing

@@ -3,6 +3,7 @@
 use super::{Checker, Verdict};
 use crate::key::Segment;
 use crate::tree::Value;
+use crate::{Message, ToMessage, Type, msg};
 
 /// What a value must look like, and what is lost when it does not.
 ///
@@ -329,42 +330,56 @@ impl Shape {
     }
 
     /// What the shape asks for, in words.
-    pub fn expectation(&self) -> String {
+    pub fn expectation(&self) -> Message {
         /// Bounds this wide are those of the number type, not of the setting.
         const UNBOUNDED: f64 = 9e15;
         match self.kind {
-            Kind::Any => "any value".to_owned(),
-            Kind::Bool => "true or false".to_owned(),
-            Kind::Number { min, max, .. } if min == max => min.to_string(),
+            Kind::Any => msg!("type.any", "any value"),
+            Kind::Bool => msg!("type.true_or_false", "true or false"),
+            Kind::Number { min, max, .. } if min == max => min.to_message(),
             Kind::Number { whole, min, above_min, max } => {
-                let number = if whole { "a whole number" } else { "a number" };
-                let from = if above_min { "above" } else { "of at least" };
+                let number = if whole {
+                    msg!("type.whole", "a whole number")
+                } else {
+                    Type::Number.to_message()
+                };
+                let from = if above_min {
+                    msg!("type.above", "{number} above {min}", number, min)
+                } else {
+                    msg!("type.at_least", "{number} of at least {min}", number, min)
+                };
                 match (min > -UNBOUNDED, max < UNBOUNDED) {
-                    (true, true) => format!("{number} {from} {min} and at most {max}"),
-                    (true, false) => format!("{number} {from} {min}"),
-                    (false, true) => format!("{number} of at most {max}"),
-                    (false, false) => number.to_owned(),
+                    (true, true) => msg!("type.between", "{from} and at most {max}", from, max),
+                    (true, false) => from,
+                    (false, true) => msg!("type.at_most", "{number} of at most {max}", number, max),
+                    (false, false) => number,
                 }
             }
-            Kind::Text { form: Some(form), .. } => form.description.to_owned(),
-            Kind::Text { min_len: 0, .. } => "text".to_owned(),
-            Kind::Text { min_len: 1, .. } => "text that is not empty".to_owned(),
-            Kind::Text { min_len, .. } => format!("text of at least {min_len} characters"),
+            Kind::Text { form: Some(form), .. } => form.description.into(),
+            Kind::Text { min_len: 0, .. } => Type::Text.to_message(),
+            Kind::Text { min_len: 1, .. } => msg!("type.filled", "text that is not empty"),
+            Kind::Text { min_len, .. } => format!("text of at least {min_len} characters").into(),
             Kind::OneOf(words) => either(words.iter().map(|word| format!("\"{word}\""))),
-            Kind::List { min_len: 0, .. } => "a list".to_owned(),
-            Kind::List { min_len, .. } => format!("a list of {min_len} or more"),
-            Kind::Object { .. } => "a map".to_owned(),
+            Kind::List { min_len: 0, .. } => Type::List.to_message(),
+            Kind::List { min_len, .. } => {
+                msg!("type.long_list", "a list of {min_len} or more", min_len)
+            }
+            Kind::Object { .. } => Type::Map.to_message(),
             Kind::AnyOf { shapes, .. } => either(shapes.iter().map(|shape| shape.expectation())),
         }
     }
 }
 
 /// "a, b or c".
-pub(crate) fn either(choices: impl Iterator<Item = String>) -> String {
-    let mut choices: Vec<_> = choices.collect();
+pub(crate) fn either(choices: impl Iterator<Item = impl Into<Message>>) -> Message {
+    let mut choices: Vec<Message> = choices.map(Into::into).collect();
     choices.dedup();
-    match choices.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => choices.concat(),
+    let last = choices.pop().unwrap_or_else(|| "".into());
+    // Plain words are joined flat, since there can be thousands.
+    if choices.len() > 1 && choices.iter().all(|choice| choice.id().is_none()) {
+        choices = vec![Vec::from_iter(choices.iter().map(|word| &**word)).join(", ").into()];
     }
+    let comma = |first, second| msg!("join.comma", "{first}, {second}", first, second);
+    let Some(first) = choices.into_iter().reduce(comma) else { return last };
+    msg!("join.or", "{first} or {last}", first, last)
 }

@@ -255,8 +255,14 @@ impl Checker {
         for field in
             fields.iter().filter(|field| field.required && object.get(field.name).is_none())
         {
-            let missing = Diagnostic::warning(codes::MISSING_FIELD, "this field is required")
-                .with_help(format!("add \"{}\" with {}", field.name, field.shape.expectation()));
+            let (name, expected) = (field.name, field.shape.expectation());
+            let help =
+                msg!("invalid.required_help", "add \"{name}\" with {expected}", name, expected);
+            let missing = Diagnostic::warning(
+                codes::MISSING_FIELD,
+                msg!("invalid.required", "this field is required"),
+            )
+            .with_help(help);
             verdict =
                 self.within(field.name, |checker| checker.report(missing.at(object.origin())));
         }
@@ -273,12 +279,14 @@ impl Checker {
     ) -> Verdict {
         let names = || fields.iter().map(|field| field.name);
         let help = Message::typo(name, names()).unwrap_or_else(|| {
-            format!("remove it; the fields here are {}", names().collect::<Vec<_>>().join(", "))
-                .into()
+            let list = names().collect::<Vec<_>>().join(", ");
+            msg!("invalid.field_help", "remove it; the fields here are {list}", list)
         });
         let origin = object.as_map().and_then(|map| map.key_origin(name)).unwrap_or_default();
         let mut fault =
-            Diagnostic::warning(codes::UNKNOWN_FIELD, "no such field").with_help(help).at(origin);
+            Diagnostic::warning(codes::UNKNOWN_FIELD, msg!("invalid.field", "no such field"))
+                .with_help(help)
+                .at(origin);
         fault.cost = matches!(unknown, Unknown::Strip).then_some(Cost::Key);
         self.report(fault)
     }
@@ -294,11 +302,14 @@ impl Checker {
         let expected = either(words().map(|word| format!("\"{word}\"")));
         let mut fault = match object.get(tag) {
             Some(value) => {
-                Diagnostic::warning(codes::INVALID_VALUE, format!("expected {expected}"))
-                    .at(value.origin())
+                let message = msg!("invalid.expected", "expected {expected}", expected);
+                Diagnostic::warning(codes::INVALID_VALUE, message).at(value.origin())
             }
-            None => Diagnostic::warning(codes::MISSING_FIELD, "this field is required")
-                .at(object.origin()),
+            None => Diagnostic::warning(
+                codes::MISSING_FIELD,
+                msg!("invalid.required", "this field is required"),
+            )
+            .at(object.origin()),
         };
         fault.help = word.and_then(|word| Message::typo(word, words()));
         fault.help.get_or_insert_with(|| {

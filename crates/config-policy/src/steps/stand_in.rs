@@ -1,6 +1,8 @@
 //! Restrictive values that take the place of invalid ones.
 
-use config_core::{Diagnostic, Error, KeyPath, Layer, Origin, Schema, Segment, Shape, Step, Value};
+use config_core::{
+    Diagnostic, Error, KeyPath, Layer, Origin, Schema, Segment, Shape, Step, Value, msg,
+};
 use config_sources::{Context, Pass};
 
 use crate::codes;
@@ -142,7 +144,9 @@ fn step(origin: Origin) -> Step {
 fn warning(fault: Option<Diagnostic>, shape: &Shape, key: &[Segment], instead: &str) -> Diagnostic {
     let (problem, help) = match fault {
         Some(fault) => (fault.headline(), fault.help),
-        None => (format!("expected {}", shape.expectation()).into(), None),
+        None => {
+            (msg!("invalid.expected", "expected {expected}", expected = shape.expectation()), None)
+        }
     };
     Diagnostic::warning(codes::POLICY_STAND_IN, format!("{problem}; {instead}"))
         .with_help(help.unwrap_or_else(|| "correct the value, or remove it".into()))

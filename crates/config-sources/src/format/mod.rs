@@ -15,7 +15,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use config_core::{Cost, Diagnostic, Document, Encoding, Error, ErrorKind, Layer, Segment, Value};
+use config_core::{
+    Cost, Diagnostic, Document, Encoding, Error, ErrorKind, Layer, Message, Segment, Value,
+};
 
 use crate::codes;
 
@@ -164,6 +166,11 @@ fn note_encoding(document: &Document, notes: &mut Vec<Diagnostic>) {
         );
         notes.push(lossy.with_help(help).in_document(document, at));
     }
+}
+
+/// A syntax error, from a problem and its help.
+fn syntax_error((problem, help): (Message, Message), document: &Document, at: usize) -> Diagnostic {
+    Diagnostic::error(codes::SYNTAX, problem).with_help(help).in_document(document, at)
 }
 
 /// The error for nesting past [`MAX_DEPTH`].

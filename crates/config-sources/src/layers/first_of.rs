@@ -1,6 +1,6 @@
 //! The first of several files that exists.
 
-use config_core::{Error, Layer, Status};
+use config_core::{Error, Layer, Status, msg};
 
 use super::File;
 use crate::edit::Target;
@@ -50,7 +50,11 @@ impl FirstOf {
         };
         let hidden = present.iter().skip(1).rev().map(|file| {
             let mut layer = Layer::absent(context.name().to_owned()).with_file(file.path(host));
-            let reason = format!("hidden by {}", host.abbreviate(&chosen.path(host)));
+            let reason = msg!(
+                "reason.hidden",
+                "hidden by {file}",
+                file = host.abbreviate(&chosen.path(host))
+            );
             layer.set_aside(Status::Skipped, reason);
             Ok(layer)
         });

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use config_core::{Error, Layer, Status};
+use config_core::{Error, Layer, Status, msg};
 
 use super::{File, FirstOf};
 use crate::edit::Target;
@@ -79,7 +79,10 @@ impl Source for Upward {
         };
         let hidden = |path: &Path| {
             let mut layer = Layer::absent(context.name().to_owned()).with_file(path);
-            layer.set_aside(Status::Skipped, format!("hidden by {}", host.abbreviate(nearest)));
+            layer.set_aside(
+                Status::Skipped,
+                msg!("reason.hidden", "hidden by {file}", file = host.abbreviate(nearest)),
+            );
             layer
         };
         let mut layers = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use config_core::{Diagnostic, Draft, Error, KeyPath, MASK, Origin, Secrets, Step, Value};
+use config_core::{Diagnostic, Draft, Error, KeyPath, MASK, Origin, Secrets, Step, Value, msg};
 
 use crate::codes;
 use crate::source::{Context, Pass};
@@ -170,7 +170,11 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
                     return fail(missing(name));
                 }
                 if is_name(name) && traced.insert(name) {
-                    let text = format!("{token} is left as written: the variable is not set");
+                    let text = msg!(
+                        "step.unexpanded",
+                        "{token} is left as written: the variable is not set",
+                        token
+                    );
                     self.steps.push(Step::new(value.origin(), text));
                 }
                 result.push_str(token);
@@ -187,8 +191,12 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
                 !written.is_empty() && (found.is_marked_secret() || Secrets::is_secret_name(name));
             if traced.insert(name) {
                 let text = match found.origin() {
-                    Origin::UNKNOWN => format!("{token} is expanded from the environment"),
-                    _ => format!("{token} is expanded"),
+                    Origin::UNKNOWN => msg!(
+                        "step.from_environment",
+                        "{token} is expanded from the environment",
+                        token
+                    ),
+                    _ => msg!("step.expanded", "{token} is expanded", token),
                 };
                 self.steps.push(Step::new(value.origin(), text).with_source(found.origin()));
             }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use config_sources::{
-    App, Diagnostic, Document, Edit, Editor, Error, ErrorKind, Host, KeyPath, Layer, Origin,
-    Target, Transaction, Value, Written,
+    App, Diagnostic, Document, Edit, Editor, Error, ErrorKind, Host, KeyPath, Layer, Message,
+    Origin, Target, Transaction, Value, Written, msg,
 };
 
 use super::{Report, Review};
@@ -20,7 +20,7 @@ const MAX_TRIALS: usize = 32;
 /// A change to the file of a finding that mends it. `Debug` shows no value.
 #[derive(Clone, Debug)]
 pub struct Fix {
-    description: String,
+    description: Message,
     repair: Repair,
     /// Set once the fix is known to be safe.
     site: Option<Site>,
@@ -50,27 +50,27 @@ struct Site {
 
 impl Fix {
     /// These edits, by the keys as they are written. `description` reads like "move it to …".
-    pub fn new(description: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+    pub fn new(description: impl Into<Message>, edits: impl IntoIterator<Item = Edit>) -> Self {
         Self::of(description.into(), Repair::Edits(edits.into_iter().collect()))
     }
 
     /// The removal of a key or item that makes no difference.
     pub fn remove(key: KeyPath) -> Self {
-        Self::of("remove it".to_owned(), Repair::Tidy(key))
+        Self::of(msg!("help.remove", "remove it"), Repair::Tidy(key))
     }
 
     /// Another name for the key at `origin`.
     pub fn respell(origin: Origin, from: &str, to: &str) -> Self {
         let repair = Repair::Respell { offset: origin.offset(), from: from.into(), to: to.into() };
-        Self::of(format!("rename it to \"{to}\""), repair)
+        Self::of(msg!("help.rename", "rename it to \"{to}\"", to), repair)
     }
 
-    fn of(description: String, repair: Repair) -> Self {
+    fn of(description: Message, repair: Repair) -> Self {
         Self { description, repair, site: None }
     }
 
     /// What the fix does, in words.
-    pub fn description(&self) -> &str {
+    pub fn description(&self) -> &Message {
         &self.description
     }
 }

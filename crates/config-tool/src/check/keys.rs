@@ -2,7 +2,7 @@
 
 use config_sources::{
     Diagnostic, Edit, Json, KeyInfo, KeyPath, Message, Origin, Rules, Schema, Schemas, Segment,
-    Severity, Value, closest,
+    Severity, Value, closest, flaw, msg,
 };
 
 use super::review::WITHDRAWN;
@@ -94,9 +94,10 @@ impl<'r> Walk<'r, '_> {
     fn known_later(&mut self, origin: Origin) {
         if let Some(stripped) = self.review.earlier(origin, is_stripped) {
             stripped.diagnostic.severity = Severity::Note;
-            stripped.diagnostic.message = "only another release has this field".to_owned().into();
+            stripped.diagnostic.message =
+                msg!("key.other_release", "only another release has this field");
             stripped.diagnostic.help =
-                Some("choose the release that you run with --like".to_owned().into());
+                Some(msg!("key.other_release_help", "choose the release that you run with --like"));
         }
     }
 
@@ -131,14 +132,13 @@ impl<'r> Walk<'r, '_> {
             }
             (None, None) if known.complete && !is_comment(name) => {
                 if self.review.earlier(value.origin(), |found| found.cost.is_some()).is_none() {
-                    self.review.report(
-                        Diagnostic::note(codes::UNKNOWN_KEY, "no setting of this name is known")
-                            .with_help(
-                                "remove it, unless a newer release or another program reads it",
-                            )
-                            .with_path(self.path.child(name))
-                            .at(origin),
+                    let (message, help) = flaw!(
+                        "key.unknown",
+                        "no setting of this name is known",
+                        "remove it, unless a newer release or another program reads it"
                     );
+                    let note = Diagnostic::note(codes::UNKNOWN_KEY, message).with_help(help);
+                    self.review.report(note.with_path(self.path.child(name)).at(origin));
                 }
             }
             (None, _) => {}
@@ -157,9 +157,9 @@ impl<'r> Walk<'r, '_> {
         // Where keys can be left out, one that stands beside its lookalike is likely a key too.
         let near = closest(name, known.names.iter().copied())
             .filter(|near| known.complete || is_free(near) && fits(near))?;
-        let finding =
-            Diagnostic::warning(codes::MISSPELT_KEY, "no such setting, so this has no effect")
-                .with_help(Message::did_you_mean(format!("\"{near}\"")));
+        let message = msg!("key.misspelt", "no such setting, so this has no effect");
+        let finding = Diagnostic::warning(codes::MISSPELT_KEY, message)
+            .with_help(Message::did_you_mean(format!("\"{near}\"")));
         // A name that only goes on from a known one may be in other units, as `timeoutMs` is.
         let is_longer = name.strip_prefix(near).is_some_and(|rest| rest.len() > 1);
         let is_sure = known.complete && !is_longer && is_free(&near) && fits(near);
@@ -190,15 +190,15 @@ impl<'r> Walk<'r, '_> {
         if !known.complete && (!is_free || !name.contains('.')) {
             return None;
         }
-        let finding = Diagnostic::warning(codes::MISPLACED_KEY, "this is not read at this depth")
-            .with_help(format!("move it to {home}"));
+        let message = msg!("key.misplaced", "this is not read at this depth");
+        let help = msg!("help.move", "move it to {home}", home);
+        let finding = Diagnostic::warning(codes::MISPLACED_KEY, message).with_help(&help);
         let has_room = self.root.at(home.parent()).is_none_or(|parent| parent.as_map().is_some());
         let edits = [Edit::Set(home.clone(), value.clone()), Edit::Unset(self.path.child(name))];
         Some((
             finding,
             home.clone(),
-            (is_free && has_room && !in_list)
-                .then(|| Fix::new(format!("move it to {home}"), edits)),
+            (is_free && has_room && !in_list).then(|| Fix::new(help, edits)),
         ))
     }
 
@@ -212,12 +212,14 @@ impl<'r> Walk<'r, '_> {
         };
         let is_list = meant.as_list().is_some();
         let fix = Fix::new(
-            format!("write it as {}", meant.kind()),
+            msg!("help.write_as", "write it as {kind}", kind = meant.kind()),
             [Edit::Set(self.path.clone(), meant)],
         );
-        let finding =
-            Diagnostic::warning(codes::LIST_AS_STRING, "this list was saved as one piece of text")
-                .with_help("remove the quotes around it");
+        let finding = Diagnostic::warning(
+            codes::LIST_AS_STRING,
+            msg!("invalid.list_as_text", "this list was saved as one piece of text"),
+        )
+        .with_help(msg!("invalid.list_as_text_help", "remove the quotes around it"));
         match self
             .review
             .earlier(value.origin(), |found| found.cost.is_some() || found.code == finding.code)

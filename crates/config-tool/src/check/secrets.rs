@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use config_sources::process::{Ending, Run, git};
-use config_sources::{Diagnostic, Host, KeyPath, MASK, Secrets, Severity, Value};
+use config_sources::{Diagnostic, Host, KeyPath, MASK, Secrets, Severity, Value, flaw, msg};
 
 use super::Review;
 use crate::codes;
@@ -47,22 +47,27 @@ pub(super) fn review(review: &mut Review<'_>) {
             let is_said =
                 |found: &Diagnostic| found.cost.is_none() && found.severity > Severity::Note;
             if review.earlier(secret.origin(), is_said).is_none() {
-                review.report(
-                    Diagnostic::warning(codes::COMMITTED_SECRET, "a secret in a file that is shared through git")
-                        .with_help("move it to the environment or a private file, and replace it if it was ever pushed")
-                        .with_path(path)
-                        .at(secret.origin()),
+                let (message, help) = flaw!(
+                    "secret.committed",
+                    "a secret in a file that is shared through git",
+                    "move it to the environment or a private file, and replace it if it was ever pushed"
                 );
+                let finding = Diagnostic::warning(codes::COMMITTED_SECRET, message).with_help(help);
+                review.report(finding.with_path(path).at(secret.origin()));
             }
         }
     }
     private.sort();
     private.dedup();
     for file in private {
-        if let Some(mode) = open_mode(review.on_disk(&file)) {
-            let message = format!("every user can read this file of secrets (mode {mode:o})");
-            let help =
-                format!("run chmod 600 on {}", review.host().abbreviate(review.on_disk(&file)));
+        if let Some(mode) = open_mode(review.on_disk(&file)).map(|mode| format!("{mode:o}")) {
+            let shown = review.host().abbreviate(review.on_disk(&file));
+            let message = msg!(
+                "secret.readable",
+                "every user can read this file of secrets (mode {mode})",
+                mode
+            );
+            let help = msg!("secret.readable_help", "run chmod 600 on {file}", file = shown);
             let source = review.snapshot().sources().find(|source| source.file() == Some(&file));
             let mut finding = Diagnostic::warning(codes::READABLE_SECRETS, message).with_help(help);
             finding.layer = source.map(|source| source.name().to_owned());

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use config_sources::{Candidate, Cost, Diagnostic, KeyPath, Outcome, Severity, Snapshot};
+use config_sources::{Candidate, Cost, Diagnostic, KeyPath, Outcome, Severity, Snapshot, msg};
 
 use super::Review;
 use crate::codes;
@@ -39,17 +39,24 @@ pub(super) fn review(review: &mut Review<'_>) {
         }
         let locks = rules.trust_for(&key).filter(|rule| rule.name() == "lock").count();
         let (severity, reason, help) = match alone.get(&lost.value.origin()) {
-            Some(reason) if locks == 0 || locks < narrowest => {
-                (Severity::Warning, reason, "move it to a layer that may set it, or remove it")
-            }
-            _ if locks > 0 => {
-                (Severity::Note, &lost.reason, "it counts again if that lock is lifted")
-            }
+            Some(reason) if locks == 0 || locks < narrowest => (
+                Severity::Warning,
+                reason,
+                msg!("key.untrusted_help", "move it to a layer that may set it, or remove it"),
+            ),
+            _ if locks > 0 => (
+                Severity::Note,
+                &lost.reason,
+                msg!("key.locked_help", "it counts again if that lock is lifted"),
+            ),
             _ => continue,
         };
         reported.insert(identity);
-        let reason = reason.as_deref().unwrap_or("another layer decides it");
-        let message = format!("not obeyed from the {} layer: {reason}", source.name());
+        let reason =
+            reason.clone().unwrap_or_else(|| msg!("trust.other", "another layer decides it"));
+        let layer = source.name();
+        let message =
+            msg!("key.untrusted", "not obeyed from the {layer} layer: {reason}", layer, reason);
         let is_whole = snapshot.obeyed().at(&key).is_none() || key == lost.path || locks > 0;
         let written = source.raw().and_then(|raw| raw.at(&key)).filter(|_| is_whole);
         review.report(

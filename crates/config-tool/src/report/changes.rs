@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Change, Diagnostic, KeyPath, Secrets, Severity, Snapshot, Value, map};
+use config_sources::{Change, Diagnostic, KeyPath, Secrets, Severity, Snapshot, Value, map, msg};
 
 use super::{Reporter, located};
 use crate::diff::{Comparison, Impact};
@@ -97,12 +97,9 @@ impl Comparison {
             .diagnostics()
             .filter(|found| is_error(found) && !new.contains(&identity(found)));
         let mended = mended.cloned().map(|mut found| {
-            found.message = format!(
-                "{} (only in {})",
-                found.message,
-                self.before.name.as_deref().unwrap_or_default()
-            )
-            .into();
+            let side = self.before.name.as_deref().unwrap_or_default();
+            found.message =
+                msg!("diff.only_in", "{problem} (only in {side})", problem = found.message, side);
             (found.severity, found.help) = (Severity::Note, None);
             found
         });

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Diagnostic, KeyPath, Layer, Origin, Severity, Value};
+use config_sources::{Diagnostic, KeyPath, Layer, Message, Origin, Severity, Value, msg};
 use config_tool::check::{Fix, Review};
 
 use super::coverage::{Index, Reach};
@@ -100,34 +100,44 @@ fn overruled(review: &Review<'_>, rule: &Rule<'_>, list: &str, winner: &Rule<'_>
         || matches!(rule.source.name(), "local" | "flag")
         || winner.source.name() == "policy";
     let severity = if is_surprising { Severity::Warning } else { Severity::Note };
-    let message = format!("this does not apply: the {list} rule {} wins", cite(review, winner));
-    Diagnostic::new(severity, codes::OVERRULED_RULE, message)
-        .with_help("deny beats ask, and ask beats allow, in any layer; remove one of the two")
+    let rule = cite(review, winner);
+    let message = msg!(
+        "permission.overruled",
+        "this does not apply: the {list} rule {rule} wins",
+        list,
+        rule
+    );
+    Diagnostic::new(severity, codes::OVERRULED_RULE, message).with_help(msg!(
+        "permission.overruled_help",
+        "deny beats ask, and ask beats allow, in any layer; remove one of the two"
+    ))
 }
 
 fn redundant(review: &Review<'_>, rule: &Rule<'_>, wider: &Rule<'_>, is_same: bool) -> Diagnostic {
     let help = match std::ptr::eq(rule.source, wider.source) {
-        true => "remove it",
-        false => "remove it, unless this file is also used without the other",
-    };
-    match is_same {
-        true => {
-            Diagnostic::note(codes::DUPLICATE_RULE, format!("the same as {}", cite(review, wider)))
-        }
-        false => Diagnostic::note(
-            codes::COVERED_RULE,
-            format!("already allowed by {}", cite(review, wider)),
+        true => msg!("help.remove", "remove it"),
+        false => msg!(
+            "permission.redundant_help",
+            "remove it, unless this file is also used without the other"
         ),
-    }
-    .with_help(help)
+    };
+    let rule = cite(review, wider);
+    let (code, message) = match is_same {
+        true => (codes::DUPLICATE_RULE, msg!("permission.same", "the same as {rule}", rule)),
+        false => {
+            (codes::COVERED_RULE, msg!("permission.covered", "already allowed by {rule}", rule))
+        }
+    };
+    Diagnostic::note(code, message).with_help(help)
 }
 
 /// A rule and its place, masked and short.
-fn cite(review: &Review<'_>, rule: &Rule<'_>) -> String {
+fn cite(review: &Review<'_>, rule: &Rule<'_>) -> Message {
     const LONGEST: usize = 200;
     let place = review.cite(rule.origin);
-    match rule.text.len() {
-        ..=LONGEST => format!("{} at {place}", review.snapshot().secrets().mask_text(rule.text)),
-        _ => format!("the rule at {place}"),
+    if rule.text.len() > LONGEST {
+        return msg!("permission.long", "the rule at {place}", place);
     }
+    let rule = review.snapshot().secrets().mask_text(rule.text);
+    msg!("permission.at", "{rule} at {place}", rule, place)
 }

@@ -8,7 +8,7 @@ mod widening;
 
 use std::collections::HashSet;
 
-use config_sources::{Diagnostic, Json, KeyPath, Origin, Severity, Status, Value};
+use config_sources::{Diagnostic, Json, KeyPath, Origin, Severity, Status, Value, flaw, msg};
 use config_tool::check::Review;
 
 use super::places::MISNAMED;
@@ -32,14 +32,13 @@ fn secrets_in_rules(review: &mut Review<'_>) {
     let key = KeyPath::dotted("permissions");
     for permissions in review.written().filter_map(|(_, root)| root.at(&key)) {
         for (path, rule) in review.secrets_in(&key, permissions) {
-            review.report(
-                Diagnostic::warning(codes::SECRET_IN_RULE, "this rule holds a secret")
-                    .with_help(
-                        "remove the rule and replace the secret; pass the new one in a variable",
-                    )
-                    .with_path(path)
-                    .at(rule.origin()),
+            let (message, help) = flaw!(
+                "secret.in_rule",
+                "this rule holds a secret",
+                "remove the rule and replace the secret; pass the new one in a variable"
             );
+            let finding = Diagnostic::warning(codes::SECRET_IN_RULE, message).with_help(help);
+            review.report(finding.with_path(path).at(rule.origin()));
         }
     }
 }
@@ -72,14 +71,19 @@ fn unread_files(review: &mut Review<'_>) {
         let Some((file, reason)) = source.file().zip(source.reason()) else { continue };
         let (severity, help) = match source.status() {
             Status::Absent => (Severity::Warning, "point the link at the file, or remove it"),
-            Status::Skipped if reason == MISNAMED => (Severity::Warning, "rename the file"),
+            Status::Skipped if reason.id() == Some(MISNAMED) => {
+                (Severity::Warning, "rename the file")
+            }
             Status::Skipped if source.raw().is_some_and(|settings| !settings.is_leaf()) => {
                 (Severity::Note, "`sources` lists the files that are read here")
             }
             _ => continue,
         };
-        let mut finding =
-            Diagnostic::new(severity, codes::UNREAD_FILE, format!("not read: {reason}"));
+        let mut finding = Diagnostic::new(
+            severity,
+            codes::UNREAD_FILE,
+            msg!("key.unread_file", "not read: {reason}", reason),
+        );
         finding.layer = Some(source.name().to_owned());
         review.report(finding.with_help(help).in_file(file));
     }
@@ -91,10 +95,10 @@ fn strays(review: &mut Review<'_>) {
         let is_said = source.diagnostics().any(|found| found.code == codes::MISPLACED_HOOK);
         for (name, value) in root.entries() {
             let under = |parent| Some(KeyPath::dotted(parent).child(name));
-            let option = "this is an option of the command, not a setting";
+            let option = msg!("key.option", "this is an option of the command, not a setting");
             let (message, home) = match name {
                 "mcpServers" if !value.is_leaf() => {
-                    ("servers are not read from a settings file", None)
+                    (msg!("key.servers", "servers are not read from a settings file"), None)
                 }
                 "allowedTools" if !value.is_leaf() => {
                     (option, Some(KeyPath::dotted("permissions.allow")))
@@ -103,16 +107,19 @@ fn strays(review: &mut Review<'_>) {
                     (option, Some(KeyPath::dotted("permissions.deny")))
                 }
                 event if EVENTS.contains(&event) && !is_said => {
-                    ("these hooks never run", under("hooks"))
+                    (msg!("key.hooks", "these hooks never run"), under("hooks"))
                 }
                 _ if name.starts_with("ANTHROPIC_") || name.starts_with("CLAUDE_CODE_") => {
-                    ("a variable is not read at this depth", under("env"))
+                    (msg!("key.variable", "a variable is not read at this depth"), under("env"))
                 }
                 _ => continue,
             };
             let help = match &home {
-                Some(home) => format!("move it to {home}"),
-                None => "move them to .mcp.json, or add them with `claude mcp add`".to_owned(),
+                Some(home) => msg!("help.move", "move it to {home}", home),
+                None => msg!(
+                    "key.servers_help",
+                    "move them to .mcp.json, or add them with `claude mcp add`"
+                ),
             };
             let key = root.as_map().and_then(|map| map.key_origin(name)).unwrap_or(value.origin());
             if let Some(home) = home {

@@ -152,8 +152,10 @@ pub(crate) fn name_lost_files(policy: &mut Composition, _: &Context<'_>) -> Resu
 /// The error for a fault that stops the program.
 pub(crate) fn refusal(fault: &Diagnostic) -> Error {
     let mut fault = fault.clone();
-    fault.message =
-        format!("Claude Code would not start with this policy: {}", fault.message).into();
+    fault.message = crate::claude::would(
+        "Claude Code",
+        format!("would not start with this policy: {}", fault.message),
+    );
     (fault.cost, fault.severity) = (None, Severity::Error);
     fault.into()
 }

@@ -5,6 +5,7 @@ use config_sources::{Context, Diagnostic, Error, KeyPath, Value};
 
 use crate::claude::codes;
 use crate::claude::release::Release;
+use crate::claude::would;
 
 pub(crate) fn conditions(
     policy: &mut Composition,
@@ -28,9 +29,9 @@ pub(crate) fn conditions(
         };
         if if too_old { own() < Some(bound) } else { own() > Some(bound) } {
             let side = if too_old { "older" } else { "newer" };
-            let message = format!(
-                "Claude Code {} would not start: it is {side} than policy allows",
-                release.name
+            let message = would(
+                &format!("Claude Code {}", release.name),
+                format!("would not start: it is {side} than policy allows"),
             );
             let fault = Diagnostic::error(codes::VERSION_NOT_ALLOWED, message)
                 .with_help("--like shows what another release does");

@@ -111,8 +111,8 @@ impl Other {
         // An administrator who bounds the version means to keep that release out.
         let severity =
             if fault.code == codes::VERSION_NOT_ALLOWED { Severity::Note } else { self.loss };
-        let text = match fault.message.find(what) {
-            Some(start) => fault.message[start..].to_owned(),
+        let text = match fault.message.argument("would") {
+            Some(would) => would.to_string(),
             None => format!("{what}: {}", fault.message),
         };
         let said = self.remark(severity, &text);

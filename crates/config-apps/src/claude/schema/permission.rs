@@ -1,6 +1,6 @@
 //! Items of the permission lists.
 
-use config_sources::{Checker, Diagnostic, Severity, Shape, Value, Verdict};
+use config_sources::{Checker, Diagnostic, Severity, Shape, Value, Verdict, flaw};
 
 use crate::claude::rule::Flaw;
 use crate::claude::{PermissionRule, codes};
@@ -25,7 +25,11 @@ pub(crate) fn check(
 ) -> Verdict {
     let flaw = match value.as_str() {
         Some(text) => flaw(text),
-        None => Some(("a rule must be text", "write it like \"Bash(npm test:*)\"")),
+        None => Some(flaw!(
+            "permission.text",
+            "a rule must be text",
+            "write it like \"Bash(npm test:*)\""
+        )),
     };
     let Some((message, help)) = flaw else { return Verdict::Keep };
     let severity = if allows { Severity::Warning } else { Severity::Error };

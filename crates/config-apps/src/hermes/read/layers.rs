@@ -4,7 +4,7 @@ use std::path::Path;
 
 use config_sources::{
     Choice, Context, Cost, Diagnostic, Document, Error, File, Home, Host, KeyPath, Layer, Map,
-    Outcome, Source, Status, Target, Value,
+    Message, Outcome, Source, Status, Target, Value, msg,
 };
 
 use super::dotenv::{self, Reader};
@@ -88,7 +88,11 @@ impl Source for ConfigFile {
         }
         model::normalize(&mut layer);
         if home.choice != Choice::Usual && layer.reason().is_none() {
-            layer = layer.with_reason(format!("in this home because {}", why(&home)));
+            layer = layer.with_reason(msg!(
+                "reason.home",
+                "in this home because {why}",
+                why = home_reason(&home)
+            ));
         }
         layer.set_detail(home);
         Ok(vec![layer])
@@ -113,12 +117,12 @@ pub(crate) fn home_of(layers: &[Layer]) -> Option<&Home> {
 }
 
 /// Why a home was chosen.
-pub(crate) fn why(home: &Home) -> &'static str {
+pub fn home_reason(home: &Home) -> Message {
     match home.choice {
-        Choice::Named => "--profile names it",
-        Choice::Variable => "HERMES_HOME points at it",
-        Choice::Sticky => "active_profile names it",
-        _ => "no profile is named or sticky",
+        Choice::Named => msg!("profile.named", "--profile names it"),
+        Choice::Variable => msg!("profile.variable", "HERMES_HOME points at it"),
+        Choice::Sticky => msg!("profile.sticky", "active_profile names it"),
+        _ => msg!("profile.usual", "no profile is named or sticky"),
     }
 }
 
@@ -134,8 +138,8 @@ fn exported(folder: &Path, release: Release, context: &Context<'_>) -> Result<La
         None => Value::empty_map(),
     };
     let reason = match variables.entries().count() {
-        1 => "defines 1 variable".to_owned(),
-        count => format!("defines {count} variables"),
+        1 => msg!("reason.one_variable", "defines 1 variable"),
+        count => msg!("reason.variables", "defines {count} variables", count),
     };
     let mut layer =
         Layer::new(context.name().to_owned(), document.clone(), settings).with_reason(reason);

@@ -1,7 +1,8 @@
 //! The `model` setting: its older spellings, and its aliases.
 
 use config_sources::{
-    Cost, Diagnostic, Draft, Host, Interpolate, KeyPath, Layer, Map, Outcome, Snapshot, Step, Value,
+    Cost, Diagnostic, Draft, Host, Interpolate, KeyPath, Layer, Map, Outcome, Snapshot, Step,
+    Value, msg,
 };
 
 use super::variables::Variables;
@@ -115,8 +116,11 @@ pub(crate) fn resolve_alias(draft: &mut Draft) {
     });
     let Some((name, text)) = found else { return };
     let slot = draft.value_mut().at_mut(&KeyPath::dotted("model.default")).expect("it was found");
-    let step = Step::new(slot.origin(), format!("the alias {name} is replaced by its entry"))
-        .with_source(text.origin());
+    let step = Step::new(
+        slot.origin(),
+        msg!("step.model_alias", "the alias {name} is replaced by its entry", name),
+    )
+    .with_source(text.origin());
     slot.rewrite(text);
     draft.trace(step);
 }

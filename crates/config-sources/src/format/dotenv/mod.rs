@@ -6,7 +6,9 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use config_core::{Cost, Diagnostic, Document, Error, ErrorKind, KeyPath, Map, Segment, Value};
+use config_core::{
+    Cost, Diagnostic, Document, Error, ErrorKind, KeyPath, Map, Segment, Value, msg,
+};
 
 use super::{Format, MAX_NOTES, Splice, note_repeated_key};
 use crate::codes;
@@ -209,7 +211,7 @@ impl Format for Dotenv {
                 }
                 Found::Fault(at, cause) => {
                     let skipped = Diagnostic::warning(codes::BAD_LINE, cause)
-                        .with_help("write NAME=value or NAME=\"value\"");
+                        .with_help(msg!("dotenv.line_help", "write NAME=value or NAME=\"value\""));
                     note(notes, skipped.with_cost(Cost::Item).at(document.origin(at)));
                     continue;
                 }

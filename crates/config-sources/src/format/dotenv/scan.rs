@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use config_core::{Message, msg};
+
 use super::Dotenv;
 
 /// The longest name that is looked for inside a line.
@@ -11,7 +13,7 @@ const LONGEST_NAME: usize = 64;
 pub(super) enum Found<'a> {
     Definition(Definition<'a>),
     /// A line with `=` that cannot be read: the place and the cause.
-    Fault(usize, &'static str),
+    Fault(usize, Message),
     /// A word alone on a line, and its place. Only the older parser minds it.
     Bare(usize, &'a str),
 }
@@ -182,7 +184,10 @@ impl<'a> Scanner<'a> {
     fn standard(&mut self, line: Line, content: &'a str) -> Found<'a> {
         let (name, rest) = split_name(content);
         let Some(rest) = rest.trim_start().strip_prefix('=').filter(|_| !name.is_empty()) else {
-            return Found::Fault(self.span(content).start, "what precedes `=` is not one name");
+            return Found::Fault(
+                self.span(content).start,
+                msg!("dotenv.name", "what precedes `=` is not one name"),
+            );
         };
         let written = rest.trim_start();
         if written.starts_with(['"', '\'']) {
@@ -198,7 +203,7 @@ impl<'a> Scanner<'a> {
     /// Reads on from the quote at `open`.
     fn quoted(&mut self, first: Line, name: &'a str, open: usize) -> Found<'a> {
         let Some(close) = self.closing(open) else {
-            return Found::Fault(open, "this quote is never closed");
+            return Found::Fault(open, msg!("dotenv.open_quote", "this quote is never closed"));
         };
         let mut value = Cow::Borrowed(&self.text[open + 1..close.min(first.end)]);
         let mut last = first;
@@ -218,7 +223,10 @@ impl<'a> Scanner<'a> {
         }
         let after = self.text[close + 1..last.end].trim_start();
         if !after.is_empty() && !after.starts_with('#') {
-            return Found::Fault(open, "text follows the quote that closes this one");
+            return Found::Fault(
+                open,
+                msg!("dotenv.after_quote", "text follows the quote that closes this one"),
+            );
         }
         let escapes = if self.text[open..].starts_with('"') { "\\'\"abfnrtv" } else { "\\'" };
         Found::Definition(self.definition(first, name, decode(value, escapes), open..close + 1))

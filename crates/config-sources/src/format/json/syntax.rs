@@ -1,66 +1,100 @@
 //! JSON that does not parse: naming the cause, and mending a copy. A mended copy keeps every offset.
 
-use config_core::{Diagnostic, Document};
+use config_core::{Diagnostic, Document, flaw};
 
 use super::read::Stop;
 use super::scan::Fault;
-use crate::codes;
 
 /// Says what is wrong in the words of someone who edits the file by hand.
 pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
     let text = document.text();
     let mut offset = stop.offset;
     let rest = &text[offset..];
-    let (message, help) = match stop.fault {
+    let flaw = match stop.fault {
         Fault::TooDeep => return crate::format::too_deep(document, offset),
         Fault::TrailingComma => {
             offset = text[..offset].rfind(',').unwrap_or(offset);
-            ("JSON allows no comma after the last entry", "remove this comma")
+            flaw!("json.comma", "JSON allows no comma after the last entry", "remove this comma")
         }
         Fault::ControlInText => {
-            ("a line break or tab inside text", "close the quote, or write it as \\n or \\t")
+            flaw!(
+                "json.control",
+                "a line break or tab inside text",
+                "close the quote, or write it as \\n or \\t"
+            )
         }
-        Fault::Escape => ("an unknown escape inside text", "write a backslash as \\\\"),
-        Fault::EndInText => ("the file ends inside text", "close the quote"),
+        Fault::Escape => {
+            flaw!("json.escape", "an unknown escape inside text", "write a backslash as \\\\")
+        }
+        Fault::EndInText => flaw!("json.open_text", "the file ends inside text", "close the quote"),
         _ if rest.is_empty() => {
             offset = text.trim_end().len();
-            ("the file ends too early", "close every [ and {")
+            flaw!("json.early_end", "the file ends too early", "close every [ and {")
         }
         _ if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') => {
-            ("JSON allows no comments", "remove the comment")
+            flaw!("json.comment", "JSON allows no comments", "remove the comment")
         }
         _ if rest.starts_with(['\'', '‘', '’', '“', '”']) => {
-            ("JSON allows only straight double quotes", "use \" for keys and text")
+            flaw!(
+                "json.quotes",
+                "JSON allows only straight double quotes",
+                "use \" for keys and text"
+            )
         }
         _ if rest.starts_with("<<<<<<<") => {
-            ("an unresolved merge conflict", "keep one side, and remove the markers")
+            flaw!(
+                "json.conflict",
+                "an unresolved merge conflict",
+                "keep one side, and remove the markers"
+            )
         }
         _ if rest.starts_with(|c: char| {
             c.is_whitespace() && !c.is_ascii() || matches!(c, '\u{FEFF}' | '\u{200B}')
         }) =>
         {
-            (
+            flaw!(
+                "json.invisible",
                 "an invisible character that JSON does not take for a space",
-                "delete it, or type a plain space",
+                "delete it, or type a plain space"
             )
         }
         Fault::NoKey => {
-            ("expected a key in double quotes", "quote the key, or remove what is here")
+            flaw!(
+                "json.key",
+                "expected a key in double quotes",
+                "quote the key, or remove what is here"
+            )
         }
-        Fault::NoColon => ("expected a colon after the key", "add the colon"),
-        Fault::NoListEnd => ("expected a comma or ]", "add the comma after the previous item"),
-        Fault::NoMapEnd => ("expected a comma or }", "add the comma after the previous entry"),
+        Fault::NoColon => flaw!("json.colon", "expected a colon after the key", "add the colon"),
+        Fault::NoListEnd => {
+            flaw!("json.list", "expected a comma or ]", "add the comma after the previous item")
+        }
+        Fault::NoMapEnd => {
+            flaw!("json.map", "expected a comma or }", "add the comma after the previous entry")
+        }
         Fault::TrailingText => {
-            ("text after the end of the settings", "remove it, or a } that closes too early")
+            flaw!(
+                "json.trailing",
+                "text after the end of the settings",
+                "remove it, or a } that closes too early"
+            )
         }
         Fault::Number => {
-            ("not a JSON number", "write it like 10 or 0.5, or quote it if it is text")
+            flaw!(
+                "json.number",
+                "not a JSON number",
+                "write it like 10 or 0.5, or quote it if it is text"
+            )
         }
         Fault::NoValue => {
-            ("expected a value", "quote text, and write true, false and null in lower case")
+            flaw!(
+                "json.value",
+                "expected a value",
+                "quote text, and write true, false and null in lower case"
+            )
         }
     };
-    Diagnostic::error(codes::SYNTAX, message).with_help(help).in_document(document, offset)
+    crate::format::syntax_error(flaw, document, offset)
 }
 
 /// `text` with spaces in place of its comments and trailing commas, and with a comma in place of

@@ -1,6 +1,6 @@
 //! Turns the parser's tables into the tree.
 
-use config_core::{Diagnostic, Document, Error, Map, Origin, Segment, Text, Value};
+use config_core::{Diagnostic, Document, Error, Map, Origin, Segment, Text, Value, msg};
 use toml_edit::{Item, Key, Table, TableLike, TomlError};
 
 use crate::codes;
@@ -13,16 +13,21 @@ pub(super) fn parse(document: &Document) -> Result<toml_edit::Document<&str>, Er
 /// Uses the error's message alone: its `Display` quotes the line.
 fn diagnose(document: &Document, error: &TomlError) -> Diagnostic {
     let (message, at) = (error.message(), error.span().map_or(0, |span| span.start));
+    // The parser has only English, and no kinds of error. A pack can say what its words are about.
+    let said = msg!("toml.syntax", "{parser}", parser = message);
     let diagnostic = if message.contains("recurs") {
         Diagnostic::error(codes::TOO_DEEP, "nested deeper than the limit of 80 levels")
             .with_help("flatten the structure")
     } else if message.contains("duplicate") {
-        Diagnostic::error(codes::SYNTAX, message).with_help("join the two, or remove one")
+        Diagnostic::error(codes::SYNTAX, said)
+            .with_help(msg!("toml.duplicate_help", "join the two, or remove one"))
     } else if let Some(cause) = pasted(document, at) {
         return cause;
     } else {
-        Diagnostic::error(codes::SYNTAX, message)
-            .with_help("write each setting as `key = value`, with text in quotes")
+        Diagnostic::error(codes::SYNTAX, said).with_help(msg!(
+            "toml.syntax_help",
+            "write each setting as `key = value`, with text in quotes"
+        ))
     };
     diagnostic.in_document(document, at)
 }

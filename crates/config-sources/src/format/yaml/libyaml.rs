@@ -5,7 +5,7 @@ use granit_parser::{ErrorKind, Event, ScalarStyle};
 
 use super::Dialect;
 use super::outline::{Form, outline};
-use super::syntax::{self, TAB, offset};
+use super::syntax::{self, offset};
 use crate::codes;
 use crate::format::patch::{line_end, line_start};
 
@@ -102,7 +102,7 @@ pub(super) fn check_tabs(dialect: Dialect, document: &Document) -> Result<(), Er
         let around = allowed[..allowed.partition_point(|(range, _)| range.start <= at)].last();
         if !around.is_some_and(|(range, least)| range.contains(&at) && at - before.len() >= *least)
         {
-            return Err(TAB.at(document, at));
+            return Err(crate::format::syntax_error(syntax::tab(), document, at).into());
         }
     }
     Ok(())

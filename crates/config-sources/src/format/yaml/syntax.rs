@@ -1,13 +1,13 @@
 //! The parser's settings, and its complaints in words that quote nothing from the file.
 
-use config_core::{Diagnostic, Document, Error};
+use config_core::{Diagnostic, Document, Error, Message, flaw};
 use granit_parser::{ErrorKind, Marker, Options, Parser, ScanError, StrInput};
 
 use super::Dialect;
 use crate::codes;
 use crate::format::pasted::pasted;
 use crate::format::patch::next_token;
-use crate::format::{MAX_DEPTH, too_deep};
+use crate::format::{MAX_DEPTH, syntax_error, too_deep};
 
 pub(super) fn parser(dialect: Dialect, text: &str) -> Parser<'_, StrInput<'_>> {
     let like_libyaml = dialect == Dialect::PyYaml;
@@ -35,15 +35,14 @@ pub(super) fn offset_in(document: &Document, marker: &Marker) -> usize {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Flaw(pub(super) &'static str, pub(super) &'static str);
 
-pub(super) const TAB: Flaw = Flaw("a tab cannot indent YAML", "indent with spaces");
+pub(super) fn tab() -> (Message, Message) {
+    flaw!("yaml.tab", "a tab cannot indent YAML", "indent with spaces")
+}
 
 impl Flaw {
     #[cold]
     pub(super) fn at(self, document: &Document, offset: usize) -> Error {
-        Diagnostic::error(codes::SYNTAX, self.0)
-            .with_help(self.1)
-            .in_document(document, offset)
-            .into()
+        syntax_error((self.0.into(), self.1.into()), document, offset).into()
     }
 }
 
@@ -92,8 +91,6 @@ pub(super) fn no_break_space(document: &Document) -> Option<Diagnostic> {
 #[cold]
 pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
     use ErrorKind::*;
-    const QUOTE: &str = "put the whole value in quotes if it is meant as text";
-    const ALIGN: &str = "line it up with the entries that it belongs with";
     let at = offset_in(document, error.marker());
     let flaw = match error.kind() {
         RecursionLimitExceeded => return too_deep(document, at).into(),
@@ -101,24 +98,31 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
         | TabInBlockIndentation
         | TabAtBlockScalarStart
         | TabInIndentation
-        | TabInPlainScalar => TAB,
-        UnknownAnchor => Flaw(
+        | TabInPlainScalar => tab(),
+        UnknownAnchor => flaw!(
+            "yaml.alias",
             "this alias names no anchor above it",
-            "define the anchor first, or quote text that starts with `*`",
+            "define the anchor first, or quote text that starts with `*`"
         ),
-        MappingValueNotAllowed | InvalidColonPlacement => Flaw(
+        MappingValueNotAllowed | InvalidColonPlacement => flaw!(
+            "yaml.colon",
             "a `:` cannot start a value here",
-            "quote text that holds `: `, or check this line's indentation",
+            "quote text that holds `: `, or check this line's indentation"
         ),
         SimpleKeyExpected | InvalidSimpleKey => {
-            Flaw("expected `:` after a key", "write `key: value`, with a space after the colon")
+            flaw!(
+                "yaml.key",
+                "expected `:` after a key",
+                "write `key: value`, with a space after the colon"
+            )
         }
         UnclosedQuotedScalar | DocumentIndicatorInQuotedScalar | InvalidQuotedScalarIndent => {
-            Flaw("a quote is not closed", "add the closing quote")
+            flaw!("yaml.open_quote", "a quote is not closed", "add the closing quote")
         }
-        InvalidTrailingSingleQuotedScalar | InvalidTrailingDoubleQuotedScalar => Flaw(
+        InvalidTrailingSingleQuotedScalar | InvalidTrailingDoubleQuotedScalar => flaw!(
+            "yaml.after_quote",
             "there is more text after the closing quote",
-            "quote the whole value, and escape the quotes inside it",
+            "quote the whole value, and escape the quotes inside it"
         ),
         UnknownQuotedScalarEscape
         | InvalidQuotedScalarHexEscape
@@ -127,7 +131,11 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
         | MissingLowSurrogate
         | UnpairedLowSurrogate
         | InvalidUnicodeEscape => {
-            Flaw("this is not a valid escape", "double the backslash, or use single quotes")
+            flaw!(
+                "yaml.escape",
+                "this is not a valid escape",
+                "double the backslash, or use single quotes"
+            )
         }
         UnclosedFlowCollection { .. }
         | MismatchedFlowCollectionEnd { .. }
@@ -135,26 +143,51 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
         | UnexpectedEofFlowSequence
         | UnexpectedEofFlowMapping
         | UnexpectedEofImplicitFlowMapping => {
-            Flaw("the brackets do not match", "close each `[` and `{`, or quote the text")
+            flaw!(
+                "yaml.brackets",
+                "the brackets do not match",
+                "close each `[` and `{`, or quote the text"
+            )
         }
-        ExpectedFlowMappingSeparator | ExpectedFlowSequenceSeparator => Flaw(
+        ExpectedFlowMappingSeparator | ExpectedFlowSequenceSeparator => flaw!(
+            "yaml.comma",
             "expected a comma or a closing bracket",
-            "add it, or quote an item that holds `{`, `}`, `[` or `]`",
+            "add it, or quote an item that holds `{`, `}`, `[` or `]`"
         ),
         InvalidIndentation
         | InvalidBlockScalarIndent
         | InvalidFlowScalarIndent
         | ExpectedBlockMappingKey
-        | ExpectedBlockSequenceEntry => Flaw("this does not fit the entries above it", ALIGN),
+        | ExpectedBlockSequenceEntry => flaw!(
+            "yaml.indent",
+            "this does not fit the entries above it",
+            "line it up with the entries that it belongs with"
+        ),
         BlockSequenceEntryNotAllowed | BlockEntryInFlowCollection => {
-            Flaw("a `-` item cannot start here", "start it on a line of its own, or quote it")
+            flaw!(
+                "yaml.item",
+                "a `-` item cannot start here",
+                "start it on a line of its own, or quote it"
+            )
         }
-        CommentNotSeparated => Flaw("a comment needs a space before `#`", "add the space"),
-        BomInsideDocument => Flaw("a byte-order mark stands inside the file", "remove it"),
-        UnexpectedCharacter { .. } => Flaw("unquoted text cannot start with this character", QUOTE),
-        _ => Flaw("this is not valid YAML", "check the indentation, and quote text with symbols"),
+        CommentNotSeparated => {
+            flaw!("yaml.comment", "a comment needs a space before `#`", "add the space")
+        }
+        BomInsideDocument => {
+            flaw!("yaml.bom", "a byte-order mark stands inside the file", "remove it")
+        }
+        UnexpectedCharacter { .. } => flaw!(
+            "yaml.start",
+            "unquoted text cannot start with this character",
+            "put the whole value in quotes if it is meant as text"
+        ),
+        _ => flaw!(
+            "yaml.other",
+            "this is not valid YAML",
+            "check the indentation, and quote text with symbols"
+        ),
     };
-    pasted(document, at).map_or_else(|| flaw.at(document, at), Error::from)
+    pasted(document, at).unwrap_or_else(|| syntax_error(flaw, document, at)).into()
 }
 
 /// The `|` or `>` of the block scalar that follows `at`. The parser places only its content.

@@ -1,7 +1,7 @@
 //! Permission rules. Their content may hold any parentheses, and an MCP rule that restricts may
 //! name a parameter.
 
-use config_sources::{Checker, Shape, Value, Verdict};
+use config_sources::{Checker, Shape, Value, Verdict, flaw};
 
 use crate::claude::PermissionRule;
 use crate::claude::format::trim;
@@ -38,21 +38,29 @@ fn form_flaw(text: &str) -> Option<Flaw> {
     let (first, last) = (unescaped().next()?, unescaped().next_back()?);
     let opens = bytes[first] == b'(' && all().next() == Some(first);
     if !opens || bytes[last] != b')' || last + 1 != bytes.len() {
-        return Some((
+        return Some(flaw!(
+            "permission.form",
             "the rule is not of the form Tool or Tool(content)",
-            "end it with its closing parenthesis",
+            "end it with its closing parenthesis"
         ));
     }
     if first + 1 == last {
-        return Some(("the rule has empty parentheses", "name the tool alone"));
+        return Some(flaw!(
+            "permission.bare",
+            "the rule has empty parentheses",
+            "name the tool alone"
+        ));
     }
     let must_balance = all().any(|at| backslashes(at) == 1);
     let balances =
         || 2 * unescaped().filter(|&at| bytes[at] == b'(').count() == unescaped().count();
-    (must_balance && !balances()).then_some((
-        "the rule escapes some parentheses, and the others do not balance",
-        "escape all of them, or none",
-    ))
+    (must_balance && !balances()).then(|| {
+        flaw!(
+            "permission.escapes",
+            "the rule escapes some parentheses, and the others do not balance",
+            "escape all of them, or none"
+        )
+    })
 }
 
 /// Whether the rule is `mcp__server__tool(name:value)`.

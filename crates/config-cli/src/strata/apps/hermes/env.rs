@@ -201,8 +201,8 @@ fn known(hermes: &Hermes, session: &Session, word: &str) -> Result<(), Error> {
 /// What a variable is for, in the language of reports.
 pub(super) fn description(variable: &Variable) -> String {
     let purpose = variable.purpose();
-    let key = format!("roles.{}", purpose.role);
-    crate::lang::message(&key, purpose.sentence, &[("service", &purpose.service)])
+    let sentence = crate::lang::template(&format!("roles.{}", purpose.role));
+    sentence.unwrap_or(purpose.sentence).replace("{service}", purpose.service)
 }
 
 pub(super) fn set(

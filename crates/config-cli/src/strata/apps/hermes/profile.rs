@@ -3,7 +3,7 @@
 use clap::{Args, Subcommand};
 use config_apps::hermes::Hermes;
 use config_core::{Error, ErrorKind, Map, Value, map, printable};
-use config_sources::{Choice, Home};
+use config_sources::Home;
 use config_tool::report;
 
 use super::env::say;
@@ -101,12 +101,7 @@ impl Profile {
 
 /// Why a home was chosen.
 pub(super) fn reason(home: &Home) -> String {
-    match home.choice {
-        Choice::Named => t!("profile.named", "--profile names it"),
-        Choice::Variable => t!("profile.variable", "HERMES_HOME points at it"),
-        Choice::Sticky => t!("profile.sticky", "active_profile names it"),
-        _ => t!("profile.usual", "no profile is named or sticky"),
-    }
+    crate::lang::sentence(&config_apps::hermes::home_reason(home))
 }
 
 fn fields(home: &Home) -> Value {

@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use config_apps::hermes::{Hermes, Variable};
-use config_core::{Error, ErrorKind, printable};
+use config_core::{Error, ErrorKind, msg, printable};
 use secrecy::{ExposeSecret, SecretString};
 
 use super::env;
@@ -74,7 +74,7 @@ impl Setup {
             return Err(Error::new(
                 ErrorKind::Refused,
                 codes::NO_TERMINAL,
-                "setup needs a terminal to ask on",
+                msg!("setup.no_terminal", "setup needs a terminal to ask on"),
             )
             .with_help(message));
         }
@@ -109,13 +109,15 @@ impl Setup {
 }
 
 /// What to run instead.
-fn guidance(home: &config_sources::Home) -> String {
-    let strata = match home.choice {
+fn guidance(home: &config_sources::Home) -> config_core::Message {
+    let command = match home.choice {
         config_sources::Choice::Named => format!("strata hermes -p {}", home.profile),
         _ => "strata hermes".to_owned(),
     };
-    format!(
-        "`{strata} env known` lists the variables, and `{strata} env set NAME` saves one from standard input"
+    msg!(
+        "setup.instead",
+        "`{command} env known` lists the variables, and `{command} env set NAME` saves one from standard input",
+        command
     )
 }
 
