@@ -2,6 +2,7 @@
 
 pub(crate) mod algebra;
 pub(crate) mod ledger;
+mod parents;
 pub(crate) mod rules;
 pub(crate) mod trust;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::algebra::{merge, rule_for};
 use super::ledger::{Ledger, Loss};
+use super::parents::KeysAtRisk;
 use super::{Merge, Trust, TrustRules};
 use crate::diagnostic::{Cost, Diagnostic};
 use crate::explain::Step;
@@ -198,11 +199,12 @@ impl Rules {
         ledger: &mut Ledger,
     ) -> (Value, bool) {
         let mut values: Vec<_> = layers.iter().map(|l| settings(l).cloned()).collect();
-        let mut refused = false;
+        let (mut refused, mut at_risk) = (false, KeysAtRisk::new(&self.merges));
         for (pattern, rule) in trust {
-            refused |= rule.apply(pattern, layers, &mut values, ledger);
+            refused |= rule.apply(pattern, layers, &mut values, &mut at_risk, ledger);
         }
         let mut merged = merge(&self.merges, values.iter().flatten().collect(), ledger);
+        refused |= at_risk.restore(&mut merged, &values, ledger);
         for (pattern, pinner) in &self.pins {
             let own = layers.iter().zip(&values).filter(|(layer, _)| layer.name() == pinner);
             for (path, pinned) in own.flat_map(|(_, v)| v).flat_map(|v| v.select(pattern)) {

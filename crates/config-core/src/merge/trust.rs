@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::ledger::{Ledger, Loss};
+use super::parents::KeysAtRisk;
 use crate::key::{KeyPath, Pattern};
 use crate::message::Message;
 use crate::msg;
@@ -14,7 +15,7 @@ use crate::tree::Value;
 
 /// A rule that refuses some layers' values for a key before the merge.
 ///
-/// A refused layer cannot get round the rule by replacing a parent of the key with a scalar.
+/// A refused layer cannot get round the rule by replacing a parent of the key.
 ///
 /// ```
 /// use config_core::Trust;
@@ -69,7 +70,7 @@ impl From<(Pattern, Trust)> for TrustRules {
 pub struct Claim<'a> {
     /// The layer.
     pub layer: &'a Layer,
-    /// Its value; null if it replaces a parent of the key by a scalar.
+    /// Its value; null if it does not set the key, and could wipe it out through a parent.
     pub value: &'a Value,
     /// The layer's place in the stack, from 0 for the lowest.
     pub rank: usize,
@@ -265,6 +266,7 @@ impl Trust {
         pattern: &Pattern,
         layers: &[Layer],
         values: &mut [Option<Value>],
+        at_risk: &mut KeysAtRisk<'_>,
         ledger: &mut Ledger,
     ) -> bool {
         if !values.iter().flatten().any(|root| pattern.may_match_in(root)) {
@@ -285,15 +287,24 @@ impl Trust {
                 let refusal = (self.judge)(claim, &Claims { all: &claims, layers });
                 refusals.extend(refusal.map(|why| ((claim.rank, path), why)));
             }
-            for (rank, root) in values.iter().enumerate().skip(claims[0].rank) {
-                let Some(parent) = root.as_ref().and_then(|r| blocking_parent(r, path)) else {
+            let is_at_risk = at_risk.includes(path, values);
+            for (rank, root) in values.iter().enumerate() {
+                let Some(root) = root else { continue };
+                if is_at_risk && refusals.contains_key(&(rank, path)) {
+                    at_risk.refuse(path, rank);
+                }
+                let parent = if rank > claims[0].rank { blocking_parent(root, path) } else { None };
+                if parent.is_none() && (!is_at_risk || root.at(path).is_some()) {
                     continue;
-                };
+                }
                 let claim = Claim { layer: &layers[rank], value: &null, rank };
                 let mut claims = claims.clone();
                 claims.insert(claims.partition_point(|other| other.rank < rank), claim);
                 let refusal = (self.judge)(&claim, &Claims { all: &claims, layers });
-                scalar_parents.extend(refusal.map(|why| (rank, parent, why)));
+                if is_at_risk && refusal.is_some() {
+                    at_risk.refuse(path, rank);
+                }
+                scalar_parents.extend(parent.zip(refusal).map(|(parent, why)| (rank, parent, why)));
             }
         }
         let mut refused = vec![Vec::new(); values.len()];

@@ -24,12 +24,29 @@ fn settings() -> impl Strategy<Value = Json> {
     prop::collection::btree_map(select(vec!["a", "b"]), node, 0..3).prop_map(Json::from_iter)
 }
 
-/// `PatchList` is left to examples: it is defined by no fold over plain values.
+fn list_or_patch() -> impl Strategy<Value = Json> {
+    let item = select(vec![json!(null), json!(1), json!([1]), json!({"a": 1}), json!({"0": 1})]);
+    let patch = prop::collection::btree_map(select(vec!["0", "1", "3", "a"]), item.clone(), 0..3);
+    prop_oneof![
+        prop::collection::vec(item, 0..3).prop_map(Json::from),
+        patch.prop_map(Json::from_iter)
+    ]
+}
+
 fn merge_rules() -> impl Strategy<Value = Vec<(&'static str, Merge)>> {
     use Merge::*;
     let pattern = select(vec!["**", "a", "b", "*.a", "**.b", "a.**"]);
-    let rule =
-        select(vec![Deep, Keyed, Replace, ReplaceList, Union, UnionScalars, Append, NullKeepsMap]);
+    let rule = select(vec![
+        Deep,
+        Keyed,
+        Replace,
+        ReplaceList,
+        Union,
+        UnionScalars,
+        Append,
+        PatchList,
+        NullKeepsMap,
+    ]);
     prop::collection::vec((pattern, rule), 0..4)
 }
 
@@ -70,6 +87,14 @@ fn naive(rules: &[(&str, Merge)], path: &KeyPath, lower: Json, higher: Json) -> 
                 _ => higher.into(),
             }
         }
+        (Json::Array(mut items), Json::Object(patch)) if rule(&[PatchList]).is_some() => {
+            for (name, value) in patch {
+                let Ok(index) = name.parse::<usize>() else { continue };
+                items.resize(items.len().max(index + 1), Json::Null);
+                items[index] = naive(rules, &path.child(index), items[index].take(), value);
+            }
+            items.into()
+        }
         (lower @ Json::Object(_), Json::Null) if rule(&[NullKeepsMap]).is_some() => lower,
         (_, higher) => higher,
     }
@@ -95,6 +120,22 @@ proptest! {
         rules in merge_rules(),
         layers in prop::collection::vec(settings(), 1..=5),
     ) {
+        let fold = |lower, higher| naive(&rules, &KeyPath::root(), lower, higher);
+        let expected = layers.iter().cloned().reduce(fold).unwrap();
+        let merged = snapshot(&rules, None, &layers).effective().to_json();
+        prop_assert_eq!(serde_json::from_str::<Json>(&merged).unwrap(), expected);
+    }
+
+    /// Among all the rules, a patch seldom meets a list that is then joined or patched again. Unions
+    /// are left out: they compare a patched item by its last patch, and keep the nulls of a gap.
+    #[test]
+    fn patches_between_lists_equal_a_naive_left_fold(
+        mut rules in merge_rules(),
+        values in prop::collection::vec(list_or_patch(), 2..=5),
+    ) {
+        rules.retain(|(_, rule)| !matches!(rule, Merge::Union | Merge::UnionScalars));
+        rules.push(("**", Merge::PatchList));
+        let layers = Vec::from_iter(values.iter().map(|value| json!({"a": value})));
         let fold = |lower, higher| naive(&rules, &KeyPath::root(), lower, higher);
         let expected = layers.iter().cloned().reduce(fold).unwrap();
         let merged = snapshot(&rules, None, &layers).effective().to_json();
@@ -127,9 +168,11 @@ proptest! {
 
     #[test]
     fn every_scalar_has_an_origin_that_holds_it_and_a_candidate_that_counts(
-        rules in merge_rules(),
+        mut rules in merge_rules(),
         layers in prop::collection::vec(settings(), 1..=5),
     ) {
+        // A patch fills a gap with nulls that no layer wrote.
+        rules.retain(|(_, rule)| *rule != Merge::PatchList);
         let snapshot = snapshot(&rules, None, &layers);
         snapshot.effective().walk(|path, node| {
             if node.is_container() {

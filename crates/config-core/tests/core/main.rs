@@ -3,6 +3,7 @@
 mod explain;
 mod fold;
 mod tree;
+mod trust;
 
 use config_core::{Document, Layer, Value};
 
