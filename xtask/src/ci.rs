@@ -12,6 +12,7 @@ const CHECKS: &[Check] = &[
     ("each crate knows only what it may", architecture::check),
     ("the manual page is current", crate::man::check),
     ("the page of codes is current", crate::codes::check),
+    ("each code is named in a test", crate::codes::check_tested),
 ];
 
 pub(crate) fn run() -> Result {

@@ -1,5 +1,6 @@
 //! `docs/codes.md`: every code with its meaning, from the `codes.rs` table of each crate and app.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -41,6 +42,36 @@ pub(crate) fn check() -> Result {
     Err(format!("{PAGE} is out of date; run `cargo xtask codes`").into())
 }
 
+/// Fails if a code is named in no test.
+pub(crate) fn check_tested() -> Result {
+    let mut tests = String::new();
+    for folder in ["crates", "tests/tests"] {
+        for file in shell::files(Path::new(folder))? {
+            if file.extension().is_some_and(|extension| extension == "rs") {
+                tests += test_part(&file, &fs::read_to_string(shell::root().join(&file))?);
+            }
+        }
+    }
+    let lines = tests.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let words: HashSet<_> = lines
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)))
+        .collect();
+    let mut codes = Vec::from_iter(rows()?.into_iter().map(|row| row.1));
+    codes.retain(|code| !words.contains(code.as_str()));
+    if codes.is_empty() {
+        return Ok(());
+    }
+    Err(format!("no test names {}; add a row to tests/tests/e2e/codes.rs", codes.join(", ")).into())
+}
+
+/// All of a file of tests, and of any other file the module of tests at its end.
+fn test_part<'a>(file: &Path, text: &'a str) -> &'a str {
+    if file.iter().any(|name| name == "tests" || name == "tests.rs") {
+        return text;
+    }
+    text.split_once("mod tests {").map_or("", |(_, tests)| tests)
+}
+
 fn page() -> Result<String> {
     let (rows, mut page) = (rows()?, INTRODUCTION.to_owned());
     for (section, (title, _)) in SECTIONS.iter().enumerate() {
@@ -78,6 +109,7 @@ fn row(line: &str) -> Option<(&str, String)> {
 
 #[cfg(test)]
 mod tests {
+
     #[test]
     fn a_row_gives_its_code_and_meaning() {
         let row = super::row(r#"    NOT_SET "not-set" "A \"key\" is not set.""#);

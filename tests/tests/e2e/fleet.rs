@@ -196,7 +196,8 @@ fn consent_holds_for_one_payload_only() {
     server.upload(r#"{"port": 444, "hook": "something else"}"#);
     assert_eq!(server.policy("fetch")["consent"], "outdated");
     assert_eq!(server.effective(), json!({"port": 444}));
-    app(&server.sandbox, &format!("policy {consent}")).exits(3);
+    let outdated = app(&server.sandbox, &format!("policy {consent} --json")).exits(3);
+    assert_eq!(outdated.json()["error"]["code"], "policy-changed");
 
     let manifest = server.sandbox.expand("{root}/app");
     for (answer, status) in [("no", 1), ("yes", 0)] {
@@ -243,6 +244,15 @@ fn the_last_good_policy_outlasts_bad_uploads_and_an_outage() {
     assert_eq!(server.effective(), in_force);
     assert!(app(&server.sandbox, "get port").stderr.contains("policy-stale"));
     assert!(server.policy("status")["failure"].is_object());
+}
+
+#[test]
+fn a_policy_past_its_refresh_is_said_to_be_due() {
+    let Some(mut server) = Server::start() else { return };
+    server.declare("policy.json", "refresh_seconds = 1").policy("fetch");
+    eventually("the policy is due", || {
+        app(&server.sandbox, "check").stdout.contains("note[policy-due]")
+    });
 }
 
 #[test]

@@ -14,6 +14,7 @@
 #![cfg(unix)]
 
 mod check;
+mod codes;
 mod conformance;
 mod diff;
 mod docs;

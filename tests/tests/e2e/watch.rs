@@ -283,6 +283,27 @@ fn exec_gets_each_adopted_event_and_may_fail() {
 }
 
 #[test]
+fn changes_that_a_slow_command_crowds_out_are_said_to_be_missed() {
+    let sandbox = Sandbox::new();
+    let hooks =
+        json!({"ConfigChange": [{"hooks": [{"type": "command", "command": "echo >> seen"}]}]});
+    sandbox.write(USER, json!({"hooks": hooks}).to_string()).write(PROJECT, "{}");
+    sandbox.write("project/seen", "").write("project/hold", "");
+    let slow = "while [ -e hold ]; do sleep 0.05; done";
+    let watching =
+        Watching::start(&sandbox, &["claude", "watch", "--fast", "--run-hooks", "--exec", slow]);
+    // More than the 64 that can wait. The hook tells when the watcher has come to each.
+    for count in 1..=70 {
+        watching.put(PROJECT, &json!({"model": count.to_string()}).to_string());
+        crate::flowcast::eventually("the hook runs", || {
+            sandbox.read("project/seen").len() >= count
+        });
+    }
+    fs::remove_file(sandbox.path("project/hold")).unwrap();
+    watching.until("warning[events-missed]");
+}
+
+#[test]
 fn it_ends_quietly_when_its_reader_does() {
     let sandbox = Sandbox::new();
     let mut shell = sandbox.program("sh");

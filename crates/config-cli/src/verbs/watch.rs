@@ -91,8 +91,9 @@ impl Watch {
 
 /// Ends the watch when a pipe's reader goes away, without waiting for the next event to find out.
 fn end_with_the_reader(sender: SyncSender<Option<Event>>) {
+    // Without this thread, the next write notices instead.
     #[cfg(unix)]
-    std::thread::spawn(move || {
+    let _ = std::thread::Builder::new().spawn(move || {
         use rustix::event::{PollFd, PollFlags, poll};
         let stdout = io::stdout();
         let mut wanted = [PollFd::new(&stdout, PollFlags::empty())];

@@ -137,3 +137,12 @@ fn a_link_counts_as_no_cache() {
     std::os::unix::fs::symlink("real.json", machine.path(CACHE)).unwrap();
     assert_eq!(machine.settings(&policy), "{}");
 }
+
+#[cfg(feature = "remote")]
+#[test]
+fn a_fleet_is_not_fetched_without_tls() {
+    let fleet =
+        config_policy::Fleet::new(config_policy::Endpoint::new("http://127.0.0.1:1/a.json"));
+    let error = fleet.fetch(&crate::app(&Policy::new()), &Machine::new().host()).unwrap_err();
+    assert_eq!(error.code(), "bad-url");
+}

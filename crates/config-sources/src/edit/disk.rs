@@ -228,3 +228,20 @@ mod system {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Staging these for real would take a mount, or half a minute of waiting for a lock.
+    #[test]
+    fn a_failure_of_the_system_gets_the_code_of_its_cause() {
+        for (kind, code) in [
+            (ErrorKind::TimedOut, "locked"),
+            (ErrorKind::ResourceBusy, "unwritable"),
+            (ErrorKind::Other, "unwritable"),
+        ] {
+            assert_eq!(failure(Path::new("a.json"), &kind.into()).code(), code);
+        }
+    }
+}

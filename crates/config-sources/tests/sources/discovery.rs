@@ -113,3 +113,25 @@ fn a_path_is_relative_to_the_file_that_set_it() {
     assert_eq!(config.get::<PathBuf>("cert_dir").unwrap(), machine.path("project/tls"));
     assert_eq!(config.get::<&str>("name").unwrap(), "x");
 }
+
+#[test]
+fn an_unknown_extension_is_an_error_and_an_unknown_profile_a_warning() {
+    let machine = Machine::new(&[("project/a.json", "{\"profiles\":\n{\"dev\": {}}}")]);
+    let error = app(File::new("a.ini")).load_on(&machine.host).unwrap_err();
+    assert_eq!(error.code(), "unknown-format");
+
+    let section = Profile::new().named(Some("dve")).section(File::new("a.json"), "profiles");
+    let config = app(section).load_on(&machine.host).unwrap();
+    assert_eq!(Vec::from_iter(config.diagnostics().map(|found| found.code)), ["unknown-profile"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_cannot_start_from_a_folder_whose_name_is_no_text() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let file = std::ffi::OsStr::from_bytes(b"/nowhere/\xFF/a.json");
+    let host = Machine::new(&[]).host.with_file(file, Some(br#"{"cert": "a.pem"}"#.into()));
+    let error = app(File::new(file)).path("cert").load_on(&host).unwrap_err();
+    assert_eq!(error.code(), "bad-path");
+}

@@ -145,6 +145,7 @@ fn unused_keys_are_listed_with_their_places() {
             "user.json:1:51: mirrors[0].x: nothing reads this key",
         ]
     );
+    assert_eq!(unused[1].code, "unused-key");
     assert_eq!(unused[1].help.as_deref(), Some("did you mean server.address?"));
 }
 

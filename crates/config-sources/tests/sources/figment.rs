@@ -35,6 +35,7 @@ fn a_provider_is_a_source_in_its_profile_and_each_value_names_its_provider() {
 fn a_failing_provider_is_named_and_not_quoted() {
     let app = App::new("acme").layer("old", FromFigment::new(|| Named("vault", None)));
     let error = app.load_on(&Host::rooted("/nowhere")).unwrap_err();
+    assert_eq!(error.code(), "provider-failed");
     assert_eq!(error.to_string(), "vault: figment could not read this");
 }
 

@@ -382,3 +382,16 @@ fn an_app_chooses_the_modes_of_its_files() {
     write(&new, Modes::default().new_file(0o660).new_folder(0o770), 1);
     assert_eq!([mode(&host.home().join("a")), mode(&new)], [0o770, 0o660]);
 }
+
+#[test]
+fn an_edit_gives_up_on_a_file_that_keeps_changing() {
+    let (scratch, rival) = (scratch("{}"), Cell::new(0));
+    let target = scratch.app.target(&scratch.host, "user").unwrap();
+    let edit = Transaction::new(&scratch.host).layer_at(&scratch.app, "user", target, |editor| {
+        rival.set(rival.get() + 1);
+        fs::write(&scratch.file, format!(r#"{{"port": {}}}"#, rival.get())).unwrap();
+        editor.set(&KeyPath::dotted("name"), &Value::from("mine"))
+    });
+    assert_eq!(edit.commit().unwrap_err().code(), "busy");
+    assert!(!fs::read_to_string(&scratch.file).unwrap().contains("mine"));
+}

@@ -116,3 +116,20 @@ fn a_task_is_woken_by_a_change_and_by_the_end() {
     drop(store);
     assert!(matches!(poll(), (true, Poll::Ready([Some(Ok(2)), None]))));
 }
+
+#[test]
+fn a_source_that_panics_leaves_the_settings_as_they_were() {
+    struct Panics;
+    impl config_sources::Source for Panics {
+        fn load(
+            &self,
+            _: &config_sources::Context<'_>,
+        ) -> Result<Vec<config_sources::Layer>, Error> {
+            panic!("as this test intends")
+        }
+    }
+    let store = store(r#"{"n": 1}"#);
+    let layer = store.snapshot().sources().next().unwrap().name().to_owned();
+    assert_eq!(store.replace(&layer, Panics).unwrap_err().code(), "panicked");
+    assert_eq!(store.get::<u8>("n").unwrap(), 1);
+}
