@@ -30,6 +30,17 @@ macro_rules! flaw {
     };
 }
 
+/// Declares a table of [`flaw!`]s: for each a function that makes it, and its arguments, on one line.
+#[macro_export]
+macro_rules! declare_flaws {
+    ($($name:ident $id:literal $problem:literal $help:literal)*) => {$(
+        #[cold]
+        pub(super) fn $name() -> ($crate::Message, $crate::Message) {
+            $crate::flaw!($id, $problem, $help)
+        }
+    )*};
+}
+
 /// A sentence for people. It reads as its English `str`, and is cheap to clone.
 ///
 /// One that [`msg!`] made has an id and arguments, and so can be [translated](Self::translate).

@@ -133,13 +133,11 @@ impl Found<'_> {
         for folder in repository::parents(host, repository::checkout(host)) {
             let file = folder.join(SHARED);
             if host.exists(&file) && file != user && folder != host.home() {
-                self.stray(
-                    file,
-                    msg!(
-                        "reason.own_folder",
-                        "Claude Code reads this file only when started in its folder"
-                    ),
-                )?;
+                let why = msg!(
+                    "reason.own_folder",
+                    "Claude Code reads this file only when started in its folder"
+                );
+                self.stray(file, why)?;
             }
         }
         let file = host.cwd().join(SHARED);
@@ -147,10 +145,8 @@ impl Found<'_> {
             return self.read(file);
         }
         let mut layer = Layer::absent("project").with_file(file);
-        layer.set_aside(
-            Status::Duplicate,
-            msg!("reason.same_file", "this is the user's file, which is merged once"),
-        );
+        let why = msg!("reason.same_file", "this is the user's file, which is merged once");
+        layer.set_aside(Status::Duplicate, why);
         self.layers.push(layer);
         Ok(())
     }
@@ -207,14 +203,11 @@ impl Found<'_> {
                 }
             }
         }
-        self.layers.push(match self.selected {
-            true => layer,
-            false => unused(
-                layer,
-                Status::Excluded,
-                msg!("reason.sources_flag", "left out by --setting-sources"),
-            ),
-        });
+        if !self.selected {
+            let why = msg!("reason.sources_flag", "left out by --setting-sources");
+            layer = unused(layer, Status::Excluded, why);
+        }
+        self.layers.push(layer);
         Ok(())
     }
 

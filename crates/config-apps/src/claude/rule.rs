@@ -1,8 +1,21 @@
 //! The grammar of permission rules, such as `Bash(npm test:*)`.
 
-use config_sources::{Message, flaw};
+use config_sources::{Message, declare_flaws};
 
 use super::format::trim;
+
+declare_flaws! {
+    permission_unbalanced "permission.unbalanced" "the rule's parentheses do not balance" "close them, or escape a literal one with a backslash"
+    permission_empty "permission.empty" "the rule has empty parentheses" "name the tool alone, or escape them as \\(\\)"
+    permission_blank "permission.blank" "the rule is blank" "remove it"
+    permission_star "permission.star" "an allow rule cannot have * in the tool's name" "name each tool, or use mcp__server__*"
+    permission_mcp "permission.mcp" "an MCP rule takes no parentheses" "write mcp__server or mcp__server__tool"
+    permission_capital "permission.capital" "a tool's name starts with a capital" "write it like Bash or Read"
+    permission_prefix "permission.prefix" ":* can only end a command's prefix" "write Bash(npm test:*), or use * alone as a wildcard"
+    permission_url "permission.url" "a WebFetch rule names a domain, not a URL" "write WebFetch(domain:example.com)"
+    permission_search "permission.search" "a WebSearch rule takes no wildcards" "write WebSearch alone, or exact words"
+    permission_glob "permission.glob" ":* is only for Bash rules" "use a glob, such as Read(src/**)"
+}
 
 const FILE_TOOLS: [&str; 7] =
     ["Read", "Edit", "Write", "Glob", "NotebookRead", "NotebookEdit", "Cd"];
@@ -95,18 +108,8 @@ impl<'a> PermissionRule<'a> {
     #[inline]
     pub(crate) fn flaw(&self, allows: bool) -> Option<Flaw> {
         Some(match () {
-            () if self.parentheses.excess != 0 => flaw!(
-                "permission.unbalanced",
-                "the rule's parentheses do not balance",
-                "close them, or escape a literal one with a backslash"
-            ),
-            () if self.parentheses.empty_pair => {
-                flaw!(
-                    "permission.empty",
-                    "the rule has empty parentheses",
-                    "name the tool alone, or escape them as \\(\\)"
-                )
-            }
+            () if self.parentheses.excess != 0 => permission_unbalanced(),
+            () if self.parentheses.empty_pair => permission_empty(),
             () => return self.flaw_besides_parentheses(allows),
         })
     }
@@ -120,28 +123,14 @@ impl<'a> PermissionRule<'a> {
             () if !self.text.starts_with(|c: char| c.is_ascii_graphic())
                 && trim(self.text).is_empty() =>
             {
-                flaw!("permission.blank", "the rule is blank", "remove it")
+                permission_blank()
             }
-            () if allows && has(server.unwrap_or(self.tool), b'*') => flaw!(
-                "permission.star",
-                "an allow rule cannot have * in the tool's name",
-                "name each tool, or use mcp__server__*"
-            ),
+            () if allows && has(server.unwrap_or(self.tool), b'*') => permission_star(),
             () if server.is_some() => {
                 self.parentheses.first_open?;
-                flaw!(
-                    "permission.mcp",
-                    "an MCP rule takes no parentheses",
-                    "write mcp__server or mcp__server__tool"
-                )
+                permission_mcp()
             }
-            () if starts_in_lower_case(self.tool) && !has(self.tool, b'_') => {
-                flaw!(
-                    "permission.capital",
-                    "a tool's name starts with a capital",
-                    "write it like Bash or Read"
-                )
-            }
+            () if starts_in_lower_case(self.tool) && !has(self.tool, b'_') => permission_capital(),
             () => return self.content_flaw(),
         })
     }
@@ -156,27 +145,13 @@ impl<'a> PermissionRule<'a> {
         };
         match self.tool {
             "Bash" if content == ":*" || !content.ends_with(":*") && after_colon("*") => {
-                Some(flaw!(
-                    "permission.prefix",
-                    ":* can only end a command's prefix",
-                    "write Bash(npm test:*), or use * alone as a wildcard"
-                ))
+                Some(permission_prefix())
             }
-            "WebFetch" if !content.starts_with("domain:") || after_colon("//") => Some(flaw!(
-                "permission.url",
-                "a WebFetch rule names a domain, not a URL",
-                "write WebFetch(domain:example.com)"
-            )),
-            "WebSearch" if content.contains(['*', '?']) => Some(flaw!(
-                "permission.search",
-                "a WebSearch rule takes no wildcards",
-                "write WebSearch alone, or exact words"
-            )),
-            tool if FILE_TOOLS.contains(&tool) && after_colon("*") => Some(flaw!(
-                "permission.glob",
-                ":* is only for Bash rules",
-                "use a glob, such as Read(src/**)"
-            )),
+            "WebFetch" if !content.starts_with("domain:") || after_colon("//") => {
+                Some(permission_url())
+            }
+            "WebSearch" if content.contains(['*', '?']) => Some(permission_search()),
+            tool if FILE_TOOLS.contains(&tool) && after_colon("*") => Some(permission_glob()),
             _ => None,
         }
     }

@@ -123,22 +123,29 @@ fn messages() -> Messages {
         let lines =
             source.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().map(str::trim_start);
         let code = Vec::from_iter(lines.filter(|line| !line.starts_with("//"))).join("\n");
-        for (at, _) in code.match_indices("!(") {
-            let name = code[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
-            let mut rest = code[at + 2..].trim_start();
-            let endings: &[&str] = match name {
-                Some("msg" | "t") if rest.starts_with('"') => &[""],
-                Some("flaw") if rest.starts_with('"') => &["", "_help"],
-                _ => continue,
-            };
-            let id = literal(&mut rest);
+        let mut take = |rest: &mut &str, endings: &[&str]| {
+            let id = literal(rest);
             for ending in endings {
-                let english = literal(&mut rest);
+                let english = literal(rest);
                 let known = messages.entry(format!("{id}{ending}")).or_insert(english.clone());
                 assert_eq!(
                     *known, english,
                     "{id}{ending} has two English texts: give one another id"
                 );
+            }
+        };
+        for (at, _) in code.match_indices("!(") {
+            let name = code[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
+            let mut rest = code[at + 2..].trim_start();
+            match name.filter(|_| rest.starts_with('"')) {
+                Some("msg" | "t") => take(&mut rest, &[""]),
+                Some("flaw") => take(&mut rest, &["", "_help"]),
+                _ => {}
+            }
+        }
+        for table in code.split("declare_flaws! {\n").skip(1) {
+            for mut row in table.lines().take_while(|line| *line != "}") {
+                take(&mut row, &["", "_help"]);
             }
         }
     }

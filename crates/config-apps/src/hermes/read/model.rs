@@ -116,11 +116,8 @@ pub(crate) fn resolve_alias(draft: &mut Draft) {
     });
     let Some((name, text)) = found else { return };
     let slot = draft.value_mut().at_mut(&KeyPath::dotted("model.default")).expect("it was found");
-    let step = Step::new(
-        slot.origin(),
-        msg!("step.model_alias", "the alias {name} is replaced by its entry", name),
-    )
-    .with_source(text.origin());
+    let said = msg!("step.model_alias", "the alias {name} is replaced by its entry", name);
+    let step = Step::new(slot.origin(), said).with_source(text.origin());
     slot.rewrite(text);
     draft.trace(step);
 }

@@ -1,9 +1,28 @@
 //! JSON that does not parse: naming the cause, and mending a copy. A mended copy keeps every offset.
 
-use config_core::{Diagnostic, Document, flaw};
+use config_core::{Diagnostic, Document, declare_flaws};
 
 use super::read::Stop;
 use super::scan::Fault;
+
+declare_flaws! {
+    json_comma "json.comma" "JSON allows no comma after the last entry" "remove this comma"
+    json_control "json.control" "a line break or tab inside text" "close the quote, or write it as \\n or \\t"
+    json_escape "json.escape" "an unknown escape inside text" "write a backslash as \\\\"
+    json_open_text "json.open_text" "the file ends inside text" "close the quote"
+    json_early_end "json.early_end" "the file ends too early" "close every [ and {"
+    json_comment "json.comment" "JSON allows no comments" "remove the comment"
+    json_quotes "json.quotes" "JSON allows only straight double quotes" "use \" for keys and text"
+    json_conflict "json.conflict" "an unresolved merge conflict" "keep one side, and remove the markers"
+    json_invisible "json.invisible" "an invisible character that JSON does not take for a space" "delete it, or type a plain space"
+    json_key "json.key" "expected a key in double quotes" "quote the key, or remove what is here"
+    json_colon "json.colon" "expected a colon after the key" "add the colon"
+    json_list "json.list" "expected a comma or ]" "add the comma after the previous item"
+    json_map "json.map" "expected a comma or }" "add the comma after the previous entry"
+    json_trailing "json.trailing" "text after the end of the settings" "remove it, or a } that closes too early"
+    json_number "json.number" "not a JSON number" "write it like 10 or 0.5, or quote it if it is text"
+    json_value "json.value" "expected a value" "quote text, and write true, false and null in lower case"
+}
 
 /// Says what is wrong in the words of someone who edits the file by hand.
 pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
@@ -14,85 +33,33 @@ pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
         Fault::TooDeep => return crate::format::too_deep(document, offset),
         Fault::TrailingComma => {
             offset = text[..offset].rfind(',').unwrap_or(offset);
-            flaw!("json.comma", "JSON allows no comma after the last entry", "remove this comma")
+            json_comma()
         }
-        Fault::ControlInText => {
-            flaw!(
-                "json.control",
-                "a line break or tab inside text",
-                "close the quote, or write it as \\n or \\t"
-            )
-        }
-        Fault::Escape => {
-            flaw!("json.escape", "an unknown escape inside text", "write a backslash as \\\\")
-        }
-        Fault::EndInText => flaw!("json.open_text", "the file ends inside text", "close the quote"),
+        Fault::ControlInText => json_control(),
+        Fault::Escape => json_escape(),
+        Fault::EndInText => json_open_text(),
         _ if rest.is_empty() => {
             offset = text.trim_end().len();
-            flaw!("json.early_end", "the file ends too early", "close every [ and {")
+            json_early_end()
         }
         _ if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') => {
-            flaw!("json.comment", "JSON allows no comments", "remove the comment")
+            json_comment()
         }
-        _ if rest.starts_with(['\'', '‘', '’', '“', '”']) => {
-            flaw!(
-                "json.quotes",
-                "JSON allows only straight double quotes",
-                "use \" for keys and text"
-            )
-        }
-        _ if rest.starts_with("<<<<<<<") => {
-            flaw!(
-                "json.conflict",
-                "an unresolved merge conflict",
-                "keep one side, and remove the markers"
-            )
-        }
+        _ if rest.starts_with(['\'', '‘', '’', '“', '”']) => json_quotes(),
+        _ if rest.starts_with("<<<<<<<") => json_conflict(),
         _ if rest.starts_with(|c: char| {
             c.is_whitespace() && !c.is_ascii() || matches!(c, '\u{FEFF}' | '\u{200B}')
         }) =>
         {
-            flaw!(
-                "json.invisible",
-                "an invisible character that JSON does not take for a space",
-                "delete it, or type a plain space"
-            )
+            json_invisible()
         }
-        Fault::NoKey => {
-            flaw!(
-                "json.key",
-                "expected a key in double quotes",
-                "quote the key, or remove what is here"
-            )
-        }
-        Fault::NoColon => flaw!("json.colon", "expected a colon after the key", "add the colon"),
-        Fault::NoListEnd => {
-            flaw!("json.list", "expected a comma or ]", "add the comma after the previous item")
-        }
-        Fault::NoMapEnd => {
-            flaw!("json.map", "expected a comma or }", "add the comma after the previous entry")
-        }
-        Fault::TrailingText => {
-            flaw!(
-                "json.trailing",
-                "text after the end of the settings",
-                "remove it, or a } that closes too early"
-            )
-        }
-        Fault::Number => {
-            flaw!(
-                "json.number",
-                "not a JSON number",
-                "write it like 10 or 0.5, or quote it if it is text"
-            )
-        }
-        Fault::NoValue => {
-            flaw!(
-                "json.value",
-                "expected a value",
-                "quote text, and write true, false and null in lower case"
-            )
-        }
+        Fault::NoKey => json_key(),
+        Fault::NoColon => json_colon(),
+        Fault::NoListEnd => json_list(),
+        Fault::NoMapEnd => json_map(),
+        Fault::TrailingText => json_trailing(),
+        Fault::Number => json_number(),
+        Fault::NoValue => json_value(),
     };
     crate::format::syntax_error(flaw, document, offset)
 }

@@ -102,7 +102,7 @@ pub(super) fn check_tabs(dialect: Dialect, document: &Document) -> Result<(), Er
         let around = allowed[..allowed.partition_point(|(range, _)| range.start <= at)].last();
         if !around.is_some_and(|(range, least)| range.contains(&at) && at - before.len() >= *least)
         {
-            return Err(crate::format::syntax_error(syntax::tab(), document, at).into());
+            return Err(crate::format::syntax_error(syntax::yaml_tab(), document, at).into());
         }
     }
     Ok(())

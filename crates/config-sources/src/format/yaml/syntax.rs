@@ -1,6 +1,6 @@
 //! The parser's settings, and its complaints in words that quote nothing from the file.
 
-use config_core::{Diagnostic, Document, Error, Message, flaw};
+use config_core::{Diagnostic, Document, Error, declare_flaws};
 use granit_parser::{ErrorKind, Marker, Options, Parser, ScanError, StrInput};
 
 use super::Dialect;
@@ -8,6 +8,24 @@ use crate::codes;
 use crate::format::pasted::pasted;
 use crate::format::patch::next_token;
 use crate::format::{MAX_DEPTH, syntax_error, too_deep};
+
+declare_flaws! {
+    yaml_tab "yaml.tab" "a tab cannot indent YAML" "indent with spaces"
+    yaml_alias "yaml.alias" "this alias names no anchor above it" "define the anchor first, or quote text that starts with `*`"
+    yaml_colon "yaml.colon" "a `:` cannot start a value here" "quote text that holds `: `, or check this line's indentation"
+    yaml_key "yaml.key" "expected `:` after a key" "write `key: value`, with a space after the colon"
+    yaml_open_quote "yaml.open_quote" "a quote is not closed" "add the closing quote"
+    yaml_after_quote "yaml.after_quote" "there is more text after the closing quote" "quote the whole value, and escape the quotes inside it"
+    yaml_escape "yaml.escape" "this is not a valid escape" "double the backslash, or use single quotes"
+    yaml_brackets "yaml.brackets" "the brackets do not match" "close each `[` and `{`, or quote the text"
+    yaml_comma "yaml.comma" "expected a comma or a closing bracket" "add it, or quote an item that holds `{`, `}`, `[` or `]`"
+    yaml_indent "yaml.indent" "this does not fit the entries above it" "line it up with the entries that it belongs with"
+    yaml_item "yaml.item" "a `-` item cannot start here" "start it on a line of its own, or quote it"
+    yaml_comment "yaml.comment" "a comment needs a space before `#`" "add the space"
+    yaml_bom "yaml.bom" "a byte-order mark stands inside the file" "remove it"
+    yaml_start "yaml.start" "unquoted text cannot start with this character" "put the whole value in quotes if it is meant as text"
+    yaml_other "yaml.other" "this is not valid YAML" "check the indentation, and quote text with symbols"
+}
 
 pub(super) fn parser(dialect: Dialect, text: &str) -> Parser<'_, StrInput<'_>> {
     let like_libyaml = dialect == Dialect::PyYaml;
@@ -34,10 +52,6 @@ pub(super) fn offset_in(document: &Document, marker: &Marker) -> usize {
 /// Why a piece of YAML cannot be read, and the way out.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Flaw(pub(super) &'static str, pub(super) &'static str);
-
-pub(super) fn tab() -> (Message, Message) {
-    flaw!("yaml.tab", "a tab cannot indent YAML", "indent with spaces")
-}
 
 impl Flaw {
     #[cold]
@@ -98,94 +112,38 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
         | TabInBlockIndentation
         | TabAtBlockScalarStart
         | TabInIndentation
-        | TabInPlainScalar => tab(),
-        UnknownAnchor => flaw!(
-            "yaml.alias",
-            "this alias names no anchor above it",
-            "define the anchor first, or quote text that starts with `*`"
-        ),
-        MappingValueNotAllowed | InvalidColonPlacement => flaw!(
-            "yaml.colon",
-            "a `:` cannot start a value here",
-            "quote text that holds `: `, or check this line's indentation"
-        ),
-        SimpleKeyExpected | InvalidSimpleKey => {
-            flaw!(
-                "yaml.key",
-                "expected `:` after a key",
-                "write `key: value`, with a space after the colon"
-            )
-        }
+        | TabInPlainScalar => yaml_tab(),
+        UnknownAnchor => yaml_alias(),
+        MappingValueNotAllowed | InvalidColonPlacement => yaml_colon(),
+        SimpleKeyExpected | InvalidSimpleKey => yaml_key(),
         UnclosedQuotedScalar | DocumentIndicatorInQuotedScalar | InvalidQuotedScalarIndent => {
-            flaw!("yaml.open_quote", "a quote is not closed", "add the closing quote")
+            yaml_open_quote()
         }
-        InvalidTrailingSingleQuotedScalar | InvalidTrailingDoubleQuotedScalar => flaw!(
-            "yaml.after_quote",
-            "there is more text after the closing quote",
-            "quote the whole value, and escape the quotes inside it"
-        ),
+        InvalidTrailingSingleQuotedScalar | InvalidTrailingDoubleQuotedScalar => yaml_after_quote(),
         UnknownQuotedScalarEscape
         | InvalidQuotedScalarHexEscape
         | InvalidLowSurrogateHexEscape
         | InvalidLowSurrogate
         | MissingLowSurrogate
         | UnpairedLowSurrogate
-        | InvalidUnicodeEscape => {
-            flaw!(
-                "yaml.escape",
-                "this is not a valid escape",
-                "double the backslash, or use single quotes"
-            )
-        }
+        | InvalidUnicodeEscape => yaml_escape(),
         UnclosedFlowCollection { .. }
         | MismatchedFlowCollectionEnd { .. }
         | MisplacedFlowCollectionEnd
         | UnexpectedEofFlowSequence
         | UnexpectedEofFlowMapping
-        | UnexpectedEofImplicitFlowMapping => {
-            flaw!(
-                "yaml.brackets",
-                "the brackets do not match",
-                "close each `[` and `{`, or quote the text"
-            )
-        }
-        ExpectedFlowMappingSeparator | ExpectedFlowSequenceSeparator => flaw!(
-            "yaml.comma",
-            "expected a comma or a closing bracket",
-            "add it, or quote an item that holds `{`, `}`, `[` or `]`"
-        ),
+        | UnexpectedEofImplicitFlowMapping => yaml_brackets(),
+        ExpectedFlowMappingSeparator | ExpectedFlowSequenceSeparator => yaml_comma(),
         InvalidIndentation
         | InvalidBlockScalarIndent
         | InvalidFlowScalarIndent
         | ExpectedBlockMappingKey
-        | ExpectedBlockSequenceEntry => flaw!(
-            "yaml.indent",
-            "this does not fit the entries above it",
-            "line it up with the entries that it belongs with"
-        ),
-        BlockSequenceEntryNotAllowed | BlockEntryInFlowCollection => {
-            flaw!(
-                "yaml.item",
-                "a `-` item cannot start here",
-                "start it on a line of its own, or quote it"
-            )
-        }
-        CommentNotSeparated => {
-            flaw!("yaml.comment", "a comment needs a space before `#`", "add the space")
-        }
-        BomInsideDocument => {
-            flaw!("yaml.bom", "a byte-order mark stands inside the file", "remove it")
-        }
-        UnexpectedCharacter { .. } => flaw!(
-            "yaml.start",
-            "unquoted text cannot start with this character",
-            "put the whole value in quotes if it is meant as text"
-        ),
-        _ => flaw!(
-            "yaml.other",
-            "this is not valid YAML",
-            "check the indentation, and quote text with symbols"
-        ),
+        | ExpectedBlockSequenceEntry => yaml_indent(),
+        BlockSequenceEntryNotAllowed | BlockEntryInFlowCollection => yaml_item(),
+        CommentNotSeparated => yaml_comment(),
+        BomInsideDocument => yaml_bom(),
+        UnexpectedCharacter { .. } => yaml_start(),
+        _ => yaml_other(),
     };
     pasted(document, at).unwrap_or_else(|| syntax_error(flaw, document, at)).into()
 }

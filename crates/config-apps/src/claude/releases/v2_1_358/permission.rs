@@ -1,12 +1,18 @@
 //! Permission rules. Their content may hold any parentheses, and an MCP rule that restricts may
 //! name a parameter.
 
-use config_sources::{Checker, Shape, Value, Verdict, flaw};
+use config_sources::{Checker, Shape, Value, Verdict, declare_flaws};
 
 use crate::claude::PermissionRule;
 use crate::claude::format::trim;
 use crate::claude::rule::Flaw;
 use crate::claude::schema::permission::check;
+
+declare_flaws! {
+    permission_form "permission.form" "the rule is not of the form Tool or Tool(content)" "end it with its closing parenthesis"
+    permission_bare "permission.bare" "the rule has empty parentheses" "name the tool alone"
+    permission_escapes "permission.escapes" "the rule escapes some parentheses, and the others do not balance" "escape all of them, or none"
+}
 
 /// An item of `allow`.
 pub(crate) fn allowing(checker: &mut Checker, _: &Shape, value: &Value) -> Verdict {
@@ -38,29 +44,15 @@ fn form_flaw(text: &str) -> Option<Flaw> {
     let (first, last) = (unescaped().next()?, unescaped().next_back()?);
     let opens = bytes[first] == b'(' && all().next() == Some(first);
     if !opens || bytes[last] != b')' || last + 1 != bytes.len() {
-        return Some(flaw!(
-            "permission.form",
-            "the rule is not of the form Tool or Tool(content)",
-            "end it with its closing parenthesis"
-        ));
+        return Some(permission_form());
     }
     if first + 1 == last {
-        return Some(flaw!(
-            "permission.bare",
-            "the rule has empty parentheses",
-            "name the tool alone"
-        ));
+        return Some(permission_bare());
     }
     let must_balance = all().any(|at| backslashes(at) == 1);
     let balances =
         || 2 * unescaped().filter(|&at| bytes[at] == b'(').count() == unescaped().count();
-    (must_balance && !balances()).then(|| {
-        flaw!(
-            "permission.escapes",
-            "the rule escapes some parentheses, and the others do not balance",
-            "escape all of them, or none"
-        )
-    })
+    (must_balance && !balances()).then(permission_escapes)
 }
 
 /// Whether the rule is `mcp__server__tool(name:value)`.
