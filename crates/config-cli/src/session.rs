@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use config_core::{Error, ErrorKind, Layer, Location, Secrets, Snapshot, Value, printable};
+use config_core::{
+    Diagnostic, Error, ErrorKind, Layer, Location, Secrets, Snapshot, Value, printable,
+};
 use config_sources::{Host, Platform, Transaction};
 use config_tool::Tool;
 use config_tool::report::Reporter;
@@ -122,6 +124,12 @@ impl Session {
     /// The [place](Self::place) that set a value, or nothing.
     pub(crate) fn origin(&self, snapshot: &Snapshot, value: &Value) -> String {
         snapshot.locate(value.origin()).map(|at| self.place(&at)).unwrap_or_default()
+    }
+
+    /// Where a diagnostic points: a [place](Self::place), or else a file.
+    pub(crate) fn site(&self, diagnostic: &Diagnostic) -> Option<String> {
+        let place = diagnostic.location.as_ref().map(|at| self.place(at));
+        place.or_else(|| Some(self.short_name(diagnostic.file()?)))
     }
 
     /// A place for people to read, such as `~/.acme/config.toml:3:8`.

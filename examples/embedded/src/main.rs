@@ -7,7 +7,8 @@ use std::sync::Arc;
 use clap::Parser;
 use config_cli::Config;
 use config_sources::{
-    App, Context, Env, Error, File, Host, Inline, Json, Layer, Source, Target, Trust,
+    App, Context, Env, Error, File, Host, Inline, Json, Layer, MAX_FILE_BYTES, Source, Target,
+    Trust,
 };
 
 /// A server that only says where it would listen
@@ -42,14 +43,13 @@ fn main() -> Result<ExitCode, Error> {
 struct ThisMachine;
 
 const HOSTNAME: &str = "/etc/hostname";
-const MAX_BYTES: u64 = 16 << 20;
 
 impl Source for ThisMachine {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         // `watch` follows this file, and the one that `read_layer` is given.
         context.depend_on_file(&context.host().system_path(HOSTNAME));
         let path = file(context.host())?;
-        let layer = context.read_layer(&path, MAX_BYTES, &Json::new())?;
+        let layer = context.read_layer(&path, MAX_FILE_BYTES, &Json::new())?;
         Ok(vec![layer.unwrap_or_else(|| Layer::absent(context.name().to_owned()).with_file(path))])
     }
 
@@ -60,7 +60,7 @@ impl Source for ThisMachine {
 }
 
 fn file(host: &Host) -> Result<PathBuf, Error> {
-    let hostname = host.read(&host.system_path(HOSTNAME), MAX_BYTES)?;
+    let hostname = host.read(&host.system_path(HOSTNAME), MAX_FILE_BYTES)?;
     let name = hostname.as_ref().map_or("localhost", |document| document.text().trim());
     Ok(host.resolve(format!("~/.acme/{name}.json")))
 }

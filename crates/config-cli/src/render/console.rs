@@ -38,10 +38,11 @@ impl Console {
         let Err(error) = write(self.choice, stdout, text) else { return };
         if !self.closed.swap(true, Ordering::Relaxed) && error.kind() != io::ErrorKind::BrokenPipe {
             self.failed.store(true, Ordering::Relaxed);
-            self.err(
-                &(t!("console.failed", "the output could not be written: {error}", error = error)
-                    + "\n"),
-            );
+            self.tell(&t!(
+                "console.failed",
+                "the output could not be written: {error}",
+                error = error
+            ));
         }
     }
 
@@ -53,6 +54,11 @@ impl Console {
     /// Writes to standard error. There is nowhere to report that this failed.
     pub(crate) fn err(&self, text: &str) {
         let _ = write(self.choice, io::stderr().lock(), text);
+    }
+
+    /// Writes a line, which must be printable, to standard error.
+    pub(crate) fn tell(&self, line: &str) {
+        self.err(&format!("{line}\n"));
     }
 
     /// Whether standard output can no longer be written.

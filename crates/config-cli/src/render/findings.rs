@@ -54,7 +54,7 @@ impl Session {
         self.console.out(&text);
         self.report_all(&written.diagnostics, &findings.secrets);
         if findings.fixed.is_some() && dry_run {
-            self.console.err(&(t!("written.dry_run", "dry run: nothing was written") + "\n"));
+            self.console.tell(&t!("written.dry_run", "dry run: nothing was written"));
         }
     }
 }

@@ -81,10 +81,7 @@ impl Session {
         let mut line = |content: String| writeln!(text, "{content}").expect("a String grows");
 
         let location = diagnostic.location.as_ref();
-        let place = location
-            .map(|at| self.place(at))
-            .or_else(|| Some(self.host.abbreviate(diagnostic.file()?)));
-        if let Some(place) = place {
+        if let Some(place) = self.site(diagnostic) {
             line(format!("  {} {place}", paint(FAINT, "-->")));
         }
         if let Some(snippet) = location.and_then(|at| at.snippet(secrets)) {

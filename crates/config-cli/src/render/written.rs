@@ -17,18 +17,13 @@ const CONTEXT: usize = 3;
 
 impl Session {
     /// Prints `summary` and the files or, for a dry run, the diff; then the diagnostics.
-    pub(crate) fn report_written(
-        &self,
-        written: &Written,
-        dry_run: bool,
-        secrets: &Secrets,
-        summary: &str,
-    ) {
+    pub(crate) fn report_written(&self, written: &Written, dry_run: bool, summary: &str) {
+        let secrets = &self.secrets(None);
         if self.options.json {
             self.console.json(&self.written_json(written, dry_run, secrets));
         } else if dry_run && !written.files.is_empty() {
             self.console.out(&self.unified_diff(written, secrets));
-            self.console.err(&(t!("written.dry_run", "dry run: nothing was written") + "\n"));
+            self.console.tell(&t!("written.dry_run", "dry run: nothing was written"));
         } else {
             let mut table = Table::indented(2);
             for file in &written.files {

@@ -198,11 +198,7 @@ impl Found {
             format!("{}\n{}", paint(STRONG, printable(&style::title(&*self.tool))), table.render());
         for problem in self.problems.iter().take(MOST_PROBLEMS) {
             let (severity, colour) = style::severity(problem.severity);
-            let place = problem
-                .location
-                .as_ref()
-                .map(|at| session.place(at))
-                .or_else(|| Some(session.host.abbreviate(problem.file()?)));
+            let place = session.site(problem);
             let key = (!problem.path.is_empty()).then(|| shorten(problem.path.to_string(), 60));
             let parts: Vec<_> =
                 [place, key, Some(printable(&lang::sentence(&problem.message)).into_owned())]

@@ -40,23 +40,20 @@ pub(crate) struct Undo {
 }
 
 impl Assignment {
-    pub(crate) fn set(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
+    /// Makes the edit that `kind` makes of the key and the value.
+    pub(crate) fn run(
+        self,
+        kind: fn(KeyPath, Value) -> Edit,
+        tool: &dyn Tool,
+        session: &Session,
+    ) -> Result<Exit, Error> {
         let key: KeyPath = self.place.key.parse()?;
-        self.place.make(Edit::Set(key.clone(), self.typed(tool, &key)), tool, session)
-    }
-
-    pub(crate) fn add(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
-        let key: KeyPath = self.place.key.parse()?;
-        self.place.make(Edit::Add(key.clone(), self.typed(tool, &key.child(0))), tool, session)
-    }
-
-    pub(crate) fn remove(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
-        let key: KeyPath = self.place.key.parse()?;
-        self.place.make(Edit::Remove(key.clone(), self.typed(tool, &key.child(0))), tool, session)
-    }
-
-    fn typed(&self, tool: &dyn Tool, key: &KeyPath) -> Value {
-        if self.string { Value::from(&self.value) } else { tool.typed(key, &self.value) }
+        let value = match kind(key.clone(), Value::null()) {
+            _ if self.string => self.value.into(),
+            Edit::Set(..) => tool.typed(&key, &self.value),
+            _ => tool.typed(&key.child(0), &self.value),
+        };
+        self.place.make(kind(key, value), tool, session)
     }
 }
 
@@ -68,13 +65,8 @@ impl Place {
     fn make(&self, edit: Edit, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         let transaction = session.transaction(tool, self.dry_run.0);
         let written = config_tool::edit(tool, transaction, self.layer.as_deref(), &edit)?;
-        let secrets = session.secrets(None);
-        session.report_written(
-            &written,
-            self.dry_run.0,
-            &secrets,
-            &summary(&edit, !written.files.is_empty(), &secrets),
-        );
+        let summary = summary(&edit, !written.files.is_empty(), &session.secrets(None));
+        session.report_written(&written, self.dry_run.0, &summary);
         Ok(Exit::Done)
     }
 }
@@ -86,7 +78,7 @@ impl Undo {
             true => t!("undo.unchanged", "the last edit had already been taken back"),
             false => t!("undo.done", "took back the last edit"),
         };
-        session.report_written(&written, self.dry_run.0, &session.secrets(None), &summary);
+        session.report_written(&written, self.dry_run.0, &summary);
         Ok(Exit::Done)
     }
 }

@@ -13,6 +13,7 @@ mod watch;
 
 use clap::Subcommand;
 use config_core::Error;
+use config_sources::Edit;
 use config_tool::Tool;
 
 use crate::exit::Exit;
@@ -58,10 +59,10 @@ impl Verb {
             Self::Explain(explain) => explain.run(tool, session),
             Self::Sources => sources::run(tool, session),
             Self::Check(check) => check.run(tool, session),
-            Self::Set(assignment) => assignment.set(tool, session),
+            Self::Set(assignment) => assignment.run(Edit::Set, tool, session),
             Self::Unset(place) => place.unset(tool, session),
-            Self::Add(assignment) => assignment.add(tool, session),
-            Self::Remove(assignment) => assignment.remove(tool, session),
+            Self::Add(assignment) => assignment.run(Edit::Add, tool, session),
+            Self::Remove(assignment) => assignment.run(Edit::Remove, tool, session),
             Self::Undo(undo) => undo.run(tool, session),
             Self::Diff(diff) => diff.run(tool, session),
             Self::Watch(watch) => watch.run(tool, session),

@@ -217,7 +217,7 @@ pub(super) fn set(
         true => t!("env.unchanged", "{name} has that value already", name = name),
         false => t!("env.saved", "saved {name}", name = name),
     };
-    session.report_written(&written, dry_run, &session.secrets(None), &summary);
+    session.report_written(&written, dry_run, &summary);
     Ok(())
 }
 
@@ -227,7 +227,7 @@ fn unset(hermes: &Hermes, session: &Session, name: &str, dry_run: bool) -> Resul
         true => t!("env.absent", "{name} is not in the file", name = name),
         false => t!("env.removed", "removed {name}", name = name),
     };
-    session.report_written(&written, dry_run, &session.secrets(None), &summary);
+    session.report_written(&written, dry_run, &summary);
     Ok(())
 }
 

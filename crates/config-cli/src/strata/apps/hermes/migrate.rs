@@ -3,6 +3,7 @@
 use clap::Args;
 use config_apps::hermes::{Hermes, Migrated};
 use config_core::{Error, KeyPath, Secrets, Value, map};
+use config_tool::report;
 
 use crate::exit::Exit;
 use crate::render::style::{BAD, FAINT, GOOD, PLAIN, STRONG, paint};
@@ -34,7 +35,7 @@ impl Migrate {
         let secrets = session.secrets(None);
         let rows = rows(&migrated, &secrets);
         if session.options.json {
-            let mut report = session.written_json(&migrated.written, self.dry_run, &secrets);
+            let files = session.written_json(&migrated.written, self.dry_run, &secrets);
             let change = |row: &Row| {
                 map! {
                     "version" => row.version,
@@ -44,13 +45,14 @@ impl Migrate {
                     "after" => row.after.as_ref(),
                 }
             };
-            report.as_map_mut().expect("reports are maps").extend([
-                ("from", migrated.from.into()),
-                ("to", migrated.to.into()),
-                ("changes", rows.iter().map(change).collect::<Value>()),
-                ("new_vars", migrated.new_variables.iter().map(|variable| variable.name).collect()),
-            ]);
-            session.console.json(&report);
+            let new = migrated.new_variables.iter().map(|variable| variable.name);
+            let migration = map! {
+                "from" => migrated.from,
+                "to" => migrated.to,
+                "changes" => rows.iter().map(change).collect::<Value>(),
+                "new_vars" => new.collect::<Value>(),
+            };
+            session.console.json(&report::with(files, migration));
             session.report_all(&migrated.written.diagnostics, &secrets);
             return Ok(Exit::Done);
         }
@@ -65,7 +67,7 @@ impl Migrate {
                 t!("migrate.done", "migrated from version {from} to {to}", from = from, to = to)
             }
         };
-        session.report_written(&migrated.written, self.dry_run, &secrets, &summary);
+        session.report_written(&migrated.written, self.dry_run, &summary);
         let evidence = if self.dry_run { String::new() } else { changes(&rows) };
         let offer = offer(&migrated);
         // The output of a dry run is a patch, and nothing else.
@@ -80,9 +82,8 @@ impl Migrate {
 
 fn rows(migrated: &Migrated, secrets: &Secrets) -> Vec<Row> {
     let settings = migrated.changes.iter().map(|change| {
-        let mask =
-            |value: &Option<Value>| value.as_ref().map(|value| secrets.mask(&change.path, value));
-        let (before, after) = (mask(&change.before), mask(&change.after));
+        let [before, after] =
+            report::masked(&change.path, [&change.before, &change.after], secrets);
         Row { version: change.detail, layer: "user", path: change.path.clone(), before, after }
     });
     let variables = migrated.blanked.iter().map(|&(version, name)| Row {

@@ -82,12 +82,12 @@ impl Profile {
                         "but HERMES_HOME chooses {path} here",
                         path = path
                     );
-                    session.console.err(&(but + "\n"));
+                    session.console.tell(&but);
                 }
             }
             Verb::Delete { name, yes } => {
                 if !yes && !confirm(session, &homes.deletable(host, &name)?)? {
-                    session.console.err(&(t!("profile.kept", "nothing was deleted") + "\n"));
+                    session.console.tell(&t!("profile.kept", "nothing was deleted"));
                     return Ok(Exit::No);
                 }
                 done(session, &homes.delete(host, &name)?, |name, path| {
@@ -222,7 +222,7 @@ fn confirm(session: &Session, home: &Home) -> Result<bool, Error> {
         "This deletes {path} with its keys, sessions and memories. It cannot be undone.",
         path = session.host.abbreviate(&home.path)
     );
-    session.console.err(&(warning + "\n"));
+    session.console.tell(&warning);
     let answer = ask::line(&t!("profile.confirm", "Type {name} to go on", name = home.profile))?;
     Ok(answer.is_some_and(|answer| answer.eq_ignore_ascii_case(&home.profile)))
 }
