@@ -5,9 +5,9 @@ check:
   clean: 'keine Probleme (geprüfte Dateien: {files})'
   counts: 'Fehler: {errors}, Warnungen: {warnings}, Hinweise: {notes} (geprüfte Dateien: {files})'
   fixable: --fix behebt {count}
-  fixed: 'behoben: {count}; `undo` nimmt das zurück'
+  fixed: 'behoben: {count}; `{undo}` nimmt das zurück'
   more: 'weitere Hinweise: {kinds}; --all nennt sie'
-  no_files: keine Einstellungsdatei gefunden; `sources` zeigt, wo gesucht wurde
+  no_files: keine Einstellungsdatei gefunden; `{sources}` zeigt, wo gesucht wurde
   nothing_fixed: nichts davon lässt sich ungefragt sicher beheben
 console:
   failed: 'die Ausgabe konnte nicht geschrieben werden: {error}'
@@ -31,6 +31,10 @@ dotenv:
 edit:
   added: '{value} zu {key} hinzugefügt'
   added_already: 'keine Änderung: {key} enthält {value} bereits'
+  masked_item: '`{unset}` entfernt den ersten solchen Eintrag'
+  no_list: 'mit `{add}` eine Liste beginnen'
+  not_a_list: 'für diesen Schlüssel `{set}` oder `{unset}` verwenden'
+  past_end: 'ab 0 zählen oder mit `{add}` anhängen'
   removed: '{value} aus {key} entfernt'
   removed_already: 'keine Änderung: {key} enthält {value} in dieser Ebene nicht'
   saved: gespeichert
@@ -262,7 +266,7 @@ policy:
 problems:
   cost: Folge
   help: Hilfe
-  more: und {count} weitere; `check` nennt alle
+  more: und {count} weitere; `{check}` nennt alle
 profile:
   because: Grund
   cloned: '{name} in {path} als Kopie von {from} angelegt'
@@ -386,7 +390,7 @@ severity:
   warning: Warnung
 show:
   defaults: '{count} Standardwerte sind ausgeblendet; --defaults oder ein KEY zeigt sie'
-  nothing: nichts ist gesetzt; `sources` nennt die geprüften Orte
+  nothing: nichts ist gesetzt; `{sources}` nennt die geprüften Orte
 sources:
   heading: '{app}, niedrigster Vorrang zuerst:'
   keys: '{count} Schlüssel'
@@ -441,6 +445,7 @@ type:
   true_or_false: true oder false
   whole: eine ganze Zahl
 undo:
+  by_hand: 'mit `{set}` oder `{unset}` oder von Hand zurücksetzen'
   done: letzte Änderung zurückgenommen
   unchanged: die letzte Änderung war schon zurückgenommen
 watch:
@@ -454,6 +459,7 @@ watch:
   ready: '{app} wird beobachtet; gelesene Dateien: {count}; Strg-C beendet'
   rejected: 'abgelehnt'
   restart: 'nach Neustart'
+  see_show: '`{show}` zeigt die aktuellen Einstellungen'
   unset: '(nicht gesetzt)'
 written:
   changed: geändert

@@ -5,9 +5,9 @@ check:
   clean: 'sin problemas (archivos revisados: {files})'
   counts: 'errores: {errors}, advertencias: {warnings}, notas: {notes} (archivos revisados: {files})'
   fixable: --fix corrige {count}
-  fixed: 'corregidos: {count}; `undo` lo deshace'
+  fixed: 'corregidos: {count}; `{undo}` lo deshace'
   more: 'más notas: {kinds}; --all las muestra'
-  no_files: no se encontró ningún archivo de ajustes; `sources` muestra dónde se buscó
+  no_files: no se encontró ningún archivo de ajustes; `{sources}` muestra dónde se buscó
   nothing_fixed: nada de esto puede corregirse sin preguntar
 console:
   failed: 'no se pudo escribir la salida: {error}'
@@ -31,6 +31,10 @@ dotenv:
 edit:
   added: se añadió {value} a {key}
   added_already: 'sin cambios: {key} ya contiene {value}'
+  masked_item: '`{unset}` elimina el primer elemento de ese tipo'
+  no_list: 'use `{add}` para empezar una'
+  not_a_list: 'use `{set}` o `{unset}` para esta clave'
+  past_end: 'cuente desde 0, o use `{add}` para añadir al final'
   removed: se quitó {value} de {key}
   removed_already: 'sin cambios: {key} no contiene {value} en esta capa'
   saved: guardado
@@ -262,7 +266,7 @@ policy:
 problems:
   cost: efecto
   help: ayuda
-  more: y {count} más; `check` da la lista completa
+  more: y {count} más; `{check}` da la lista completa
 profile:
   because: motivo
   cloned: se creó {name}, en {path}, como copia de {from}
@@ -386,7 +390,7 @@ severity:
   warning: advertencia
 show:
   defaults: 'se omiten {count} valores predeterminados; --defaults o una KEY los muestra'
-  nothing: no hay nada definido; `sources` muestra dónde se buscó
+  nothing: no hay nada definido; `{sources}` muestra dónde se buscó
 sources:
   heading: '{app}, de menor a mayor prioridad:'
   keys: '{count} claves'
@@ -441,6 +445,7 @@ type:
   true_or_false: true o false
   whole: un número entero
 undo:
+  by_hand: 'reviértalo con `{set}` o `{unset}`, o a mano'
   done: se deshizo la última edición
   unchanged: la última edición ya se había deshecho
 watch:
@@ -454,6 +459,7 @@ watch:
   ready: 'vigilando {app}; archivos leídos: {count}; Ctrl-C para salir'
   rejected: 'rechazado'
   restart: 'al reiniciar'
+  see_show: '`{show}` muestra la configuración actual'
   unset: '(sin definir)'
 written:
   changed: modificado

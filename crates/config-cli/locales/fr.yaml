@@ -5,9 +5,9 @@ check:
   clean: 'aucun problème (fichiers vérifiés : {files})'
   counts: 'erreurs : {errors}, avertissements : {warnings}, notes : {notes} (fichiers vérifiés : {files})'
   fixable: --fix en corrige {count}
-  fixed: 'corrigés : {count} ; `undo` l''annule'
+  fixed: 'corrigés : {count} ; `{undo}` l''annule'
   more: 'autres notes : {kinds} ; --all les affiche'
-  no_files: aucun fichier de réglages trouvé ; `sources` montre où il a été cherché
+  no_files: aucun fichier de réglages trouvé ; `{sources}` montre où il a été cherché
   nothing_fixed: rien ici ne peut être corrigé d'office sans risque
 console:
   failed: 'la sortie n''a pas pu être écrite : {error}'
@@ -31,6 +31,10 @@ dotenv:
 edit:
   added: '{value} ajouté à {key}'
   added_already: 'aucun changement : {key} contient déjà {value}'
+  masked_item: '`{unset}` retire le premier élément de ce genre'
+  no_list: 'utilisez `{add}` pour en commencer une'
+  not_a_list: 'utilisez `{set}` ou `{unset}` pour cette clé'
+  past_end: 'comptez à partir de 0, ou utilisez `{add}` pour ajouter à la fin'
   removed: '{value} retiré de {key}'
   removed_already: 'aucun changement : {key} ne contient pas {value} dans cette couche'
   saved: enregistré
@@ -262,7 +266,7 @@ policy:
 problems:
   cost: conséquence
   help: aide
-  more: et {count} de plus ; `check` donne la liste complète
+  more: et {count} de plus ; `{check}` donne la liste complète
 profile:
   because: raison
   cloned: '{name} créé, dans {path}, comme copie de {from}'
@@ -386,7 +390,7 @@ severity:
   warning: avertissement
 show:
   defaults: '{count} valeurs par défaut sont omises ; --defaults ou une KEY les affiche'
-  nothing: rien n'est défini ; `sources` liste les emplacements consultés
+  nothing: rien n'est défini ; `{sources}` liste les emplacements consultés
 sources:
   heading: '{app}, par priorité croissante :'
   keys: '{count} clés'
@@ -441,6 +445,7 @@ type:
   true_or_false: true ou false
   whole: un nombre entier
 undo:
+  by_hand: 'rétablissez-le avec `{set}` ou `{unset}`, ou à la main'
   done: dernière modification annulée
   unchanged: la dernière modification était déjà annulée
 watch:
@@ -454,6 +459,7 @@ watch:
   ready: 'surveillance de {app} ; fichiers lus : {count} ; Ctrl-C pour arrêter'
   rejected: 'rejeté'
   restart: 'au redémarrage'
+  see_show: '`{show}` affiche les réglages actuels'
   unset: '(non défini)'
 written:
   changed: modifié

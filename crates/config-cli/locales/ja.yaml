@@ -5,9 +5,9 @@ check:
   clean: '問題はありません（検査したファイル: {files}）'
   counts: 'エラー: {errors}、警告: {warnings}、注記: {notes}（検査したファイル: {files}）'
   fixable: --fix で {count} 件を修正できます
-  fixed: '修正: {count} 件。`undo` で元に戻せます'
+  fixed: '修正: {count} 件。`{undo}` で元に戻せます'
   more: 'その他の注記: {kinds}。--all で表示します'
-  no_files: 設定ファイルが見つかりません。探した場所は `sources` で確認できます
+  no_files: 設定ファイルが見つかりません。探した場所は `{sources}` で確認できます
   nothing_fixed: 安全に自動修正できるものはありません
 console:
   failed: '出力を書き込めませんでした: {error}'
@@ -31,6 +31,10 @@ dotenv:
 edit:
   added: '{key} に {value} を追加しました'
   added_already: '変更なし: {key} にはすでに {value} があります'
+  masked_item: '`{unset}` で該当する最初の項目を削除できます'
+  no_list: '`{add}` でリストを作成してください'
+  not_a_list: 'このキーには `{set}` か `{unset}` を使ってください'
+  past_end: '0 から数えるか、`{add}` で末尾に追加してください'
   removed: '{key} から {value} を削除しました'
   removed_already: '変更なし: このレイヤーの {key} に {value} はありません'
   saved: 保存しました
@@ -262,7 +266,7 @@ policy:
 problems:
   cost: 影響
   help: 対処
-  more: ほか {count} 件。`check` ですべて表示します
+  more: ほか {count} 件。`{check}` ですべて表示します
 profile:
   because: 理由
   cloned: '{from} の複製として {name}（{path}）を作成しました'
@@ -386,7 +390,7 @@ severity:
   warning: 警告
 show:
   defaults: '既定値 {count} 個を省略しました。--defaults または KEY を指定すると表示されます'
-  nothing: 何も設定されていません。探した場所は `sources` で確認できます
+  nothing: 何も設定されていません。探した場所は `{sources}` で確認できます
 sources:
   heading: '{app}（優先度の低い順）:'
   keys: キー {count} 個
@@ -441,6 +445,7 @@ type:
   true_or_false: true または false
   whole: 整数
 undo:
+  by_hand: '`{set}` か `{unset}`、または手作業で元に戻してください'
   done: 直前の編集を取り消しました
   unchanged: 直前の編集はすでに取り消されています
 watch:
@@ -454,6 +459,7 @@ watch:
   ready: '{app} を監視中。読み込んだファイル: {count}。Ctrl-C で終了'
   rejected: '拒否'
   restart: '再起動後'
+  see_show: '`{show}` で現在の設定を表示できます'
   unset: '(未設定)'
 written:
   changed: 変更

@@ -5,9 +5,9 @@ check:
   clean: 'sorun yok (denetlenen dosya: {files})'
   counts: 'hata: {errors}, uyarı: {warnings}, not: {notes} (denetlenen dosya: {files})'
   fixable: --fix {count} tanesini düzeltir
-  fixed: 'düzeltilen: {count}; `undo` bunu geri alır'
+  fixed: 'düzeltilen: {count}; `{undo}` bunu geri alır'
   more: 'diğer notlar: {kinds}; --all bunları listeler'
-  no_files: ayar dosyası bulunamadı; `sources` nerelere bakıldığını gösterir
+  no_files: ayar dosyası bulunamadı; `{sources}` nerelere bakıldığını gösterir
   nothing_fixed: burada sormadan güvenle düzeltilebilecek bir şey yok
 console:
   failed: 'çıktı yazılamadı: {error}'
@@ -31,6 +31,10 @@ dotenv:
 edit:
   added: '{key} listesine {value} eklendi'
   added_already: 'değişiklik yok: {key} zaten {value} içeriyor'
+  masked_item: '`{unset}` bu tür ilk öğeyi kaldırır'
+  no_list: 'bir liste başlatmak için `{add}` kullanın'
+  not_a_list: 'bu anahtar için `{set}` ya da `{unset}` kullanın'
+  past_end: 'saymaya sıfırdan başlayın ya da sona eklemek için `{add}` kullanın'
   removed: '{key} listesinden {value} kaldırıldı'
   removed_already: 'değişiklik yok: {key} bu katmanda {value} içermiyor'
   saved: kaydedildi
@@ -262,7 +266,7 @@ policy:
 problems:
   cost: sonuç
   help: yardım
-  more: ve {count} tane daha; `check` tümünü listeler
+  more: ve {count} tane daha; `{check}` tümünü listeler
 profile:
   because: neden
   cloned: '{name}, {from} kopyası olarak oluşturuldu, konumu {path}'
@@ -386,7 +390,7 @@ severity:
   warning: uyarı
 show:
   defaults: '{count} varsayılan değer gösterilmedi; --defaults ya da bir KEY bunları gösterir'
-  nothing: hiçbir şey ayarlı değil; `sources` bakılan yerleri listeler
+  nothing: hiçbir şey ayarlı değil; `{sources}` bakılan yerleri listeler
 sources:
   heading: '{app}, en düşük öncelik başta:'
   keys: '{count} anahtar'
@@ -441,6 +445,7 @@ type:
   true_or_false: true veya false
   whole: tam sayı
 undo:
+  by_hand: '`{set}` ya da `{unset}` ile veya elle geri alın'
   done: son düzenleme geri alındı
   unchanged: son düzenleme zaten geri alınmıştı
 watch:
@@ -454,6 +459,7 @@ watch:
   ready: '{app} izleniyor; okunan dosya: {count}; Ctrl-C durdurur'
   rejected: 'reddedildi'
   restart: 'yeniden başlatınca'
+  see_show: '`{show}` güncel ayarları gösterir'
   unset: '(ayarlanmamış)'
 written:
   changed: değiştirildi

@@ -5,9 +5,9 @@ check:
   clean: 'проблем немає (перевірено файлів: {files})'
   counts: 'помилок: {errors}, попереджень: {warnings}, приміток: {notes} (перевірено файлів: {files})'
   fixable: --fix виправить {count}
-  fixed: 'виправлено: {count}; `undo` скасує це'
+  fixed: 'виправлено: {count}; `{undo}` скасує це'
   more: 'інші примітки: {kinds}; --all покаже їх'
-  no_files: файл налаштувань не знайдено; `sources` покаже, де його шукали
+  no_files: файл налаштувань не знайдено; `{sources}` покаже, де його шукали
   nothing_fixed: тут немає нічого, що можна безпечно виправити без запиту
 console:
   failed: 'не вдалося записати вивід: {error}'
@@ -31,6 +31,10 @@ dotenv:
 edit:
   added: додано {value} до {key}
   added_already: 'без змін: {key} уже містить {value}'
+  masked_item: '`{unset}` вилучає перший такий елемент'
+  no_list: 'почніть список через `{add}`'
+  not_a_list: 'для цього ключа скористайтеся `{set}` або `{unset}`'
+  past_end: 'рахуйте від 0 або додайте в кінець через `{add}`'
   removed: вилучено {value} з {key}
   removed_already: 'без змін: {key} не містить {value} у цьому шарі'
   saved: збережено
@@ -262,7 +266,7 @@ policy:
 problems:
   cost: наслідок
   help: порада
-  more: і ще {count}; `check` покаже всі
+  more: і ще {count}; `{check}` покаже всі
 profile:
   because: причина
   cloned: створено {name}, у {path}, як копію {from}
@@ -386,7 +390,7 @@ severity:
   warning: попередження
 show:
   defaults: 'типових значень пропущено: {count}; --defaults або KEY покаже їх'
-  nothing: нічого не задано; `sources` покаже переглянуті місця
+  nothing: нічого не задано; `{sources}` покаже переглянуті місця
 sources:
   heading: '{app}, від найнижчого пріоритету:'
   keys: 'ключів: {count}'
@@ -441,6 +445,7 @@ type:
   true_or_false: true або false
   whole: ціле число
 undo:
+  by_hand: 'поверніть через `{set}` чи `{unset}` або вручну'
   done: останню зміну скасовано
   unchanged: останню зміну вже було скасовано
 watch:
@@ -454,6 +459,7 @@ watch:
   ready: 'стежимо за {app}; прочитано файлів: {count}; Ctrl-C зупиняє'
   rejected: 'відхилено'
   restart: 'після перезапуску'
+  see_show: '`{show}` показує поточні налаштування'
   unset: '(не задано)'
 written:
   changed: змінено

@@ -5,9 +5,9 @@ check:
   clean: 没有问题（已检查文件：{files}）
   counts: 错误：{errors}，警告：{warnings}，提示：{notes}（已检查文件：{files}）
   fixable: --fix 可修复 {count} 项
-  fixed: 已修复：{count}；`undo` 可撤销
+  fixed: 已修复：{count}；`{undo}` 可撤销
   more: 更多提示：{kinds}；--all 可列出
-  no_files: 未找到设置文件；`sources` 可显示查找过的位置
+  no_files: 未找到设置文件；`{sources}` 可显示查找过的位置
   nothing_fixed: 没有可以安全自动修复的问题
 console:
   failed: 无法写入输出：{error}
@@ -31,6 +31,10 @@ dotenv:
 edit:
   added: 已将 {value} 添加到 {key}
   added_already: 无更改：{key} 已包含 {value}
+  masked_item: '`{unset}` 可删除第一个这样的项'
+  no_list: '请用 `{add}` 新建列表'
+  not_a_list: '请对此键使用 `{set}` 或 `{unset}`'
+  past_end: '请从 0 开始计数，或用 `{add}` 追加'
   removed: 已从 {key} 移除 {value}
   removed_already: 无更改：此层的 {key} 不包含 {value}
   saved: 已保存
@@ -262,7 +266,7 @@ policy:
 problems:
   cost: 后果
   help: 建议
-  more: 另有 {count} 项；`check` 可列出全部
+  more: 另有 {count} 项；`{check}` 可列出全部
 profile:
   because: 原因
   cloned: 已复制 {from} 创建 {name}，位于 {path}
@@ -386,7 +390,7 @@ severity:
   warning: 警告
 show:
   defaults: '已省略 {count} 个默认值；用 --defaults 或指定 KEY 可显示'
-  nothing: 未设置任何内容；`sources` 可列出查找过的位置
+  nothing: 未设置任何内容；`{sources}` 可列出查找过的位置
 sources:
   heading: '{app}，优先级从低到高：'
   keys: '{count} 个键'
@@ -441,6 +445,7 @@ type:
   true_or_false: true 或 false
   whole: 整数
 undo:
+  by_hand: '请用 `{set}` 或 `{unset}` 改回，或手动修改'
   done: 已撤销上一次编辑
   unchanged: 上一次编辑此前已被撤销
 watch:
@@ -454,6 +459,7 @@ watch:
   ready: '正在监视 {app}；已读取文件：{count}；按 Ctrl-C 停止'
   rejected: '已拒绝'
   restart: '重启后生效'
+  see_show: '`{show}` 可显示当前的设置'
   unset: '（未设置）'
 written:
   changed: 已更改

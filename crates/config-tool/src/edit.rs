@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use config_sources::{
-    Diagnostic, Edit, Error, ErrorKind, Host, Severity, Snapshot, Transaction, Written,
+    Diagnostic, Edit, Error, ErrorKind, Host, Message, Severity, Snapshot, Transaction, Written,
+    msg,
 };
 
 use crate::check::Report;
@@ -67,7 +68,8 @@ fn missed(edit: &Edit, snapshot: &Snapshot, file: &Path) -> Result<Option<Diagno
         && let Some(position) = list.items().iter().position(|shown| shown == item)
     {
         let message = "this item is shown with a secret masked, and is not written so";
-        let help = format!("`unset '{}'` removes the first such item", key.child(position));
+        let unset = Message::command(format!("unset '{}'", key.child(position)));
+        let help = msg!("edit.masked_item", "`{unset}` removes the first such item", unset);
         let problem =
             Diagnostic::error(codes::MASKED_SECRET, message).with_help(help).with_path(key);
         return Err(Error::from_diagnostic(ErrorKind::Refused, problem));

@@ -100,6 +100,20 @@ fn watch_follows_each_file_that_the_source_depends_on() {
 }
 
 #[test]
+fn hints_name_the_program_in_every_form_and_language() {
+    let sandbox = machine();
+    let hint = "`acme config explain port`";
+    assert!(config(&sandbox, "set port 1").stderr.contains(hint));
+    assert!(config(&sandbox, "set port 2 --json").stdout.contains(hint));
+    assert!(config(&sandbox, "set port 3 --lang de").stderr.contains(hint));
+    assert!(config(&sandbox, "add port 4").stderr.contains("`acme config set`"));
+    for language in ["en", "ja"] {
+        let empty = config(&Sandbox::new(), &format!("check --lang {language}"));
+        assert!(empty.stdout.contains("`acme config sources`"), "{empty}");
+    }
+}
+
+#[test]
 fn nothing_of_the_strata_command_comes_along() {
     let mut sandbox = machine();
     let help = config(&sandbox, "--help").exits(0).stdout;

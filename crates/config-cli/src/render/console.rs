@@ -38,11 +38,7 @@ impl Console {
         let Err(error) = write(self.choice, stdout, text) else { return };
         if !self.closed.swap(true, Ordering::Relaxed) && error.kind() != io::ErrorKind::BrokenPipe {
             self.failed.store(true, Ordering::Relaxed);
-            self.tell(&t!(
-                "console.failed",
-                "the output could not be written: {error}",
-                error = error
-            ));
+            self.tell(&t!("console.failed", "the output could not be written: {error}", error));
         }
     }
 

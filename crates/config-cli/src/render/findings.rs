@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use config_core::{Severity, printable};
+use config_core::{Message, Severity, printable};
 use config_sources::Written;
 use config_tool::check::{Finding, Fix};
 use config_tool::report::Findings;
@@ -72,21 +72,20 @@ fn verdict(findings: &Findings) -> String {
         (0, 0) => (
             t!(
                 "check.no_files",
-                "no settings file was found; `sources` shows where it was looked for"
+                "no settings file was found; `{sources}` shows where it was looked for",
+                sources = Message::command("sources")
             ),
             STRONG,
         ),
-        (0, _) => {
-            (t!("check.clean", "no problems (files checked: {files})", files = files), GOOD.bold())
-        }
+        (0, _) => (t!("check.clean", "no problems (files checked: {files})", files), GOOD.bold()),
         _ => (
             t!(
                 "check.counts",
                 "errors: {errors}, warnings: {warnings}, notes: {notes} (files checked: {files})",
-                errors = errors,
-                warnings = warnings,
-                notes = notes,
-                files = files,
+                errors,
+                warnings,
+                notes,
+                files,
             ),
             if errors > 0 {
                 BAD.bold()
@@ -119,6 +118,11 @@ fn fixed(fixed: &[Finding], session: &Session) -> String {
             (fix.iter().map(described).collect(), GOOD),
         ]);
     }
-    let heading = t!("check.fixed", "fixed: {count}; `undo` takes this back", count = fixed.len());
+    let heading = t!(
+        "check.fixed",
+        "fixed: {count}; `{undo}` takes this back",
+        undo = Message::command("undo"),
+        count = fixed.len()
+    );
     format!("{}\n{}\n", paint(STRONG, heading), table.render())
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use config_core::{Cost, Diagnostic, KeyPath, Secrets, Severity, Snapshot, printable};
+use config_core::{Cost, Diagnostic, KeyPath, Message, Secrets, Severity, Snapshot, printable};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, FAINT, STRONG, paint};
@@ -56,9 +56,12 @@ impl Session {
         let shown = remarks.take(MOST_SHOWN).chain(problems.take(MOST_SHOWN));
         let mut text: String = shown.map(|problem| self.describe(problem, secrets)).collect();
         if more > 0 {
-            text +=
-                &(t!("problems.more", "and {count} more; `check` lists them all", count = more)
-                    + "\n");
+            text += &(t!(
+                "problems.more",
+                "and {count} more; `{check}` lists them all",
+                check = Message::command("check"),
+                count = more
+            ) + "\n");
         }
         if !text.is_empty() {
             self.console.err(&text);

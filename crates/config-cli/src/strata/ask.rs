@@ -25,7 +25,7 @@ pub(crate) fn line(question: &str) -> Result<Option<String>, Error> {
 
 /// A trimmed answer that is not echoed.
 pub(crate) fn unseen(name: &str) -> Result<SecretString, Error> {
-    let question = t!("ask.unseen", "{name} (typing is hidden)", name = name);
+    let question = t!("ask.unseen", "{name} (typing is hidden)", name);
     let prompt = dialoguer::Password::new().with_prompt(question).allow_empty_password(true);
     Ok(prompt.report(false).interact().map_err(|error| failed(error.into()))?.trim().into())
 }

@@ -178,7 +178,7 @@ impl Found {
                 }
                 (Status::Loaded, 1) => (t!("overview.one_value", "1 value"), style::GOOD),
                 (Status::Loaded, count) => {
-                    (t!("overview.values", "{count} values", count = count), style::GOOD)
+                    (t!("overview.values", "{count} values", count), style::GOOD)
                 }
                 (status, _) => style::status(status),
             };
@@ -212,13 +212,13 @@ impl Found {
         let verdict = match self.problems.len() {
             0 => t!("overview.sound", "no problems"),
             1..=MOST_PROBLEMS => {
-                t!("overview.check", "`strata {app} check` gives the way out", app = app)
+                t!("overview.check", "`strata {app} check` gives the way out", app)
             }
             count => t!(
                 "overview.more",
                 "and {count} more; `strata {app} check` lists them all",
                 count = count - MOST_PROBLEMS,
-                app = app
+                app
             ),
         };
         format!("{text}  {}\n", paint(FAINT, verdict))

@@ -69,13 +69,13 @@ fn to_text(comparison: &Comparison, session: &Session, secrets: &Secrets) -> Str
     let (loose, other): (Vec<_>, Vec<_>) =
         comparison.changes.iter().partition(|change| change.detail.loosens.is_some());
     let heading = match comparison.changes.len() {
-        0 => t!("diff.none", "{from} → {to}: no change", from = from, to = to),
+        0 => t!("diff.none", "{from} → {to}: no change", from, to),
         count => t!(
             "diff.heading",
             "{from} → {to}: {count} changed, {loose} looser",
-            from = from,
-            to = to,
-            count = count,
+            from,
+            to,
+            count,
             loose = loose.len()
         ),
     };
@@ -112,7 +112,7 @@ fn rows(
 ) -> Table {
     let mut table = Table::indented(2);
     let positions = diff::items(change).filter(|(gone, came)| gone.len() + came.len() > 0);
-    let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
+    let [before, after] = masked(change, secrets);
     let sides = [
         ("-", BAD, &comparison.before, before, positions.as_ref().map(|both| &both.0)),
         ("+", GOOD, &comparison.after, after, positions.as_ref().map(|both| &both.1)),

@@ -93,33 +93,30 @@ fn summary(edit: &Edit, changed: bool, secrets: &Secrets) -> String {
         _ => String::new(),
     };
     match (edit, changed) {
-        (Edit::Set(..), true) => t!("edit.set", "set {key} = {value}", key = key, value = value),
+        (Edit::Set(..), true) => t!("edit.set", "set {key} = {value}", key, value),
         (Edit::Set(..), false) => {
-            t!("edit.set_already", "no change: {key} is already {value}", key = key, value = value)
+            t!("edit.set_already", "no change: {key} is already {value}", key, value)
         }
         (Edit::Add(..), true) => {
-            t!("edit.added", "added {value} to {key}", key = key, value = value)
+            t!("edit.added", "added {value} to {key}", key, value)
         }
-        (Edit::Add(..), false) => t!(
-            "edit.added_already",
-            "no change: {key} already has {value}",
-            key = key,
-            value = value
-        ),
+        (Edit::Add(..), false) => {
+            t!("edit.added_already", "no change: {key} already has {value}", key, value)
+        }
         (Edit::Remove(..), true) => {
-            t!("edit.removed", "removed {value} from {key}", key = key, value = value)
+            t!("edit.removed", "removed {value} from {key}", key, value)
         }
         (Edit::Remove(..), false) => {
             t!(
                 "edit.removed_already",
                 "no change: {key} does not have {value} in this layer",
-                key = key,
-                value = value
+                key,
+                value
             )
         }
-        (_, true) => t!("edit.unset", "unset {key}", key = key),
+        (_, true) => t!("edit.unset", "unset {key}", key),
         (_, false) => {
-            t!("edit.unset_already", "no change: {key} is not set in this layer", key = key)
+            t!("edit.unset_already", "no change: {key} is not set in this layer", key)
         }
     }
 }

@@ -53,10 +53,8 @@ fn answer(explanation: &Explanation, overruled: bool) -> String {
     let line = |value: &Value| shorten(value.to_json(), 80);
     let mut text = match &explanation.obeyed {
         Some(value) => format!("{key} = {}\n", line(value)),
-        None if overruled => {
-            t!("explain.not_obeyed", "{key} is set, but not obeyed", key = key) + "\n"
-        }
-        None => t!("explain.not_set", "{key} is not set", key = key) + "\n",
+        None if overruled => t!("explain.not_obeyed", "{key} is set, but not obeyed", key) + "\n",
+        None => t!("explain.not_set", "{key} is not set", key) + "\n",
     };
     let mut note = |note: String| text += &format!("  {}\n", paint(FAINT, note));
     if let Some(value) = explanation.value.as_ref().filter(|_| overruled) {

@@ -27,9 +27,7 @@ impl Get {
         let value = settings.at(&key).ok_or_else(|| snapshot.not_set(&key))?;
         let shown = session.secrets(Some(&snapshot)).mask_at(settings, &key).unwrap_or_default();
         if shown != *value {
-            session
-                .console
-                .err(&(t!("get.masked", "a secret is masked; --reveal shows it") + "\n"));
+            session.console.tell(&t!("get.masked", "a secret is masked; --reveal shows it"));
         }
         match shown.view() {
             View::Text(text) | View::Timestamp(text) if !session.options.json => {

@@ -1,7 +1,7 @@
 //! `show`.
 
 use clap::Args;
-use config_core::{Error, KeyPath, Layer, Outcome, Snapshot, Value};
+use config_core::{Error, KeyPath, Layer, Message, Outcome, Snapshot, Value};
 use config_tool::report::{self, LEVELS_SHOWN};
 use config_tool::{Tool, Topic};
 
@@ -47,10 +47,11 @@ impl Show {
             }
             session.console.json(&report);
         } else if key.is_empty() && shown.is_leaf() {
-            session.console.err(
-                &(t!("show.nothing", "nothing is set; `sources` lists the places looked at")
-                    + "\n"),
-            );
+            session.console.tell(&t!(
+                "show.nothing",
+                "nothing is set; `{sources}` lists the places looked at",
+                sources = Message::command("sources")
+            ));
         } else {
             let fold = key.is_empty() && !self.defaults;
             session.console.out(&settings(session, &snapshot, &key, &shown, fold));

@@ -17,7 +17,7 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         session.console.json(&map! { "sources" => sources, "release" => tool.release() });
     } else {
         let app = config_core::printable(&style::title(tool)).into_owned();
-        let heading = t!("sources.heading", "{app}, lowest precedence first:", app = app);
+        let heading = t!("sources.heading", "{app}, lowest precedence first:", app);
         let mut table = Table::indented(2);
         snapshot.sources().for_each(|layer| add(&mut table, session, layer));
         session.console.out(&format!("{}\n{}", paint(style::STRONG, heading), table.render()));
@@ -32,7 +32,7 @@ fn add(table: &mut Table, session: &Session, layer: &Layer) {
     let size = match keys {
         0 => String::new(),
         1 => t!("sources.one_key", "1 key"),
-        count => t!("sources.keys", "{count} keys", count = count),
+        count => t!("sources.keys", "{count} keys", count),
     };
     table.row([
         (style::layer_name(layer.name(), layer.tier()), LAYER),

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 
 use clap::Args;
-use config_core::{Diagnostic, Error, Secrets, Severity, Snapshot, Status, Value};
+use config_core::{Diagnostic, Error, Message, Secrets, Severity, Snapshot, Status, Value, msg};
 use config_sources::{Change, process};
 use config_tool::report::masked;
 use config_tool::{Tool, Topic, diff};
@@ -63,9 +63,11 @@ impl Watch {
                     codes::EVENTS_MISSED,
                     "earlier changes came too fast to be listed",
                 );
-                event
-                    .diagnostics
-                    .push(missed.with_help("`show` gives the settings as they are now"));
+                event.diagnostics.push(missed.with_help(msg!(
+                    "watch.see_show",
+                    "`{show}` gives the settings as they are now",
+                    show = Message::command("show")
+                )));
             }
             let secrets = session.secrets(Some(&event.after));
             let line = session.reporter.event(&event, &secrets).to_json() + "\n";
@@ -200,7 +202,7 @@ fn to_text(event: &Event, session: &Session, secrets: &Secrets) -> String {
 
 /// A list's items that went and came, or else the old value and the new; each with what is new in it.
 fn rows(change: &Change<Arrival>, secrets: &Secrets) -> Vec<(String, Option<Value>)> {
-    let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
+    let [before, after] = masked(change, secrets);
     let mut rows = Vec::new();
     if let Some((gone, came)) = diff::items(change) {
         let items = |side: &Option<Value>, positions: Vec<usize>| -> Vec<Value> {

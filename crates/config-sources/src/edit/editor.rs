@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use config_core::{
-    Cost, Diagnostic, Document, Encoding, Error, KeyPath, Merge, Rules, Segment, Value, View,
+    Cost, Diagnostic, Document, Encoding, Error, KeyPath, Merge, Message, Rules, Segment, Value,
+    View, msg,
 };
 
 use super::{Edit, Migration, Target, refusal};
@@ -92,16 +93,15 @@ impl<'a> Editor<'a> {
                 KeyPath::from(&path[..reached]),
                 list.len()
             );
-            return Err(self.refuse(
-                codes::NO_SUCH_ITEM,
-                key,
-                message,
-                "count from 0, or use `add` to append",
-            ));
+            let add = Message::command("add");
+            let help = msg!("edit.past_end", "count from 0, or use `{add}` to append", add);
+            return Err(self.refuse(codes::NO_SUCH_ITEM, key, message, help));
         }
         if path[reached..].iter().any(|segment| matches!(segment, Segment::Index(_))) {
             let message = "this file has no such list".to_owned();
-            return Err(self.refuse(codes::NO_SUCH_ITEM, key, message, "use `add` to start one"));
+            let help =
+                msg!("edit.no_list", "use `{add}` to start one", add = Message::command("add"));
+            return Err(self.refuse(codes::NO_SUCH_ITEM, key, message, help));
         }
         self.assigned.push(path.clone());
         if intended.at(&path) == Some(value) {
@@ -302,7 +302,9 @@ impl<'a> Editor<'a> {
         };
         found.as_list().map(Some).ok_or_else(|| {
             let message = format!("this is {}, not a list", found.kind());
-            self.refuse(codes::NOT_A_LIST, path, message, "use `set` or `unset` for this key")
+            let [set, unset] = ["set", "unset"].map(Message::command);
+            let help = msg!("edit.not_a_list", "use `{set}` or `{unset}` for this key", set, unset);
+            self.refuse(codes::NOT_A_LIST, path, message, help)
         })
     }
 
@@ -328,7 +330,13 @@ impl<'a> Editor<'a> {
         Err(self.refuse(codes::UNVERIFIED_EDIT, key, problem, "make this change by hand"))
     }
 
-    fn refuse(&self, code: &'static str, key: &KeyPath, message: String, help: &str) -> Error {
+    fn refuse(
+        &self,
+        code: &'static str,
+        key: &KeyPath,
+        message: String,
+        help: impl Into<Message>,
+    ) -> Error {
         let problem = Diagnostic::error(code, message).with_help(help).with_path(key.clone());
         refusal(
             match self.tree.as_ref().ok().and_then(|tree| tree.at(key)).filter(|_| !key.is_empty())

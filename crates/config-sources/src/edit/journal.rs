@@ -8,7 +8,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use config_core::{Diagnostic, Error};
+use config_core::{Diagnostic, Error, Message, msg};
 use serde::{Deserialize, Serialize};
 
 use super::{FileChange, Modes, Target, Transaction, Written, disk, refusal};
@@ -97,7 +97,7 @@ impl Journal {
             };
             let (header, mut content) = open(&entry).map_err(damaged)?;
             if header.version != VERSION {
-                return Err(damaged(io::Error::other("another version of strata wrote it")));
+                return Err(damaged(io::Error::other("another version of this program wrote it")));
             }
             for file in &header.files {
                 let old = take(&mut content, file.old_len).map_err(damaged)?;
@@ -261,12 +261,18 @@ fn restore<'a>(
         if now == new.as_deref() || now == old.as_deref() {
             return Ok(old.clone());
         }
+        let [set, unset] = ["set", "unset"].map(Message::command);
         Err(refusal(
             Diagnostic::error(
                 codes::CHANGED_SINCE,
                 "the file has changed since the last edit, and undoing it would lose that",
             )
-            .with_help("change it back with `set` or `unset`, or by hand")
+            .with_help(msg!(
+                "undo.by_hand",
+                "change it back with `{set}` or `{unset}`, or by hand",
+                set,
+                unset
+            ))
             .in_file(&target.path),
         ))
     })

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Change, Diagnostic, KeyPath, Secrets, Severity, Snapshot, Value, map, msg};
+use config_sources::{Change, Diagnostic, Secrets, Severity, Snapshot, Value, map, msg};
 
 use super::{Reporter, located};
 use crate::diff::{Comparison, Impact};
@@ -15,7 +15,7 @@ impl Reporter {
             located(map! { "layer" => layer }, snapshot.locate(value.origin()).as_ref())
         };
         let change = |change: &Change<Impact>| {
-            let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
+            let [before, after] = masked(change, secrets);
             map! {
                 "path" => change.path.to_value(),
                 "before" => before.as_ref(),
@@ -51,7 +51,7 @@ impl Reporter {
     #[cfg(feature = "watch")]
     pub fn event(&self, event: &config_watch::Event, secrets: &Secrets) -> Value {
         let changes = event.changes.iter().map(|change| {
-            let [before, after] = masked(&change.path, [&change.before, &change.after], secrets);
+            let [before, after] = masked(change, secrets);
             let origin = located(
                 map! { "layer" => change.detail.layer.as_ref() },
                 change.detail.location.as_ref(),
@@ -75,9 +75,10 @@ impl Reporter {
     }
 }
 
-/// The values of `key` before and after a change, masked.
-pub fn masked(key: &KeyPath, sides: [&Option<Value>; 2], secrets: &Secrets) -> [Option<Value>; 2] {
-    sides.map(|side| side.as_ref().map(|value| secrets.mask(key, value)))
+/// The values before and after a change, masked.
+pub fn masked<T>(change: &Change<T>, secrets: &Secrets) -> [Option<Value>; 2] {
+    [&change.before, &change.after]
+        .map(|side| side.as_ref().map(|value| secrets.mask(&change.path, value)))
 }
 
 impl Comparison {

@@ -146,5 +146,5 @@ fn ago(then: SystemTime, now: SystemTime) -> String {
         seconds @ ..172_800 => format!("{} h", seconds / 3600),
         seconds => format!("{} d", seconds / 86_400),
     };
-    t!("fleet.ago", "{span} ago", span = span)
+    t!("fleet.ago", "{span} ago", span)
 }

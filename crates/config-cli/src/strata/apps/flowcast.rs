@@ -117,7 +117,7 @@ fn run(session: &Session, catalog: &Catalog, mut invocation: Invocation) -> Resu
             "flowcast.unattended",
             "{executor} runs with {flag}, so it will not ask for permission",
             executor = invocation.agent().executor(),
-            flag = flag,
+            flag,
         );
         session.console.err(&format!("{}: {message}\n", paint(colour, label)));
     }

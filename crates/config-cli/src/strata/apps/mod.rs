@@ -77,9 +77,9 @@ pub(super) fn release(
         let message = t!(
             "release.nearest",
             "following {app} {release}, the nearest known release to {asked}",
-            app = app,
-            release = release,
-            asked = asked,
+            app,
+            release,
+            asked,
         );
         session.report(&Diagnostic::note(codes::NEAREST_RELEASE, message), &Secrets::none());
     }

@@ -122,7 +122,7 @@ impl<'a> Report<'a> {
     fn text(&self, session: &Session) -> String {
         let overview = &self.overview;
         let headline = match overview.origin {
-            Some(tier) => t!("policy.in_force", "the {tier} tier is in force", tier = tier),
+            Some(tier) => t!("policy.in_force", "the {tier} tier is in force", tier),
             None => t!("policy.none", "no policy is in force"),
         };
         let mut text = format!("{}\n{}", paint(STRONG, headline), self.tiers(session).render());
@@ -137,7 +137,7 @@ impl<'a> Report<'a> {
         if let Some(count @ 1..) = self.displaced.len().checked_sub(MOST_DISPLACED) {
             displaced.note(
                 0,
-                &t!("policy.more", "and {count} more; --json lists them all", count = count),
+                &t!("policy.more", "and {count} more; --json lists them all", count),
                 FAINT,
             );
         }
@@ -204,7 +204,7 @@ impl<'a> Report<'a> {
         let mut table = Table::indented(2);
         for opening in &self.overview.openings {
             let remedy = match opening.closed_by {
-                Some(key) => t!("policy.closed_by", "unless policy sets {key}", key = key),
+                Some(key) => t!("policy.closed_by", "unless policy sets {key}", key),
                 None => t!("policy.no_lock", "there is no lock for it"),
             };
             table.row([(opening.key.to_owned(), PLAIN), (remedy, FAINT)]);

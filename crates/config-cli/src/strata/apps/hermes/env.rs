@@ -122,7 +122,7 @@ fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error>
             "diagnostics" => session.reporter.diagnostics(layer.diagnostics()),
         });
     } else if vars.is_empty() {
-        say(session, &t!("env.none", "no variable is set in {file}", file = file));
+        say(session, &t!("env.none", "no variable is set in {file}", file));
     } else {
         session.console.out(&format!("{}\n{}", paint(STRONG, file), table.render()));
     }
@@ -145,7 +145,7 @@ fn get(hermes: &Hermes, session: &Session, name: &str) -> Result<(), Error> {
     };
     let text = shown(session, name, &value);
     if value.as_str().is_some_and(|real| real != text && !real.is_empty()) {
-        session.console.err(&(t!("get.masked", "a secret is masked; --reveal shows it") + "\n"));
+        session.console.tell(&t!("get.masked", "a secret is masked; --reveal shows it"));
     }
     match session.options.json {
         true => session.console.json(&text.into()),
@@ -214,8 +214,8 @@ pub(super) fn set(
 ) -> Result<(), Error> {
     let written = hermes.save_variable(session.transaction(hermes, dry_run), name, value)?;
     let summary = match written.files.is_empty() {
-        true => t!("env.unchanged", "{name} has that value already", name = name),
-        false => t!("env.saved", "saved {name}", name = name),
+        true => t!("env.unchanged", "{name} has that value already", name),
+        false => t!("env.saved", "saved {name}", name),
     };
     session.report_written(&written, dry_run, &summary);
     Ok(())
@@ -224,8 +224,8 @@ pub(super) fn set(
 fn unset(hermes: &Hermes, session: &Session, name: &str, dry_run: bool) -> Result<(), Error> {
     let written = hermes.unset_variable(session.transaction(hermes, dry_run), name)?;
     let summary = match written.files.is_empty() {
-        true => t!("env.absent", "{name} is not in the file", name = name),
-        false => t!("env.removed", "removed {name}", name = name),
+        true => t!("env.absent", "{name} is not in the file", name),
+        false => t!("env.removed", "removed {name}", name),
     };
     session.report_written(&written, dry_run, &summary);
     Ok(())

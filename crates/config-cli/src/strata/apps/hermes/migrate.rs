@@ -64,7 +64,7 @@ impl Migrate {
                 version = to
             ),
             false => {
-                t!("migrate.done", "migrated from version {from} to {to}", from = from, to = to)
+                t!("migrate.done", "migrated from version {from} to {to}", from, to)
             }
         };
         session.report_written(&migrated.written, self.dry_run, &summary);
@@ -82,8 +82,7 @@ impl Migrate {
 
 fn rows(migrated: &Migrated, secrets: &Secrets) -> Vec<Row> {
     let settings = migrated.changes.iter().map(|change| {
-        let [before, after] =
-            report::masked(&change.path, [&change.before, &change.after], secrets);
+        let [before, after] = report::masked(change, secrets);
         Row { version: change.detail, layer: "user", path: change.path.clone(), before, after }
     });
     let variables = migrated.blanked.iter().map(|&(version, name)| Row {

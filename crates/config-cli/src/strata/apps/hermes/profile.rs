@@ -72,16 +72,12 @@ impl Profile {
             Verb::Use { name } => {
                 let home = homes.make_sticky(host, &name)?;
                 done(session, &home, |name, path| {
-                    t!("profile.used", "now using {name}, at {path}", name = name, path = path)
+                    t!("profile.used", "now using {name}, at {path}", name, path)
                 });
                 let chosen = homes.choose(host, None)?;
                 if chosen.path != home.path {
                     let path = host.abbreviate(&chosen.path);
-                    let but = t!(
-                        "profile.overridden",
-                        "but HERMES_HOME chooses {path} here",
-                        path = path
-                    );
+                    let but = t!("profile.overridden", "but HERMES_HOME chooses {path} here", path);
                     session.console.tell(&but);
                 }
             }
@@ -91,7 +87,7 @@ impl Profile {
                     return Ok(Exit::No);
                 }
                 done(session, &homes.delete(host, &name)?, |name, path| {
-                    t!("profile.deleted", "deleted {name}, at {path}", name = name, path = path)
+                    t!("profile.deleted", "deleted {name}, at {path}", name, path)
                 });
             }
         }
@@ -133,17 +129,12 @@ fn show(hermes: &Hermes, session: &Session) -> Result<(), Error> {
         return Ok(());
     }
     let writes = match (manager, container) {
-        (Some((by, sign)), _) => t!(
-            "profile.managed",
-            "refused: managed by {name} ({sign})",
-            name = by.name,
-            sign = sign
-        ),
-        (_, Some(sign)) => t!(
-            "profile.container",
-            "keep existing modes: this is a container ({sign})",
-            sign = sign
-        ),
+        (Some((by, sign)), _) => {
+            t!("profile.managed", "refused: managed by {name} ({sign})", name = by.name, sign)
+        }
+        (_, Some(sign)) => {
+            t!("profile.container", "keep existing modes: this is a container ({sign})", sign)
+        }
         _ => t!("profile.private", "make folders {mode} and files 0600", mode = folders),
     };
     let mut table = Table::default();
@@ -153,7 +144,7 @@ fn show(hermes: &Hermes, session: &Session) -> Result<(), Error> {
     table.row([(t!("profile.writes", "writes"), FAINT), (writes, PLAIN)]);
     if let Some(mode) = mode {
         let effect = match mode.ignored_for {
-            Some(sign) => t!("profile.mode_ignored", "ignored here ({sign})", sign = sign),
+            Some(sign) => t!("profile.mode_ignored", "ignored here ({sign})", sign),
             None => t!("profile.mode_followed", "Hermes runs inside a container"),
         };
         table.row([(".container-mode".to_owned(), FAINT), (effect, PLAIN)]);
@@ -202,11 +193,11 @@ fn create(hermes: &Hermes, session: &Session, name: &str, from: Option<Home>) ->
         Some(from) => t!(
             "profile.cloned",
             "created {name}, at {path}, as a copy of {from}",
-            name = name,
-            path = path,
+            name,
+            path,
             from = printable(&from.profile)
         ),
-        None => t!("profile.created", "created {name}, at {path}", name = name, path = path),
+        None => t!("profile.created", "created {name}, at {path}", name, path),
     });
     Ok(())
 }

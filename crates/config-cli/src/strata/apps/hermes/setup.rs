@@ -83,17 +83,12 @@ impl Setup {
         missing.retain(|variable| self.section.is_none_or(|only| only == Section::of(variable)));
         let path = session.host.abbreviate(&home.path);
         if missing.is_empty() {
-            env::say(session, &t!("setup.complete", "nothing is missing in {path}", path = path));
+            env::say(session, &t!("setup.complete", "nothing is missing in {path}", path));
             return Ok(Exit::Done);
         }
         let wizard = Wizard { hermes, session };
         let reason = super::profile::reason(&home);
-        wizard.tell(&t!(
-            "setup.home",
-            "Setting up {path} ({reason}).",
-            path = path,
-            reason = reason
-        ));
+        wizard.tell(&t!("setup.home", "Setting up {path} ({reason}).", path, reason));
         wizard.tell(&t!(
             "setup.keys",
             "Only what is missing is offered. Enter skips, q quits, and `lang CODE` changes the language."
@@ -192,10 +187,10 @@ impl Wizard<'_> {
         self.tell(&format!("\n{}", printable(&env::description(variable))));
         let tools = variable.tools().collect::<Vec<_>>().join(", ");
         if !tools.is_empty() {
-            self.tell(&paint(FAINT, t!("setup.needed_by", "needed by {tools}", tools = tools)));
+            self.tell(&paint(FAINT, t!("setup.needed_by", "needed by {tools}", tools)));
         }
         if let Some(url) = variable.url {
-            self.tell(&paint(FAINT, t!("setup.see", "see {url}", url = url)));
+            self.tell(&paint(FAINT, t!("setup.see", "see {url}", url)));
         }
         loop {
             let answer: SecretString = match variable.secret {
