@@ -5,9 +5,9 @@ check:
   clean: 'no problems (files checked: {files})'
   counts: 'errors: {errors}, warnings: {warnings}, notes: {notes} (files checked: {files})'
   fixable: --fix mends {count}
-  fixed: 'fixed: {count}; `undo` takes this back'
+  fixed: 'fixed: {count}; `{undo}` takes this back'
   more: 'more notes: {kinds}; --all lists them'
-  no_files: no settings file was found; `sources` shows where it was looked for
+  no_files: no settings file was found; `{sources}` shows where it was looked for
   nothing_fixed: nothing here is safe to fix unasked
 console:
   failed: 'the output could not be written: {error}'
@@ -31,6 +31,10 @@ dotenv:
 edit:
   added: added {value} to {key}
   added_already: 'no change: {key} already has {value}'
+  masked_item: '`{unset}` removes the first such item'
+  no_list: use `{add}` to start one
+  not_a_list: use `{set}` or `{unset}` for this key
+  past_end: count from 0, or use `{add}` to append
   removed: removed {value} from {key}
   removed_already: 'no change: {key} does not have {value} in this layer'
   saved: saved
@@ -262,7 +266,7 @@ policy:
 problems:
   cost: cost
   help: help
-  more: and {count} more; `check` lists them all
+  more: and {count} more; `{check}` lists them all
 profile:
   because: because
   cloned: created {name}, at {path}, as a copy of {from}
@@ -386,7 +390,7 @@ severity:
   warning: warning
 show:
   defaults: '{count} defaults are left out; --defaults or a KEY shows them'
-  nothing: nothing is set; `sources` lists the places looked at
+  nothing: nothing is set; `{sources}` lists the places looked at
 sources:
   heading: '{app}, lowest precedence first:'
   keys: '{count} keys'
@@ -441,6 +445,7 @@ type:
   true_or_false: true or false
   whole: a whole number
 undo:
+  by_hand: change it back with `{set}` or `{unset}`, or by hand
   done: took back the last edit
   unchanged: the last edit had already been taken back
 watch:
@@ -454,6 +459,7 @@ watch:
   ready: 'watching {app}; files read: {count}; Ctrl-C stops'
   rejected: rejected
   restart: on restart
+  see_show: '`{show}` gives the settings as they are now'
   unset: (not set)
 written:
   changed: changed

@@ -56,8 +56,8 @@ impl Config {
 
     /// As [`run`](Self::run), where people type another `command` before a verb, such as `acmed settings`.
     pub fn run_as(self, command: &str, tool: &dyn Tool) -> ExitCode {
-        let name = command.split(' ').next().unwrap_or_default().to_owned();
-        let reporter = Reporter { name, version: None, prefix: format!("{command} ") };
+        let name = command.split(' ').next().unwrap_or_default();
+        let reporter = Reporter::new(name, None, &format!("{command} "));
         session::run(self.options, reporter, |session| self.verb.run(tool, session))
     }
 }

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use config_core::{Message, Severity, printable};
 use config_sources::Written;
-use config_tool::check::{Finding, Fix};
-use config_tool::report::Findings;
+use config_tool::check::{Finding, Fix, Report};
 
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
 use super::table::{Table, shorten};
@@ -18,20 +17,21 @@ impl Session {
     /// Prints what a check found and fixed. With `all`, no note is left out.
     pub(crate) fn report_findings(
         &self,
-        findings: &Findings,
+        report: &Report,
+        mended: Option<&[Finding]>,
         written: &Written,
         dry_run: bool,
         all: bool,
     ) {
-        let mut text = match &findings.fixed {
+        let mut text = match mended {
             None => String::new(),
-            Some(_) if dry_run => self.unified_diff(written, &findings.secrets),
+            Some(_) if dry_run => self.unified_diff(written, &report.secrets),
             Some(all) => fixed(all, self),
         };
-        text += &verdict(findings);
+        text += &verdict(report);
         let mut shown = HashMap::new();
         let mut hidden = BTreeMap::<_, usize>::new();
-        for Finding { diagnostic, fix, .. } in &findings.found {
+        for Finding { diagnostic, fix, .. } in &report.findings {
             let count = shown.entry(diagnostic.code).or_insert(0);
             *count += usize::from(diagnostic.severity == Severity::Note);
             if diagnostic.severity == Severity::Note && *count > MOST_NOTES && !all {
@@ -39,7 +39,7 @@ impl Session {
                 continue;
             }
             text += "\n";
-            text += &self.describe(diagnostic, &findings.secrets);
+            text += &self.describe(diagnostic, &report.secrets);
             if let Some(fix) = fix {
                 text += &format!("  {}: {}\n", paint(GOOD, "--fix"), described(fix));
             }
@@ -52,8 +52,8 @@ impl Session {
             text += &format!("\n{}\n", paint(FAINT, more));
         }
         self.console.out(&text);
-        self.report_all(&written.diagnostics, &findings.secrets);
-        if findings.fixed.is_some() && dry_run {
+        self.report_all(&written.diagnostics, &report.secrets);
+        if mended.is_some() && dry_run {
             self.console.tell(&t!("written.dry_run", "dry run: nothing was written"));
         }
     }
@@ -64,11 +64,11 @@ fn described(fix: &Fix) -> String {
 }
 
 /// One line with the counts.
-fn verdict(findings: &Findings) -> String {
-    let files = findings.checked.len();
-    let [errors, warnings, notes] = findings.counts();
-    let fixable = findings.found.iter().filter(|finding| finding.fix.is_some()).count();
-    let (line, colour) = match (findings.found.len(), files) {
+fn verdict(report: &Report) -> String {
+    let files = report.files.len();
+    let [errors, warnings, notes] = report.counts();
+    let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
+    let (line, colour) = match (report.findings.len(), files) {
         (0, 0) => (
             t!(
                 "check.no_files",

@@ -47,8 +47,7 @@ enum Other {
 pub fn main() -> ExitCode {
     let matches = parse(std::env::args_os().collect()).unwrap_or_else(|usage| usage.exit());
     let Cli { other, options, like } = parsed(&matches);
-    let version = Some(env!("CARGO_PKG_VERSION").to_owned());
-    let reporter = Reporter { name: "strata".to_owned(), version, prefix: String::new() };
+    let reporter = Reporter::new("strata", Some(env!("CARGO_PKG_VERSION")), "");
     session::run(options, reporter, |session| run(&matches, other, like.as_deref(), session))
 }
 

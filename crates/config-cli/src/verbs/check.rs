@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 use config_core::{Error, ErrorKind, Secrets, Severity, map};
 use config_sources::Written;
 use config_tool::Tool;
-use config_tool::check::Report;
-use config_tool::report::{self, Findings};
+use config_tool::check::{Finding, Report};
+use config_tool::report::with;
 
 use super::dry_run::DryRun;
 use crate::codes;
@@ -69,53 +69,46 @@ impl Check {
             }
             format => format,
         };
-        let mut findings = Findings::default();
-        findings.fixed = self.fix.then(Vec::new);
-        let mut written = Written::default();
-        if self.all_profiles {
-            for profile in tool.profiles(&session.host)? {
-                self.check(
-                    &*tool.at_profile(&profile)?,
-                    session,
-                    None,
-                    &mut findings,
-                    &mut written,
-                )?;
-            }
-        } else if self.files.is_empty() {
-            self.check(tool, session, None, &mut findings, &mut written)?;
+        let profiles = if self.all_profiles { tool.profiles(&session.host)? } else { Vec::new() };
+        let (mut report, mut fixed, mut written) = <(Report, Vec<_>, Written)>::default();
+        let mut check = |tool: &dyn Tool, file| {
+            self.check(tool, session, file, &mut fixed, &mut written).map(|one| report.extend(one))
+        };
+        for profile in profiles {
+            check(&*tool.at_profile(&profile)?, None)?;
         }
         for file in &self.files {
-            self.check(tool, session, Some(file), &mut findings, &mut written)?;
+            check(tool, Some(file))?;
         }
-        if self.all_profiles || self.files.len() > 1 {
-            findings.tidy();
+        if !self.all_profiles && self.files.is_empty() {
+            check(tool, None)?;
+        } else if self.files.len() != 1 {
+            report.tidy();
         }
         if session.options.reveal {
-            findings.secrets = Secrets::none();
+            report.secrets = Secrets::none();
         }
         let Session { console, reporter, host, .. } = session;
-        let dry_run = self.dry_run.0;
+        let (dry_run, fixed) = (self.dry_run.0, self.fix.then_some(&fixed[..]));
         match format {
-            Format::Text => session.report_findings(&findings, &written, dry_run, self.all),
+            Format::Text => session.report_findings(&report, fixed, &written, dry_run, self.all),
             Format::Json => {
                 let files = match self.fix {
-                    true => session.written_json(&written, dry_run, &findings.secrets),
+                    true => session.written_json(&written, dry_run, &report.secrets),
                     false => map! {},
                 };
-                let found = reporter.findings(&findings, &written.diagnostics, tool.release());
-                console.json(&report::with(files, found));
+                let found = reporter.findings(&report, tool.release(), fixed, &written.diagnostics);
+                console.json(&with(files, found));
             }
-            Format::Github => console.out(&reporter.github(&findings, host)),
-            Format::Sarif => console.json(&reporter.sarif(&findings, host)),
+            Format::Github => console.out(&reporter.github(&report, host)),
+            Format::Sarif => console.json(&reporter.sarif(&report, host)),
         }
         let failing = match self.deny {
             None => Severity::Error,
             Some(Level::Warnings) => Severity::Warning,
             Some(Level::Notes) => Severity::Note,
         };
-        let fails = findings.diagnostics().any(|diagnostic| diagnostic.severity >= failing);
-        Ok(if fails { Exit::No } else { Exit::Done })
+        Ok(if report.has(failing) { Exit::No } else { Exit::Done })
     }
 
     fn check(
@@ -123,9 +116,9 @@ impl Check {
         tool: &dyn Tool,
         session: &Session,
         file: Option<&Path>,
-        findings: &mut Findings,
+        fixed: &mut Vec<Finding>,
         written: &mut Written,
-    ) -> Result<(), Error> {
+    ) -> Result<Report, Error> {
         let host = &session.host;
         let check = || match file {
             Some(file) => Report::of_file(tool, host, file, self.layer.as_deref()),
@@ -137,13 +130,11 @@ impl Check {
             // Each profile has its own journal; several files are one edit.
             let transaction = if file.is_some() { transaction.after(written) } else { transaction };
             written.extend(report.fix(tool, transaction)?);
-            let fixed = report.findings.iter().filter(|found| found.fix.is_some());
-            findings.fixed.get_or_insert_default().extend(fixed.cloned());
+            fixed.extend(report.findings.iter().filter(|found| found.fix.is_some()).cloned());
             if !self.dry_run.0 {
                 report = check()?;
             }
         }
-        findings.add(report);
-        Ok(())
+        Ok(report)
     }
 }

@@ -1,48 +1,34 @@
 //! What `check` reports.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use config_sources::{Diagnostic, Host, Secrets, Severity, Value, map, printable};
+use config_sources::{Diagnostic, Host, Severity, Value, map, printable};
 
 use super::{Reporter, file, with};
 use crate::check::{Finding, Report};
 
-/// What the checks of one or more files or profiles came to.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Findings {
-    /// Every problem that is left.
-    pub found: Vec<Finding>,
-    /// What was fixed or, in a dry run, would be. `None` if no fix was asked for.
-    pub fixed: Option<Vec<Finding>>,
-    /// The files that were checked.
-    pub checked: Vec<PathBuf>,
-    /// What to mask when a finding's line is shown.
-    pub secrets: Secrets,
-}
-
-impl Findings {
-    /// Adds one check's result.
-    pub fn add(&mut self, report: Report) {
-        self.found.extend(report.findings);
-        self.checked.extend(report.files);
-        self.secrets = report.secrets;
+impl Report {
+    /// Adds the check of another file or profile.
+    pub fn extend(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.files.extend(other.files);
+        self.secrets = other.secrets;
     }
 
     /// Puts the findings of several checks in order, and lists a file that they share once.
     pub fn tidy(&mut self) {
         let mut seen = HashSet::new();
-        self.found
+        self.findings
             .retain(|found| seen.insert((found.diagnostic.code, found.diagnostic.to_string())));
-        self.found.sort_by_key(|found| std::cmp::Reverse(found.diagnostic.severity));
+        self.findings.sort_by_key(|found| std::cmp::Reverse(found.diagnostic.severity));
         let mut seen = HashSet::new();
-        self.checked.retain(|file| seen.insert(file.clone()));
+        self.files.retain(|file| seen.insert(file.clone()));
     }
 
-    /// Each problem that is left.
+    /// Each problem.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.found.iter().map(|finding| &finding.diagnostic)
+        self.findings.iter().map(|finding| &finding.diagnostic)
     }
 
     /// How many are errors, warnings and notes.
@@ -59,27 +45,27 @@ impl Findings {
 }
 
 impl Reporter {
-    /// The JSON of `check`, with `more` diagnostics after the findings.
+    /// The JSON of `check`. `fixed` is what was fixed, if that was asked for, and `more` what writing it found.
     pub fn findings(
         &self,
-        findings: &Findings,
-        more: &[Diagnostic],
+        checked: &Report,
         release: Option<&str>,
+        fixed: Option<&[Finding]>,
+        more: &[Diagnostic],
     ) -> Value {
         let finding = |Finding { diagnostic, fix }: &Finding| {
-            let (line, fix) =
-                (findings.line(diagnostic), fix.as_ref().map(|fix| fix.description()));
+            let (line, fix) = (checked.line(diagnostic), fix.as_ref().map(|fix| fix.description()));
             with(self.diagnostic(diagnostic), map! { "snippet" => line, "fix" => fix })
         };
         let more = more.iter().map(|diagnostic| self.diagnostic(diagnostic));
-        let [errors, warnings, notes] = findings.counts();
+        let [errors, warnings, notes] = checked.counts();
         let report = map! {
-            "diagnostics" => findings.found.iter().map(finding).chain(more).collect::<Value>(),
+            "diagnostics" => checked.findings.iter().map(finding).chain(more).collect::<Value>(),
             "counts" => map! { "error" => errors, "warning" => warnings, "note" => notes },
-            "checked" => findings.checked.iter().map(|path| file(Some(path))).collect::<Value>(),
+            "checked" => checked.files.iter().map(|path| file(Some(path))).collect::<Value>(),
             "release" => release,
         };
-        let fixed = findings.fixed.as_ref().map(|all| Value::from_iter(all.iter().map(finding)));
+        let fixed = fixed.map(|all| Value::from_iter(all.iter().map(finding)));
         with(report, fixed.map(|fixed| map! { "fixed" => fixed }).into())
     }
 

@@ -2,13 +2,14 @@
 
 use config_sources::{Diagnostic, Host, Severity, printable};
 
+use super::Reporter;
 use super::findings::in_checkout;
-use super::{Findings, Reporter};
+use crate::check::Report;
 
 impl Reporter {
     /// The findings as annotations for GitHub Actions, one a line.
-    pub fn github(&self, findings: &Findings, host: &Host) -> String {
-        findings.diagnostics().map(|found| annotation(found, &self.prose(found), host)).collect()
+    pub fn github(&self, report: &Report, host: &Host) -> String {
+        report.diagnostics().map(|found| annotation(found, &self.prose(found), host)).collect()
     }
 }
 

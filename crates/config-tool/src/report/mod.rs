@@ -14,21 +14,22 @@ use std::path::Path;
 use config_sources::{Diagnostic, Error, Layer, Location, Message, Secrets, Snapshot, Value, map};
 
 pub use changes::masked;
-pub use findings::Findings;
 pub use settings::{LEVELS_SHOWN, origins, untrusted};
 
 /// The program that reports.
 #[derive(Clone, Debug, Default)]
 pub struct Reporter {
-    /// Its name.
-    pub name: String,
-    /// Its version, if that is known.
-    pub version: Option<String>,
-    /// What a hint puts before a verb, such as `"acme config "`.
-    pub prefix: String,
+    name: String,
+    version: Option<String>,
+    prefix: String,
 }
 
 impl Reporter {
+    /// SARIF gives the `name` and `version`. A hint puts `prefix`, such as `"acme config "`, before a verb.
+    pub fn new(name: &str, version: Option<&str>, prefix: &str) -> Self {
+        Self { name: name.into(), version: version.map(Into::into), prefix: prefix.into() }
+    }
+
     /// A sentence by the templates in `pack`, with the prefix before each verb that it names.
     pub fn translate<'a>(
         &self,

@@ -6,21 +6,22 @@ use std::path::Path;
 use config_sources::{Diagnostic, Host, Value, map};
 
 use super::findings::in_checkout;
-use super::{Findings, Reporter, with};
+use super::{Reporter, with};
+use crate::check::Report;
 
 impl Reporter {
     /// The findings as a SARIF 2.1.0 log.
-    pub fn sarif(&self, findings: &Findings, host: &Host) -> Value {
-        let codes: BTreeSet<_> = findings.diagnostics().map(|diagnostic| diagnostic.code).collect();
+    pub fn sarif(&self, report: &Report, host: &Host) -> Value {
+        let codes: BTreeSet<_> = report.diagnostics().map(|diagnostic| diagnostic.code).collect();
         let rules = codes.into_iter().map(|code| map! { "id" => code }).collect::<Value>();
         let version = self.version.as_ref().map(|version| map! { "version" => version });
         let driver = with(map! { "name" => &self.name }, version.into());
-        let results = findings.diagnostics().map(|diagnostic| {
+        let results = report.diagnostics().map(|diagnostic| {
             map! {
                 "ruleId" => diagnostic.code,
                 "level" => diagnostic.severity.as_str(),
                 "message" => map! { "text" => literal(&self.prose(diagnostic)) },
-                "locations" => Value::from_iter(location(findings, diagnostic, host)),
+                "locations" => Value::from_iter(location(report, diagnostic, host)),
             }
         });
         let run = map! {
@@ -36,7 +37,7 @@ impl Reporter {
     }
 }
 
-fn location(findings: &Findings, diagnostic: &Diagnostic, host: &Host) -> Option<Value> {
+fn location(report: &Report, diagnostic: &Diagnostic, host: &Host) -> Option<Value> {
     let file = diagnostic.file()?;
     let artifact = match in_checkout(host, file) {
         Some(relative) => map! { "uri" => uri_path(relative), "uriBaseId" => "%SRCROOT%" },
@@ -44,7 +45,7 @@ fn location(findings: &Findings, diagnostic: &Diagnostic, host: &Host) -> Option
     };
     let mut physical = map! { "artifactLocation" => artifact };
     if let Some((line, column)) = diagnostic.location.as_ref().and_then(|at| at.position()) {
-        let snippet = map! { "text" => findings.line(diagnostic).unwrap_or_default() };
+        let snippet = map! { "text" => report.line(diagnostic).unwrap_or_default() };
         physical.set(&["region".into()], map! { "startLine" => line, "startColumn" => column });
         physical.set(&["contextRegion".into()], map! { "startLine" => line, "snippet" => snippet });
     }
