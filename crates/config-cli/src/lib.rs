@@ -43,8 +43,9 @@ use config_tool::report::Reporter;
 pub struct Config {
     #[command(subcommand)]
     verb: verbs::Verb,
+    // Boxed, or clippy finds the variant too large in each program that holds one.
     #[command(flatten, next_help_heading = "Options of every verb")]
-    options: options::Options,
+    options: Box<options::Options>,
 }
 
 impl Config {
@@ -58,7 +59,7 @@ impl Config {
     pub fn run_as(self, command: &str, tool: &dyn Tool) -> ExitCode {
         let name = command.split(' ').next().unwrap_or_default();
         let reporter = Reporter::new(name, None, &format!("{command} "));
-        session::run(self.options, reporter, |session| self.verb.run(tool, session))
+        session::run(*self.options, reporter, |session| self.verb.run(tool, session))
     }
 }
 
