@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use config_core::{
-    Draft, Error, Layer, Merge, Pattern, Rules, Schema, Schemas, Snapshot, Status, ToKey, Trust,
-    Value,
+    Cost, Diagnostic, Draft, Error, Layer, Merge, Pattern, Rules, Schema, Schemas, Snapshot,
+    Status, ToKey, Trust, Value,
 };
 
 use crate::host::Host;
@@ -22,7 +22,6 @@ pub struct App {
     name: Cow<'static, str>,
     sources: Vec<(Cow<'static, str>, Arc<dyn Source>)>,
     rules: Arc<Rules>,
-
     passes: Vec<Arc<dyn Pass>>,
     final_passes: Vec<Arc<dyn Pass<Draft>>>,
     tolerant: bool,
@@ -46,7 +45,6 @@ impl App {
             name: name.into(),
             sources: Vec::new(),
             rules: Arc::default(),
-
             passes: Vec::new(),
             final_passes: Vec::new(),
             tolerant: false,
@@ -213,8 +211,7 @@ impl App {
         self.mistake.clone().map_or(Ok(()), Err)?;
         let broken =
             layers.iter().filter(|layer| !self.tolerant && layer.status() == Status::Invalid);
-        let costs_file =
-            |fault: &&config_core::Diagnostic| fault.cost == Some(config_core::Cost::File);
+        let costs_file = |fault: &&Diagnostic| fault.cost == Some(Cost::File);
         if let Some(fault) = broken.flat_map(Layer::diagnostics).find(costs_file) {
             return Err(fault.clone().into());
         }

@@ -46,7 +46,7 @@ pub use app::{App, Loaded};
 pub use config_core::*;
 pub use edit::*;
 pub use format::*;
-pub use homes::{Choice, Custody, Home, Homes, Manager};
+pub use homes::{Choice, Custody, Home, Homes, PackageManager};
 pub use host::*;
 pub use json_schema::JsonSchema;
 pub use layers::*;

@@ -1,15 +1,14 @@
 //! How a source says that it has changed, where no file shows it.
 
-use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// A source keeps one, names it with [`Context::refresh_on`](crate::Context::refresh_on), and
 /// [fires](Self::fire) it from any thread. Whatever watches the app then loads that source again.
 /// Clones are the same trigger.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Trigger(Arc<Mutex<State>>);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct State {
     count: u64,
     listeners: Vec<Weak<dyn Fn() + Send + Sync>>,
@@ -22,7 +21,9 @@ impl Trigger {
         state.count += 1;
         let listeners: Vec<_> = state.listeners.iter().filter_map(Weak::upgrade).collect();
         drop(state);
-        listeners.iter().for_each(|listener| listener());
+        for listener in listeners {
+            listener();
+        }
     }
 
     /// How often it has been fired. From now on, firing calls `listener`, for as long as that lives.
@@ -39,11 +40,5 @@ impl Trigger {
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl fmt::Debug for Trigger {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Trigger({})", self.count())
     }
 }

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use config_sources::{Custody, Error, Home, Homes, Host, Manager, Platform};
+use config_sources::{Custody, Error, Home, Homes, Host, PackageManager, Platform};
 
 use super::{Hermes, Release};
 
-const MANAGERS: &[Manager] = &[
-    Manager::new(
+const MANAGERS: &[PackageManager] = &[
+    PackageManager::new(
         "NixOS",
         &["true", "1", "yes", "nix", "nixos"],
         "change the NixOS configuration, then run `nixos-rebuild switch`",
     ),
-    Manager::new(
+    PackageManager::new(
         "Homebrew",
         &["brew", "homebrew"],
         "Homebrew looks after these files; it upgrades them with `brew upgrade`",

@@ -4,10 +4,10 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use config_core::{Diagnostic, Error};
+use config_core::Error;
 use tempfile::TempPath;
 
-use super::{Modes, refusal};
+use super::{Modes, refused_in};
 use crate::codes;
 
 /// How the name of a staged file starts. It has no extension, so no drop-in folder reads it.
@@ -52,12 +52,17 @@ pub(super) fn create_folders(folder: &Path, mode: Option<u32>) -> io::Result<Vec
             Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
             made => made?,
         }
-        if let Some(permissions) = mode.and_then(system::permissions) {
-            fs::set_permissions(folder, permissions)?;
+        if let Some(mode) = mode {
+            set_mode(folder, mode)?;
         }
         created.push(folder.to_owned());
     }
     Ok(created)
+}
+
+/// Gives `path` a Unix mode, on a system that has them.
+pub(crate) fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    system::permissions(mode).map_or(Ok(()), |permissions| fs::set_permissions(path, permissions))
 }
 
 /// Removes what a killed writer staged in a locked folder.
@@ -130,31 +135,29 @@ pub(super) fn failure(path: &Path, error: &io::Error) -> Error {
     let (code, message, help) = match error.kind() {
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => (
             codes::READ_ONLY,
-            "the file or its folder is read-only".to_owned(),
+            "the file or its folder is read-only",
             "make it writable, or edit another layer",
         ),
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => (
-            codes::DISK_FULL,
-            "there is no room on the disk".to_owned(),
-            "free some space, then try again",
-        ),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            (codes::DISK_FULL, "there is no room on the disk", "free some space, then try again")
+        }
         ErrorKind::TimedOut => (
             codes::LOCKED,
-            "another program keeps the folder locked".to_owned(),
+            "another program keeps the folder locked",
             "try again when it has finished",
         ),
         ErrorKind::ResourceBusy => (
             codes::UNWRITABLE,
-            "the file is a mount point, so it cannot be replaced safely".to_owned(),
+            "the file is a mount point, so it cannot be replaced safely",
             "mount its folder instead, or edit the file by hand",
         ),
         _ => (
             codes::UNWRITABLE,
-            format!("cannot be written: {error}"),
+            &*format!("cannot be written: {error}"),
             "check the path, or edit the file by hand",
         ),
     };
-    refusal(Diagnostic::error(code, message).with_help(help).in_file(path))
+    refused_in(path, code, message, help)
 }
 
 pub(super) use system::{hard_links, mode};

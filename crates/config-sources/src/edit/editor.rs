@@ -40,14 +40,11 @@ impl<'a> Editor<'a> {
     ) -> Result<Self, Error> {
         let document = decode(&target.path, bytes.unwrap_or_default());
         if document.is_lossy() {
-            return Err(refusal(
-                Diagnostic::error(
-                    codes::ENCODING,
-                    "some bytes are not valid text, and an edit would lose them",
-                )
-                .with_help("save the file as UTF-8, then try again")
-                .in_document(&document, document.text().find('\u{FFFD}').unwrap_or(0)),
-            ));
+            let message = "some bytes are not valid text, and an edit would lose them";
+            let problem = Diagnostic::error(codes::ENCODING, message)
+                .with_help("save the file as UTF-8, then try again");
+            let at = document.text().find('\u{FFFD}').unwrap_or(0);
+            return Err(refusal(problem.in_document(&document, at)));
         }
         let tree = bytes.map_or_else(|| Ok(Value::empty_map()), |_| parse(target, &document));
         Ok(Self { target, rules, document, exists: bytes.is_some(), tree, assigned: Vec::new() })
@@ -88,17 +85,14 @@ impl<'a> Editor<'a> {
         if let Some(list) =
             intended.at(&path[..reached]).and_then(Value::as_list).filter(|_| reached < path.len())
         {
-            let message = format!(
-                "{} is a list of {}, and has no such item",
-                KeyPath::from(&path[..reached]),
-                list.len()
-            );
+            let (parent, len) = (KeyPath::from(&path[..reached]), list.len());
+            let message = format!("{parent} is a list of {len}, and has no such item");
             let add = Message::command("add");
             let help = msg!("edit.past_end", "count from 0, or use `{add}` to append", add);
-            return Err(self.refuse(codes::NO_SUCH_ITEM, key, message, help));
+            return Err(self.refuse(codes::NO_SUCH_ITEM, key, &message, help));
         }
         if path[reached..].iter().any(|segment| matches!(segment, Segment::Index(_))) {
-            let message = "this file has no such list".to_owned();
+            let message = "this file has no such list";
             let help =
                 msg!("edit.no_list", "use `{add}` to start one", add = Message::command("add"));
             return Err(self.refuse(codes::NO_SUCH_ITEM, key, message, help));
@@ -133,11 +127,8 @@ impl<'a> Editor<'a> {
             return Ok(());
         }
         let mut intended = self.value()?.clone();
-        intended
-            .at_mut(&path)
-            .and_then(Value::as_list_mut)
-            .expect("it is a list")
-            .push(item.clone());
+        let list = intended.at_mut(&path).and_then(Value::as_list_mut);
+        list.expect("it is a list").push(item.clone());
         self.splice(key, Splice::Push(&path, item), &intended)
     }
 
@@ -160,7 +151,7 @@ impl<'a> Editor<'a> {
             return Err(self.refuse(
                 codes::NOT_A_MAP,
                 &KeyPath::root(),
-                message,
+                &message,
                 "name the key to set",
             ));
         }
@@ -234,13 +225,9 @@ impl<'a> Editor<'a> {
                 return self.replace(&text);
             }
         }
-        let message = "the migration would lose comments".to_owned();
-        Err(self.refuse(
-            codes::UNVERIFIED_EDIT,
-            &KeyPath::root(),
-            message,
-            "end the file with a line break",
-        ))
+        let (message, help) =
+            ("the migration would lose comments", "end the file with a line break");
+        Err(self.refuse(codes::UNVERIFIED_EDIT, &KeyPath::root(), message, help))
     }
 
     /// Deletes the file. A link to it stays.
@@ -274,12 +261,8 @@ impl<'a> Editor<'a> {
     /// `key` as a [`Splice`] wants it: an index for each item of a list, and a name for each entry.
     fn locate(&self, key: &KeyPath) -> Result<KeyPath, Error> {
         if key.is_empty() {
-            return Err(self.refuse(
-                codes::BAD_KEY,
-                key,
-                "the key is empty".to_owned(),
-                "name the key to change",
-            ));
+            let help = "name the key to change";
+            return Err(self.refuse(codes::BAD_KEY, key, "the key is empty", help));
         }
         let mut node = Some(self.value()?);
         let exact = |segment: &Segment| {
@@ -304,7 +287,7 @@ impl<'a> Editor<'a> {
             let message = format!("this is {}, not a list", found.kind());
             let [set, unset] = ["set", "unset"].map(Message::command);
             let help = msg!("edit.not_a_list", "use `{set}` or `{unset}` for this key", set, unset);
-            self.refuse(codes::NOT_A_LIST, path, message, help)
+            self.refuse(codes::NOT_A_LIST, path, &message, help)
         })
     }
 
@@ -327,24 +310,22 @@ impl<'a> Editor<'a> {
                 format!("the file would no longer be read: {}", error.diagnostic().message)
             }
         };
-        Err(self.refuse(codes::UNVERIFIED_EDIT, key, problem, "make this change by hand"))
+        Err(self.refuse(codes::UNVERIFIED_EDIT, key, &problem, "make this change by hand"))
     }
 
     fn refuse(
         &self,
         code: &'static str,
         key: &KeyPath,
-        message: String,
+        message: &str,
         help: impl Into<Message>,
     ) -> Error {
         let problem = Diagnostic::error(code, message).with_help(help).with_path(key.clone());
-        refusal(
-            match self.tree.as_ref().ok().and_then(|tree| tree.at(key)).filter(|_| !key.is_empty())
-            {
-                Some(value) => problem.in_document(&self.document, value.origin().offset()),
-                None => problem.in_file(&self.target.path),
-            },
-        )
+        let written = self.value().ok().and_then(|tree| tree.at(key)).filter(|_| !key.is_empty());
+        refusal(match written {
+            Some(value) => problem.in_document(&self.document, value.origin().offset()),
+            None => problem.in_file(&self.target.path),
+        })
     }
 }
 

@@ -45,10 +45,10 @@ impl Edit {
             }
             _ => true,
         };
-        let warn = |code, message: String, rival: Option<&Candidate>| {
+        let warn = |code, message: String, rival: &Candidate| {
             let mut warning = Diagnostic::warning(code, message).with_path(key.clone());
-            warning.location = rival.and_then(|rival| rival.location.clone());
-            warning.layer = rival.map(|rival| rival.layer.clone());
+            warning.location = rival.location.clone();
+            warning.layer = Some(rival.layer.clone());
             warning
         };
         if matches!(self, Self::Unset(_) | Self::Remove(..)) {
@@ -61,11 +61,8 @@ impl Edit {
                     && concerns(candidate)
                     && candidate.location.as_ref().is_some_and(|at| at.file().is_some())
             })?;
-            return Some(warn(
-                codes::STILL_SET,
-                format!("still set by {}", place(rival, host)),
-                Some(rival),
-            ));
+            let message = format!("still set by {}", place(rival, host));
+            return Some(warn(codes::STILL_SET, message, rival));
         }
 
         let ours = || after.sources().filter(|layer| layer.file() == Some(file));
@@ -82,32 +79,24 @@ impl Edit {
             let joined = matches!(self, Self::Set(_, value) if value.as_list().is_some());
             let rival = rivals().next().filter(|_| joined)?;
             let message = format!("{saved}, and joined with the list of {}", place(rival, host));
-            let mut note = warn(codes::JOINED, message, Some(rival));
+            let mut note = warn(codes::JOINED, message, rival);
             note.severity = config_core::Severity::Note;
             return Some(note);
         };
         let rival =
             rivals().find(|rival| rival.path.overlaps(&loser.path)).or_else(|| rivals().next());
         Some(match (loser.outcome, rival) {
-            (Outcome::Shadowed, Some(rival)) if rival.outcome == Outcome::Pinned => warn(
-                codes::PINNED,
-                format!("{saved}, but pinned by {}", place(rival, host)),
-                Some(rival),
-            )
-            .with_help("only an administrator can change this key"),
+            (Outcome::Shadowed, Some(rival)) if rival.outcome == Outcome::Pinned => {
+                let message = format!("{saved}, but pinned by {}", place(rival, host));
+                warn(codes::PINNED, message, rival)
+                    .with_help("only an administrator can change this key")
+            }
             (Outcome::Shadowed, Some(rival)) => {
                 let explain = Message::command(format!("explain {}", key.for_shell()));
                 let by = located(rival, host).unwrap_or_else(|| rival.layer.clone());
-                warn(
-                    codes::OVERRIDDEN,
-                    format!("{saved}, but overridden by {by} ({})", rival.layer),
-                    Some(rival),
-                )
-                .with_help(msg!(
-                    "edit.see_explain",
-                    "`{explain}` lists every candidate",
-                    explain
-                ))
+                let message = format!("{saved}, but overridden by {by} ({})", rival.layer);
+                let help = msg!("edit.see_explain", "`{explain}` lists every candidate", explain);
+                warn(codes::OVERRIDDEN, message, rival).with_help(help)
             }
             (outcome, _) => {
                 let (code, what) = match outcome {
@@ -116,7 +105,7 @@ impl Edit {
                 };
                 let why =
                     loser.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-                warn(code, format!("{saved}, but {what}{why}"), Some(loser))
+                warn(code, format!("{saved}, but {what}{why}"), loser)
             }
         })
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use config_core::{Diagnostic, Error, Message, msg};
 use serde::{Deserialize, Serialize};
 
-use super::{FileChange, Modes, Target, Transaction, Written, disk, refusal};
+use super::{FileChange, Modes, Target, Transaction, Written, disk, refused, refused_in};
 use crate::codes;
 use crate::host::Host;
 
@@ -39,19 +39,19 @@ struct Header {
     scope: String,
     /// The name of the entry that is undone together with this one.
     sequel_of: Option<String>,
-    files: Vec<Recorded>,
+    files: Vec<RecordedFile>,
     created_folders: Vec<OsString>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Recorded {
+struct RecordedFile {
     path: OsString,
     mode: Option<u32>,
     old_len: Option<u64>,
     new_len: Option<u64>,
 }
 
-struct Listed {
+struct EntryFile {
     number: u64,
     seconds: u64,
     path: PathBuf,
@@ -74,26 +74,23 @@ impl Journal {
         if !dry_run {
             self.prune();
         }
-        let ours = |entry: &Listed| {
+        let ours = |entry: &EntryFile| {
             !self.is_expired(entry)
                 && open(&entry.path).is_ok_and(|found| found.0.scope == self.scope)
         };
         let last = self.entries().into_iter().find(ours).ok_or_else(|| {
-            refusal(
-                Diagnostic::error(codes::NOTHING_TO_UNDO, "there is no edit to take back")
-                    .with_help("edits are kept for 7 days"),
+            refused(
+                codes::NOTHING_TO_UNDO,
+                "there is no edit to take back",
+                "edits are kept for 7 days",
             )
         })?;
         let (mut entries, mut folders, mut next) = (Vec::new(), Vec::new(), Some(last.path));
         while let Some(entry) = next.filter(|entry| entry.exists() && !entries.contains(entry)) {
             let damaged = |error: io::Error| {
-                let problem = Diagnostic::error(
-                    codes::JOURNAL,
-                    format!("this record of an edit cannot be read: {error}"),
-                );
-                refusal(
-                    problem.with_help("delete it to go on with the edit before").in_file(&entry),
-                )
+                let message = format!("this record of an edit cannot be read: {error}");
+                let help = "delete it to go on with the edit before";
+                refused_in(&entry, codes::JOURNAL, &message, help)
             };
             let (header, mut content) = open(&entry).map_err(damaged)?;
             if header.version != VERSION {
@@ -110,9 +107,13 @@ impl Journal {
         }
         let written = transaction.commit()?;
         if !dry_run {
-            entries.iter().for_each(|entry| Self::forget(entry));
-            // A folder that holds something else by now stays.
-            folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+            for entry in &entries {
+                Self::forget(entry);
+            }
+            for folder in &folders {
+                // A folder that holds something else by now stays.
+                let _ = fs::remove_dir(folder);
+            }
         }
         Ok(written)
     }
@@ -125,7 +126,7 @@ impl Journal {
         sequel_of: Option<&Path>,
     ) -> Result<PathBuf, Error> {
         let len = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| bytes.len() as u64);
-        let recorded = |file: &&FileChange| Recorded {
+        let recorded = |file: &&FileChange| RecordedFile {
             path: file.path.clone().into(),
             mode: disk::mode(&file.real),
             old_len: len(&file.before),
@@ -191,15 +192,10 @@ impl Journal {
             }
         }
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            let age = || {
-                self.host
-                    .clock()
-                    .wall()
-                    .duration_since(entry.metadata().ok()?.modified().ok()?)
-                    .ok()
-            };
+            let modified = entry.metadata().and_then(|found| found.modified()).ok();
+            let age = modified.and_then(|at| self.host.clock().wall().duration_since(at).ok());
             if entry.file_name().to_string_lossy().starts_with(UNFINISHED)
-                && age() > Some(Duration::from_secs(60))
+                && age > Some(Duration::from_secs(60))
             {
                 Self::forget(&entry.path());
             }
@@ -207,11 +203,11 @@ impl Journal {
     }
 
     /// Newest first.
-    fn entries(&self) -> Vec<Listed> {
+    fn entries(&self) -> Vec<EntryFile> {
         let listed = |entry: fs::DirEntry| {
             let name = entry.file_name();
             let (number, seconds) = name.to_str()?.split_once('-')?;
-            Some(Listed {
+            Some(EntryFile {
                 number: number.parse().ok()?,
                 seconds: seconds.parse().ok()?,
                 path: entry.path(),
@@ -227,7 +223,7 @@ impl Journal {
         self.host.clock().wall().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
     }
 
-    fn is_expired(&self, entry: &Listed) -> bool {
+    fn is_expired(&self, entry: &EntryFile) -> bool {
         self.seconds().abs_diff(entry.seconds) > MAX_AGE.as_secs()
     }
 }
@@ -249,7 +245,7 @@ fn take(content: &mut impl Read, len: Option<u64>) -> io::Result<Option<Vec<u8>>
 
 fn restore<'a>(
     transaction: Transaction<'a>,
-    file: &Recorded,
+    file: &RecordedFile,
     old: Option<Vec<u8>>,
     new: Option<Vec<u8>>,
 ) -> Transaction<'a> {
@@ -262,18 +258,13 @@ fn restore<'a>(
             return Ok(old.clone());
         }
         let [set, unset] = ["set", "unset"].map(Message::command);
-        Err(refusal(
-            Diagnostic::error(
-                codes::CHANGED_SINCE,
-                "the file has changed since the last edit, and undoing it would lose that",
-            )
-            .with_help(msg!(
-                "undo.by_hand",
-                "change it back with `{set}` or `{unset}`, or by hand",
-                set,
-                unset
-            ))
-            .in_file(&target.path),
-        ))
+        let message = "the file has changed since the last edit, and undoing it would lose that";
+        let help = msg!(
+            "undo.by_hand",
+            "change it back with `{set}` or `{unset}`, or by hand",
+            set,
+            unset
+        );
+        Err(refused_in(&target.path, codes::CHANGED_SINCE, message, help))
     })
 }

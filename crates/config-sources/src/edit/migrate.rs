@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use config_core::{Change, Diagnostic, Error, ErrorKind, KeyPath, Value};
+use config_core::{Change, Diagnostic, Error, KeyPath, Value};
 
 use crate::codes;
 
@@ -77,7 +77,7 @@ impl<'a> Migrations<'a> {
                 .with_help("correct it, or remove it to run every step")
                 .with_path(self.key.clone())
                 .at(written.origin());
-            Error::from_diagnostic(ErrorKind::Refused, fault)
+            super::refusal(fault)
         })
     }
 }

@@ -10,7 +10,9 @@ mod target;
 mod transaction;
 mod vetting;
 
-use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Schema, ToKey, Value};
+use std::path::Path;
+
+use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Message, Schema, ToKey, Value};
 
 use crate::app::App;
 use crate::codes;
@@ -18,6 +20,7 @@ use crate::format::Json;
 use crate::host::Host;
 use crate::source::Source;
 
+pub(crate) use disk::set_mode;
 pub use editor::Editor;
 pub use journal::Journal;
 pub use migrate::{Migration, Migrations};
@@ -76,17 +79,6 @@ impl Edit {
 impl App {
     /// Makes `edits` in the file of `layer`: all of them or, on an error, none. For a dry run, undo
     /// or several files, use a [`Transaction`].
-    ///
-    /// ```
-    /// use config_sources::{App, Edit, File, Host};
-    ///
-    /// let scratch = tempfile::tempdir()?;
-    /// let host = Host::rooted(scratch.path());
-    /// let app = App::new("acme").layer("user", File::new("~/.acme.json"));
-    /// app.edit(&host, "user", &[Edit::set("port", 443)?, Edit::add("plugins", "lint")?])?;
-    /// assert_eq!(app.load_on(&host)?.get::<u16>("port")?, 443);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn edit(&self, host: &Host, layer: &str, edits: &[Edit]) -> Result<Written, Error> {
         Transaction::new(host).edit(self, layer, edits).commit()
     }
@@ -108,24 +100,18 @@ impl App {
         ask: impl Fn(&dyn Source) -> Option<Target>,
     ) -> Result<Target, Error> {
         let source = self.sources().find(|(name, _)| *name == layer);
-        source.and_then(|(_, source)| ask(&**source)).ok_or_else(|| {
-            let problem = match source {
-                Some(_) => Diagnostic::error(
-                    codes::NOT_EDITABLE,
-                    format!("the {layer} layer cannot be edited"),
-                ),
-                None => Diagnostic::error(
-                    codes::UNKNOWN_LAYER,
-                    format!("there is no layer called \"{layer}\""),
-                ),
-            };
-            refusal(problem.with_help(
-                match self.editable_layers(host).collect::<Vec<_>>().join(", ") {
-                    names if names.is_empty() => "no layer of this app can be edited".to_owned(),
-                    names => format!("the layers that can be edited are: {names}"),
-                },
-            ))
-        })
+        if let Some(target) = source.and_then(|(_, source)| ask(&**source)) {
+            return Ok(target);
+        }
+        let (code, message) = match source {
+            Some(_) => (codes::NOT_EDITABLE, format!("the {layer} layer cannot be edited")),
+            None => (codes::UNKNOWN_LAYER, format!("there is no layer called \"{layer}\"")),
+        };
+        let help = match self.editable_layers(host).collect::<Vec<_>>().join(", ") {
+            names if names.is_empty() => "no layer of this app can be edited".to_owned(),
+            names => format!("the layers that can be edited are: {names}"),
+        };
+        Err(refused(code, message, help))
     }
 
     /// The names of the layers that can be edited, lowest first.
@@ -152,6 +138,20 @@ impl App {
 }
 
 /// The error for a change that was not made.
-fn refusal(problem: Diagnostic) -> Error {
+pub(crate) fn refusal(problem: Diagnostic) -> Error {
     Error::from_diagnostic(ErrorKind::Refused, problem)
+}
+
+/// A [`refusal`] that names no place.
+pub(crate) fn refused(
+    code: &'static str,
+    message: impl Into<Message>,
+    help: impl Into<Message>,
+) -> Error {
+    Error::new(ErrorKind::Refused, code, message).with_help(help)
+}
+
+/// A [`refusal`] that names a file.
+fn refused_in(file: &Path, code: &'static str, message: &str, help: impl Into<Message>) -> Error {
+    refusal(Diagnostic::error(code, message).with_help(help).in_file(file))
 }

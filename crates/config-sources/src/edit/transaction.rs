@@ -8,7 +8,7 @@ use config_core::{Diagnostic, Document, Error};
 
 use super::disk::{self, Staged, failure};
 use super::lock::Lock;
-use super::{Edit, Editor, Journal, Target, refusal, vetting};
+use super::{Edit, Editor, Journal, Target, refusal, refused_in, vetting};
 use crate::app::App;
 use crate::codes;
 use crate::host::{Host, decode};
@@ -135,10 +135,10 @@ impl FileChange {
         if real_path(&self.target)? != self.real || read(&self.target)?.as_deref() != old {
             return Ok(false);
         }
-        staged
-            .map_or(Ok(()), Staged::publish)
-            .map(|()| true)
-            .map_err(|error| failure(&self.path, &error))
+        if let Some(staged) = staged {
+            staged.publish().map_err(|error| failure(&self.path, &error))?;
+        }
+        Ok(true)
     }
 }
 
@@ -205,17 +205,14 @@ impl<'a> Transaction<'a> {
     /// A value that the app would reject is refused, as is a masked secret; faults that the file had
     /// before may stay.
     pub fn layer(
-        mut self,
+        self,
         app: &'a App,
         layer: &str,
         change: impl Fn(&mut Editor<'_>) -> Result<(), Error> + 'a,
     ) -> Self {
         match app.target(self.host, layer) {
             Ok(target) => self.layer_at(app, layer, target, change),
-            Err(mistake) => {
-                self.mistake.get_or_insert(mistake);
-                self
-            }
+            Err(mistake) => Self { mistake: self.mistake.or(Some(mistake)), ..self },
         }
     }
 
@@ -263,14 +260,14 @@ impl<'a> Transaction<'a> {
     pub fn commit(self) -> Result<Written, Error> {
         self.mistake.clone().map_or(Ok(()), Err)?;
         let mut created = Vec::new();
-        let attempts = (0..MAX_ATTEMPTS).find_map(|_| self.attempt(&mut created).transpose());
-        attempts.unwrap_or_else(|| {
-            Err(refusal(
-                Diagnostic::error(codes::BUSY, "another program keeps changing the file")
-                    .with_help("try again when it has finished")
-                    .in_file(&self.steps[0].target.path),
-            ))
-        })
+        for _ in 0..MAX_ATTEMPTS {
+            if let Some(written) = self.attempt(&mut created)? {
+                return Ok(written);
+            }
+        }
+        let (message, help) =
+            ("another program keeps changing the file", "try again when it has finished");
+        Err(refused_in(&self.steps[0].target.path, codes::BUSY, message, help))
     }
 
     /// `None` means that the world changed, and that nothing was written.
@@ -285,7 +282,9 @@ impl<'a> Transaction<'a> {
             .collect();
         let lock = |folder: &Path| Lock::on(folder).map_err(|error| failure(folder, &error));
         let locks = folders.into_iter().map(lock).collect::<Result<Vec<_>, _>>()?;
-        locks.iter().for_each(|lock| disk::sweep(lock.folder()));
+        for lock in &locks {
+            disk::sweep(lock.folder());
+        }
 
         let files = self.plan(&places)?;
         for file in files.iter().filter(|file| self.dry_run && file.is_on_disk()) {
@@ -322,14 +321,11 @@ impl<'a> Transaction<'a> {
             }
             let file = &mut files[position];
             file.after = change(target, file.after.as_deref())?;
-            if file.after.as_ref().is_some_and(|bytes| bytes.len() as u64 > target.max_bytes) {
-                let message = format!(
-                    "the file would be larger than the limit of {} bytes",
-                    target.max_bytes
-                );
-                let problem = Diagnostic::error(codes::TOO_LARGE, message)
-                    .with_help("remove what is not needed");
-                return Err(refusal(problem.in_file(&target.path)));
+            let limit = target.max_bytes;
+            if file.after.as_ref().is_some_and(|bytes| bytes.len() as u64 > limit) {
+                let message = format!("the file would be larger than the limit of {limit} bytes");
+                let help = "remove what is not needed";
+                return Err(refused_in(&target.path, codes::TOO_LARGE, &message, help));
             }
         }
         files.retain(|file| file.before != file.after);
@@ -342,17 +338,12 @@ impl<'a> Transaction<'a> {
             .map(|file| file.stage(file.after.as_deref()))
             .collect::<Result<Vec<_>, _>>()?;
         let on_disk: Vec<_> = files.iter().filter(|file| file.is_on_disk()).collect();
-        let shared = on_disk.iter().filter(|file| disk::hard_links(&file.real) > 1);
-        let mut diagnostics: Vec<_> = shared
-            .map(|file| {
-                Diagnostic::warning(
-                    codes::HARD_LINK,
-                    "the file's other hard links keep the old content",
-                )
-                .with_help("link them again, or use a symbolic link")
-                .in_file(&file.path)
-            })
-            .collect();
+        let mut diagnostics = Vec::new();
+        for file in on_disk.iter().filter(|file| disk::hard_links(&file.real) > 1) {
+            let message = "the file's other hard links keep the old content";
+            let warning = Diagnostic::warning(codes::HARD_LINK, message).in_file(&file.path);
+            diagnostics.push(warning.with_help("link them again, or use a symbolic link"));
+        }
         // The old bytes are recorded first, so that no crash leaves a change that cannot be undone.
         let journal = self.journal.as_ref().filter(|_| !on_disk.is_empty());
         let recorded =

@@ -23,14 +23,9 @@ pub(super) fn vet(
     let Ok(after) = editor.value() else { return Ok(()) };
     for key in &editor.assigned {
         if after.at(key).is_some_and(|value| holds_mask(app.rules().secrets(), key, value)) {
-            return Err(refusal(
-                Diagnostic::error(
-                    codes::MASKED_SECRET,
-                    "this value is a masked secret, not the secret itself",
-                )
-                .with_help("give the real value; --reveal shows it")
-                .with_path(key.clone()),
-            ));
+            let message = "this value is a masked secret, not the secret itself";
+            let problem = Diagnostic::error(codes::MASKED_SECRET, message).with_path(key.clone());
+            return Err(refusal(problem.with_help("give the real value; --reveal shows it")));
         }
     }
     let Some(before) = before else { return Ok(()) };

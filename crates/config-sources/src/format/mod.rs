@@ -120,27 +120,27 @@ pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
 /// Parses a document into a layer called `name`. A syntax error, or a root that is no map, voids it.
 pub fn parse_layer(name: impl Into<String>, document: Document, format: &dyn Format) -> Layer {
     let mut notes = Vec::new();
-    let parsed = format.parse(&document, &mut notes).and_then(|root| match root.as_map() {
-        Some(_) => Ok(root),
-        None => Err(Diagnostic::error(
-            codes::NOT_A_MAP,
-            format!("expected a map of settings, found {}", root.kind()),
-        )
-        .with_help("put the settings in one map at the top of the file")
-        .at(root.origin())
-        .into()),
-    });
+    let parsed = format.parse(&document, &mut notes).and_then(require_map);
     let root = parsed.unwrap_or_else(|error| {
         notes = vec![error.diagnostic().clone().with_cost(Cost::File)];
-        format
-            .recover(&document)
-            .filter(|root| root.as_map().is_some())
-            .unwrap_or_else(Value::empty_map)
+        let recovered = format.recover(&document).filter(|root| root.as_map().is_some());
+        recovered.unwrap_or_else(Value::empty_map)
     });
     note_encoding(&document, &mut notes);
     let mut layer = Layer::new(name.into(), document, root);
-    notes.into_iter().for_each(|note| layer.report(note));
+    for note in notes {
+        layer.report(note);
+    }
     layer
+}
+
+fn require_map(root: Value) -> Result<Value, Error> {
+    if root.as_map().is_some() {
+        return Ok(root);
+    }
+    let message = format!("expected a map of settings, found {}", root.kind());
+    let fault = Diagnostic::error(codes::NOT_A_MAP, message).at(root.origin());
+    Err(fault.with_help("put the settings in one map at the top of the file").into())
 }
 
 /// Names the cause where the bytes were not the text that they were taken for.
@@ -160,10 +160,8 @@ fn note_encoding(document: &Document, notes: &mut Vec<Diagnostic>) {
         && matches!(document.encoding(), Encoding::Utf8 | Encoding::Utf8Bom)
     {
         let at = document.text().find('\u{FFFD}').unwrap_or(0);
-        let lossy = Diagnostic::warning(
-            codes::ENCODING,
-            "some bytes are not UTF-8, and are read as U+FFFD",
-        );
+        let message = "some bytes are not UTF-8, and are read as U+FFFD";
+        let lossy = Diagnostic::warning(codes::ENCODING, message);
         notes.push(lossy.with_help(help).in_document(document, at));
     }
 }
@@ -175,12 +173,9 @@ fn syntax_error((problem, help): (Message, Message), document: &Document, at: us
 
 /// The error for nesting past [`MAX_DEPTH`].
 pub(crate) fn too_deep(document: &Document, offset: usize) -> Diagnostic {
-    Diagnostic::error(
-        codes::TOO_DEEP,
-        format!("nested deeper than the limit of {MAX_DEPTH} levels"),
-    )
-    .with_help("flatten the structure")
-    .in_document(document, offset)
+    let message = format!("nested deeper than the limit of {MAX_DEPTH} levels");
+    let fault = Diagnostic::error(codes::TOO_DEEP, message).with_help("flatten the structure");
+    fault.in_document(document, offset)
 }
 
 /// Notes past this many are not recorded: each holds a key, so a deep file of repeats would take
@@ -194,15 +189,9 @@ pub(crate) fn note_repeated_key(
     path: impl FnOnce() -> config_core::KeyPath,
 ) {
     if notes.len() < MAX_NOTES {
-        notes.push(
-            Diagnostic::warning(
-                codes::DUPLICATE_KEY,
-                "this key appears again further down, and only the last counts",
-            )
-            .with_help("join the two, or remove one")
-            .with_path(path())
-            .with_cost(Cost::Key)
-            .at(loser.origin()),
-        );
+        let message = "this key appears again further down, and only the last counts";
+        let note = Diagnostic::warning(codes::DUPLICATE_KEY, message)
+            .with_help("join the two, or remove one");
+        notes.push(note.with_path(path()).with_cost(Cost::Key).at(loser.origin()));
     }
 }

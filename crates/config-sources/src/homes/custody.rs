@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use config_core::{Error, ErrorKind};
+use config_core::Error;
 
 use super::failed;
 use crate::codes;
-use crate::edit::Modes;
+use crate::edit::{Modes, refused};
 use crate::host::Host;
 
 pub(super) const PRIVATE_FOLDER: u32 = 0o700;
@@ -21,7 +21,7 @@ pub(super) const PRIVATE_FILE: u32 = 0o600;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Custody {
     managed: Option<(&'static str, &'static str)>,
-    managers: &'static [Manager],
+    managers: &'static [PackageManager],
     container_variables: &'static [&'static str],
     mode_variable: Option<&'static str>,
     folders: &'static [&'static str],
@@ -30,7 +30,7 @@ pub struct Custody {
 /// A package manager that may own a home.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Manager {
+pub struct PackageManager {
     /// Its name for people.
     pub name: &'static str,
     /// The values of the variable that mean it, in lower case.
@@ -39,7 +39,7 @@ pub struct Manager {
     pub advice: &'static str,
 }
 
-impl Manager {
+impl PackageManager {
     const UNKNOWN: Self = Self::new("a package manager", &[], "make the change through it");
 
     /// A manager, the values of the variable that mean it, and how to make a change through it.
@@ -54,24 +54,18 @@ impl Manager {
 
 impl Custody {
     /// No home is managed, and only the system says whether this is a container.
-    pub const fn new() -> Self {
-        Self {
-            managed: None,
-            managers: &[],
-            container_variables: &[],
-            mode_variable: None,
-            folders: &[],
-        }
+    pub fn new() -> Self {
+        Self::default()
     }
 
     /// A home is managed if `variable` is not blank, whatever it says, or if it holds the file
     /// `marker`, which means the first of the `managers`.
     #[must_use]
-    pub const fn managed(
+    pub fn managed(
         mut self,
         variable: &'static str,
         marker: &'static str,
-        managers: &'static [Manager],
+        managers: &'static [PackageManager],
     ) -> Self {
         (self.managed, self.managers) = (Some((variable, marker)), managers);
         self
@@ -79,27 +73,27 @@ impl Custody {
 
     /// Variables that mean a container when they are not empty.
     #[must_use]
-    pub const fn container_variables(mut self, names: &'static [&'static str]) -> Self {
+    pub fn container_variables(mut self, names: &'static [&'static str]) -> Self {
         self.container_variables = names;
         self
     }
 
     /// The variable that gives folders an octal mode other than 0700.
     #[must_use]
-    pub const fn mode_variable(mut self, name: &'static str) -> Self {
+    pub fn mode_variable(mut self, name: &'static str) -> Self {
         self.mode_variable = Some(name);
         self
     }
 
     /// The folders in a home that [`secure`](Self::secure) looks after too.
     #[must_use]
-    pub const fn folders(mut self, names: &'static [&'static str]) -> Self {
+    pub fn folders(mut self, names: &'static [&'static str]) -> Self {
         self.folders = names;
         self
     }
 
     /// The manager of `home`, and the name of the variable or file that says so.
-    pub fn manager(&self, host: &Host, home: &Path) -> Option<(Manager, &'static str)> {
+    pub fn manager(&self, host: &Host, home: &Path) -> Option<(PackageManager, &'static str)> {
         let (variable, marker) = self.managed?;
         let word =
             host.var_os(variable).unwrap_or_default().to_string_lossy().trim().to_lowercase();
@@ -110,17 +104,17 @@ impl Custody {
         } else {
             return None;
         };
-        Some((*manager.unwrap_or(&Manager::UNKNOWN), evidence))
+        Some((*manager.unwrap_or(&PackageManager::UNKNOWN), evidence))
     }
 
     /// Refuses a managed home, with the error `managed`.
     pub fn check(&self, host: &Host, home: &Path) -> Result<(), Error> {
-        let Some((Manager { name, advice, .. }, evidence)) = self.manager(host, home) else {
+        let Some((PackageManager { name, advice, .. }, evidence)) = self.manager(host, home) else {
             return Ok(());
         };
         let message =
             format!("{} is managed by {name} ({evidence} says so)", host.abbreviate(home));
-        Err(Error::new(ErrorKind::Refused, codes::MANAGED, message).with_help(advice))
+        Err(refused(codes::MANAGED, message, advice))
     }
 
     /// The name of the variable or file that shows this machine to be a container.
@@ -177,13 +171,6 @@ pub(super) fn create_folder(path: &Path, mode: u32) -> Result<(), Error> {
     set_mode(path, mode)
 }
 
-#[cfg(unix)]
 pub(super) fn set_mode(path: &Path, mode: u32) -> Result<(), Error> {
-    let permissions = std::os::unix::fs::PermissionsExt::from_mode(mode);
-    fs::set_permissions(path, permissions).map_err(failed(path))
-}
-
-#[cfg(not(unix))]
-pub(super) fn set_mode(_: &Path, _: u32) -> Result<(), Error> {
-    Ok(())
+    crate::edit::set_mode(path, mode).map_err(failed(path))
 }

@@ -13,7 +13,7 @@ use config_core::{Diagnostic, Error, ErrorKind, Message};
 use crate::codes;
 use crate::host::Host;
 
-pub use custody::{Custody, Manager};
+pub use custody::{Custody, PackageManager};
 
 /// The folder of profiles, in the root.
 const PROFILES: &str = "profiles";

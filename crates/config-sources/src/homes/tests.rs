@@ -2,17 +2,21 @@ use std::fs;
 
 use super::*;
 
-const CUSTODY: Custody = Custody::new()
-    .managed("ACME_MANAGED", ".managed", &[Manager::new("Nix", &["nix"], "rebuild")])
-    .container_variables(&["ACME_CONTAINER"])
-    .mode_variable("ACME_MODE")
-    .folders(&["logs"]);
+const MANAGERS: &[PackageManager] = &[PackageManager::new("Nix", &["nix"], "rebuild")];
+
+fn custody() -> Custody {
+    Custody::new()
+        .managed("ACME_MANAGED", ".managed", MANAGERS)
+        .container_variables(&["ACME_CONTAINER"])
+        .mode_variable("ACME_MODE")
+        .folders(&["logs"])
+}
 
 fn setting() -> (tempfile::TempDir, Host, Homes) {
     let scratch = tempfile::tempdir().unwrap();
     let host = Host::rooted(scratch.path());
     let homes = Homes::new("~/.acme").variable("ACME_HOME").reserved(&["tmp"]).folders(&["logs"]);
-    (scratch, host, homes.cloned(&[".env", "skills", "notes/a.md"]).custody(CUSTODY))
+    (scratch, host, homes.cloned(&[".env", "skills", "notes/a.md"]).custody(custody()))
 }
 
 fn write(path: PathBuf, text: &str) {
@@ -81,7 +85,7 @@ fn modes_are_tightened_except_in_a_container() {
     let (scratch, host, homes) = setting();
     let home = homes.root(&host);
     let modes = |host: &Host| {
-        CUSTODY.secure(host, &home, &[]).unwrap();
+        custody().secure(host, &home, &[]).unwrap();
         [home.clone(), home.join("logs")].map(|path| path.metadata().unwrap().mode() & 0o7777)
     };
     assert_eq!(modes(&host.clone().with_var("ACME_MODE", "rwx")), [0o700; 2]);

@@ -24,49 +24,36 @@ impl Host {
     /// that the repository configures is run. A file that git cannot give has the fault
     /// `incomplete-revision`.
     pub fn at_revision(&self, revision: &str) -> Result<Self, Error> {
-        let fail = |code, message: String, help| {
-            Error::new(ErrorKind::Load, code, message).with_help(help)
-        };
-        let mut view = Checkout {
+        let fail =
+            |code, message: &str, help| Error::new(ErrorKind::Load, code, message).with_help(help);
+        let mut view = RevisionView {
             host: self.clone(),
             top: self.cwd().to_owned(),
             tree: String::new(),
             known: Mutex::default(),
         };
         let unavailable = |error| {
-            fail(
-                codes::NO_GIT,
-                format!("git could not be asked: {error}"),
-                "install git, or compare with a folder",
-            )
+            let message = format!("git could not be asked: {error}");
+            fail(codes::NO_GIT, &message, "install git, or compare with a folder")
         };
-        let up = view.line(&["rev-parse", "--show-cdup"], "").map_err(unavailable)?.ok_or_else(
-            || {
-                let message =
-                    "the working folder is in no repository that git will read".to_owned();
-                fail(
-                    codes::NO_REPOSITORY,
-                    message,
-                    "run `git status` there to see why, or compare with a folder",
-                )
-            },
-        )?;
+        let Some(up) = view.line(&["rev-parse", "--show-cdup"], "").map_err(unavailable)? else {
+            let message = "the working folder is in no repository that git will read";
+            let help = "run `git status` there to see why, or compare with a folder";
+            return Err(fail(codes::NO_REPOSITORY, message, help));
+        };
         view.top = self.absolute(up);
         let tree = format!("{revision}^{{tree}}");
         let found = view.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &tree], "");
         view.tree = found.map_err(unavailable)?.ok_or_else(|| {
             let message = format!("git knows no revision called \"{revision}\"");
-            fail(
-                codes::UNKNOWN_REVISION,
-                message,
-                "check the name; in a shallow clone, fetch it first",
-            )
+            let help = "check the name; in a shallow clone, fetch it first";
+            fail(codes::UNKNOWN_REVISION, &message, help)
         })?;
         Ok(self.clone().with_view(Arc::new(view)))
     }
 }
 
-struct Checkout {
+struct RevisionView {
     host: Host,
     top: PathBuf,
     tree: String,
@@ -88,7 +75,7 @@ enum Entry {
     Disk(PathBuf),
 }
 
-impl Checkout {
+impl RevisionView {
     /// What git prints, or `None` if it fails.
     fn git(&self, args: &[&str], input: &str, cap: u64) -> io::Result<Option<Vec<u8>>> {
         let mut git = git(&self.host, &self.top);
@@ -153,37 +140,35 @@ impl Checkout {
 
     /// Whether what is on disk at `path` is ignored, or belongs to another repository inside this one.
     fn is_out_of_reach(&self, path: &Path, name: &str) -> io::Result<bool> {
-        let nested = path
+        if !self.host.exists(path) {
+            return Ok(false);
+        }
+        let mut folders = path
             .ancestors()
             .take_while(|folder| folder.starts_with(&self.top) && *folder != self.top);
-        Ok(self.host.exists(path)
-            && (nested.into_iter().any(|folder| folder.join(".git").exists())
-                || self
-                    .line(&["check-ignore", "--quiet", "--", &format!("./{name}")], "")?
-                    .is_some()))
+        Ok(folders.any(|folder| folder.join(".git").exists())
+            || self.line(&["check-ignore", "--quiet", "--", &format!("./{name}")], "")?.is_some())
     }
 }
 
-impl FileView for Checkout {
+impl FileView for RevisionView {
     fn read(&self, path: &Path, limit: u64) -> Result<Option<Vec<u8>>, Error> {
-        let fault = |code, why: String| {
+        let fault = |code, why: &str| {
             let fault = Diagnostic::error(code, format!("cannot be read at this revision: {why}"));
             Error::from(fault.with_cost(Cost::File).in_file(path))
         };
-        let unreadable = |error: io::Error| fault(codes::INCOMPLETE_REVISION, error.to_string());
+        let unreadable = |error: io::Error| fault(codes::INCOMPLETE_REVISION, &error.to_string());
         match self.entry(path).map_err(unreadable)? {
             Entry::File { size, .. } if size > limit => {
-                Err(fault(codes::TOO_LARGE, "it is too large".to_owned()))
+                Err(fault(codes::TOO_LARGE, "it is too large"))
             }
             Entry::File { id, size } => {
                 let bytes = self.git(&["cat-file", "blob", &id], "", size).map_err(unreadable)?;
-                bytes.map(Some).ok_or_else(|| {
-                    fault(codes::INCOMPLETE_REVISION, "git lacks its content".to_owned())
-                })
+                bytes
+                    .map(Some)
+                    .ok_or_else(|| fault(codes::INCOMPLETE_REVISION, "git lacks its content"))
             }
-            Entry::Folder { .. } => {
-                Err(fault(codes::UNREADABLE, "a folder, not a file".to_owned()))
-            }
+            Entry::Folder { .. } => Err(fault(codes::UNREADABLE, "a folder, not a file")),
             Entry::Absent => Ok(None),
             Entry::Disk(path) => self.host.read_bytes(&path, limit),
         }
@@ -221,10 +206,8 @@ impl FileView for Checkout {
             }
             Entry::Disk(real) => {
                 let entries = self.host.list(&real)?;
-                Ok(entries
-                    .iter()
-                    .filter_map(|entry| Some(folder.join(entry.file_name()?)))
-                    .collect())
+                let names = entries.iter().filter_map(|entry| entry.file_name());
+                Ok(names.map(|name| folder.join(name)).collect())
             }
             Entry::File { .. } => Err(io::ErrorKind::NotADirectory.into()),
             Entry::Absent => Err(io::ErrorKind::NotFound.into()),

@@ -50,7 +50,6 @@ pub struct Host {
     vars: Arc<BTreeMap<OsString, OsString>>,
     platform: Platform,
     clock: Arc<dyn Clock>,
-
     view: Option<Arc<dyn FileView>>,
 }
 
@@ -61,10 +60,8 @@ impl Host {
             Error::new(ErrorKind::Io, codes::NO_FOLDER, message).with_help(help)
         };
         let cwd = std::env::current_dir().map_err(|error| {
-            missing(
-                format!("the working folder cannot be read: {error}"),
-                "change to a folder that exists",
-            )
+            let message = format!("the working folder cannot be read: {error}");
+            missing(message, "change to a folder that exists")
         })?;
         let home = std::env::home_dir()
             .ok_or_else(|| missing("there is no home folder".to_owned(), "set HOME"))?;
@@ -80,21 +77,18 @@ impl Host {
             }
             _ => Platform::Linux,
         };
-        Ok(Self { vars: Arc::new(vars), platform, ..Self::bare(cwd.join(home), cwd, None) })
+        let (home, vars) = (cwd.join(home), Arc::new(vars));
+        Ok(Self { home, cwd, root: None, vars, platform, clock: Arc::new(SystemClock), view: None })
     }
 
     /// A Linux machine inside `root`, with no variables: the home is `root/home` and the working
     /// folder `root/project`.
     pub fn rooted(root: impl Into<PathBuf>) -> Self {
         let root = root.into();
-        Self::bare(root.join("home"), root.join("project"), Some(root))
-    }
-
-    fn bare(home: PathBuf, cwd: PathBuf, root: Option<PathBuf>) -> Self {
         Self {
-            home,
-            cwd,
-            root,
+            home: root.join("home"),
+            cwd: root.join("project"),
+            root: Some(root),
             vars: Arc::default(),
             platform: Platform::Linux,
             clock: Arc::new(SystemClock),

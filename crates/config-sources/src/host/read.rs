@@ -31,11 +31,8 @@ impl Host {
             refuse(codes::UNREADABLE, format!("cannot be read: {error}"), help)
         };
         let too_large = || {
-            refuse(
-                codes::TOO_LARGE,
-                format!("larger than the limit of {limit} bytes"),
-                "remove what is not needed",
-            )
+            let message = format!("larger than the limit of {limit} bytes");
+            refuse(codes::TOO_LARGE, message, "remove what is not needed")
         };
 
         if let Some(view) = self.view() {
@@ -52,11 +49,8 @@ impl Host {
         let metadata = file.metadata().map_err(unreadable)?;
         if !metadata.is_file() {
             let what = if metadata.is_dir() { "a folder" } else { "a pipe or device" };
-            return Err(refuse(
-                codes::UNREADABLE,
-                format!("{what}, not a file"),
-                "put a regular file in its place",
-            ));
+            let message = format!("{what}, not a file");
+            return Err(refuse(codes::UNREADABLE, message, "put a regular file in its place"));
         }
         if metadata.len() > limit {
             return Err(too_large());

@@ -80,7 +80,9 @@ impl Source for FromFigment {
             *node = std::mem::take(node).with_origin(documents[position].1.origin(serial));
         });
         let mut layer = Layer::new(name, whole, root);
-        documents.into_iter().for_each(|(_, document)| layer.attach(document));
+        for (_, document) in documents {
+            layer.attach(document);
+        }
         Ok(vec![layer])
     }
 }

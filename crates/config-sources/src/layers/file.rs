@@ -15,7 +15,7 @@ use crate::source::{Context, Source};
 /// A settings file. If it is missing, its layer is absent and nothing is wrong.
 #[derive(Clone, Debug)]
 pub struct File {
-    place: Place,
+    path: FilePath,
     format: Option<Arc<dyn Format>>,
     max_bytes: u64,
     required: bool,
@@ -23,8 +23,9 @@ pub struct File {
     modes: Modes,
 }
 
+/// A path as the app gave it, which a host makes absolute.
 #[derive(Clone, Debug)]
-enum Place {
+enum FilePath {
     User(PathBuf),
     System(String),
     Config(PathBuf),
@@ -34,9 +35,8 @@ impl File {
     /// A file whose path may start with `~` or be relative to the working folder. Its extension
     /// names its format.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        let place = Place::User(path.into());
         Self {
-            place,
+            path: FilePath::User(path.into()),
             format: None,
             max_bytes: MAX_FILE_BYTES,
             required: false,
@@ -47,17 +47,17 @@ impl File {
 
     /// A file at a [system path](Host::system_path), such as one under `/etc`. It is read-only.
     pub fn system(path: impl Into<String>) -> Self {
-        Self { place: Place::System(path.into()), ..Self::new(PathBuf::new()).read_only() }
+        Self { path: FilePath::System(path.into()), ..Self::new(PathBuf::new()).read_only() }
     }
 
     /// A file in the user's [folder for settings](Host::config_folder), such as `acme/config.toml`.
     pub fn in_config_folder(path: impl Into<PathBuf>) -> Self {
-        Self { place: Place::Config(path.into()), ..Self::new(PathBuf::new()) }
+        Self { path: FilePath::Config(path.into()), ..Self::new(PathBuf::new()) }
     }
 
     /// Another file that is read in the same way.
     pub(crate) fn moved_to(&self, path: PathBuf) -> Self {
-        Self { place: Place::User(path), ..self.clone() }
+        Self { path: FilePath::User(path), ..self.clone() }
     }
 
     /// The file as it is when `folder` is the working folder.
@@ -102,10 +102,10 @@ impl File {
 
     /// The file's absolute path on `host`.
     pub fn path(&self, host: &Host) -> PathBuf {
-        match &self.place {
-            Place::User(path) => host.resolve(path),
-            Place::System(path) => host.system_path(path),
-            Place::Config(path) => host.config_folder().join(path),
+        match &self.path {
+            FilePath::User(path) => host.resolve(path),
+            FilePath::System(path) => host.system_path(path),
+            FilePath::Config(path) => host.config_folder().join(path),
         }
     }
 
@@ -113,17 +113,11 @@ impl File {
         self.format.clone().map_or_else(|| format_of(path), Ok)
     }
 
-    fn locate(&self, host: &Host) -> Result<Target, Error> {
-        let path = self.path(host);
-        let format = self.format_for(&path)?;
-        Ok(Target::new(path, format).with_max_bytes(self.max_bytes).with_modes(self.modes))
-    }
-
     /// Reads and parses the file, for a source that is made of files. The only error is a format
     /// that is not known.
     pub fn read(&self, context: &Context<'_>) -> Result<Layer, Error> {
-        let path = match &self.place {
-            Place::User(path) if path.is_absolute() => Cow::Borrowed(&**path),
+        let path = match &self.path {
+            FilePath::User(path) if path.is_absolute() => Cow::Borrowed(&**path),
             _ => Cow::Owned(self.path(context.host())),
         };
         let fault = match context.read_layer(&path, self.max_bytes, &*self.format_for(&path)?) {
@@ -136,7 +130,9 @@ impl File {
             Err(error) => Some(error.diagnostic().clone()),
         };
         let mut layer = Layer::absent(context.name().to_owned()).with_file(path);
-        fault.into_iter().for_each(|fault| layer.report(fault));
+        if let Some(fault) = fault {
+            layer.report(fault);
+        }
         Ok(layer)
     }
 }
@@ -147,6 +143,8 @@ impl Source for File {
     }
 
     fn target(&self, host: &Host) -> Option<Target> {
-        self.locate(host).ok().filter(|_| self.editable)
+        let path = self.path(host);
+        let format = self.format_for(&path).ok().filter(|_| self.editable)?;
+        Some(Target::new(path, format).with_max_bytes(self.max_bytes).with_modes(self.modes))
     }
 }

@@ -1,5 +1,7 @@
 //! The first of several files that exists.
 
+use std::path::Path;
+
 use config_core::{Error, Layer, Status, msg};
 
 use super::File;
@@ -11,13 +13,6 @@ use crate::source::{Context, Source};
 ///
 /// The files that it hides are listed as [skipped](Status::Skipped) layers, and are never opened.
 /// Edits go to the file that is read or, if there is none, to the first.
-///
-/// ```
-/// use config_sources::{App, File, FirstOf};
-///
-/// let user = FirstOf::new([File::new("~/.acme.json"), File::new("~/.config/acme.json")]);
-/// let app = App::new("acme").layer("user", user);
-/// ```
 #[derive(Clone, Debug)]
 pub struct FirstOf {
     files: Vec<File>,
@@ -48,18 +43,17 @@ impl FirstOf {
         let Some(chosen) = present.first().copied().or(self.files.first()) else {
             return Ok(Vec::new());
         };
-        let hidden = present.iter().skip(1).rev().map(|file| {
-            let mut layer = Layer::absent(context.name().to_owned()).with_file(file.path(host));
-            let reason = msg!(
-                "reason.hidden",
-                "hidden by {file}",
-                file = host.abbreviate(&chosen.path(host))
-            );
-            layer.set_aside(Status::Skipped, reason);
-            Ok(layer)
-        });
-        hidden.chain([read(chosen)]).collect()
+        let hide = |file: &&File| Ok(hidden_layer(context, &file.path(host), &chosen.path(host)));
+        present.iter().skip(1).rev().map(hide).chain([read(chosen)]).collect()
     }
+}
+
+/// The layer of a file that is not read, because `chosen` is.
+pub(super) fn hidden_layer(context: &Context<'_>, path: &Path, chosen: &Path) -> Layer {
+    let file = context.host().abbreviate(chosen);
+    let mut layer = Layer::absent(context.name().to_owned()).with_file(path);
+    layer.set_aside(Status::Skipped, msg!("reason.hidden", "hidden by {file}", file));
+    layer
 }
 
 impl Source for FirstOf {

@@ -86,12 +86,9 @@ pub(crate) fn serialize(value: &impl Serialize) -> Result<Value, Error> {
 }
 
 fn unwritable(problem: String) -> Error {
-    Error::new(
-        ErrorKind::Usage,
-        codes::NOT_SERIALIZABLE,
-        format!("cannot be used as settings: {problem}"),
-    )
-    .with_help("give a struct, or a map whose keys are text")
+    let message = format!("cannot be used as settings: {problem}");
+    Error::new(ErrorKind::Usage, codes::NOT_SERIALIZABLE, message)
+        .with_help("give a struct, or a map whose keys are text")
 }
 
 impl Source for Inline {

@@ -77,19 +77,19 @@ impl Profile {
     /// The profile's file beside `file`, as a source: `config.dev.toml` for `config.toml`. If `file`
     /// is [required](File::required), a profile without one is a fault.
     pub fn file(&self, file: File) -> impl Source + use<> {
-        Beside(self.clone(), file)
+        ProfileFile(self.clone(), file)
     }
 
     /// `file` as a source whose map `key` holds a section for each profile. The profile's section is
     /// laid over the rest of the file. If the chosen one is not among them, that is a warning.
     pub fn section(&self, file: File, key: &str) -> impl Source + use<> {
-        Sections(self.clone(), file, key.to_owned())
+        ProfileSections(self.clone(), file, key.to_owned())
     }
 }
 
-struct Beside(Profile, File);
+struct ProfileFile(Profile, File);
 
-impl Beside {
+impl ProfileFile {
     fn file(&self, host: &Host) -> Result<Option<File>, Error> {
         let Some(name) = self.0.name(host)? else { return Ok(None) };
         let base = self.1.path(host);
@@ -99,7 +99,7 @@ impl Beside {
     }
 }
 
-impl Source for Beside {
+impl Source for ProfileFile {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         match self.file(context.host())? {
             Some(file) => file.load(context),
@@ -114,9 +114,9 @@ impl Source for Beside {
     }
 }
 
-struct Sections(Profile, File, String);
+struct ProfileSections(Profile, File, String);
 
-impl Source for Sections {
+impl Source for ProfileSections {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let (Self(profile, file, key), host) = (self, context.host());
         let (name, mut base) = (profile.name(host)?, file.read(context)?);

@@ -1,9 +1,10 @@
 //! Files in the working folder or above it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use config_core::{Error, Layer, Status, msg};
+use config_core::{Error, Layer};
 
+use super::first_of::hidden_layer;
 use super::{File, FirstOf};
 use crate::edit::Target;
 use crate::host::Host;
@@ -14,13 +15,6 @@ use crate::source::{Context, Source};
 /// In each folder the [first of](FirstOf) the files counts. Edits go to the nearest one or, if there
 /// is none, to the folder where the search [stopped](Self::until), or else to the working folder. A
 /// search does not leave the host's [root](Host::root).
-///
-/// ```
-/// use config_sources::{App, File, Upward};
-///
-/// let project = Upward::nearest([File::new(".acme/config.json")]).until(".git");
-/// let app = App::new("acme").layer("project", project);
-/// ```
 #[derive(Clone, Debug)]
 pub struct Upward {
     files: Vec<File>,
@@ -71,26 +65,20 @@ impl Source for Upward {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let host = context.host();
         let (folders, fallback) = self.candidates(host);
-        folders.iter().flatten().for_each(|file| context.depend_on_file(&file.path(host)));
+        for file in folders.iter().flatten() {
+            context.depend_on_file(&file.path(host));
+        }
         let found: Vec<_> =
             folders.iter().filter_map(|files| Some((files, first_present(files, host)?))).collect();
         let Some((_, nearest)) = found.first() else {
             return FirstOf::new(folders[fallback].clone()).load(context);
-        };
-        let hidden = |path: &Path| {
-            let mut layer = Layer::absent(context.name().to_owned()).with_file(path);
-            layer.set_aside(
-                Status::Skipped,
-                msg!("reason.hidden", "hidden by {file}", file = host.abbreviate(nearest)),
-            );
-            layer
         };
         let mut layers = Vec::new();
         for (files, path) in found.iter().rev() {
             if self.all || path == nearest {
                 layers.extend(FirstOf::new(files.to_vec()).load(context)?);
             } else {
-                layers.push(hidden(path));
+                layers.push(hidden_layer(context, path, nearest));
             }
         }
         Ok(layers)

@@ -7,7 +7,7 @@ use config_core::{Diagnostic, Draft, Error, KeyPath, MASK, Origin, Secrets, Step
 use crate::codes;
 use crate::source::{Context, Pass};
 
-/// The most bytes that variables may add in one expansion, unless an app sets its own limit: 16 MiB.
+/// The most bytes that variables may add in one expansion: 16 MiB.
 pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
 
 /// Replaces `${NAME}` in text values, once and from left to right: what a variable holds is never
@@ -33,7 +33,6 @@ pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
 #[derive(Clone, Copy, Debug)]
 pub struct Interpolate {
     strict: bool,
-    max_bytes: usize,
 }
 
 impl Interpolate {
@@ -41,20 +40,13 @@ impl Interpolate {
     /// set), and braces around anything but letters, digits and `_` are `bad-interpolation`. The
     /// result is [untyped](Value::untyped), so `"${PORT}"` can be read as a number.
     pub const fn strict() -> Self {
-        Self { strict: true, max_bytes: MAX_EXPANDED_BYTES }
+        Self { strict: true }
     }
 
     /// Anything between the braces is a name, and one that is not set stays as written. There is no
     /// escape, and the result is text.
     pub const fn lenient() -> Self {
-        Self { strict: false, max_bytes: MAX_EXPANDED_BYTES }
-    }
-
-    /// Sets the most bytes that variables may add, in place of [`MAX_EXPANDED_BYTES`].
-    #[must_use]
-    pub const fn max_bytes(mut self, limit: usize) -> Self {
-        self.max_bytes = limit;
-        self
+        Self { strict: false }
     }
 
     /// Expands one text.
@@ -76,7 +68,7 @@ impl Interpolate {
         path: &KeyPath,
         lookup: impl FnMut(&str) -> Option<Value>,
     ) -> Result<Vec<Step>, Error> {
-        let mut expansion = Expansion { rules: self, lookup, added: 0, steps: Vec::new() };
+        let mut expansion = Expansion { strict: self.strict, lookup, added: 0, steps: Vec::new() };
         let (mut changes, mut failure, mut visited) = (Vec::new(), None, 0);
         value.descend(path.clone(), |key, node| {
             if failure.is_none()
@@ -115,7 +107,9 @@ impl Interpolate {
         let steps = self
             .tree(draft.value_mut(), &KeyPath::root(), lookup)
             .map_err(|error| draft.place(error.diagnostic().clone()))?;
-        steps.into_iter().for_each(|step| draft.trace(step));
+        for step in steps {
+            draft.trace(step);
+        }
         Ok(())
     }
 }
@@ -127,7 +121,7 @@ impl Pass<Draft> for Interpolate {
 }
 
 struct Expansion<F> {
-    rules: Interpolate,
+    strict: bool,
     lookup: F,
     added: usize,
     steps: Vec<Step>,
@@ -137,7 +131,7 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
     /// The new content of a text, or `None` if it stays as it is.
     fn expand(&mut self, value: &Value, key: &KeyPath) -> Result<Option<Value>, Error> {
         let fail = |fault: Diagnostic| Err(fault.with_path(key.clone()).at(value.origin()).into());
-        let strict = self.rules.strict;
+        let strict = self.strict;
         let mut rest = value.as_str().unwrap_or_default();
         let mut result = String::with_capacity(rest.len());
         let (mut changed, mut secret) = (false, value.is_marked_secret());
@@ -161,7 +155,7 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
             };
             let (token, name) = (&rest[..=end], &rest[2..end]);
             rest = &rest[end + 1..];
-            if strict && !is_name(name) {
+            if strict && !is_variable_name(name) {
                 return fail(malformed(token, key));
             }
             let Some(found) = Some(name).filter(|n| !n.is_empty()).and_then(&mut self.lookup)
@@ -169,7 +163,7 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
                 if strict {
                     return fail(missing(name));
                 }
-                if is_name(name) && traced.insert(name) {
+                if is_variable_name(name) && traced.insert(name) {
                     let text = msg!(
                         "step.unexpanded",
                         "{token} is left as written: the variable is not set",
@@ -182,8 +176,8 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
             };
             let written = found.as_str().map_or_else(|| found.to_json(), str::to_owned);
             self.added += written.len();
-            if self.added > self.rules.max_bytes {
-                return fail(too_large(self.rules.max_bytes));
+            if self.added > MAX_EXPANDED_BYTES {
+                return fail(expansion_too_large());
             }
             result.push_str(&written);
             changed = true;
@@ -207,7 +201,8 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
     }
 }
 
-fn is_name(text: &str) -> bool {
+/// Whether `text` is letters, digits and `_`, and starts with no digit.
+pub(crate) fn is_variable_name(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit())
         && text.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric())
 }
@@ -243,12 +238,9 @@ fn malformed(token: &str, key: &KeyPath) -> Diagnostic {
         )
 }
 
-fn too_large(limit: usize) -> Diagnostic {
-    Diagnostic::error(
-        codes::TOO_LARGE,
-        format!("variables add more than the limit of {limit} bytes"),
-    )
-    .with_help("refer to long variables less often")
+pub(crate) fn expansion_too_large() -> Diagnostic {
+    let message = format!("variables add more than the limit of {MAX_EXPANDED_BYTES} bytes");
+    Diagnostic::error(codes::TOO_LARGE, message).with_help("refer to long variables less often")
 }
 
 #[cfg(test)]
@@ -290,8 +282,10 @@ mod tests {
 
     #[test]
     fn growth_is_capped_and_unclosed_braces_are_scanned_once() {
-        assert_eq!(outcome(Interpolate::lenient().max_bytes(2), "${A}${A}"), "11");
-        assert_eq!(outcome(Interpolate::lenient().max_bytes(2), "${A}${A}${A}"), "too-large");
+        let half = Value::from("x".repeat(MAX_EXPANDED_BYTES / 2));
+        let expand = |text| Interpolate::lenient().text(text, |_| Some(half.clone()));
+        assert!(expand("${A}${A}").is_ok());
+        assert_eq!(expand("${A}${A}${A}").unwrap_err().code(), "too-large");
         let unclosed = "${".repeat(200_000);
         assert_eq!(outcome(Interpolate::strict(), &unclosed), unclosed);
     }

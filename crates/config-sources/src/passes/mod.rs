@@ -4,3 +4,4 @@ mod interpolate;
 mod paths;
 
 pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES};
+pub(crate) use interpolate::{expansion_too_large, is_variable_name};

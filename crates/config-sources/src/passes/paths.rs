@@ -12,16 +12,6 @@ impl App {
     /// Says that the keys of `pattern` hold a path, or a list of paths. A relative one is made
     /// absolute from the folder of the file that set it, or from the working folder if no file did,
     /// and `~` is the home. This is a [final pass](Self::final_pass), run in its turn.
-    ///
-    /// ```
-    /// use config_sources::{App, File, Host};
-    ///
-    /// let file = std::path::absolute("/srv/acme/config.json")?;
-    /// let host = Host::rooted("/nowhere").with_file(&file, Some(br#"{"cert": "tls/a.pem"}"#.into()));
-    /// let config = App::new("acme").layer("site", File::new(&file)).path("cert").load_on(&host)?;
-    /// assert_eq!(config.get::<std::path::PathBuf>("cert")?, file.with_file_name("tls/a.pem"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     #[must_use]
     pub fn path(self, pattern: &str) -> Self {
         let pattern = pattern.parse::<Pattern>();

@@ -1,10 +1,11 @@
 //! Setting and removing a variable in place.
 
-use config_core::{Error, ErrorKind, Segment, Value, View};
+use config_core::{Error, Segment, Value, View};
 
-use super::scan::{Definition, Found, break_length, scan};
+use super::scan::{Definition, Statement, break_length, scan};
 use super::{Dotenv, LineStyle};
 use crate::codes;
+use crate::edit::refused;
 use crate::format::Splice;
 
 pub(super) fn splice(format: &Dotenv, text: &str, change: Splice<'_>) -> Result<String, Error> {
@@ -15,7 +16,7 @@ pub(super) fn splice(format: &Dotenv, text: &str, change: Splice<'_>) -> Result<
     };
     let newline =
         text.find(['\r', '\n']).map_or("\n", |at| &text[at..][..break_length(&text[at..])]);
-    let editor = Editor { format, name, newline };
+    let editor = Splicer { format, name, newline };
     let text = editor.split_merged(text);
     let own = editor.definitions(&text).filter(|definition| definition.name == name);
     let own: Vec<_> = own.collect();
@@ -39,21 +40,21 @@ fn spelling(value: &Value) -> Result<String, Error> {
 }
 
 fn not_flat() -> Error {
-    Error::new(ErrorKind::Refused, codes::NOT_EDITABLE, "a .env file holds only names with text")
-        .with_help("put lists, maps and nulls in a file of another format")
+    let message = "a .env file holds only names with text";
+    refused(codes::NOT_EDITABLE, message, "put lists, maps and nulls in a file of another format")
 }
 
-struct Editor<'a> {
+struct Splicer<'a> {
     format: &'a Dotenv,
     name: &'a str,
     newline: &'a str,
 }
 
-impl Editor<'_> {
+impl Splicer<'_> {
     fn definitions<'t>(&self, text: &'t str) -> impl Iterator<Item = Definition<'t>> {
         scan(self.format, text).filter_map(|found| match found {
-            Found::Definition(definition) => Some(definition),
-            Found::Fault(..) | Found::Bare(..) => None,
+            Statement::Definition(definition) => Some(definition),
+            Statement::Fault(..) | Statement::Bare(..) => None,
         })
     }
 

@@ -1,9 +1,8 @@
 //! `${NAME}` and `${NAME:-default}` in a value.
 
-use config_core::{Diagnostic, Map, Secrets};
+use config_core::{Map, Secrets};
 
 use crate::host::Host;
-use crate::{MAX_EXPANDED_BYTES, codes};
 
 #[derive(Clone, Debug)]
 pub(super) struct Expansion {
@@ -56,9 +55,4 @@ fn reference(piece: &str) -> Option<(&str, &str, &str)> {
         }
         from = inside.len() - rest.len();
     }
-}
-
-pub(super) fn too_large() -> Diagnostic {
-    let message = format!("variables add more than the limit of {MAX_EXPANDED_BYTES} bytes");
-    Diagnostic::error(codes::TOO_LARGE, message).with_help("refer to long variables less often")
 }

@@ -6,15 +6,15 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use config_core::{
-    Cost, Diagnostic, Document, Error, ErrorKind, KeyPath, Map, Segment, Value, msg,
-};
+use config_core::{Cost, Diagnostic, Document, Error, KeyPath, Map, Value, msg};
 
 use super::{Format, MAX_NOTES, Splice, note_repeated_key};
 use crate::codes;
+use crate::edit::refused;
 use crate::host::Host;
+use crate::passes::{expansion_too_large, is_variable_name};
 use expand::Expansion;
-use scan::{Definition, Found};
+use scan::{Definition, Statement};
 
 /// A `.env` file: a flat map from names to [untyped](Value::untyped) text.
 ///
@@ -32,6 +32,7 @@ use scan::{Definition, Found};
 #[derive(Clone, Debug, Default)]
 pub struct Dotenv {
     line_by_line: bool,
+    /// Reads as python-dotenv 1.2.2 does.
     older: bool,
     known: Option<fn(&str) -> bool>,
     secret: Option<fn(&str) -> bool>,
@@ -127,8 +128,7 @@ impl Dotenv {
 
     /// Refuses a name that is not letters, digits and `_`, or that starts with a digit.
     pub fn check_name(name: &str) -> Result<(), Error> {
-        let allowed = |byte: u8| byte == b'_' || byte.is_ascii_alphanumeric();
-        if name.starts_with(|first: char| !first.is_ascii_digit()) && name.bytes().all(allowed) {
+        if is_variable_name(name) {
             return Ok(());
         }
         let help = if name.contains('=') {
@@ -137,12 +137,7 @@ impl Dotenv {
             "use letters, digits and _, and start with no digit"
         };
         // It is not quoted: what stands in the place of a name is often a pasted key.
-        Err(Error::new(
-            ErrorKind::Refused,
-            codes::BAD_VARIABLE_NAME,
-            "that is not a variable's name",
-        )
-        .with_help(help))
+        Err(refused(codes::BAD_VARIABLE_NAME, "that is not a variable's name", help))
     }
 
     /// The value that a definition gives, or `None` for a placeholder.
@@ -173,7 +168,7 @@ impl Dotenv {
         let mut secret = self.secret.is_some_and(|is_secret| is_secret(name));
         if let Some(expansion) = self.expansion.as_ref().filter(|_| text.contains("${")) {
             let expanded = expansion.apply(&text, earlier, budget).ok_or_else(|| {
-                expand::too_large().with_path(path(name)).in_document(document, origin.offset())
+                expansion_too_large().with_path(path(name)).in_document(document, origin.offset())
             })?;
             (text, secret) = (expanded.text.into(), secret || expanded.secret);
         }
@@ -197,8 +192,8 @@ impl Format for Dotenv {
         let mut budget = crate::MAX_EXPANDED_BYTES;
         for found in scan::scan(self, document.text()) {
             let definition = match found {
-                Found::Definition(definition) => definition,
-                Found::Bare(at, name) => {
+                Statement::Definition(definition) => definition,
+                Statement::Bare(at, name) => {
                     if let Some(earlier) = variables.get_mut(name).filter(|old| !old.is_null()) {
                         *earlier = Value::null();
                         let message = "a name without `=` cancels the definition above";
@@ -209,7 +204,7 @@ impl Format for Dotenv {
                     }
                     continue;
                 }
-                Found::Fault(at, cause) => {
+                Statement::Fault(at, cause) => {
                     let skipped = Diagnostic::warning(codes::BAD_LINE, cause)
                         .with_help(msg!("dotenv.line_help", "write NAME=value or NAME=\"value\""));
                     note(notes, skipped.with_cost(Cost::Item).at(document.origin(at)));
@@ -241,7 +236,7 @@ impl Format for Dotenv {
 }
 
 fn path(name: &str) -> KeyPath {
-    KeyPath::from(&[Segment::Name(name.into())][..])
+    KeyPath::root().child(name)
 }
 
 fn note(notes: &mut Vec<Diagnostic>, note: Diagnostic) {

@@ -10,7 +10,7 @@ use super::Dotenv;
 /// The longest name that is looked for inside a line.
 const LONGEST_NAME: usize = 64;
 
-pub(super) enum Found<'a> {
+pub(super) enum Statement<'a> {
     Definition(Definition<'a>),
     /// A line with `=` that cannot be read: the place and the cause.
     Fault(usize, Message),
@@ -38,7 +38,7 @@ struct Line {
     continues: bool,
 }
 
-pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = Found<'a>> {
+pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = Statement<'a>> {
     let (line_by_line, trimmed) = (format.line_by_line, format.known.is_some());
     let mut scanner =
         Scanner { text, lines: lines(text, format.known), next: 0, trimmed, older: format.older };
@@ -48,13 +48,13 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = F
             scanner.next += 1;
             let content = text[line.start..line.end].trim();
             if let Some(name) = Some(content).filter(|_| scanner.older).and_then(bare) {
-                return Some(Found::Bare(offset(text, name), name));
+                return Some(Statement::Bare(offset(text, name), name));
             }
             if content.starts_with('#') || !content.contains('=') {
                 continue;
             }
             return Some(if line_by_line {
-                Found::Definition(scanner.alone(line, content))
+                Statement::Definition(scanner.alone(line, content))
             } else {
                 scanner.standard(line, content)
             });
@@ -66,7 +66,7 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = F
 pub(super) fn spans(format: &Dotenv, text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
     for found in scan(format, text) {
-        if let Found::Definition(Definition { name, written, lines, .. }) = found {
+        if let Statement::Definition(Definition { name, written, lines, .. }) = found {
             spans.extend([lines.start..offset(text, name) + name.len(), written]);
         }
     }
@@ -181,10 +181,10 @@ impl<'a> Scanner<'a> {
         self.definition(line, name.trim(), value, self.span(written))
     }
 
-    fn standard(&mut self, line: Line, content: &'a str) -> Found<'a> {
+    fn standard(&mut self, line: Line, content: &'a str) -> Statement<'a> {
         let (name, rest) = split_name(content);
         let Some(rest) = rest.trim_start().strip_prefix('=').filter(|_| !name.is_empty()) else {
-            return Found::Fault(
+            return Statement::Fault(
                 self.span(content).start,
                 msg!("dotenv.name", "what precedes `=` is not one name"),
             );
@@ -197,13 +197,13 @@ impl<'a> Scanner<'a> {
         let comment = |&(at, _): &(usize, &str)| rest[..at].ends_with(char::is_whitespace);
         let end = rest.match_indices('#').find(comment).map_or(rest.len(), |(at, _)| at);
         let written = Some(rest[..end].trim()).filter(|w| !w.is_empty()).unwrap_or(&rest[..0]);
-        Found::Definition(self.definition(line, name, written.into(), self.span(written)))
+        Statement::Definition(self.definition(line, name, written.into(), self.span(written)))
     }
 
     /// Reads on from the quote at `open`.
-    fn quoted(&mut self, first: Line, name: &'a str, open: usize) -> Found<'a> {
+    fn quoted(&mut self, first: Line, name: &'a str, open: usize) -> Statement<'a> {
         let Some(close) = self.closing(open) else {
-            return Found::Fault(open, msg!("dotenv.open_quote", "this quote is never closed"));
+            return Statement::Fault(open, msg!("dotenv.open_quote", "this quote is never closed"));
         };
         let mut value = Cow::Borrowed(&self.text[open + 1..close.min(first.end)]);
         let mut last = first;
@@ -223,13 +223,13 @@ impl<'a> Scanner<'a> {
         }
         let after = self.text[close + 1..last.end].trim_start();
         if !after.is_empty() && !after.starts_with('#') {
-            return Found::Fault(
+            return Statement::Fault(
                 open,
                 msg!("dotenv.after_quote", "text follows the quote that closes this one"),
             );
         }
         let escapes = if self.text[open..].starts_with('"') { "\\'\"abfnrtv" } else { "\\'" };
-        Found::Definition(self.definition(first, name, decode(value, escapes), open..close + 1))
+        Statement::Definition(self.definition(first, name, decode(value, escapes), open..close + 1))
     }
 
     /// The quote that closes the one at `open`. Any later opening quote of its kind would close it,

@@ -67,14 +67,11 @@ impl<'a> Layout<'a> {
         let own_line = root.members.iter().find_map(|member| indent_before(text, member.start));
         let unit = own_line
             .map(|indent| indent.strip_prefix(line_indent(text, root.open)).unwrap_or(indent));
+        let is_compact = first.is_some_and(|member| text[..member.value].ends_with(':'));
         Self {
             newline: if is_crlf { "\r\n" } else { "\n" },
             unit: unit.or(first.is_none().then_some("  ")),
-            gap: if first.is_some_and(|member| text[..member.value].ends_with(':')) {
-                ""
-            } else {
-                " "
-            },
+            gap: if is_compact { "" } else { " " },
         }
     }
 
@@ -198,10 +195,8 @@ impl Container {
             let closing = format!("{}{}", layout.newline, line_indent(text, self.open));
             let spread = indent_before(text, self.members[0].start).is_some()
                 && text[last.end..].starts_with(&closing);
-            return vec![(
-                self.open + 1..last.end + if spread { closing.len() } else { 0 },
-                String::new(),
-            )];
+            let end = last.end + if spread { closing.len() } else { 0 };
+            return vec![(self.open + 1..end, String::new())];
         };
         let before =
             (0..kept).filter(doomed).map(|at| self.members[at].start..self.members[at + 1].start);
@@ -213,7 +208,7 @@ impl Container {
 }
 
 /// The offset after the string whose opening quote is at `start`.
-fn string_end(text: &str, start: usize) -> usize {
+pub(super) fn string_end(text: &str, start: usize) -> usize {
     let mut at = start + 1;
     while let Some(byte) = text.as_bytes().get(at) {
         at += if *byte == b'\\' { 2 } else { 1 };

@@ -85,17 +85,7 @@ pub(super) fn without_common_slips(text: &str) -> String {
         }
         match (bytes[at], comma) {
             (b']' | b'}', Some(trailing)) => bytes[trailing] = b' ',
-            (b'"', _) => {
-                let mut escaped = false;
-                at += rest[1..]
-                    .iter()
-                    .position(|&b| {
-                        let end = b == b'"' && !escaped;
-                        escaped = b == b'\\' && !escaped;
-                        end
-                    })
-                    .map_or(rest.len() - 1, |found| found + 1);
-            }
+            (b'"', _) => at = super::edit::string_end(text, at) - 1,
             _ => {}
         }
         if !bytes[at].is_ascii_whitespace() {

@@ -27,7 +27,7 @@ pub(super) fn splice(document: &Document, change: Splice<'_>) -> Result<String, 
         trail.push(child);
     }
     let text = document.text();
-    let editor = Editor { text, tree: &tree, path, trail, patch: Patch::new(text) };
+    let editor = Splicer { text, tree: &tree, path, trail, patch: Patch::new(text) };
     match (change, tree.at(path)) {
         _ if path.is_empty() => Err(no_such_place(path)),
         (Splice::Set(_, value), old) if old == Some(value) => Ok(text.to_owned()),
@@ -39,7 +39,7 @@ pub(super) fn splice(document: &Document, change: Splice<'_>) -> Result<String, 
     }
 }
 
-struct Editor<'a> {
+struct Splicer<'a> {
     text: &'a str,
     tree: &'a Value,
     path: &'a [Segment],
@@ -48,7 +48,7 @@ struct Editor<'a> {
     patch: Patch<'a>,
 }
 
-impl<'a> Editor<'a> {
+impl<'a> Splicer<'a> {
     fn set(mut self, value: &Value) -> Result<String, Error> {
         let depth = self.trail.len() - 1;
         let (node, rest) = (self.trail[depth], &self.path[depth..]);
@@ -69,7 +69,9 @@ impl<'a> Editor<'a> {
         } else if let Some(header) = header(node).filter(|_| new.as_map().is_some()) {
             let (own, others): (Vec<_>, _) =
                 self.statements(node).into_iter().partition(|lines| lines.start == header.start);
-            others.into_iter().for_each(|lines| self.remove_statement(lines));
+            for lines in others {
+                self.remove_statement(lines);
+            }
             let pairs = write::pairs(new).into_iter().map(|pair| format!("\n{pair}"));
             let nested = write::subsections(&path, new).into_iter().map(|s| format!("\n\n{s}"));
             let body = line_end(self.text, header.end)..line_end(self.text, own[0].end);
@@ -122,7 +124,10 @@ impl<'a> Editor<'a> {
         let depth = self.trail.len() - 1;
         let (node, (_, holder)) = (self.trail[depth], self.holder(depth - 1));
         if written_value(holder).is_none() {
-            return self.statements(node).into_iter().for_each(|at| self.remove_statement(at));
+            for lines in self.statements(node) {
+                self.remove_statement(lines);
+            }
+            return;
         }
         let items = self.items(holder);
         let gone = written_value(node).map_or_else(|| values(node), |span| vec![span]);
@@ -180,7 +185,7 @@ impl<'a> Editor<'a> {
         for passes in [|line: &str| line.starts_with('#'), |line: &str| line.is_empty()] {
             while at > 0 {
                 let above = line_start(text, previous_line_end(text, at));
-                // An editor looks for a `#:schema` directive on the first line.
+                // Taplo looks for a `#:schema` directive on the first line.
                 if !passes(text[above..at].trim()) || text[above..].starts_with("#:") {
                     break;
                 }

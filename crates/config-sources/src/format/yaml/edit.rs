@@ -28,7 +28,7 @@ pub(super) fn splice(
     let nodes = outline(dialect, document)?;
     let text = document.text();
     let writer = layout(dialect, text, &nodes);
-    let mut editor = Editor { document, text, nodes: &nodes, writer, patch: Patch::new(text) };
+    let mut editor = Splicer { document, text, nodes: &nodes, writer, patch: Patch::new(text) };
     match change {
         Splice::Set(path, value) if tree.at(path) == Some(value) => {}
         Splice::Set(path, value) => editor.set(&tree, path, value)?,
@@ -56,7 +56,7 @@ fn column(text: &str, at: usize) -> usize {
     at - line_start(text, at)
 }
 
-struct Editor<'a> {
+struct Splicer<'a> {
     document: &'a Document,
     text: &'a str,
     nodes: &'a [Node],
@@ -66,12 +66,12 @@ struct Editor<'a> {
 
 /// A node and the container that it stands in.
 #[derive(Clone, Copy)]
-struct Place {
+struct NodeInParent {
     id: Id,
     parent: Option<Id>,
 }
 
-impl Editor<'_> {
+impl Splicer<'_> {
     fn set(&mut self, tree: &Value, path: &[Segment], value: &Value) -> Result<(), Error> {
         check_depth(path, value)?;
         if self.nodes.first().is_none_or(|root| root.form == Form::Omitted && root.tag.is_none()) {
@@ -134,8 +134,8 @@ impl Editor<'_> {
         &self,
         tree: &Value,
         path: &'p [Segment],
-    ) -> Result<(Place, &'p [Segment]), Error> {
-        let mut place = Place { id: 0, parent: None };
+    ) -> Result<(NodeInParent, &'p [Segment]), Error> {
+        let mut place = NodeInParent { id: 0, parent: None };
         for (depth, segment) in path.iter().enumerate() {
             let node = &self.nodes[place.id];
             let is_container = |depth| tree.at(&path[..depth]).is_some_and(Value::is_container);
@@ -143,7 +143,7 @@ impl Editor<'_> {
                 return Err(self.shared(node));
             }
             if let Some(index) = self.matches(node, segment).last() {
-                place = Place { id: self.entry(node, index).1, parent: Some(place.id) };
+                place = NodeInParent { id: self.entry(node, index).1, parent: Some(place.id) };
                 continue;
             }
             return match self.merge_key(node) {
@@ -160,7 +160,7 @@ impl Editor<'_> {
     }
 
     /// The list or map at `path`, which the tree has, if it can be changed alone.
-    fn container(&self, tree: &Value, path: &[Segment]) -> Result<Place, Error> {
+    fn container(&self, tree: &Value, path: &[Segment]) -> Result<NodeInParent, Error> {
         let (place, rest) = self.follow(tree, path)?;
         let node = &self.nodes[place.id];
         if node.form == Form::Alias || !rest.is_empty() {
@@ -237,7 +237,7 @@ impl Editor<'_> {
     }
 
     /// Adds the one entry or item of `new` to a container of its kind.
-    fn add(&mut self, place: Place, new: &Value) {
+    fn add(&mut self, place: NodeInParent, new: &Value) {
         let node = &self.nodes[place.id];
         let last = self.count(node).checked_sub(1).map(|index| self.extent(node, index));
         if node.form == Form::Block {
@@ -288,7 +288,7 @@ impl Editor<'_> {
         self.patch.insert_below(at, &format!("{}{lines}", " ".repeat(column)));
     }
 
-    fn replace(&mut self, place: Place, new: &Value) {
+    fn replace(&mut self, place: NodeInParent, new: &Value) {
         let (text, node) = (self.text, &self.nodes[place.id]);
         let Range { start, end } = node.span;
         let parent = place.parent.map(|parent| &self.nodes[parent]);
@@ -368,7 +368,7 @@ impl Editor<'_> {
     }
 
     /// Removes every entry of a block, which would read as null without brackets.
-    fn empty(&mut self, place: Place) {
+    fn empty(&mut self, place: NodeInParent) {
         let node = &self.nodes[place.id];
         let brackets = if node.is_map { "{}" } else { "[]" };
         if indent_before(self.text, node.span.start).is_none() {
@@ -377,7 +377,9 @@ impl Editor<'_> {
         if place.parent.is_some() || node.tag.is_some() {
             self.patch.insert(node.head, &format!(" {brackets}"));
         }
-        (0..self.count(node)).for_each(|index| self.patch.remove_lines(self.extent(node, index)));
+        for index in 0..self.count(node) {
+            self.patch.remove_lines(self.extent(node, index));
+        }
     }
 
     /// Removes some entries of a block, but not all.
@@ -392,7 +394,9 @@ impl Editor<'_> {
                 self.patch.remove(start..next);
                 continue;
             }
-            run.iter().for_each(|&index| self.patch.remove_lines(self.extent(block, index)));
+            for &index in run {
+                self.patch.remove_lines(self.extent(block, index));
+            }
             let above = &self.nodes[self.entry(block, run[0]).0 - 1];
             if matches!(above.form, Form::BlockText(_)) && next_token(text, above.span.end) == start
             {

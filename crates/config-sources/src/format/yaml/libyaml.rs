@@ -45,12 +45,10 @@ pub(super) fn old_break(document: &Document, plain: &str, until: usize) -> Diagn
     let (at, found) =
         replaced.reduce(|last, next| if next.0 < until { next } else { last }).unwrap_or_default();
     let code = found.chars().next().map_or(0, u32::from);
-    Diagnostic::warning(
-        codes::LINE_SEPARATOR,
-        format!("an invisible U+{code:04X} ends the line here"),
-    )
-    .with_help("it usually comes from a paste: remove it, or type a line break in its place")
-    .in_document(document, at)
+    let message = format!("an invisible U+{code:04X} ends the line here");
+    Diagnostic::warning(codes::LINE_SEPARATOR, message)
+        .with_help("it usually comes from a paste: remove it, or type a line break in its place")
+        .in_document(document, at)
 }
 
 /// libyaml takes `"text"# comment` without a space. This is the text with such comments blanked

@@ -255,14 +255,12 @@ impl Reader<'_> {
             }
             _ if tag.original() == "!" => {}
             _ if self.dialect == Dialect::PyYaml => return Err(UNKNOWN_TAG.at(self.document, at)),
-            _ if self.notes.len() < MAX_NOTES => self.notes.push(
-                Diagnostic::warning(
-                    codes::UNKNOWN_TAG,
-                    "this value's tag is unknown and has no effect",
-                )
-                .with_help(UNKNOWN_TAG.1)
-                .at(self.document.origin(at)),
-            ),
+            _ if self.notes.len() < MAX_NOTES => {
+                let message = "this value's tag is unknown and has no effect";
+                let note =
+                    Diagnostic::warning(codes::UNKNOWN_TAG, message).with_help(UNKNOWN_TAG.1);
+                self.notes.push(note.at(self.document.origin(at)));
+            }
             _ => {}
         }
         Ok(None)
@@ -343,15 +341,11 @@ impl Reader<'_> {
         if self.repeated.nodes <= MAX_REPEATED.nodes && self.repeated.bytes <= MAX_REPEATED.bytes {
             return Ok(());
         }
-        let message = format!(
-            "aliases repeat more than the limit of {} values or {} MiB of text",
-            MAX_REPEATED.nodes,
-            MAX_REPEATED.bytes >> 20
-        );
-        Err(Diagnostic::error(codes::TOO_LARGE, message)
-            .with_help("use fewer aliases of large values")
-            .in_document(self.document, at)
-            .into())
+        let (values, mib) = (MAX_REPEATED.nodes, MAX_REPEATED.bytes >> 20);
+        let message =
+            format!("aliases repeat more than the limit of {values} values or {mib} MiB of text");
+        let fault = Diagnostic::error(codes::TOO_LARGE, message).in_document(self.document, at);
+        Err(fault.with_help("use fewer aliases of large values").into())
     }
 
     /// Hands a finished value to its parent.

@@ -18,17 +18,17 @@ type Typed = Option<Result<Value, Flaw>>;
 /// The value of an unquoted scalar, or `None` if it is text.
 #[inline]
 pub(super) fn plain(dialect: Dialect, text: &str) -> Typed {
-    let old = dialect == Dialect::PyYaml;
+    let is_pyyaml = dialect == Dialect::PyYaml;
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Ok(Value::null())),
         "true" | "True" | "TRUE" => Some(Ok(true.into())),
         "false" | "False" | "FALSE" => Some(Ok(false.into())),
-        "yes" | "Yes" | "YES" | "on" | "On" | "ON" if old => Some(Ok(true.into())),
-        "no" | "No" | "NO" | "off" | "Off" | "OFF" if old => Some(Ok(false.into())),
-        "=" | "<<" if old => Some(Err(Flaw("YAML 1.1 reserves this symbol", QUOTE))),
+        "yes" | "Yes" | "YES" | "on" | "On" | "ON" if is_pyyaml => Some(Ok(true.into())),
+        "no" | "No" | "NO" | "off" | "Off" | "OFF" if is_pyyaml => Some(Ok(false.into())),
+        "=" | "<<" if is_pyyaml => Some(Err(Flaw("YAML 1.1 reserves this symbol", QUOTE))),
         _ if !matches!(text.as_bytes()[0], b'0'..=b'9' | b'+' | b'-' | b'.') => None,
-        _ if old => old_integer(text)
-            .or_else(|| old_float(text).map(|float| Ok(float.into())))
+        _ if is_pyyaml => pyyaml_integer(text)
+            .or_else(|| pyyaml_float(text).map(|float| Ok(float.into())))
             .or_else(|| timestamp(text)),
         _ => core_integer(text).or_else(|| core_float(text).map(|float| Ok(float.into()))),
     }
@@ -36,17 +36,17 @@ pub(super) fn plain(dialect: Dialect, text: &str) -> Typed {
 
 /// The value of a scalar with the standard tag `name`, or `None` if it is text.
 pub(super) fn tagged(dialect: Dialect, name: &str, text: &str) -> Typed {
-    let old = dialect == Dialect::PyYaml;
+    let is_pyyaml = dialect == Dialect::PyYaml;
     let value = match name {
         "str" | "binary" => return None,
         "null" => Some(Ok(Value::null())),
         "bool" => plain(dialect, &text.to_lowercase())
             .filter(|typed| typed.as_ref().is_ok_and(|value| value.as_bool().is_some())),
-        "int" if old => old_integer(text.trim()),
+        "int" if is_pyyaml => pyyaml_integer(text.trim()),
         "int" => core_integer(text),
         "float" => (text.trim().replace('_', "").parse().ok())
-            .or_else(|| old_float(text))
-            .or_else(|| old_integer(text)?.ok()?.as_f64())
+            .or_else(|| pyyaml_float(text))
+            .or_else(|| pyyaml_integer(text)?.ok()?.as_f64())
             .map(|float: f64| Ok(float.into())),
         "timestamp" => timestamp(text),
         _ => None,
@@ -91,7 +91,7 @@ fn core_integer(text: &str) -> Typed {
     is_digits(body, radix).then(|| integer(negative, digits(body, radix)))
 }
 
-fn old_integer(text: &str) -> Typed {
+fn pyyaml_integer(text: &str) -> Typed {
     let (negative, unsigned) = split_sign(text);
     let (radix, body) = match unsigned.as_bytes() {
         [b'0', b'x', _, ..] => (16, &unsigned[2..]),
@@ -154,7 +154,7 @@ fn core_float(text: &str) -> Option<f64> {
     if numeric { text.parse().ok() } else { special_float(text) }
 }
 
-fn old_float(text: &str) -> Option<f64> {
+fn pyyaml_float(text: &str) -> Option<f64> {
     let starts_with_digit = |part: &str| part.starts_with(|c: char| c.is_ascii_digit());
     let (negative, unsigned) = split_sign(text);
     let (whole, rest) = unsigned.split_once('.')?;

@@ -6,13 +6,13 @@ use crate::format::{Format, Json};
 use crate::source::Context;
 
 /// The keys of the layers below a source, of the app's schema, and of its rules.
-pub(super) struct Known<'a> {
+pub(super) struct KnownKeys<'a> {
     context: &'a Context<'a>,
     schemas: Vec<&'a dyn Schema>,
     asked: &'a [KeyPath],
 }
 
-impl<'a> Known<'a> {
+impl<'a> KnownKeys<'a> {
     pub(super) fn new(context: &'a Context<'a>, asked: &'a [KeyPath]) -> Self {
         let layers = context.below().iter().rev().filter_map(|layer| layer.contribution());
         let own: &dyn Schema = context.app().schemas();

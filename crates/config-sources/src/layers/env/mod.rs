@@ -1,9 +1,8 @@
 //! Environment variables as a source.
 
+mod builder;
 mod known;
-
 mod overrides;
-mod pieces;
 
 use std::collections::HashMap;
 
@@ -14,8 +13,8 @@ use config_core::{
 
 use crate::codes;
 use crate::source::{Context, Source};
-use known::Known;
-use pieces::Pieces;
+use builder::LayerBuilder;
+use known::KnownKeys;
 
 pub use overrides::Overrides;
 
@@ -95,7 +94,7 @@ impl Env {
     }
 
     fn read(&self, context: &Context<'_>) -> Result<Layer, Error> {
-        let (host, known) = (context.host(), Known::new(context, &self.asked));
+        let (host, known) = (context.host(), KnownKeys::new(context, &self.asked));
         let (mut settings, mut faults, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
         let file_variables: Vec<_> =
             self.named.iter().map(|(name, _)| name.clone() + "_FILE").collect();
@@ -117,11 +116,8 @@ impl Env {
             match readings.enumerate().find(|(_, keys)| !keys.is_empty()) {
                 Some((_, keys)) if keys.len() > 1 => faults.push(self.ambiguous(variable, &keys)),
                 Some((reading, mut keys)) => {
-                    settings.push(Setting {
-                        variable,
-                        key: keys.remove(0),
-                        names_file: reading > 0,
-                    });
+                    let (key, names_file) = (keys.remove(0), reading > 0);
+                    settings.push(Setting { variable, key, names_file });
                 }
                 None if known.names_item(Spelling::new(&spellings[0])) => faults.push(
                     fault(codes::BAD_VARIABLE, variable, "one item of a list cannot be set")
@@ -131,33 +127,37 @@ impl Env {
             }
         }
 
-        let mut pieces = Pieces::default();
+        let mut builder = LayerBuilder::default();
         let mut setters = HashMap::new();
-        let mut place = |setting: Setting<'_>, pieces: &mut Pieces| {
+        let mut place = |setting: Setting<'_>, builder: &mut LayerBuilder| {
             let value = match setters.insert(setting.key.clone(), setting.variable.to_owned()) {
                 Some(rival) => Err(contested(&setting, &rival)),
                 None => value_of(&setting, &known, context),
             };
             match value {
-                Ok(value) => pieces.add(format!("${}", setting.variable), &setting.key, value),
+                Ok(value) => builder.add(format!("${}", setting.variable), &setting.key, value),
                 Err(error) => faults.push(error.diagnostic().clone()),
             }
         };
         settings.sort_by_key(|setting| setting.key.len());
-        settings.into_iter().for_each(|setting| place(setting, &mut pieces));
+        for setting in settings {
+            place(setting, &mut builder);
+        }
         let mut guesses = self.guesses(context);
         for (variable, spellings) in unknown {
             let names_file = spellings.get(1).is_some_and(|stem| Secrets::is_secret_name(stem))
                 && host.var_os(variable).is_some_and(|path| host.exists(&host.resolve(path)));
             let key =
-                known.guess(Spelling::new(&spellings[usize::from(names_file)]), pieces.root());
+                known.guess(Spelling::new(&spellings[usize::from(names_file)]), builder.root());
             guesses.add(spellings, key.clone());
-            place(Setting { variable, key, names_file }, &mut pieces);
+            place(Setting { variable, key, names_file }, &mut builder);
         }
 
         let label = format!("${}*", self.prefix.as_deref().unwrap_or_default());
-        let mut layer = pieces.into_layer(context.name(), label);
-        faults.into_iter().for_each(|fault| layer.report(fault));
+        let mut layer = builder.into_layer(context.name(), label);
+        for fault in faults {
+            layer.report(fault);
+        }
         if !guesses.is_empty() {
             layer.set_detail(guesses);
         }
@@ -215,7 +215,7 @@ impl Source for Env {
 
 fn value_of(
     setting: &Setting<'_>,
-    known: &Known<'_>,
+    known: &KnownKeys<'_>,
     context: &Context<'_>,
 ) -> Result<Value, Error> {
     let (host, variable) = (context.host(), setting.variable);

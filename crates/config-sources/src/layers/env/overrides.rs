@@ -3,8 +3,8 @@
 use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Layer, Segment, ToKey, Value};
 use serde::Serialize;
 
-use super::known::Known;
-use super::pieces::Pieces;
+use super::builder::LayerBuilder;
+use super::known::KnownKeys;
 use crate::codes;
 use crate::layers::inline::serialize;
 use crate::source::{Context, Source};
@@ -68,19 +68,16 @@ impl Overrides {
 fn split(pair: &str) -> Result<(KeyPath, &str), Error> {
     let key = |(at, _)| Some((pair[..at].trim().parse::<KeyPath>().ok()?, &pair[at + 1..]));
     pair.match_indices('=').find_map(key).filter(|(key, _)| !key.is_empty()).ok_or_else(|| {
-        Error::new(
-            ErrorKind::Usage,
-            codes::BAD_OVERRIDE,
-            "an override is not of the form key=value",
-        )
-        .with_help(r#"write it like server.port=8080 or plugins."a.b"=true"#)
+        let message = "an override is not of the form key=value";
+        Error::new(ErrorKind::Usage, codes::BAD_OVERRIDE, message)
+            .with_help(r#"write it like server.port=8080 or plugins."a.b"=true"#)
     })
 }
 
 impl Source for Overrides {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        let known = Known::new(context, &[]);
-        let mut pieces = Pieces::default();
+        let known = KnownKeys::new(context, &[]);
+        let mut builder = LayerBuilder::default();
         for entry in &self.entries {
             let (label, key, value) = entry.clone()?;
             let refuse = |problem: &str, help: &str| {
@@ -90,10 +87,8 @@ impl Source for Overrides {
             if key.iter().any(|segment| matches!(segment, Segment::Index(_)))
                 || (1..key.len()).any(|len| known.is_list(&key[..len]))
             {
-                return Err(refuse(
-                    "one item of a list cannot be overridden",
-                    "give the whole list",
-                ));
+                let problem = "one item of a list cannot be overridden";
+                return Err(refuse(problem, "give the whole list"));
             }
             let value = match value.as_str().filter(|_| value.is_untyped()) {
                 Some(text) => known.value(&key, text).map_err(|problem| {
@@ -101,8 +96,8 @@ impl Source for Overrides {
                 })?,
                 None => value,
             };
-            pieces.add(label, &key, value);
+            builder.add(label, &key, value);
         }
-        Ok(vec![pieces.into_layer(context.name(), "the command line".to_owned())])
+        Ok(vec![builder.into_layer(context.name(), "the command line".to_owned())])
     }
 }

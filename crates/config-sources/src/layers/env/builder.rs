@@ -2,18 +2,18 @@
 
 use config_core::{Document, KeyPath, Layer, Value};
 
-pub(super) struct Pieces {
+pub(super) struct LayerBuilder {
     root: Value,
     documents: Vec<Document>,
 }
 
-impl Default for Pieces {
+impl Default for LayerBuilder {
     fn default() -> Self {
         Self { root: Value::empty_map(), documents: Vec::new() }
     }
 }
 
-impl Pieces {
+impl LayerBuilder {
     pub(super) fn root(&self) -> &Value {
         &self.root
     }
@@ -33,7 +33,9 @@ impl Pieces {
         let document = Document::labelled(label);
         let root = self.root.with_origin(document.origin(0));
         let mut layer = Layer::new(name.to_owned(), document, root);
-        self.documents.into_iter().for_each(|document| layer.attach(document));
+        for document in self.documents {
+            layer.attach(document);
+        }
         layer
     }
 }
