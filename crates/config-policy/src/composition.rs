@@ -15,7 +15,7 @@ use crate::steps::stand_in::{StandIn, StoodIn};
 #[derive(Debug)]
 pub struct Composition {
     readings: Vec<Reading>,
-    pub(crate) winner: Option<usize>,
+    winner: Option<usize>,
     value: Value,
     only_obeyed: Vec<(KeyPath, Value)>,
     diagnostics: Vec<Diagnostic>,
@@ -30,7 +30,7 @@ pub struct Reading {
     role: Role,
     parts: Vec<Layer>,
     value: Value,
-    pub(crate) counts: bool,
+    counts: bool,
     in_force: bool,
     why_not: Option<String>,
 }
@@ -109,6 +109,11 @@ impl Reading {
         found
     }
 
+    /// Whether it passed the [test](crate::Policy::counts) for winning.
+    pub fn counts(&self) -> bool {
+        self.counts
+    }
+
     /// Whether its settings are used, as the winner's or beside them.
     pub fn is_in_force(&self) -> bool {
         self.in_force
@@ -124,7 +129,7 @@ impl Reading {
     }
 
     /// Gives the reason to show if the tier ends up displaced.
-    pub(crate) fn explain_loss(&mut self, reason: impl Into<String>) {
+    pub fn explain_loss(&mut self, reason: impl Into<String>) {
         self.why_not = Some(reason.into());
     }
 
@@ -168,7 +173,7 @@ impl Composition {
 
     /// The admin tier that won, then those below it, highest first. Empty if none won.
     pub fn winner_and_below(&self) -> impl Iterator<Item = &Reading> {
-        let end = self.winner().and(self.winner).map_or(0, |winner| winner + 1);
+        let end = self.winner_position().map_or(0, |winner| winner + 1);
         self.readings[..end].iter().rev().filter(|reading| reading.role == Role::Admin)
     }
 
@@ -180,6 +185,11 @@ impl Composition {
     /// The admin tier that won.
     pub fn winner(&self) -> Option<&Reading> {
         self.elected().filter(|reading| reading.role == Role::Admin)
+    }
+
+    /// Its place among the [`readings`](Self::readings).
+    pub fn winner_position(&self) -> Option<usize> {
+        self.winner().and(self.winner)
     }
 
     /// The policy so far.

@@ -36,9 +36,7 @@
 //! | Step | Does |
 //! | --- | --- |
 //! | [`Across`] | reads one key from every admin tier |
-//! | [`MergedTiers`] | merges the tiers that lost under the winner |
 //! | [`Variables`] | fills in a map of variables from the tiers that lost |
-//! | [`Slice`] | lets a less trusted tier add restrictions, and nothing else |
 //! | [`Helpers`] | runs a program that the policy names, whose output replaces it |
 //! | a closure | anything else, on the [`Composition`] |
 //!
@@ -59,20 +57,18 @@ pub use steps::across::Across;
 pub use steps::helper::{
     HELPER_TIER, Helper, HelperState, Helpers, MAX_OUTPUT_BYTES, Serving, is_normal_path,
 };
-pub use steps::merged::MergedTiers;
-pub use steps::slice::{Keep, Slice};
 pub use steps::stand_in::{StandIn, StandIns};
 pub use steps::variables::Variables;
 #[cfg(feature = "remote")]
 pub use tiers::fleet::{Consent, Endpoint, Fetched, Fleet, FleetStatus};
 pub use tiers::managed_file::ManagedFile;
 pub use tiers::plist::Plist;
-pub use tiers::registry::{Hive, Registry, RegistryValue};
-pub use tiers::remote::{Remote, RemoteState, StandDown, Storage};
+pub use tiers::registry::{Hive, RegistryValue};
+pub use tiers::remote::{Remote, RemoteState};
 
 /// The largest policy file, property list, registry value or remote payload that is read: 2 MiB.
 pub const MAX_POLICY_BYTES: u64 = 2 << 20;
 
 /// How often a watcher should read device management's settings again, since no event tells of a
-/// change to them.
+/// change to them. Claude Code polls as often.
 const DEVICE_POLL: std::time::Duration = std::time::Duration::from_secs(30 * 60);

@@ -47,7 +47,7 @@ pub struct Tier {
 pub enum Role {
     /// An administrator controls it, so it can win.
     Admin,
-    /// It gives nothing but what a step, such as a [`Slice`](crate::Slice), takes from it.
+    /// It gives nothing but what a [step](Policy::step) takes from it.
     Guest,
     /// A user can write it, so it is the policy only when there is no other.
     Fallback,

@@ -126,17 +126,12 @@ impl<T> Subscription<T> {
     /// Waits for the next item without blocking the thread, on any runtime. Cancelling it loses
     /// nothing.
     pub async fn recv_async(&mut self) -> Option<T> {
-        std::future::poll_fn(|context| self.poll_recv(context)).await
-    }
-
-    /// The form of [`recv_async`](Self::recv_async) that a stream is made from.
-    pub fn poll_recv(&mut self, context: &mut Context<'_>) -> Poll<Option<T>> {
-        while let Some(signal) = std::task::ready!(self.queue.poll(context)) {
+        loop {
+            let signal = std::future::poll_fn(|context| self.queue.poll(context)).await?;
             if let Some(item) = (self.select)(signal) {
-                return Poll::Ready(Some(item));
+                return Some(item);
             }
         }
-        Poll::Ready(None)
     }
 
     /// How many events went unheard because more than [`MAX_QUEUED`] were waiting.

@@ -59,7 +59,7 @@ impl Claude {
             .layer("project", ordinary(Scope::Project))
             .layer("local", ordinary(Scope::Local))
             .layer("flag", flag::Flag::new("--settings", options.settings.as_deref(), release))
-            .layer("policy", (release.policy)(&options, &remote))
+            .layer("policy", (release.policy)(&options, &remote, release))
             .alias("additionalMarketplaces", "extraKnownMarketplaces")
             .alias("allowedMarketplaces", "strictKnownMarketplaces")
             .schema(release.settings)

@@ -23,7 +23,7 @@ pub(crate) struct Release {
     /// Adds the release's own passes and rules, ahead of those that all releases share.
     pub(crate) adapt: fn(App) -> App,
     /// Assembles the policy from its tiers and steps.
-    pub(crate) policy: fn(&Options, &Remote) -> Policy,
+    pub(crate) policy: fn(&Options, &Remote, &'static Self) -> Policy,
     /// The layers below policy whose `env` a policy helper gets.
     pub(crate) helper_env: &'static [&'static str],
     /// The values of policy's `forceLoginMethod` under which an API key stops the program.

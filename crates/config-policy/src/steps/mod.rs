@@ -2,7 +2,5 @@
 
 pub(crate) mod across;
 pub(crate) mod helper;
-pub(crate) mod merged;
-pub(crate) mod slice;
 pub(crate) mod stand_in;
 pub(crate) mod variables;

@@ -12,7 +12,7 @@ use crate::codes;
 /// left to the schema.
 ///
 /// A typo must not displace a good policy, so a tier that holds nothing but stand-ins does not win
-/// over a lower one. Its stand-ins are laid over the winner instead.
+/// over a lower one. Its stand-ins are laid over the winner instead, as in Claude Code 2.1.358.
 ///
 /// ```
 /// use config_policy::{Policy, StandIn, StandIns, Tier};

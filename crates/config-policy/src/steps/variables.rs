@@ -9,7 +9,8 @@ use config_sources::{Context, Pass};
 
 use crate::composition::{Composition, Reading};
 
-/// A step that composes a map of variables from the winner and the admin tiers below it.
+/// A step that composes a map of variables from the winner and the admin tiers below it, as
+/// Claude Code does for `env`.
 ///
 /// A name keeps the highest tier's value, even an empty one. A lower tier's name that differs from a
 /// higher tier's only in case is added with the higher value, so that no system reads the lower one.

@@ -27,30 +27,19 @@ impl fmt::Display for Hive {
     }
 }
 
-/// A way to read the registry.
-pub trait Registry: Send + Sync + fmt::Debug {
-    /// The text of the value `name` under `key`, or `None` if either does not exist. A value that is
-    /// neither `REG_SZ` nor `REG_EXPAND_SZ` is an error.
-    fn read(&self, host: &Host, hive: Hive, key: &str, name: &str) -> io::Result<Option<String>>;
-}
-
-/// The machine's registry: Windows's own interface, or `reg.exe` under WSL.
-#[derive(Debug)]
-struct SystemRegistry;
-
-impl Registry for SystemRegistry {
-    fn read(&self, host: &Host, hive: Hive, key: &str, name: &str) -> io::Result<Option<String>> {
-        if host.root().is_some() {
-            let staged = host.system_path(&format!("/registry/{hive}/{key}/{name}"));
-            let document = host.read(&staged, MAX_POLICY_BYTES).map_err(io::Error::other)?;
-            return Ok(document.map(|document| document.text().to_owned()));
-        }
-        match host.platform() {
-            #[cfg(windows)]
-            Platform::Windows => native(hive, key, name),
-            Platform::Wsl => through_reg_exe(hive, key, name),
-            _ => Ok(None),
-        }
+/// The text of the value `name` under `key`, or `None` if either does not exist. A value that is
+/// neither `REG_SZ` nor `REG_EXPAND_SZ` is an error.
+fn read(host: &Host, hive: Hive, key: &str, name: &str) -> io::Result<Option<String>> {
+    if host.root().is_some() {
+        let staged = host.system_path(&format!("/registry/{hive}/{key}/{name}"));
+        let document = host.read(&staged, MAX_POLICY_BYTES).map_err(io::Error::other)?;
+        return Ok(document.map(|document| document.text().to_owned()));
+    }
+    match host.platform() {
+        #[cfg(windows)]
+        Platform::Windows => native(hive, key, name),
+        Platform::Wsl => through_reg_exe(hive, key, name),
+        _ => Ok(None),
     }
 }
 
@@ -103,22 +92,14 @@ pub struct RegistryValue {
     hive: Hive,
     key: String,
     name: String,
-    registry: Arc<dyn Registry>,
+
     format: Arc<dyn Format>,
 }
 
 impl RegistryValue {
     /// The value `name` under a key such as `SOFTWARE\Policies\Acme`.
     pub fn new(hive: Hive, key: impl Into<String>, name: impl Into<String>) -> Self {
-        let (registry, format) = (Arc::new(SystemRegistry), Arc::new(Json::new()));
-        Self { hive, key: key.into(), name: name.into(), registry, format }
-    }
-
-    /// Reads from another registry than the system's.
-    #[must_use]
-    pub fn registry(mut self, registry: impl Registry + 'static) -> Self {
-        self.registry = Arc::new(registry);
-        self
+        Self { hive, key: key.into(), name: name.into(), format: Arc::new(Json::new()) }
     }
 
     /// Sets the format of the text.
@@ -134,19 +115,17 @@ impl Source for RegistryValue {
         context.refresh_after(DEVICE_POLL);
         let label = format!("{}\\{}\\{}", self.hive, self.key, self.name);
         let mut layer = Layer::absent(context.name().to_owned());
-        let (code, problem) =
-            match self.registry.read(context.host(), self.hive, &self.key, &self.name) {
-                Ok(None) => return Ok(vec![layer.with_reason(format!("there is no {label}"))]),
-                Ok(Some(text)) if text.len() as u64 > MAX_POLICY_BYTES => (
-                    codes::TOO_LARGE,
-                    format!("is larger than the limit of {MAX_POLICY_BYTES} bytes"),
-                ),
-                Ok(Some(text)) => {
-                    let document = Document::from_text(label, text.trim_start_matches('\u{FEFF}'));
-                    return Ok(vec![parse_layer(context.name(), document, &*self.format)]);
-                }
-                Err(error) => (codes::UNREADABLE, format!("cannot be read: {error}")),
-            };
+        let (code, problem) = match read(context.host(), self.hive, &self.key, &self.name) {
+            Ok(None) => return Ok(vec![layer.with_reason(format!("there is no {label}"))]),
+            Ok(Some(text)) if text.len() as u64 > MAX_POLICY_BYTES => {
+                (codes::TOO_LARGE, format!("is larger than the limit of {MAX_POLICY_BYTES} bytes"))
+            }
+            Ok(Some(text)) => {
+                let document = Document::from_text(label, text.trim_start_matches('\u{FEFF}'));
+                return Ok(vec![parse_layer(context.name(), document, &*self.format)]);
+            }
+            Err(error) => (codes::UNREADABLE, format!("cannot be read: {error}")),
+        };
         layer.report(
             Diagnostic::error(code, format!("{label} {problem}"))
                 .with_help("store the policy there as a REG_SZ value that every user can read")

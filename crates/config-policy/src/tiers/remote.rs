@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use config_core::{
     Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, Outcome, Pattern, Status, Value,
 };
-use config_sources::{Context, Format, Host, Json, Source, parse_layer};
+use config_sources::{Backend, Context, Format, Host, Json, Source, decode, parse_layer};
 
 use crate::{MAX_POLICY_BYTES, codes};
 
@@ -19,7 +19,7 @@ use crate::{MAX_POLICY_BYTES, codes};
 /// verified, its variables are cut down to an allowlist. Its dangerous keys count only while all three
 /// are the same text.
 ///
-/// The cache is a [`Storage`] view, with a file as the fallback. A cache that cannot be used is
+/// The cache is a [`Backend`], with a file as the fallback. A cache that cannot be used is
 /// skipped with a warning, never an error, since the user could as well delete it.
 ///
 /// ```
@@ -51,27 +51,6 @@ pub struct Remote {
 type Locate = dyn Fn(&Host) -> PathBuf + Send + Sync;
 type Allows = dyn Fn(&str) -> bool + Send + Sync;
 
-/// A view of the cached payload in some store other than the file.
-pub trait Storage: Send + Sync {
-    /// The payload, or `None` if the store knows that there is none. After an error the view is not
-    /// asked again.
-    fn read(&self, context: &Context<'_>) -> Result<Option<Document>, StandDown>;
-}
-
-/// Why a [`Storage`] view no longer serves, and the file is read instead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum StandDown {
-    /// The store refused access.
-    Refused,
-    /// The store failed.
-    Failed,
-    /// Its payload is over [`MAX_POLICY_BYTES`].
-    TooLarge,
-    /// It belonged to the account before this one.
-    AccountChanged,
-}
-
 /// How a [`Remote`] stood when it was read: the [`detail`](Layer::detail) of its layer.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -84,8 +63,8 @@ pub struct RemoteState {
     pub held_back: Vec<KeyPath>,
     /// The variables that were withheld.
     pub withheld: Vec<String>,
-    /// Why the storage view is not used, if there was one.
-    pub stood_down: Option<StandDown>,
+    /// Why the [backend](Remote::attach) was given up for the file, if it failed.
+    pub backend_failure: Option<Error>,
     pub(crate) generation: u64,
 }
 
@@ -94,8 +73,8 @@ struct Session {
     epoch: u64,
     /// Rises whenever one of the three payloads changes.
     generation: u64,
-    view: Option<Arc<dyn Storage>>,
-    stood_down: Option<StandDown>,
+    backend: Option<Arc<dyn Backend>>,
+    backend_failure: Option<Error>,
     current: Option<Document>,
     /// Whether `current` came from the server, so that the cache has nothing to add.
     received: bool,
@@ -128,7 +107,7 @@ impl Session {
             consented: is_current(&self.consented),
             held_back: Vec::new(),
             withheld: Vec::new(),
-            stood_down: self.stood_down,
+            backend_failure: self.backend_failure.clone(),
             generation: self.generation,
         }
     }
@@ -154,19 +133,9 @@ impl Remote {
         }
     }
 
-    /// Names the cache file, which may start with `~`. A link there counts as no file.
+    /// Names the cache file by its absolute path on a machine. A link there counts as no file.
     #[must_use]
-    pub fn cache_file(self, path: impl Into<PathBuf>) -> Self {
-        let path = path.into();
-        self.cache_file_with(move |host| host.resolve(&path))
-    }
-
-    /// Like [`cache_file`](Self::cache_file), for an absolute path that depends on the machine.
-    #[must_use]
-    pub fn cache_file_with(
-        mut self,
-        locate: impl Fn(&Host) -> PathBuf + Send + Sync + 'static,
-    ) -> Self {
+    pub fn cache_file(mut self, locate: impl Fn(&Host) -> PathBuf + Send + Sync + 'static) -> Self {
         self.file = Some(Arc::new(locate));
         self
     }
@@ -209,11 +178,11 @@ impl Remote {
         self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Reads the cache through `view` from now on, until it stands down.
-    pub fn attach(&self, view: impl Storage + 'static) {
+    /// Reads the cache from `backend` from now on. After a failure, it is not asked again.
+    pub fn attach(&self, backend: impl Backend + 'static) {
         let mut session = self.session();
-        session.view = Some(Arc::new(view));
-        session.stood_down = None;
+        session.backend = Some(Arc::new(backend));
+        session.backend_failure = None;
     }
 
     /// The number of account changes so far. Note it before asking the server.
@@ -229,20 +198,12 @@ impl Remote {
 
     /// Like [`receive`](Self::receive), for a payload with a name of its own.
     pub(crate) fn receive_document(&self, epoch: u64, payload: Document) -> Result<(), Error> {
-        let refuse = |code, message: String| Err(Error::new(ErrorKind::Refused, code, message));
         let mut session = self.session();
         if session.epoch != epoch {
-            return refuse(
-                codes::ACCOUNT_CHANGED,
-                "the payload is for an earlier account".to_owned(),
-            );
+            let message = "the payload is for an earlier account";
+            return Err(Error::new(ErrorKind::Refused, codes::ACCOUNT_CHANGED, message));
         }
-        if payload.text().len() as u64 > MAX_POLICY_BYTES {
-            return refuse(
-                codes::TOO_LARGE,
-                format!("the payload is over {MAX_POLICY_BYTES} bytes"),
-            );
-        }
+        check_size(payload.text().as_bytes())?;
         session.mark(|session| &mut session.verified, Some(payload.text()));
         session.adopt(Some(payload));
         session.received = true;
@@ -264,13 +225,13 @@ impl Remote {
         self.session().mark(|session| &mut session.consented, None);
     }
 
-    /// Starts a new epoch: forgets all three payloads and retires the storage view.
+    /// Starts a new epoch: forgets all three payloads and the backend.
     pub fn change_account(&self) {
         let mut session = self.session();
         *session = Session {
             epoch: session.epoch + 1,
             generation: session.generation + 1,
-            stood_down: session.view.as_ref().map(|_| StandDown::AccountChanged),
+
             ..Session::default()
         };
     }
@@ -289,19 +250,15 @@ impl Remote {
             if session.received {
                 return (Ok(session.current.clone()), session.state());
             }
-            let (epoch, view) = (session.epoch, session.view.clone());
+            let (epoch, backend) = (session.epoch, session.backend.clone());
             drop(session);
-            let fits = |payload: &Document| payload.text().len() as u64 <= MAX_POLICY_BYTES;
-            let viewed = view.map(|view| match view.read(context)? {
-                Some(payload) if !fits(&payload) => Err(StandDown::TooLarge),
-                payload => Ok(payload),
-            });
-            let stood_down = viewed.as_ref().and_then(|viewed| viewed.as_ref().err().copied());
-            let cached = viewed.and_then(Result::ok).map_or_else(|| self.read_file(context), Ok);
+            let stored = backend.map(|backend| read_backend(&*backend));
+            let failure = stored.clone().and_then(Result::err);
+            let cached = stored.and_then(Result::ok).map_or_else(|| self.read_file(context), Ok);
             let mut session = self.session();
             if session.epoch == epoch && !session.received {
-                if stood_down.is_some() {
-                    (session.view, session.stood_down) = (None, stood_down);
+                if failure.is_some() {
+                    (session.backend, session.backend_failure) = (None, failure);
                 }
                 session.adopt(cached.clone().ok().flatten());
                 return (cached, session.state());
@@ -359,6 +316,20 @@ impl Remote {
         };
         layer.reduce(kept, Outcome::Untrusted, reason);
     }
+}
+
+fn check_size(payload: &[u8]) -> Result<(), Error> {
+    if payload.len() as u64 > MAX_POLICY_BYTES {
+        let message = format!("the payload is over {MAX_POLICY_BYTES} bytes");
+        return Err(Error::new(ErrorKind::Refused, codes::TOO_LARGE, message));
+    }
+    Ok(())
+}
+
+fn read_backend(backend: &dyn Backend) -> Result<Option<Document>, Error> {
+    let Some(bytes) = backend.read()? else { return Ok(None) };
+    check_size(&bytes)?;
+    Ok(Some(Document::from_text("<cached policy>", decode(Path::new(""), &bytes).text())))
 }
 
 /// Skips a cache that cannot be used, with a warning.

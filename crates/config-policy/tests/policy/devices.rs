@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use config_policy::{Hive, Plist, Policy, Registry, RegistryValue, Tier};
+use config_policy::{Hive, Plist, Policy, RegistryValue, Tier};
 use config_sources::Host;
 
 use crate::{Machine, app};
@@ -91,33 +91,24 @@ fn the_users_list_comes_before_the_machines() {
     assert_eq!(settings("other"), SETTINGS);
 }
 
-#[derive(Debug)]
-struct OneValue(Result<&'static str, io::ErrorKind>);
-
-impl Registry for OneValue {
-    fn read(&self, _: &Host, hive: Hive, key: &str, name: &str) -> io::Result<Option<String>> {
-        let is_asked = (hive, key, name) == (Hive::LocalMachine, r"SOFTWARE\Acme", "Policy");
-        Ok(is_asked.then_some(self.0?.to_owned()))
-    }
-}
-
-fn registry(hive: Hive, value: Result<&'static str, io::ErrorKind>) -> Policy {
-    let source = RegistryValue::new(hive, r"SOFTWARE\Acme", "Policy").registry(OneValue(value));
-    Policy::new().tier(Tier::admin("registry", source))
+fn registry(hive: Hive) -> Policy {
+    Policy::new()
+        .tier(Tier::admin("registry", RegistryValue::new(hive, r"SOFTWARE\Acme", "Policy")))
 }
 
 #[test]
-fn a_registry_value_is_read_through_the_trait_and_fails_closed() {
+fn a_registry_value_is_read_from_its_hive_and_fails_closed() {
     let machine = Machine::new();
-    assert_eq!(machine.settings(&registry(Hive::LocalMachine, Ok(SETTINGS))), SETTINGS);
-    assert_eq!(machine.settings(&registry(Hive::CurrentUser, Ok(SETTINGS))), "{}");
-    let denied = registry(Hive::LocalMachine, Err(io::ErrorKind::PermissionDenied));
-    assert_eq!(machine.load(&denied).unwrap_err().code(), "unreadable");
+    machine.write("registry/HKLM/SOFTWARE/Acme/Policy", SETTINGS);
+    assert_eq!(machine.settings(&registry(Hive::LocalMachine)), SETTINGS);
+    assert_eq!(machine.settings(&registry(Hive::CurrentUser)), "{}");
+    machine.write("registry/HKCU/SOFTWARE/Acme/Policy/folder", "");
+    assert_eq!(machine.load(&registry(Hive::CurrentUser)).unwrap_err().code(), "unreadable");
 }
 
 #[test]
 fn both_ask_to_be_polled_every_half_hour() {
-    for policy in [preferences(), registry(Hive::LocalMachine, Ok("{}"))] {
+    for policy in [preferences(), registry(Hive::LocalMachine)] {
         let loaded = app(&policy).load_source(0, &Machine::new().host(), &[]).unwrap();
         assert_eq!(loaded.dependencies.refresh, Some(Duration::from_secs(30 * 60)));
     }

@@ -1,10 +1,10 @@
-//! The remote cache: its storage view, its epochs and its three payloads.
+//! The remote cache: its backend, its epochs and its three payloads.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use config_policy::{MAX_POLICY_BYTES, Policy, Remote, RemoteState, StandDown, Storage, Tier};
-use config_sources::{Context, Document, Snapshot};
+use config_policy::{MAX_POLICY_BYTES, Policy, Remote, RemoteState, Tier};
+use config_sources::{Backend, Error, ErrorKind, Snapshot};
 
 use crate::Machine;
 
@@ -14,17 +14,28 @@ const IN_VIEW: &str = r#"{"from":"view"}"#;
 
 fn session() -> (Remote, Policy) {
     let remote = Remote::new()
-        .cache_file("~/cache.json")
+        .cache_file(|host| host.resolve("~/cache.json"))
         .dangerous("run".parse().unwrap())
         .allow_variables("env", |name| name == "TIMEOUT");
     (remote.clone(), Policy::new().tier(Tier::admin("remote", remote)))
 }
 
+/// A backend that gives what a function returns.
 struct View<F>(F);
 
-impl<F: Fn() -> Result<Option<String>, StandDown> + Send + Sync> Storage for View<F> {
-    fn read(&self, _: &Context<'_>) -> Result<Option<Document>, StandDown> {
-        Ok((self.0)()?.map(|text| Document::from_text("<view>", &text)))
+impl<F: Fn() -> Result<Option<String>, Error> + Send + Sync> Backend for View<F> {
+    fn read(&self) -> Result<Option<Vec<u8>>, Error> {
+        Ok((self.0)()?.map(String::into_bytes))
+    }
+
+    fn swap(&self, _: Option<&[u8]>, _: Option<&[u8]>) -> Result<bool, Error> {
+        unreachable!("the cache is only read")
+    }
+}
+
+impl<F> std::fmt::Debug for View<F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("View")
     }
 }
 
@@ -47,11 +58,10 @@ fn the_view_is_asked_before_the_disk_even_when_it_has_nothing() {
 }
 
 #[test]
-fn a_view_that_stands_down_gives_way_to_the_disk_and_is_not_asked_again() {
+fn a_view_that_fails_gives_way_to_the_disk_and_is_not_asked_again() {
     for (answer, why) in [
-        (Err(StandDown::Refused), StandDown::Refused),
-        (Err(StandDown::Failed), StandDown::Failed),
-        (Ok(Some(padded(MAX_POLICY_BYTES + 1))), StandDown::TooLarge),
+        (Err(Error::new(ErrorKind::Io, "offline", "the store is offline")), "offline"),
+        (Ok(Some(padded(MAX_POLICY_BYTES + 1))), "too-large"),
     ] {
         let (machine, (remote, policy)) = (Machine::new(), session());
         let asked = Arc::new(AtomicUsize::new(0));
@@ -64,7 +74,10 @@ fn a_view_that_stands_down_gives_way_to_the_disk_and_is_not_asked_again() {
         for _ in 0..2 {
             let snapshot = machine.load(&policy).unwrap();
             assert_eq!(
-                (&*snapshot.effective().to_json(), state(&snapshot).stood_down),
+                (
+                    &*snapshot.effective().to_json(),
+                    state(&snapshot).backend_failure.as_ref().map(Error::code)
+                ),
                 (ON_DISK, Some(why))
             );
         }
@@ -86,10 +99,7 @@ fn an_account_change_retires_the_view_and_forgets_all_three_payloads() {
     let snapshot = machine.write(CACHE, payload).load(&policy).unwrap();
     assert_eq!(snapshot.effective().to_json(), r#"{"port":1}"#);
     let state = state(&snapshot);
-    assert_eq!(
-        (state.verified, state.consented, state.stood_down),
-        (false, false, Some(StandDown::AccountChanged))
-    );
+    assert_eq!((state.verified, state.consented), (false, false));
 }
 
 #[test]

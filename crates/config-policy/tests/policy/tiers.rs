@@ -1,8 +1,6 @@
 //! The election, and the steps that follow it.
 
-use config_policy::{
-    Across, Keep, ManagedFile, MergedTiers, Policy, Role, Slice, StandIn, StandIns, Tier, Variables,
-};
+use config_policy::{Across, ManagedFile, Policy, Role, StandIn, StandIns, Tier, Variables};
 use config_sources::{Error, Field, Host, Inline, Shape, Snapshot, Unknown};
 
 use crate::{Machine, app, candidates};
@@ -66,25 +64,6 @@ fn a_tier_of_stand_ins_lies_over_a_good_one_without_displacing_it() {
 }
 
 #[test]
-fn merged_tiers_add_up_only_on_request_and_the_strictest_value_wins() {
-    let step = MergedTiers::new()
-        .opt_in("merge", true)
-        .winner_only("key")
-        .unless_set("allow", "allow")
-        .strictest("level", ["ask", "deny"]);
-    let low =
-        r#"{"deny": ["a"], "allow": ["x"], "key": 1, "level": "deny", "port": 1, "extra": 1}"#;
-    let high = r#"{"merge": true, "deny": ["b"], "allow": [], "level": "ask", "port": 2}"#;
-    let snapshot = load(&two(low, high).step(step.clone())).unwrap();
-    assert_eq!(
-        snapshot.effective().to_json(),
-        r#"{"merge":true,"deny":["b","a"],"allow":[],"port":2,"level":"deny","extra":1}"#
-    );
-    assert_eq!(candidates(&snapshot, "port"), ["low 1 displaced", "high 2 won"]);
-    assert_eq!(settings(&two(low, r#"{"port": 2}"#).step(step)), r#"{"port":2}"#);
-}
-
-#[test]
 fn a_variable_remembers_its_tier() {
     let policy = two(r#"{"env": {"A": "1", "B": "1"}}"#, r#"{"env": {"A": "2"}}"#)
         .step(Variables::at("env"));
@@ -105,22 +84,17 @@ fn a_key_read_across_tiers_can_be_obeyed_without_showing() {
 }
 
 #[test]
-fn a_guest_only_restricts_and_a_fallback_serves_only_alone() {
+fn a_guest_gives_nothing_by_itself_and_a_fallback_serves_only_alone() {
     let policy = |admin: &str, guest: &str| {
         Policy::new()
             .tier(Tier::new("own", Role::Fallback, Inline::json(r#"{"port": 9}"#)))
             .tier(Tier::new("host", Role::Guest, Inline::json(guest)))
             .tier(Tier::admin("file", Inline::json(admin)))
-            .step(Slice::of("host").keep("deny", Keep::always()).opt_in("guests", true))
     };
     let guest = r#"{"deny": ["g"], "port": 1}"#;
     assert_eq!(settings(&policy("{}", "{}")), r#"{"port":9}"#);
-    assert_eq!(settings(&policy("{}", guest)), r#"{"deny":["g"]}"#);
+    assert_eq!(settings(&policy("{}", guest)), r#"{"port":9}"#);
     assert_eq!(settings(&policy(r#"{"deny": ["a"]}"#, guest)), r#"{"deny":["a"]}"#);
-    assert_eq!(
-        settings(&policy(r#"{"deny": ["a"], "guests": true}"#, guest)),
-        r#"{"deny":["g","a"],"guests":true}"#
-    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use config_sources::{Diagnostic, KeyPath, Layer, Message, Origin, Severity, Valu
 use config_tool::check::{Fix, Review};
 
 use super::coverage::{Index, Reach};
-use super::origins;
+use super::origins::origins;
 use crate::claude::{PermissionRule, codes};
 
 /// A rule that is obeyed.

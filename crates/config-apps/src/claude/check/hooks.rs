@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use config_sources::{Diagnostic, KeyPath, Origin, Value};
 use config_tool::check::Review;
 
-use super::origins;
+use super::origins::origins;
 use crate::claude::codes;
 
 /// The fields that say what a handler does.

@@ -3,6 +3,7 @@
 mod allow;
 mod coverage;
 mod hooks;
+mod origins;
 mod variables;
 mod widening;
 
@@ -133,11 +134,4 @@ fn strays(review: &mut Review<'_>) {
             );
         }
     }
-}
-
-/// The origin of everything in `value`.
-fn origins(value: Option<&Value>) -> HashSet<Origin> {
-    let mut origins = HashSet::new();
-    value.iter().for_each(|value| value.walk(|_, node| origins.extend([node.origin()])));
-    origins
 }

@@ -7,7 +7,7 @@ use config_sources::{
 };
 
 use super::variables::variables_of;
-use super::{DEVICE_TIERS, faults};
+use super::{DEVICE_TIERS, faults, repair};
 use crate::claude::format::SettingsJson;
 use crate::claude::release::Release;
 use crate::claude::{Options, codes};
@@ -106,7 +106,7 @@ pub(crate) fn check_apart(
         });
         checked.map(|checked| *entry = checked).is_ok()
     });
-    layer.value_mut().into_iter().for_each(|settings| settings.set(&key, helpers.clone()));
+    repair::set(layer, &key, helpers);
 }
 
 /// One system's entry, whose path and interpreter must suit that system.

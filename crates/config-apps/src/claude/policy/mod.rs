@@ -6,10 +6,12 @@ pub(super) mod across;
 pub(super) mod credentials;
 pub(super) mod faults;
 pub(super) mod helpers;
+mod key_by_key;
 mod overview;
 pub(super) mod parent;
 pub(super) mod remote;
 pub(super) mod repair;
+pub(super) mod slice;
 pub(super) mod start;
 mod tiers;
 mod variables;
@@ -26,7 +28,7 @@ pub(super) use tiers::{DEVICE_TIERS, WSL_SWITCH, tiers};
 pub(super) fn source(options: &Options, remote: &Remote, release: &'static Release) -> Policy {
     tiers(options, remote, release)
         .check(|layer: &mut Layer, context: &Context<'_>| {
-            repair::key_by_key(layer, release, context);
+            key_by_key::check(layer, release, context);
             Ok(())
         })
         .screen(helpers::refuse_invalid)
@@ -36,9 +38,8 @@ pub(super) fn source(options: &Options, remote: &Remote, release: &'static Relea
         })
         .step(across::shown)
         .step(|policy: &mut Composition, context: &Context<'_>| {
-            if parent::written(policy).is_some() {
-                let slice = parent::slice();
-                slice.put(slice.cut(policy), policy, context);
+            if let Some(cut) = parent::slice(policy) {
+                slice::put(cut.kept, &[], policy, context);
             }
             Ok(())
         })

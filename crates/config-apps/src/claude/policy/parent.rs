@@ -1,9 +1,10 @@
 //! What a program that embeds Claude Code may add to the policy.
 
-use config_policy::{Composition, HELPER_TIER, Keep, Slice};
+use config_policy::{Composition, HELPER_TIER};
 use config_sources::{Context, KeyPath, Map, Value, map};
 
 use super::credentials;
+use super::slice::Slice;
 use super::variables::is_on;
 use crate::claude::tables;
 
@@ -18,31 +19,25 @@ pub(crate) fn written(policy: &Composition) -> Option<&Value> {
     part.contribution().and(part.raw())
 }
 
-/// The restrictive part of the parent's settings.
-pub(crate) fn slice() -> Slice {
-    let restricts = |value: &Value| value.as_bool() == Some(true) || !value.items().is_empty();
-    let rows = [
-        (tables::SLICE_IF_TRUE, Keep::if_equal(true)),
-        (tables::SLICE_IF_FALSE, Keep::if_equal(false)),
-        (tables::SLICE_IF_TRUE_OR_NON_EMPTY, Keep::always().and(restricts)),
-        (tables::SLICE_ALWAYS, Keep::always()),
-        (
-            tables::SLICE_UNLESS_WINNER_SETS,
-            Keep::unless_winner_sets().and(|value| value.as_str() != Some("")),
-        ),
-    ];
-    let mut slice = Slice::of("parent").opt_in("parentSettingsBehavior", "merge");
-    for (keys, rule) in rows {
-        slice = keys.iter().fold(slice, |slice, key| slice.keep(key, rule.clone()));
-    }
+/// The restrictive part of the parent's settings, if there is a parent.
+pub(crate) fn slice(policy: &Composition) -> Option<Slice<'_>> {
+    let mut slice = Slice::new(policy, written(policy).and(settings(policy))?);
+    let is_true = |value: &Value| value.as_bool() == Some(true);
+    slice.keep_if(tables::SLICE_IF_TRUE, is_true);
+    slice.keep_if(tables::SLICE_IF_FALSE, |value| value.as_bool() == Some(false));
+    slice.keep_if(tables::SLICE_IF_TRUE_OR_NON_EMPTY, |it| is_true(it) || !it.items().is_empty());
+    slice.keep_if(tables::SLICE_ALWAYS, |_| true);
+    slice.keep_unless_set(tables::SLICE_UNLESS_WINNER_SETS, |value| value.as_str() != Some(""));
     for (key, locks) in tables::SLICE_UNLESS_LOCKED {
-        slice = slice.keep(key, Keep::unless_locked(locks.iter().copied()));
+        // A lock counts even in a tier that lost.
+        let is_locked = policy.admins().any(|tier| locks.iter().any(|lock| tier.is_true(lock)));
+        slice.keep_if(&[key], |_| !is_locked);
     }
-    slice
-        .keep("sandbox.credentials.files", Keep::with(|_, files, _| reduced(files, file)))
-        .keep("sandbox.credentials.envVars", Keep::with(|_, names, _| reduced(names, variable)))
-        .keep("sandbox.credentials.sigv4", Keep::with(|_, modes, _| Some(denials(modes))))
-        .keep("sandbox.credentials.awsPairs", Keep::with(|_, pairs, _| suppressors(pairs)))
+    slice.keep("sandbox.credentials.files", |files| reduced(files, file));
+    slice.keep("sandbox.credentials.envVars", |names| reduced(names, variable));
+    slice.keep("sandbox.credentials.sigv4", |modes| Some(denials(modes)));
+    slice.keep("sandbox.credentials.awsPairs", suppressors);
+    Some(slice)
 }
 
 fn reduced(list: &Value, reduce: fn(&Value) -> Option<Value>) -> Option<Value> {

@@ -81,7 +81,7 @@ const ENDPOINT: &str = "ANTHROPIC_BASE_URL";
 pub(crate) fn session(release: &'static Release) -> Remote {
     Remote::new()
         .format(SettingsJson)
-        .cache_file_with(|host| user_file(host, release).with_file_name("remote-settings.json"))
+        .cache_file(|host| user_file(host, release).with_file_name("remote-settings.json"))
         .dangerous_table(|| DANGEROUS.iter().copied().map(pattern).collect::<Vec<Pattern>>())
         .allow_variables("env", |name| HARMLESS.contains(&name))
 }

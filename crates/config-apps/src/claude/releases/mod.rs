@@ -29,7 +29,7 @@ pub(crate) static V2_1_235: Release = Release {
             Ok(())
         })
     },
-    policy: |options, remote| policy::source(options, remote, &V2_1_235),
+    policy: policy::source,
     helper_env: &["user", "flag"],
     logins_without_key: &["claudeai"],
     knows_applied: true,

@@ -36,7 +36,7 @@ pub(super) enum Program {
 impl Helper {
     /// Reads an entry of a policy: `path` or `script` (neither, for a default alone), `timeoutMs`
     /// (10,000 if absent), `refreshIntervalMs` (0, the default, or at least 60,000) and
-    /// `defaultSettings`.
+    /// `defaultSettings`. The names and limits are those of Claude Code's `policyHelper`.
     pub fn from_entry(entry: &Value) -> Result<Self, Error> {
         let invalid = |at: &Value, message: &str| {
             let fault = Diagnostic::error(codes::INVALID_HELPER, message).at(at.origin());

@@ -5,11 +5,13 @@ use config_sources::{
     Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value, map,
 };
 
-use super::{RELEASE, cut_deep_values, data, effective, hooks, policy_lists};
+use super::depth::cut_deep_values;
+use super::{data, effective, hooks, policy_lists};
 use crate::claude::codes;
 use crate::claude::policy::faults::{self, CREDENTIALS};
-use crate::claude::policy::repair::{self, set, written_at};
+use crate::claude::policy::repair::{self, remove, set, written_at};
 use crate::claude::policy::{WSL_SWITCH, credentials, helpers};
+use crate::claude::release::Release;
 use crate::claude::tables::{Literal, lookup};
 
 /// The maps whose fields are judged one by one, inner ones first.
@@ -32,17 +34,21 @@ const FAIL_IF_UNAVAILABLE: &str = "sandbox.failIfUnavailable";
 /// The stand-ins that a block which is no map does not bring.
 const ONLY_WHERE_WRITTEN: [&str; 3] = [MODE, "sandbox.enabled", "sandbox.network.covers"];
 
-pub(super) fn check(layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
+pub(super) fn check(
+    layer: &mut Layer,
+    release: &'static Release,
+    context: &Context<'_>,
+) -> Result<(), Error> {
     context.rules().apply_aliases(layer);
     cut_deep_values(layer, context)?;
     effective::mark_paths(layer, context)?;
-    let (shape, written) = (RELEASE.settings, layer.value().cloned().unwrap_or_default());
+    let (shape, written) = (release.settings, layer.value().cloned().unwrap_or_default());
     read_leniently(layer, &written);
     if let Some(valid) = layer.value().and_then(|settings| flawless(settings, shape)) {
         set(layer, &[], valid);
         return Ok(());
     }
-    helpers::check_apart(layer, &RELEASE, context, |layer| {
+    helpers::check_apart(layer, release, context, |layer| {
         guard_hooks(layer, shape);
         policy_lists::top_level(layer, shape);
         credentials::check_pairs_apart(layer, shape, context.host(), |layer| {
@@ -110,10 +116,6 @@ fn stand_ins(written: &Value) -> StandIns {
         .map(|(key, value)| stand_in(key, value))
         .chain(closed)
         .collect()
-}
-
-pub(super) fn remove(layer: &mut Layer, key: &KeyPath) -> Option<Value> {
-    layer.value_mut()?.remove(key)
 }
 
 /// A fault that would void an ordinary file costs a policy all of `hooks` at most.

@@ -5,9 +5,9 @@ use config_sources::{
     Checker, Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value, Verdict,
 };
 
-use super::tables::{EVENTS, STRAY_HOOKS_SKIP};
 use crate::claude::codes;
 use crate::claude::schema::hooks;
+use crate::claude::schema::v2_1_358::{EVENTS, STRAY_HOOKS_SKIP};
 
 /// The events whose hooks can block a tool.
 const GUARDS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];

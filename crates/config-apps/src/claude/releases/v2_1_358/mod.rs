@@ -1,9 +1,11 @@
 //! Claude Code 2.1.358. Its keys are in `data/claude-keys-2.1.358.json`; the modules here are the
 //! passes and checks in which it differs from 2.1.235.
 
+mod depth;
 mod effective;
 mod fail_closed;
 pub(crate) mod hooks;
+mod merged_tiers;
 pub(crate) mod permission;
 mod policy_lists;
 pub(crate) mod sandbox;
@@ -40,11 +42,8 @@ mod data {
     include!(concat!(env!("OUT_DIR"), "/claude_2_1_358.rs"));
 }
 
-/// The deepest level at which the program keeps a list or a map. The root is level 1.
-const MAX_LEVEL: usize = 64;
-
 fn adapt(app: App) -> App {
-    app.pass(cut_deep_values)
+    app.pass(depth::cut_deep_values)
         .pass(remove_policy_only_keys)
         .pass(hooks::refuse_strays)
         .pass(wrap_lone_items)
@@ -55,32 +54,6 @@ fn adapt(app: App) -> App {
             effective::trust(rules);
             Ok(())
         })
-}
-
-/// A list or map below [`MAX_LEVEL`] becomes null.
-pub(crate) fn cut_deep_values(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
-    let Some(root) = layer.value_mut() else { return Ok(()) };
-    let mut cut = Vec::new();
-    root.descend(KeyPath::root(), |path, node| {
-        if path.len() == MAX_LEVEL && node.is_container() {
-            cut.push((path.clone(), node.origin()));
-        }
-        path.len() < MAX_LEVEL
-    });
-    for (path, _) in &cut {
-        root.at_mut(path).expect("the key was just seen").rewrite(Value::null());
-    }
-    if let Some((path, origin)) = cut.into_iter().next() {
-        let message = format!("Claude Code reads what is nested below level {MAX_LEVEL} as null");
-        layer.report(
-            Diagnostic::warning(codes::TOO_DEEP, message)
-                .with_help("flatten the structure")
-                .with_path(path)
-                .with_cost(Cost::Key)
-                .at(origin),
-        );
-    }
-    Ok(())
 }
 
 /// Outside policy, a key that only policy has is removed before it could be found invalid.

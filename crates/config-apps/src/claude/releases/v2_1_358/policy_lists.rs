@@ -3,10 +3,10 @@
 use config_sources::{Cost, Diagnostic, KeyPath, Layer, Shape, Value, map};
 
 use super::data;
-use super::fail_closed::remove;
+
 use crate::claude::codes;
 use crate::claude::policy::faults;
-use crate::claude::policy::repair::{self, retain_items, set, written_at};
+use crate::claude::policy::repair::{self, remove, retain_items, set, written_at};
 use crate::claude::tables::lookup;
 
 const CHANNELS: &str = "allowedChannelPlugins";

@@ -1,35 +1,38 @@
 //! How this release puts its policy together.
 
-use config_policy::{Composition, Keep, MergedTiers, Policy, Reading, Remote, Role};
-use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Pass, Status, Value};
+use config_policy::{Composition, Policy, Reading, Remote, Role};
+use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Status, Value};
 
-use super::{RELEASE, data, fail_closed};
+use super::merged_tiers::{self, MERGE_SWITCH};
+use super::{data, fail_closed};
+use crate::claude::policy::slice::{self, Slice};
 use crate::claude::policy::{self, WSL_SWITCH, across, faults, helpers, parent, start};
+use crate::claude::release::Release;
 use crate::claude::tables::lookup;
 use crate::claude::{Options, codes};
-
-const MERGE_SWITCH: &str = "managedSourcesBehavior";
 
 /// The keys that say how policy is read, and are none themselves.
 const SWITCHES: [&str; 2] = [WSL_SWITCH, MERGE_SWITCH];
 
-pub(super) fn policy(options: &Options, remote: &Remote) -> Policy {
-    policy::tiers(options, remote, &RELEASE)
-        .check(fail_closed::check)
+pub(super) fn policy(options: &Options, remote: &Remote, release: &'static Release) -> Policy {
+    policy::tiers(options, remote, release)
+        .check(move |layer: &mut Layer, context: &Context<'_>| {
+            fail_closed::check(layer, release, context)
+        })
         .screen(refuse_broken_files)
         .screen(helpers::refuse_invalid)
         .screen(faults::name_lost_files)
         .counts(|tier| tier.has_content(&SWITCHES))
         .step(elect_without_content)
-        .step(merge_tiers)
+        .step(merged_tiers::step)
         .step(across::shown)
         .step(amend_winner)
         .step(add_parent)
         .step(across::obeyed)
-        .step(helpers::step(&RELEASE, options, remote))
+        .step(helpers::step(release, options, remote))
         .step(host_overlay)
-        .step(|policy: &mut Composition, context: &Context<'_>| {
-            start::conditions(policy, &RELEASE, context)
+        .step(move |policy: &mut Composition, context: &Context<'_>| {
+            start::conditions(policy, release, context)
         })
 }
 
@@ -68,33 +71,6 @@ fn elect_without_content(policy: &mut Composition, _: &Context<'_>) -> Result<()
     Ok(())
 }
 
-fn merge_tiers(policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
-    if policy.value().get(MERGE_SWITCH).and_then(Value::as_str) != Some("merge") {
-        return Ok(());
-    }
-    let mut merged = MergedTiers::new().unless_set("modelOverrides", "availableModels");
-    merged = data::WINNER_ONLY.iter().fold(merged, |merged, key| merged.winner_only(key));
-    merged = data::FROM_ONE_TIER.iter().fold(merged, |merged, key| merged.unless_set(key, key));
-    // The refresh switch has a rule of its own across tiers, and a lower tier can give its `false`.
-    for (key, strictest_first) in
-        data::ALSO_STRICTEST.iter().filter(|row| row.0 != "forceRemoteSettingsRefresh")
-    {
-        merged = merged.strictest(key, Value::from(strictest_first).items().iter().rev());
-    }
-    for (key, value) in data::RESTRICTIVE {
-        merged = match *key {
-            "strictPluginOnlyCustomization" => {
-                merged.strictest_by(key, |kinds| match kinds.as_bool() {
-                    Some(all) => all.then_some(1),
-                    None => Some(0),
-                })
-            }
-            _ => merged.strictest(key, [value]),
-        };
-    }
-    merged.apply(policy, context)
-}
-
 fn amend_winner(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> {
     for key in ["forceLoginOrgUUID", "forceLoginMethod"] {
         let pinned = policy
@@ -128,11 +104,11 @@ fn amend_winner(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> 
 }
 
 fn add_parent(policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
-    if let Some(written) = parent::written(policy).cloned() {
-        let slice = slice();
-        let mut cut = slice.cut(policy);
+    if let Some(written) = parent::written(policy).cloned()
+        && let Some(mut cut) = parent::slice(policy).map(cut)
+    {
         derive(&mut cut, &written, parent::settings(policy).unwrap_or(&written));
-        slice.put(cut, policy, context);
+        slice::put(cut, data::PARENT_BEATS_WINNER, policy, context);
         for key in ["lockedEffortLevel", "managedMcpServers", "attributionProjectPolicy"] {
             let Some(value) = written.get(key) else { continue };
             let warning =
@@ -159,37 +135,24 @@ fn host_overlay(policy: &mut Composition, context: &Context<'_>) -> Result<(), E
     Ok(())
 }
 
-fn slice() -> config_policy::Slice {
-    let without_exceptions = Keep::with(|_, rules, _| {
-        let is_exception = |rule: &&Value| {
-            rule.as_str().is_some_and(|r| r.starts_with("Read(!") || r.starts_with("Edit(!"))
-        };
-        Some(
-            rules
-                .items()
-                .iter()
-                .filter(|rule| !is_exception(rule))
-                .collect::<Value>()
-                .with_origin(rules.origin()),
-        )
-    });
-    let rows = [
-        (["blockedMarketplaces", "deniedModels"], Keep::always().and(|list| !list.is_leaf())),
-        (["allowedHttpHookUrls", "httpHookAllowedEnvVars"], Keep::always().and(Value::is_leaf)),
-        (["strictKnownMarketplaces", "allowedProviders"], Keep::unless_winner_sets()),
-        (["permissions.deny", "permissions.ask"], without_exceptions),
-    ];
-    let mut slice = parent::slice().keep("sandbox.filesystem.deny", Keep::always());
-    for (keys, rule) in rows {
-        slice = keys.iter().fold(slice, |slice, key| slice.keep(key, rule.clone()));
+/// What this release keeps of the parent's settings.
+fn cut(mut slice: Slice<'_>) -> Value {
+    slice.keep_if(&["sandbox.filesystem.deny"], |_| true);
+    slice.keep_if(&["blockedMarketplaces", "deniedModels"], |list| !list.is_leaf());
+    slice.keep_if(&["allowedHttpHookUrls", "httpHookAllowedEnvVars"], Value::is_leaf);
+    slice.keep_unless_set(&["strictKnownMarketplaces", "allowedProviders"], |_| true);
+    let is_exception = |rule: &str| rule.starts_with("Read(!") || rule.starts_with("Edit(!");
+    for key in ["permissions.deny", "permissions.ask"] {
+        slice.keep(key, |rules| {
+            let kept = rules.items().iter().filter(|rule| !rule.as_str().is_some_and(is_exception));
+            Some(kept.collect::<Value>().with_origin(rules.origin()))
+        });
     }
     for key in data::PARENT_ALSO_KEEPS {
-        slice = slice.keep(
-            key,
-            Keep::if_equal(lookup(data::RESTRICTIVE, key).expect("each has a stand-in")),
-        );
+        let restrictive = Value::from(lookup(data::RESTRICTIVE, key).expect("each has a stand-in"));
+        slice.keep_if(&[key], |value| *value == restrictive);
     }
-    data::PARENT_BEATS_WINNER.iter().fold(slice, |slice, key| slice.over_winner(key))
+    slice.kept
 }
 
 /// Adds to the slice the restrictions that the parent's other keys amount to.

@@ -1,0 +1,12 @@
+//! Which written values are part of a merged one.
+
+use std::collections::HashSet;
+
+use config_sources::{Origin, Value};
+
+/// The origin of everything in `value`.
+pub(super) fn origins(value: Option<&Value>) -> HashSet<Origin> {
+    let mut origins = HashSet::new();
+    value.iter().for_each(|value| value.walk(|_, node| origins.extend([node.origin()])));
+    origins
+}
