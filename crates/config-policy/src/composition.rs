@@ -14,7 +14,7 @@ use crate::steps::stand_in::{StandIn, StoodIn};
 /// Values keep their origins, so whatever a step copies from a tier is explained as that tier's.
 #[derive(Debug)]
 pub struct Composition {
-    readings: Vec<Reading>,
+    tiers: Vec<LoadedTier>,
     winner: Option<usize>,
     value: Value,
     only_obeyed: Vec<(KeyPath, Value)>,
@@ -25,7 +25,7 @@ pub struct Composition {
 
 /// What one tier gave.
 #[derive(Debug)]
-pub struct Reading {
+pub struct LoadedTier {
     name: Cow<'static, str>,
     role: Role,
     parts: Vec<Layer>,
@@ -35,7 +35,7 @@ pub struct Reading {
     why_not: Option<String>,
 }
 
-impl Reading {
+impl LoadedTier {
     pub(crate) fn new(
         name: Cow<'static, str>,
         role: Role,
@@ -140,9 +140,9 @@ impl Reading {
 }
 
 impl Composition {
-    pub(crate) fn new(readings: Vec<Reading>) -> Self {
+    pub(crate) fn new(tiers: Vec<LoadedTier>) -> Self {
         Self {
-            readings,
+            tiers,
             winner: None,
             value: Value::empty_map(),
             only_obeyed: Vec::new(),
@@ -152,42 +152,42 @@ impl Composition {
     }
 
     /// Every tier, lowest first.
-    pub fn readings(&self) -> &[Reading] {
-        &self.readings
+    pub fn tiers(&self) -> &[LoadedTier] {
+        &self.tiers
     }
 
     /// Every tier, lowest first, to change.
-    pub fn readings_mut(&mut self) -> &mut [Reading] {
-        &mut self.readings
+    pub fn tiers_mut(&mut self) -> &mut [LoadedTier] {
+        &mut self.tiers
     }
 
-    /// The place among the [`readings`](Self::readings) of the highest tier with this name.
+    /// The place among the [`tiers`](Self::tiers) of the highest tier with this name.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.readings.iter().rposition(|reading| reading.name == name)
+        self.tiers.iter().rposition(|tier| tier.name == name)
     }
 
     /// The admin tiers, highest first, whether or not they count.
-    pub fn admins(&self) -> impl Iterator<Item = &Reading> {
-        self.readings.iter().rev().filter(|reading| reading.role == Role::Admin)
+    pub fn admins(&self) -> impl Iterator<Item = &LoadedTier> {
+        self.tiers.iter().rev().filter(|tier| tier.role == Role::Admin)
     }
 
     /// The admin tier that won, then those below it, highest first. Empty if none won.
-    pub fn winner_and_below(&self) -> impl Iterator<Item = &Reading> {
+    pub fn winner_and_below(&self) -> impl Iterator<Item = &LoadedTier> {
         let end = self.winner_position().map_or(0, |winner| winner + 1);
-        self.readings[..end].iter().rev().filter(|reading| reading.role == Role::Admin)
+        self.tiers[..end].iter().rev().filter(|tier| tier.role == Role::Admin)
     }
 
     /// The tier that the policy comes from, in any role.
-    pub fn elected(&self) -> Option<&Reading> {
-        self.winner.map(|winner| &self.readings[winner])
+    pub fn elected(&self) -> Option<&LoadedTier> {
+        self.winner.map(|winner| &self.tiers[winner])
     }
 
     /// The admin tier that won.
-    pub fn winner(&self) -> Option<&Reading> {
-        self.elected().filter(|reading| reading.role == Role::Admin)
+    pub fn winner(&self) -> Option<&LoadedTier> {
+        self.elected().filter(|tier| tier.role == Role::Admin)
     }
 
-    /// Its place among the [`readings`](Self::readings).
+    /// Its place among the [`tiers`](Self::tiers).
     pub fn winner_position(&self) -> Option<usize> {
         self.winner().and(self.winner)
     }
@@ -203,18 +203,19 @@ impl Composition {
     }
 
     /// Elects the highest admin tier that counts, else the highest with a stand-in, else a fallback.
-    pub(crate) fn elect_highest(&mut self, counts: impl Fn(&Reading) -> bool) {
-        self.readings.iter_mut().for_each(|reading| reading.counts = counts(reading));
-        let highest = |role| self.readings.iter().rposition(|r| r.role == role && r.counts);
-        let repaired = |r: &Reading| r.role == Role::Admin && r.stand_ins().next().is_some();
-        let admin = highest(Role::Admin).or_else(|| self.readings.iter().rposition(repaired));
+    pub(crate) fn elect_highest(&mut self, counts: impl Fn(&LoadedTier) -> bool) {
+        self.tiers.iter_mut().for_each(|tier| tier.counts = counts(tier));
+        let highest = |role| self.tiers.iter().rposition(|tier| tier.role == role && tier.counts);
+        let repaired =
+            |tier: &LoadedTier| tier.role == Role::Admin && tier.stand_ins().next().is_some();
+        let admin = highest(Role::Admin).or_else(|| self.tiers.iter().rposition(repaired));
         let Some(winner) = admin.or_else(|| highest(Role::Fallback)) else { return };
         self.elect(winner);
-        for position in winner + 1..self.readings.len() {
-            let reading = &self.readings[position];
-            if repaired(reading) {
+        for position in winner + 1..self.tiers.len() {
+            let tier = &self.tiers[position];
+            if repaired(tier) {
                 let mut taken = Value::empty_map();
-                for stand_in in reading.stand_ins().filter(|stand_in| stand_in.overrules) {
+                for stand_in in tier.stand_ins().filter(|stand_in| stand_in.overrules) {
                     taken.set(&stand_in.key, stand_in.value.clone());
                     self.value.set(&stand_in.key, stand_in.value.clone());
                 }
@@ -228,10 +229,10 @@ impl Composition {
     /// # Panics
     /// If there is no such tier.
     pub fn elect(&mut self, position: usize) {
-        self.readings.iter_mut().for_each(|reading| reading.in_force = false);
-        self.readings[position].in_force = true;
+        self.tiers.iter_mut().for_each(|tier| tier.in_force = false);
+        self.tiers[position].in_force = true;
         self.winner = Some(position);
-        self.value = self.readings[position].value.clone();
+        self.value = self.tiers[position].value.clone();
         self.only_obeyed.clear();
     }
 
@@ -242,18 +243,19 @@ impl Composition {
     /// # Panics
     /// If there is no such tier.
     pub fn admit(&mut self, position: usize, taken: &Value, reason: &str) {
-        let reading = &mut self.readings[position];
-        reading.in_force = true;
+        let tier = &mut self.tiers[position];
+        tier.in_force = true;
         let outcome =
-            if reading.role == Role::Admin { Outcome::Displaced } else { Outcome::Untrusted };
+            if tier.role == Role::Admin { Outcome::Displaced } else { Outcome::Untrusted };
         let mut origins = std::collections::HashSet::new();
         taken.walk(|_, node| origins.extend([node.origin()]));
-        let alone = reading.parts.len() == 1;
-        for part in &mut reading.parts {
+        let alone = tier.parts.len() == 1;
+        for part in &mut tier.parts {
             let Some(own) = part.contribution() else { continue };
-            let kept = match alone {
-                true => taken.clone(),
-                false => without(own, |node| node.is_leaf() && !origins.contains(&node.origin())),
+            let kept = if alone {
+                taken.clone()
+            } else {
+                without(own, |node| node.is_leaf() && !origins.contains(&node.origin()))
             };
             part.reduce(kept, outcome, reason);
         }
@@ -274,8 +276,8 @@ impl Composition {
     }
 
     pub(crate) fn parts_in_force(&mut self) -> impl Iterator<Item = &mut Layer> {
-        let used = self.readings.iter_mut().filter(|reading| reading.in_force);
-        used.flat_map(|reading| &mut reading.parts)
+        let used = self.tiers.iter_mut().filter(|tier| tier.in_force);
+        used.flat_map(|tier| &mut tier.parts)
     }
 
     /// Sets a key in what is [obeyed](config_core::Snapshot::obeyed), and not in the effective
@@ -299,31 +301,31 @@ impl Composition {
 
     /// The file or tier that an origin lies in.
     pub fn layer_of(&self, origin: config_core::Origin) -> Option<&Layer> {
-        self.readings.iter().flat_map(Reading::parts).find_map(|part| part.layer_of(origin))
+        self.tiers.iter().flat_map(LoadedTier::parts).find_map(|part| part.layer_of(origin))
     }
 
     /// Adds a tier above all others, and returns its position.
-    pub(crate) fn push(&mut self, reading: Reading) -> usize {
-        self.readings.push(reading);
-        self.readings.len() - 1
+    pub(crate) fn push(&mut self, tier: LoadedTier) -> usize {
+        self.tiers.push(tier);
+        self.tiers.len() - 1
     }
 
     pub(crate) fn into_layer(self, name: &str) -> Layer {
-        let origin = self.elected().map(|reading| reading.name.clone());
+        let origin = self.elected().map(|tier| tier.name.clone());
         let mut parts = Vec::new();
-        for mut reading in self.readings {
-            if !reading.in_force && !reading.value.is_leaf() {
-                let (status, reason) = match (reading.why_not.take(), &origin) {
+        for mut tier in self.tiers {
+            if !tier.in_force && !tier.value.is_leaf() {
+                let (status, reason) = match (tier.why_not.take(), &origin) {
                     (Some(reason), _) => (Status::Displaced, reason.into()),
-                    (None, Some(origin)) if reading.counts => (
+                    (None, Some(origin)) if tier.counts => (
                         Status::Displaced,
                         msg!("reason.tier", "the {tier} tier is in force instead", tier = origin),
                     ),
                     _ => (Status::Skipped, "nothing in it makes a policy".into()),
                 };
-                reading.set_parts_aside(status, &reason);
+                tier.set_parts_aside(status, &reason);
             }
-            parts.append(&mut reading.parts);
+            parts.append(&mut tier.parts);
         }
         let mut layer = Layer::composed(name.to_owned(), parts, self.value.clone());
         if let Some(origin) = origin {

@@ -51,11 +51,11 @@ mod policy;
 mod steps;
 mod tiers;
 
-pub use composition::{Composition, Reading};
+pub use composition::{Composition, LoadedTier};
 pub use policy::{Policy, Role, Tier};
 pub use steps::across::Across;
 pub use steps::helper::{
-    HELPER_TIER, Helper, HelperState, Helpers, MAX_OUTPUT_BYTES, Serving, is_normal_path,
+    HELPER_TIER, Helper, HelperOutcome, HelperState, Helpers, MAX_OUTPUT_BYTES, is_normal_path,
 };
 pub use steps::stand_in::{StandIn, StandIns};
 pub use steps::variables::Variables;

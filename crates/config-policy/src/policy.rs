@@ -8,7 +8,7 @@ use config_core::{Error, ErrorKind, Layer};
 use config_sources::{Context, Pass, Source};
 
 use crate::codes;
-use crate::composition::{Composition, Reading};
+use crate::composition::{Composition, LoadedTier};
 
 /// How often the tiers are read when a step keeps finding that they have changed under it.
 const ATTEMPTS: usize = 3;
@@ -31,7 +31,7 @@ pub struct Policy {
     tolerant: bool,
 }
 
-type Counts = dyn Fn(&Reading) -> bool + Send + Sync;
+type Counts = dyn Fn(&LoadedTier) -> bool + Send + Sync;
 
 /// One place that policy can come from.
 #[derive(Clone)]
@@ -90,7 +90,7 @@ impl Policy {
         self
     }
 
-    /// Adds a pass that runs before the election, and can [set a tier aside](Reading::set_aside).
+    /// Adds a pass that runs before the election, and can [set a tier aside](LoadedTier::set_aside).
     #[must_use]
     pub fn screen(mut self, pass: impl Pass<Composition> + 'static) -> Self {
         self.screens.push(Arc::new(pass));
@@ -98,9 +98,9 @@ impl Policy {
     }
 
     /// Sets the test that a tier must pass to win. By default it must
-    /// [have content](Reading::has_content).
+    /// [have content](LoadedTier::has_content).
     #[must_use]
-    pub fn counts(mut self, test: impl Fn(&Reading) -> bool + Send + Sync + 'static) -> Self {
+    pub fn counts(mut self, test: impl Fn(&LoadedTier) -> bool + Send + Sync + 'static) -> Self {
         self.counts = Some(Arc::new(test));
         self
     }
@@ -119,7 +119,7 @@ impl Policy {
         self
     }
 
-    fn read(&self, tier: &Tier, context: &Context<'_>) -> Result<Reading, Error> {
+    fn read(&self, tier: &Tier, context: &Context<'_>) -> Result<LoadedTier, Error> {
         let mut parts = Vec::new();
         for part in tier.source.load(context)? {
             let mut part = part.with_tier(tier.name.clone());
@@ -130,19 +130,19 @@ impl Policy {
             }
             parts.push(part);
         }
-        Ok(Reading::new(tier.name.clone(), tier.role, parts, context.rules()))
+        Ok(LoadedTier::new(tier.name.clone(), tier.role, parts, context.rules()))
     }
 
     fn compose(&self, context: &Context<'_>) -> Result<Composition, Error> {
-        let readings = self.tiers.iter().map(|tier| self.read(tier, context));
-        let mut composition = Composition::new(readings.collect::<Result<_, _>>()?);
+        let tiers = self.tiers.iter().map(|tier| self.read(tier, context));
+        let mut composition = Composition::new(tiers.collect::<Result<_, _>>()?);
         self.screens.iter().try_for_each(|screen| screen.apply(&mut composition, context))?;
         if !self.tolerant {
             refuse_losses(&composition)?;
         }
-        composition.elect_highest(|reading| match &self.counts {
-            Some(counts) => counts(reading),
-            None => reading.has_content(&[]),
+        composition.elect_highest(|tier| match &self.counts {
+            Some(counts) => counts(tier),
+            None => tier.has_content(&[]),
         });
         self.steps.iter().try_for_each(|step| step.apply(&mut composition, context))?;
         Ok(composition)
@@ -150,7 +150,7 @@ impl Policy {
 }
 
 fn refuse_losses(composition: &Composition) -> Result<(), Error> {
-    let parts = composition.readings().iter().flat_map(Reading::parts);
+    let parts = composition.tiers().iter().flat_map(LoadedTier::parts);
     let Some(loss) = parts.flat_map(Layer::diagnostics).find(|fault| fault.cost.is_some()) else {
         return Ok(());
     };

@@ -43,8 +43,11 @@ impl Driver {
         let mut silent_backends = BTreeSet::new();
         for (path, backend) in &store.0.disk.backends {
             let (listener, changed) = (Arc::downgrade(&inbox), path.clone());
-            let tell =
-                move || listener.upgrade().iter().for_each(|inbox| inbox.backend_changed(&changed));
+            let tell = move || {
+                if let Some(inbox) = listener.upgrade() {
+                    inbox.backend_changed(&changed);
+                }
+            };
             if !backend.notify(Box::new(tell)) {
                 silent_backends.insert(path.clone());
             }

@@ -63,13 +63,13 @@ pub struct Arrival {
     /// Where the new value is set; for a list that grew, its first new item.
     pub location: Option<Location>,
     /// When the app acts on it.
-    pub uptake: Uptake,
+    pub uptake: TakesEffect,
 }
 
 /// When an app acts on a changed key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Uptake {
+pub enum TakesEffect {
     /// At once.
     Live,
     /// At its next request or operation.
@@ -81,7 +81,7 @@ pub enum Uptake {
     Unknown,
 }
 
-impl Uptake {
+impl TakesEffect {
     /// The word used in JSON.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -94,7 +94,7 @@ impl Uptake {
 }
 
 impl Arrival {
-    pub(crate) fn of(change: &Change, snapshot: &Snapshot, uptake: Uptake) -> Self {
+    pub(crate) fn of(change: &Change, snapshot: &Snapshot, uptake: TakesEffect) -> Self {
         let Change { before, after, .. } = change;
         let origin = after.as_ref().map(|after| {
             let (old, new) = (before.as_ref().map_or(&[][..], Value::items), after.items());

@@ -51,7 +51,7 @@ mod watch;
 mod write;
 
 pub use consumer::{Captured, Rebuilt};
-pub use event::{Arrival, Event, EventKind, Uptake};
+pub use event::{Arrival, Event, EventKind, TakesEffect};
 pub use machine::Timing;
 pub use store::{Store, StoreBuilder};
 pub use subscription::{Listener, MAX_QUEUED, Subscription};

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use config_core::{Cost, Diagnostic, KeyPath, Layer, Snapshot, Status};
 
-use crate::event::{Arrival, Event, EventKind, Uptake};
+use crate::event::{Arrival, Event, EventKind, TakesEffect};
 use crate::files::Disk;
 use crate::state::{Refusal, Save, State};
 
-pub(crate) type UptakeRule = dyn Fn(&KeyPath) -> Uptake + Send + Sync;
+pub(crate) type EffectRule = dyn Fn(&KeyPath) -> TakesEffect + Send + Sync;
 
 /// What the vetoes say of a change as it would be announced. A remark that costs the file blocks it.
 pub(crate) type Judge<'a> = dyn FnMut(&Event) -> Vec<Diagnostic> + 'a;
@@ -19,7 +19,7 @@ pub(crate) type Judge<'a> = dyn FnMut(&Event) -> Vec<Diagnostic> + 'a;
 pub(crate) struct Reload<'a> {
     pub(crate) base: &'a State,
     pub(crate) disk: &'a Arc<Disk>,
-    pub(crate) uptake: &'a UptakeRule,
+    pub(crate) uptake: &'a EffectRule,
     /// The positions of the sources to load whatever their files did.
     pub(crate) forced: &'a [usize],
 }

@@ -11,10 +11,10 @@ use config_core::{Error, KeyPath, Snapshot, ToKey};
 use config_sources::{App, Backend, Host, Source};
 use serde::de::DeserializeOwned;
 
-use crate::event::{Event, EventKind, Uptake};
+use crate::event::{Event, EventKind, TakesEffect};
 use crate::files::{Content, Disk};
 use crate::lock;
-use crate::reload::{Judge, Reload, UptakeRule};
+use crate::reload::{EffectRule, Judge, Reload};
 use crate::sensor::Inbox;
 use crate::state::{Save, State};
 use crate::subscription::{Queue, Signal, Topic};
@@ -32,7 +32,7 @@ pub struct Store(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     state: ArcSwap<State>,
     pub(crate) disk: Arc<Disk>,
-    uptake: Box<UptakeRule>,
+    uptake: Box<EffectRule>,
     /// Held while a state is swapped in, which keeps every queue in the order of the epochs.
     audience: Mutex<Audience>,
     /// Held from an own write until its state is in force, so that no watcher takes it for another's.
@@ -57,7 +57,7 @@ pub struct StoreBuilder {
     app: App,
     host: Host,
     backends: Vec<(String, Arc<dyn Backend>)>,
-    uptake: Box<UptakeRule>,
+    uptake: Box<EffectRule>,
 }
 
 impl StoreBuilder {
@@ -69,7 +69,10 @@ impl StoreBuilder {
     }
 
     /// Says when the app acts on a changed key, for events to pass on.
-    pub fn uptake(mut self, rule: impl Fn(&KeyPath) -> Uptake + Send + Sync + 'static) -> Self {
+    pub fn uptake(
+        mut self,
+        rule: impl Fn(&KeyPath) -> TakesEffect + Send + Sync + 'static,
+    ) -> Self {
         self.uptake = Box::new(rule);
         self
     }
@@ -100,7 +103,7 @@ impl Store {
 
     /// The same, with more to say first.
     pub fn builder(app: App, host: Host) -> StoreBuilder {
-        StoreBuilder { app, host, backends: Vec::new(), uptake: Box::new(|_| Uptake::Unknown) }
+        StoreBuilder { app, host, backends: Vec::new(), uptake: Box::new(|_| TakesEffect::Unknown) }
     }
 
     /// The settings in force. Read several keys from one snapshot, and they belong together.

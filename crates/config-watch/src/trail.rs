@@ -10,11 +10,11 @@ const MAX_LINKS: usize = 40;
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Trail {
     /// Each folder and link on the way, and the end. None has a link above it.
-    pub(crate) places: Vec<Place>,
+    pub(crate) places: Vec<Waypoint>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct Waypoint {
     pub(crate) path: PathBuf,
     pub(crate) kind: Kind,
 }
@@ -68,7 +68,7 @@ impl Trail {
                 }
                 None => Kind::Gap,
             };
-            places.push(Place { path, kind });
+            places.push(Waypoint { path, kind });
             if kind == Kind::Gap {
                 break;
             }

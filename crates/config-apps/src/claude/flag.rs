@@ -37,9 +37,10 @@ impl Source for Flag {
             }
             Self::Path(option, path, release) => {
                 let host = context.host();
-                let named = match release.expands_tilde_in_flag {
-                    true => host.absolute(host.resolve(path)),
-                    false => host.absolute(path),
+                let named = if release.expands_tilde_in_flag {
+                    host.absolute(host.resolve(path))
+                } else {
+                    host.absolute(path)
                 };
                 let layer = settings_file(named.canonicalize().unwrap_or(named))
                     .required()

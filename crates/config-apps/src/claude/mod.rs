@@ -25,7 +25,7 @@ mod tables;
 mod trust;
 mod write;
 
-pub use config_policy::{HelperState, Remote, RemoteState, Serving};
+pub use config_policy::{HelperOutcome, HelperState, Remote, RemoteState};
 use config_sources::{
     App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Map, Merge, Message,
     Snapshot, Source, Step, Transaction, Value, Written, msg,

@@ -47,15 +47,16 @@ pub(crate) fn find(host: &Host) -> Option<Repository> {
             None => Err("this is a worktree of a bare repository, which has no root"),
         },
     };
-    let root = root.and_then(|root| match () {
-        () if root == host.cwd() => Ok(root),
-        () if host.home().canonicalize().is_ok_and(|home| home == root) => {
+    let root = root.and_then(|root| {
+        if root == host.cwd() {
+            Ok(root)
+        } else if host.home().canonicalize().is_ok_and(|home| home == root) {
             Err("a repository at the home folder does not count as a root")
-        }
-        () if ["", ".git", ".claude"].iter().any(|name| is_foreign(&root.join(name))) => {
+        } else if ["", ".git", ".claude"].iter().any(|name| is_foreign(&root.join(name))) {
             Err("the repository's root belongs to another user")
+        } else {
+            Ok(root)
         }
-        () => Ok(root),
     });
     Some(Repository { checkout: checkout.to_owned(), root })
 }

@@ -107,10 +107,12 @@ impl<'a> PermissionRule<'a> {
     /// Why the program drops the rule from an `allow` list, or from an `ask` or `deny` list.
     #[inline]
     pub(crate) fn flaw(&self, allows: bool) -> Option<Flaw> {
-        Some(match () {
-            () if self.parentheses.excess != 0 => permission_unbalanced(),
-            () if self.parentheses.empty_pair => permission_empty(),
-            () => return self.flaw_besides_parentheses(allows),
+        Some(if self.parentheses.excess != 0 {
+            permission_unbalanced()
+        } else if self.parentheses.empty_pair {
+            permission_empty()
+        } else {
+            return self.flaw_besides_parentheses(allows);
         })
     }
 
@@ -119,20 +121,21 @@ impl<'a> PermissionRule<'a> {
     pub(crate) fn flaw_besides_parentheses(&self, allows: bool) -> Option<Flaw> {
         let server = self.mcp_server();
         let has = |text: &str, byte: u8| text.bytes().any(|b| b == byte);
-        Some(match () {
-            () if !self.text.starts_with(|c: char| c.is_ascii_graphic())
-                && trim(self.text).is_empty() =>
+        Some(
+            if !self.text.starts_with(|c: char| c.is_ascii_graphic()) && trim(self.text).is_empty()
             {
                 permission_blank()
-            }
-            () if allows && has(server.unwrap_or(self.tool), b'*') => permission_star(),
-            () if server.is_some() => {
+            } else if allows && has(server.unwrap_or(self.tool), b'*') {
+                permission_star()
+            } else if server.is_some() {
                 self.parentheses.first_open?;
                 permission_mcp()
-            }
-            () if starts_in_lower_case(self.tool) && !has(self.tool, b'_') => permission_capital(),
-            () => return self.content_flaw(),
-        })
+            } else if starts_in_lower_case(self.tool) && !has(self.tool, b'_') {
+                permission_capital()
+            } else {
+                return self.content_flaw();
+            },
+        )
     }
 
     #[inline]

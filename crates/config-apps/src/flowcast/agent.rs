@@ -85,7 +85,7 @@ impl Catalog {
     /// A dry run leaves the provider alone, and takes an unknown agent for the name of an executor.
     pub fn agent(&self, name: &str) -> Result<Agent, Error> {
         let entry = match self.entry(AGENTS, name, codes::UNKNOWN_AGENT) {
-            Err(unknown) if self.mode == Mode::DryRun => return Ok(self.stand_in(name, &unknown)),
+            Err(unknown) if self.mode == Mode::DryRun => return Ok(self.pretended(name, &unknown)),
             found => found?,
         };
         let executor = options::vet(name, entry, &self.executors)
@@ -117,7 +117,7 @@ impl Catalog {
         javascript::truthy(self.snapshot.effective().get(AGENTS)?.get(name)?, "provider")
     }
 
-    fn stand_in(&self, name: &str, unknown: &Error) -> Agent {
+    fn pretended(&self, name: &str, unknown: &Error) -> Agent {
         let mut warning = downgraded(unknown, Severity::Warning);
         warning.message.append("only a dry run lets that pass");
         Agent {

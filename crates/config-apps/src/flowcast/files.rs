@@ -15,7 +15,7 @@ const OLD_FOLDER: &str = ".flowx";
 const JSON: Json = Json::new().with_doubles();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Scope {
     Legacy,
     User,
     Project,
@@ -24,7 +24,7 @@ pub(super) enum Place {
 /// One folder as a source of two layers, or more if a file hides others.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Folder {
-    pub(super) place: Place,
+    pub(super) scope: Scope,
     pub(super) allow_js: bool,
     /// The files that are read.
     pub(super) stems: &'static [&'static str],
@@ -33,19 +33,20 @@ pub(super) struct Folder {
 impl Folder {
     fn path(self, host: &Host) -> PathBuf {
         let (new, old) = (host.cwd().join(FOLDER), host.cwd().join(OLD_FOLDER));
-        match self.place {
-            Place::Legacy => host.home().join(OLD_FOLDER),
-            Place::User => host.home().join(FOLDER),
-            Place::Project if is_folder(host, &old) && !is_folder(host, &new) => old,
-            Place::Project => new,
+        match self.scope {
+            Scope::Legacy => host.home().join(OLD_FOLDER),
+            Scope::User => host.home().join(FOLDER),
+            Scope::Project if is_folder(host, &old) && !is_folder(host, &new) => old,
+            Scope::Project => new,
         }
     }
 
     fn read(self, file: &File, stem: &'static str, context: &Context<'_>) -> Result<Layer, Error> {
         let path = file.path(context.host());
-        let mut layer = match path.extension().is_some_and(|end| end == "js" || end == "mjs") {
-            true => script::read(&path, stem, self.allow_js, context),
-            false => file.read(context)?,
+        let mut layer = if path.extension().is_some_and(|end| end == "js" || end == "mjs") {
+            script::read(&path, stem, self.allow_js, context)
+        } else {
+            file.read(context)?
         };
         if let Some(settings) = layer.value_mut()
             && settings.get(stem).is_some_and(Value::is_leaf)
@@ -74,7 +75,7 @@ impl Source for Folder {
         let host = context.host();
         let folder = self.path(host);
         let mut layers = Vec::with_capacity(2);
-        if self.place == Place::Project {
+        if self.scope == Scope::Project {
             if host.home().canonicalize().is_ok_and(|home| home == host.cwd()) {
                 let mut layer = Layer::absent(context.name().to_owned()).with_file(folder);
                 layer.set_aside(Status::Duplicate, "the project is the home folder");
@@ -120,8 +121,8 @@ pub(super) fn project_above(host: &Host) -> Option<PathBuf> {
 
 /// A warning for each file whose name is nearly, and not quite, that of a file of `stem`.
 pub(super) fn misnamed(host: &Host, stem: &str) -> Vec<Diagnostic> {
-    let places = [Place::Legacy, Place::User, Place::Project];
-    let folders = places.map(|place| Folder { place, allow_js: false, stems: &[] }.path(host));
+    let places = [Scope::Legacy, Scope::User, Scope::Project];
+    let folders = places.map(|scope| Folder { scope, allow_js: false, stems: &[] }.path(host));
     let warning = |file: PathBuf| {
         let name = file.file_name()?.to_str()?.to_lowercase();
         let (written, extension) = name.split_once('.')?;

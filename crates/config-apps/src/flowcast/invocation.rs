@@ -53,7 +53,9 @@ impl Catalog {
         if let Some(named) = self.provider_of(name).filter(|_| self.mode == Mode::DryRun) {
             let as_written = |variable: &str| Some(format!("${{{variable}}}").into());
             let provider = self.provider_or(&javascript::text(named), as_written);
-            provider.into_iter().for_each(|provider| agent.adopt(provider));
+            if let Ok(provider) = provider {
+                agent.adopt(provider);
+            }
         }
         match self.guard_endpoint(&mut agent) {
             Err(refusal) if self.mode == Mode::DryRun => {

@@ -47,7 +47,7 @@ use config_tool::{Tool, Topic};
 
 use entries::{AGENTS, PROJECT, PROVIDERS, downgraded, key_of, names};
 use executor::Executors;
-use files::{Folder, Place};
+use files::{Folder, Scope};
 
 pub use agent::Agent;
 pub use catalog::{Catalog, Mode};
@@ -89,11 +89,11 @@ impl Flowcast {
     }
 
     fn declare(stems: &'static [&'static str], allow_js: bool, known: Executors) -> App {
-        let folder = |place| Folder { place, allow_js, stems };
+        let folder = |scope| Folder { scope, allow_js, stems };
         App::new("flowcast")
-            .layer("legacy", folder(Place::Legacy))
-            .layer("user", folder(Place::User))
-            .layer(PROJECT, folder(Place::Project))
+            .layer("legacy", folder(Scope::Legacy))
+            .layer("user", folder(Scope::User))
+            .layer(PROJECT, folder(Scope::Project))
             .merge("*.*", Merge::Keyed)
             .secret("providers.*.apiKey")
             .final_pass(move |draft: &mut Draft, _: &Context<'_>| {

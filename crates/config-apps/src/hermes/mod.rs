@@ -185,9 +185,10 @@ impl Tool for Hermes {
         let mode =
             snapshot.effective().at(key).filter(|_| *key == KeyPath::dotted("approvals.mode"));
         let meaning = mode.and_then(|mode| {
-            let text = match mode.as_bool()? {
-                true => "Hermes takes true as manual",
-                false => "Hermes takes false as off",
+            let text = if mode.as_bool()? {
+                "Hermes takes true as manual"
+            } else {
+                "Hermes takes false as off"
             };
             Some(Step::new(mode.origin(), text))
         });

@@ -10,7 +10,7 @@ use config_core::{Diagnostic, Error, Message, Secrets, Severity, Snapshot, Statu
 use config_sources::{Change, process};
 use config_tool::report::masked;
 use config_tool::{Tool, Topic, diff};
-use config_watch::{Arrival, Event, EventKind, Timing, Uptake};
+use config_watch::{Arrival, Event, EventKind, TakesEffect, Timing};
 
 use crate::exit::Exit;
 use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, STRONG, paint, title};
@@ -224,11 +224,11 @@ fn rows(change: &Change<Arrival>, secrets: &Secrets) -> Vec<(String, Option<Valu
     rows
 }
 
-fn uptake(uptake: Uptake) -> String {
+fn uptake(uptake: TakesEffect) -> String {
     match uptake {
-        Uptake::Live => t!("watch.live", "live"),
-        Uptake::NextRequest => t!("watch.next_request", "on the next request"),
-        Uptake::Restart => t!("watch.restart", "on restart"),
+        TakesEffect::Live => t!("watch.live", "live"),
+        TakesEffect::NextRequest => t!("watch.next_request", "on the next request"),
+        TakesEffect::Restart => t!("watch.restart", "on restart"),
         _ => String::new(),
     }
 }

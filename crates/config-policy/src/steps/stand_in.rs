@@ -82,7 +82,9 @@ impl StandIn {
     fn set(&self, layer: &mut Layer, origin: Origin) {
         let mut value = self.value.clone();
         value.walk_mut(|_, node| *node = std::mem::take(node).with_origin(origin));
-        layer.value_mut().into_iter().for_each(|root| root.set(&self.key, value.clone()));
+        if let Some(root) = layer.value_mut() {
+            root.set(&self.key, value.clone());
+        }
         if !self.is_content {
             let mut stood_in = layer.detail::<StoodIn>().cloned().unwrap_or_default();
             stood_in.0.retain(|other| other.key != self.key);
@@ -126,9 +128,10 @@ impl StandIns {
             if !reported.contains(&path) {
                 reported.push(path);
                 layer.trace(step(written.origin()));
-                let instead = match path.len() == stand_in.key.len() {
-                    true => format!("{} stands in", stand_in.value.to_json()),
-                    false => "the restrictive values of its keys stand in".to_owned(),
+                let instead = if path.len() == stand_in.key.len() {
+                    format!("{} stands in", stand_in.value.to_json())
+                } else {
+                    "the restrictive values of its keys stand in".to_owned()
                 };
                 let fault = checked.faults.into_iter().next();
                 layer.report(warning(fault, shape, path, &instead).at(written.origin()));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use config_core::{Error, KeyPath, Map, Outcome, Value};
 use config_sources::{Context, Pass};
 
-use crate::composition::{Composition, Reading};
+use crate::composition::{Composition, LoadedTier};
 
 /// A step that composes a map of variables from the winner and the admin tiers below it, as
 /// Claude Code does for `env`.
@@ -121,7 +121,7 @@ fn is_blank(value: &Value) -> bool {
     value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
-fn sets(tier: &Reading, key: &str) -> bool {
+fn sets(tier: &LoadedTier, key: &str) -> bool {
     tier.value().find(key).is_some_and(|value| !value.is_null() && !is_blank(value))
 }
 
@@ -141,7 +141,9 @@ impl Pass<Composition> for Variables {
             let refused = |own: &Value| own.entries().any(|(name, _)| !composed.contains(name));
             if kept.at(&key).is_some_and(refused) {
                 let own = kept.at_mut(&key).and_then(Value::as_map_mut);
-                own.into_iter().for_each(|own| own.retain(|name, _| composed.contains(name)));
+                if let Some(own) = own {
+                    own.retain(|name, _| composed.contains(name));
+                }
                 part.reduce(kept, Outcome::Excluded, reason);
             }
         }

@@ -280,9 +280,10 @@ impl Remote {
         let layer = Layer::absent(context.name().to_owned());
         let Some(file) = &self.file else { return layer };
         let layer = layer.with_file(file(context.host()));
-        match layer.file().is_some_and(Path::is_symlink) {
-            true => layer.with_reason("a link is not followed here"),
-            false => layer,
+        if layer.file().is_some_and(Path::is_symlink) {
+            layer.with_reason("a link is not followed here")
+        } else {
+            layer
         }
     }
 
@@ -310,9 +311,10 @@ impl Remote {
             kept.remove_all(&keys);
             state.held_back.extend(keys);
         }
-        let reason = match state.verified {
-            true => "held back until the user consents to this payload",
-            false => "held back until the server confirms the payload and the user consents to it",
+        let reason = if state.verified {
+            "held back until the user consents to this payload"
+        } else {
+            "held back until the server confirms the payload and the user consents to it"
         };
         layer.reduce(kept, Outcome::Untrusted, reason);
     }

@@ -1,10 +1,8 @@
 //! Property lists and the registry.
 
-use std::io;
 use std::time::Duration;
 
 use config_policy::{Hive, Plist, Policy, RegistryValue, Tier};
-use config_sources::Host;
 
 use crate::{Machine, app};
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use config_policy::{
-    HelperState, Helpers, MAX_OUTPUT_BYTES, ManagedFile, Policy, Remote, Serving, Tier,
+    HelperOutcome, HelperState, Helpers, MAX_OUTPUT_BYTES, ManagedFile, Policy, Remote, Tier,
 };
 use config_sources::{Context, Layer, Snapshot, map};
 
@@ -52,7 +52,7 @@ fn history(fields: &str, behaviours: &[&str]) -> Vec<String> {
             Ok(snapshot) => format!(
                 "{} {}",
                 snapshot.get::<&str>("from").unwrap_or("nobody"),
-                state(&snapshot).serving.as_str()
+                state(&snapshot).outcome.as_str()
             ),
             Err(error) => error.code().to_owned(),
         }
@@ -244,8 +244,8 @@ fn a_remote_helper_that_fails_or_may_not_run_is_only_a_warning() {
     let (machine, remote, policy) = armed(|_, _| {});
     let snapshot = machine.write("behaviour", FAIL).load(&policy).unwrap();
     assert_eq!(
-        (snapshot.get::<&str>("from").unwrap(), state(&snapshot).serving),
-        ("server", Serving::Nothing)
+        (snapshot.get::<&str>("from").unwrap(), state(&snapshot).outcome),
+        ("server", HelperOutcome::Nothing)
     );
 
     let payload = r#"{"helper": {"script": "cd \"$DIR\"; echo >> runs"}}"#;

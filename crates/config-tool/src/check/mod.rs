@@ -6,9 +6,9 @@
 
 mod fix;
 mod keys;
+mod lone_file;
 mod review;
 mod secrets;
-mod stand_in;
 mod trust;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use config_sources::{Cost, Diagnostic, Error, Host, KeyPath, Secrets, Severity, Snapshot, Status};
 
 use crate::{Tool, Topic, codes};
-use stand_in::StandIn;
+use lone_file::LoneFile;
 
 pub use fix::Fix;
 pub use review::Review;
@@ -58,27 +58,27 @@ impl Report {
         file: &Path,
         layer: Option<&str>,
     ) -> Result<Self, Error> {
-        let stand_in = StandIn::new(tool.app(), host, &host.absolute(file), layer)?;
-        match stand_in.host(host) {
-            Ok(host) => Self::with(tool, &host, Some(&stand_in)),
+        let lone_file = LoneFile::new(tool.app(), host, &host.absolute(file), layer)?;
+        match lone_file.host(host) {
+            Ok(host) => Self::with(tool, &host, Some(&lone_file)),
             Err(error) if error.diagnostic().cost.is_none() => Err(error),
             Err(error) => Ok(Self::stopped(tool, error.diagnostic().clone())),
         }
     }
 
-    fn with(tool: &dyn Tool, host: &Host, stand_in: Option<&StandIn>) -> Result<Self, Error> {
+    fn with(tool: &dyn Tool, host: &Host, lone_file: Option<&LoneFile>) -> Result<Self, Error> {
         let (snapshot, fatal) = match load(tool, host) {
             Ok(loaded) => loaded,
             Err(error) if error.diagnostic().file().is_none() => return Err(error),
             Err(error) => {
                 let mut fatal = error.diagnostic().clone();
-                if let Some(stand_in) = stand_in {
-                    stand_in.relocate(&mut fatal);
+                if let Some(lone_file) = lone_file {
+                    lone_file.relocate(&mut fatal);
                 }
                 return Ok(Self::stopped(tool, fatal));
             }
         };
-        let mut review = Review::new(tool.app(), &snapshot, host, stand_in);
+        let mut review = Review::new(tool.app(), &snapshot, host, lone_file);
         let remarks = tool.remarks(&snapshot, host, Topic::Explanation(&KeyPath::root()));
         snapshot.diagnostics().cloned().chain(remarks).for_each(|found| review.report(found));
         tool.check(&mut review);
@@ -99,12 +99,12 @@ impl Report {
                 std::cmp::Reverse((diagnostic.severity, diagnostic.cost == Some(Cost::File)));
             (worst, file, diagnostic.location.as_ref().map(|at| at.offset()))
         });
-        if let Some(stand_in) = stand_in {
-            findings.retain_mut(|finding| stand_in.relocate(&mut finding.diagnostic));
-            files = vec![stand_in.file.clone()];
+        if let Some(lone_file) = lone_file {
+            findings.retain_mut(|finding| lone_file.relocate(&mut finding.diagnostic));
+            files = vec![lone_file.file.clone()];
         }
         let mut report = Self { findings, files, secrets: snapshot.secrets().clone() };
-        if let Some(fatal) = fatal.filter(|_| stand_in.is_none() && !report.has(Severity::Error)) {
+        if let Some(fatal) = fatal.filter(|_| lone_file.is_none() && !report.has(Severity::Error)) {
             report.findings.insert(0, Finding { diagnostic: fatal, fix: None });
         }
         Ok(report)

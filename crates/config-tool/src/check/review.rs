@@ -8,7 +8,7 @@ use config_sources::{
     Status, Value,
 };
 
-use super::stand_in::StandIn;
+use super::lone_file::LoneFile;
 use super::{Finding, Fix};
 
 /// A check in progress, as [`Tool::check`](crate::Tool::check) sees it. The app adds findings of
@@ -17,7 +17,7 @@ pub struct Review<'a> {
     pub(super) app: &'a App,
     snapshot: &'a Snapshot,
     host: &'a Host,
-    stand_in: Option<&'a StandIn>,
+    lone_file: Option<&'a LoneFile>,
     pub(super) findings: Vec<Finding>,
     /// The positions in `findings` of those about each value.
     by_origin: HashMap<Origin, Vec<usize>>,
@@ -33,13 +33,13 @@ impl<'a> Review<'a> {
         app: &'a App,
         snapshot: &'a Snapshot,
         host: &'a Host,
-        stand_in: Option<&'a StandIn>,
+        lone_file: Option<&'a LoneFile>,
     ) -> Self {
         Self {
             app,
             snapshot,
             host,
-            stand_in,
+            lone_file,
             findings: Vec::new(),
             by_origin: HashMap::new(),
             meant: HashMap::new(),
@@ -147,9 +147,9 @@ impl<'a> Review<'a> {
 
     /// The file whose bytes were read for `file`.
     pub(super) fn on_disk<'f>(&'f self, file: &'f Path) -> &'f Path {
-        self.stand_in
-            .filter(|stand_in| stand_in.place == file)
-            .map_or(file, |stand_in| &stand_in.file)
+        self.lone_file
+            .filter(|lone_file| lone_file.place == file)
+            .map_or(file, |lone_file| &lone_file.file)
     }
 
     pub(super) fn into_findings(self) -> Vec<Finding> {

@@ -9,7 +9,7 @@ use config_sources::{
     App, Context, Diagnostic, Document, Draft, DropIns, Error, ErrorKind, File, Format, Inline,
     Json, Value,
 };
-use config_watch::{Store, Uptake, Watch};
+use config_watch::{Store, TakesEffect, Watch};
 
 use crate::rig::{PROJECT, Scratch, USER, summary};
 
@@ -112,7 +112,7 @@ fn a_host_replaces_its_base_and_its_flags_while_running() {
         .layer("plugins", Inline::json("{}"))
         .layer("user", File::new(files.path(USER)))
         .layer("flag", Inline::json("{}"));
-    let store = Store::builder(app, files.host()).uptake(|_| Uptake::Restart).open().unwrap();
+    let store = Store::builder(app, files.host()).uptake(|_| TakesEffect::Restart).open().unwrap();
     let mut events = store.subscribe();
     store.replace("plugins", Inline::json(r#"{"n": 0, "base": 1}"#)).unwrap();
     assert_eq!(summary(&events.recv().unwrap()), "changed plugins base:>1");
@@ -120,7 +120,7 @@ fn a_host_replaces_its_base_and_its_flags_while_running() {
     let event = events.recv().unwrap();
     assert_eq!(
         (&*summary(&event), event.changes[0].detail.uptake),
-        ("changed flag n:1>2", Uptake::Restart)
+        ("changed flag n:1>2", TakesEffect::Restart)
     );
 
     assert_eq!(store.replace("flag", Inline::json("{")).unwrap_err().code(), "syntax");

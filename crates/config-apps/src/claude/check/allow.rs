@@ -85,9 +85,10 @@ pub(super) fn review(review: &mut Review<'_>) {
                     && (is_same || !wider.reach.is_whole_tool())
                     && *is_private
                         .get_or_init(|| source.name() != "project" && !review.is_shared(source));
-                match is_safe {
-                    true => review.report_with_fix(finding, Fix::remove(key)),
-                    false => review.report(finding),
+                if is_safe {
+                    review.report_with_fix(finding, Fix::remove(key))
+                } else {
+                    review.report(finding)
                 }
             }
         }
@@ -114,19 +115,19 @@ fn overruled(review: &Review<'_>, rule: &Rule<'_>, list: &str, winner: &Rule<'_>
 }
 
 fn redundant(review: &Review<'_>, rule: &Rule<'_>, wider: &Rule<'_>, is_same: bool) -> Diagnostic {
-    let help = match std::ptr::eq(rule.source, wider.source) {
-        true => msg!("help.remove", "remove it"),
-        false => msg!(
+    let help = if std::ptr::eq(rule.source, wider.source) {
+        msg!("help.remove", "remove it")
+    } else {
+        msg!(
             "permission.redundant_help",
             "remove it, unless this file is also used without the other"
-        ),
+        )
     };
     let rule = cite(review, wider);
-    let (code, message) = match is_same {
-        true => (codes::DUPLICATE_RULE, msg!("permission.same", "the same as {rule}", rule)),
-        false => {
-            (codes::COVERED_RULE, msg!("permission.covered", "already allowed by {rule}", rule))
-        }
+    let (code, message) = if is_same {
+        (codes::DUPLICATE_RULE, msg!("permission.same", "the same as {rule}", rule))
+    } else {
+        (codes::COVERED_RULE, msg!("permission.covered", "already allowed by {rule}", rule))
     };
     Diagnostic::note(code, message).with_help(help)
 }

@@ -7,9 +7,7 @@ mod origins;
 mod variables;
 mod widening;
 
-use std::collections::HashSet;
-
-use config_sources::{Diagnostic, Json, KeyPath, Origin, Severity, Status, Value, flaw, msg};
+use config_sources::{Diagnostic, Json, KeyPath, Severity, Status, flaw, msg};
 use config_tool::check::Review;
 
 use super::places::MISNAMED;

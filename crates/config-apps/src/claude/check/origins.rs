@@ -7,6 +7,8 @@ use config_sources::{Origin, Value};
 /// The origin of everything in `value`.
 pub(super) fn origins(value: Option<&Value>) -> HashSet<Origin> {
     let mut origins = HashSet::new();
-    value.iter().for_each(|value| value.walk(|_, node| origins.extend([node.origin()])));
+    if let Some(value) = value {
+        value.walk(|_, node| origins.extend([node.origin()]));
+    }
     origins
 }

@@ -115,9 +115,9 @@ pub(crate) fn check_pairs_apart(
         }
         None => {
             let fault = fault_of(list_shape, written).filter(|_| unreadable_block.is_none());
-            fault
-                .into_iter()
-                .for_each(|fault| layer.report(stood_in(fault.with_path(key.clone()), unpaired)));
+            if let Some(fault) = fault {
+                layer.report(stood_in(fault.with_path(key.clone()), unpaired));
+            }
             pairs = match written.as_map() {
                 Some(_) => placeholders.for_pair(written),
                 None => placeholders.for_names(AWS_VARIABLES, written.origin()),

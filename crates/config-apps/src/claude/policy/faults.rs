@@ -133,7 +133,7 @@ pub(crate) fn report(layer: &mut Layer, mut fault: Diagnostic, lost: &[Segment])
 
 /// Says of each unusable file that the program starts without it, and what was in it.
 pub(crate) fn name_lost_files(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> {
-    let parts = policy.readings_mut().iter_mut().flat_map(|tier| tier.parts_mut());
+    let parts = policy.tiers_mut().iter_mut().flat_map(|tier| tier.parts_mut());
     for part in parts.filter(|part| part.status() == Status::Invalid) {
         let known =
             part.raw().map(|written| protections(written, &[])).filter(|lost| !lost.is_empty());

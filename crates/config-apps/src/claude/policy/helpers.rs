@@ -32,9 +32,9 @@ pub(crate) fn step(release: &'static Release, options: &Options, remote: &Remote
         .format(SettingsJson)
         .check(|layer: &mut Layer, context: &Context<'_>| {
             let mut kept = layer.value().cloned().unwrap_or_default();
-            kept.as_map_mut()
-                .into_iter()
-                .for_each(|map| map.retain(|key, _| key != SINGLE && key != PER_SYSTEM));
+            if let Some(map) = kept.as_map_mut() {
+                map.retain(|key, _| key != SINGLE && key != PER_SYSTEM);
+            }
             layer.reduce(kept, Outcome::Excluded, "a helper cannot name another");
             context.prepare(layer)
         })
@@ -87,10 +87,9 @@ pub(crate) fn check_apart(
         let Some(&(_, platform)) = SYSTEMS.iter().find(|system| system.0 == name) else {
             return check_default(layer, key, entry, context);
         };
-        entry
-            .as_map_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|_, field| !field.is_null()));
+        if let Some(fields) = entry.as_map_mut() {
+            fields.retain(|_, field| !field.is_null());
+        }
         let default = entry.get("defaultSettings").cloned();
         if default.as_ref().is_some_and(|default| {
             !check_default(layer, key.child("defaultSettings"), default, context)

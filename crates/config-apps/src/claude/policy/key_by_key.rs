@@ -1,7 +1,7 @@
 //! A faulty policy file is not voided: each top-level key is checked alone, and a few are repaired.
 
 use config_policy::{StandIn, StandIns};
-use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Segment, Shape, Value, map};
+use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Shape, map};
 
 use super::faults::{self, CREDENTIALS};
 use super::repair::{drop_invalid_entries, drop_invalid_items, remove, set};

@@ -10,12 +10,12 @@ use crate::claude::tables;
 
 /// The parent's valid settings, whole.
 pub(crate) fn settings(policy: &Composition) -> Option<&Value> {
-    Some(policy.readings()[policy.position("parent")?].value())
+    Some(policy.tiers()[policy.position("parent")?].value())
 }
 
 /// The parent's settings before they were checked, if there is a parent.
 pub(crate) fn written(policy: &Composition) -> Option<&Value> {
-    let part = policy.readings()[policy.position("parent")?].parts().first()?;
+    let part = policy.tiers()[policy.position("parent")?].parts().first()?;
     part.contribution().and(part.raw())
 }
 
@@ -97,7 +97,7 @@ pub(crate) fn host_overlay(policy: &mut Composition, also: &[&str], context: &Co
 /// Sets a top-level key of the policy to `value`, of which the parent gave `share`.
 pub(crate) fn give(policy: &mut Composition, key: &str, share: Value, value: Value) {
     let Some(position) = policy.position("parent") else { return };
-    let (key, parent) = (KeyPath::dotted(key), &policy.readings()[position]);
+    let (key, parent) = (KeyPath::dotted(key), &policy.tiers()[position]);
     let so_far =
         parent.parts().first().and_then(|part| part.value()).filter(|_| parent.is_in_force());
     let mut taken = so_far.cloned().unwrap_or_else(Value::empty_map);

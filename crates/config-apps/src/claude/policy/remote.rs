@@ -88,7 +88,7 @@ pub(crate) fn session(release: &'static Release) -> Remote {
 
 /// Sets a cache aside if the program would not ask the server, and otherwise says what is assumed.
 pub(super) fn screen_cache(policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
-    let Some(tier) = policy.readings_mut().last_mut() else { return Ok(()) };
+    let Some(tier) = policy.tiers_mut().last_mut() else { return Ok(()) };
     let Some(cache) = tier.parts_mut().first_mut().filter(|part| part.status() != Status::Absent)
     else {
         return Ok(());

@@ -1,12 +1,9 @@
 //! Changes to a faulty policy file, which the releases' checks share.
 
-use config_policy::{StandIn, StandIns};
-use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Segment, Shape, Value, map};
+use config_sources::{Cost, Diagnostic, KeyPath, Layer, Segment, Shape, Value, map};
 
-use super::faults::{self, CREDENTIALS};
-use super::{credentials, helpers};
-use crate::claude::release::Release;
-use crate::claude::{codes, tables};
+use super::faults::{self};
+use crate::claude::codes;
 
 pub(crate) fn remove(layer: &mut Layer, key: &KeyPath) -> Option<Value> {
     layer.value_mut()?.remove(key)

@@ -54,7 +54,7 @@ pub(crate) fn put(
             let name = winner.name();
             let reason =
                 format!("the {name} tier is in force, and does not set {SWITCH} to \"merge\"");
-            return policy.readings_mut()[parent].explain_loss(reason);
+            return policy.tiers_mut()[parent].explain_loss(reason);
         }
         *policy.value_mut() = context.rules().combine([&slice, policy.value()]);
         for key in over_winner {

@@ -32,19 +32,19 @@ pub(crate) fn tiers(options: &Options, remote: &Remote, release: &'static Releas
     };
     Policy::new()
         .tolerant()
-        .tier(Tier::new("hkcu", Role::Fallback, Place::Registry(Hive::CurrentUser)))
+        .tier(Tier::new("hkcu", Role::Fallback, DeviceSource::Registry(Hive::CurrentUser)))
         .tier(Tier::new("parent", Role::Guest, parent))
-        .tier(Tier::admin("file", Place::File))
-        .tier(Tier::admin("file", Place::WindowsFile))
-        .tier(Tier::admin("hklm", Place::Registry(Hive::LocalMachine)))
-        .tier(Tier::admin("plist", Place::Plist))
+        .tier(Tier::admin("file", DeviceSource::File))
+        .tier(Tier::admin("file", DeviceSource::WindowsFile))
+        .tier(Tier::admin("hklm", DeviceSource::Registry(Hive::LocalMachine)))
+        .tier(Tier::admin("plist", DeviceSource::Plist))
         .tier(server)
         .screen(inherit_from_windows)
         .screen(remote::screen_cache)
 }
 
 /// A place that only some platforms have.
-enum Place {
+enum DeviceSource {
     File,
     /// The Windows file, as WSL sees it.
     WindowsFile,
@@ -52,7 +52,7 @@ enum Place {
     Plist,
 }
 
-impl Source for Place {
+impl Source for DeviceSource {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let file = |path: &str| ManagedFile::new(path).format(SettingsJson).load(context);
         match (self, context.host().platform()) {
@@ -88,7 +88,7 @@ fn inherit_from_windows(policy: &mut Composition, context: &Context<'_>) -> Resu
     if context.host().platform() != Platform::Wsl {
         return Ok(());
     }
-    let tiers = policy.readings_mut();
+    let tiers = policy.tiers_mut();
     if !tiers[HKLM].is_true(WSL_SWITCH) && !tiers[WINDOWS_FILE].is_true(WSL_SWITCH) {
         for tier in [HKCU, WINDOWS_FILE, HKLM] {
             tiers[tier].set_aside(

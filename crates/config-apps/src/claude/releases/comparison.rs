@@ -158,11 +158,10 @@ fn lost(change: &Change<Impact>) -> Option<&str> {
         groups.filter_map(|group| group.get("hooks")).map(|hooks| hooks.items().len()).sum()
     };
     let is_hooks = change.path.first().is_some_and(|top| top.as_name() == "hooks");
-    let keeps_all = match is_hooks {
-        true => handlers(&change.after) >= handlers(&change.before),
-        false => {
-            diff::items(change).is_some_and(|(gone, _)| gone.is_empty()) && change.after.is_some()
-        }
+    let keeps_all = if is_hooks {
+        handlers(&change.after) >= handlers(&change.before)
+    } else {
+        diff::items(change).is_some_and(|(gone, _)| gone.is_empty()) && change.after.is_some()
     };
     change.detail.loosens.as_deref().filter(|_| !keeps_all)
 }

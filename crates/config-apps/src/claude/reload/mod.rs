@@ -5,25 +5,26 @@ mod hooks;
 use std::time::Duration;
 
 use config_sources::{Diagnostic, Host, KeyPath, Snapshot};
-use config_watch::{Event, EventKind, Store, StoreBuilder, Timing, Uptake, Watch};
+use config_watch::{Event, EventKind, Store, StoreBuilder, TakesEffect, Timing, Watch};
 
 use super::{Claude, RELEASES, codes};
 
 /// When each family of keys typically takes effect. Where that varies, the surest moment is given.
-const FAMILIES: &[(&str, Uptake)] = &[
-    ("base", Uptake::Restart),
-    ("files-skills", Uptake::NextRequest),
-    ("permissions-models", Uptake::NextRequest),
-    ("hooks-locks", Uptake::NextRequest),
-    ("plugins-login", Uptake::Restart),
-    ("sandbox-interaction", Uptake::Live),
-    ("cloud-updates", Uptake::NextRequest),
-    ("context-memory", Uptake::NextRequest),
-    ("ui-session", Uptake::Live),
+const FAMILIES: &[(&str, TakesEffect)] = &[
+    ("base", TakesEffect::Restart),
+    ("files-skills", TakesEffect::NextRequest),
+    ("permissions-models", TakesEffect::NextRequest),
+    ("hooks-locks", TakesEffect::NextRequest),
+    ("plugins-login", TakesEffect::Restart),
+    ("sandbox-interaction", TakesEffect::Live),
+    ("cloud-updates", TakesEffect::NextRequest),
+    ("context-memory", TakesEffect::NextRequest),
+    ("ui-session", TakesEffect::Live),
 ];
 
 /// Keys that Claude Code 2.1.235 was seen to take up otherwise than their family.
-const KEYS: &[(&str, Uptake)] = &[("env", Uptake::NextRequest), ("model", Uptake::Restart)];
+const KEYS: &[(&str, TakesEffect)] =
+    &[("env", TakesEffect::NextRequest), ("model", TakesEffect::Restart)];
 
 /// The waits of Claude Code 2.1.235, which trusts no rename and no close.
 fn timing() -> Timing {
@@ -42,10 +43,12 @@ pub(super) fn store(claude: &Claude, host: &Host) -> StoreBuilder {
     Store::builder(claude.app.clone(), host.clone()).uptake(move |key| uptake(&known, key))
 }
 
-fn uptake(claude: &Claude, key: &KeyPath) -> Uptake {
+fn uptake(claude: &Claude, key: &KeyPath) -> TakesEffect {
     let row =
-        |table: &[(&str, Uptake)], name: &str| Some(table.iter().find(|row| row.0 == name)?.1);
-    let Some(name) = key.first().map(|segment| segment.as_name()) else { return Uptake::Unknown };
+        |table: &[(&str, TakesEffect)], name: &str| Some(table.iter().find(|row| row.0 == name)?.1);
+    let Some(name) = key.first().map(|segment| segment.as_name()) else {
+        return TakesEffect::Unknown;
+    };
     row(KEYS, &name).or_else(|| row(FAMILIES, claude.family(&name)?)).unwrap_or_default()
 }
 
@@ -109,11 +112,15 @@ mod tests {
         assert_eq!(
             ["permissions.allow", "model", "env.A", "apiKeyHelper", "sandbox.enabled", "mine"]
                 .map(of)
-                .map(Uptake::as_str),
+                .map(TakesEffect::as_str),
             ["next-request", "restart", "next-request", "restart", "live", "unknown"]
         );
         for (key, _) in claude.release.families {
-            assert_ne!(uptake(&claude, &KeyPath::root().child(*key)), Uptake::Unknown, "{key}");
+            assert_ne!(
+                uptake(&claude, &KeyPath::root().child(*key)),
+                TakesEffect::Unknown,
+                "{key}"
+            );
         }
     }
 

@@ -14,9 +14,10 @@ pub(super) fn events(
     known: &[&str],
 ) -> Verdict {
     each_event(checker, shape, hooks, |checker, groups, event, value| {
-        match known.contains(&event) && value.as_list().is_some() {
-            true => checker.check(groups, value),
-            false => checker.report(dropped_event(event, value, known).with_cost(Cost::Item)),
+        if known.contains(&event) && value.as_list().is_some() {
+            checker.check(groups, value)
+        } else {
+            checker.report(dropped_event(event, value, known).with_cost(Cost::Item))
         }
     })
 }
@@ -32,7 +33,9 @@ pub(crate) fn each_event(
         (shape.kind(), hooks.as_map())
     else {
         let verdict = checker.plain(shape, hooks);
-        checker.faults().last_mut().into_iter().for_each(|fault| fault.severity = Severity::Error);
+        if let Some(fault) = checker.faults().last_mut() {
+            fault.severity = Severity::Error;
+        }
         return verdict;
     };
     match checker.entries(hooks, |checker, event, value| judge(checker, groups, event, value)) {

@@ -88,9 +88,10 @@ fn disagreement(
         .find(|layer| layer.name() == USER)
         .and_then(|layer| layer.contribution());
     let in_file = file.and_then(|file| file.at(&path)).is_some_and(|value| {
-        match key.starts_with("auxiliary.") {
-            true => truthy(value) && value.as_str() != Some("auto"),
-            false => !value.is_null(),
+        if key.starts_with("auxiliary.") {
+            truthy(value) && value.as_str() != Some("auto")
+        } else {
+            !value.is_null()
         }
     });
     let has_section = file.is_some_and(|file| file.at(&path[..1]).is_some());

@@ -108,16 +108,16 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
     let from = |name: &str| layers.iter().flatten().any(|layer| layer.name() == name);
     let reference =
         layers[1].and_then(|layer| differing_reference(layer.value()?.at(path)?, ours, theirs));
-    let cause = match () {
-        () if from(ADMIN) => "only 0.19 reads the administrator's files",
-        () if from(DOTENV) || from(ENVIRONMENT) => "0.19 has no general HERMES_* overrides",
-        () if reference.is_some() => {
-            "in 0.19 .env beats the environment, and a placeholder is a value"
-        }
-        () if before.iter().chain(after).any(Value::is_null) => {
-            "in 0.19 an empty section keeps its defaults"
-        }
-        () => "0.19 resolves an alias only when the model is used",
+    let cause = if from(ADMIN) {
+        "only 0.19 reads the administrator's files"
+    } else if from(DOTENV) || from(ENVIRONMENT) {
+        "0.19 has no general HERMES_* overrides"
+    } else if reference.is_some() {
+        "in 0.19 .env beats the environment, and a placeholder is a value"
+    } else if before.iter().chain(after).any(Value::is_null) {
+        "in 0.19 an empty section keeps its defaults"
+    } else {
+        "0.19 resolves an alias only when the model is used"
     };
 
     let mut snapshot = theirs.snapshot;

@@ -40,9 +40,9 @@ impl Hermes {
             file.contribution().is_some_and(|variables| review.is_template(variables))
         });
         for file in ["auth.json"].into_iter().chain((!is_template).then_some(dotenv::FILE)) {
-            home_of(snapshot.layers())
-                .into_iter()
-                .for_each(|home| review.secrets_file(home.path.join(file)));
+            if let Some(home) = home_of(snapshot.layers()) {
+                review.secrets_file(home.path.join(file));
+            }
         }
     }
 }
@@ -199,11 +199,8 @@ fn unset_references(settings: &Value, variables: &Variables<'_>) -> Vec<Diagnost
         };
         // The only error is growth, and nothing is put in.
         let _ = value.as_str().map(|text| Interpolate::lenient().text(text, note));
-        let finding = unset.map(|(name, has_default)| match has_default {
-            true => warn(codes::LITERAL_VARIABLE, format!("Hermes knows no default after {name}, so the text stays as written"), format!("write ${{{name}}}, and set the variable")),
-            false => Diagnostic::note(codes::UNSET_VARIABLE, format!("{name} is not set here, so the text stays as written"))
-                .with_help(format!("save it with `strata hermes env set {name}`, unless Hermes's own environment has it")),
-        });
+        let finding = unset.map(|(name, has_default)| if has_default  { warn(codes::LITERAL_VARIABLE, format!("Hermes knows no default after {name}, so the text stays as written"), format!("write ${{{name}}}, and set the variable")) } else { Diagnostic::note(codes::UNSET_VARIABLE, format!("{name} is not set here, so the text stays as written"))
+                .with_help(format!("save it with `strata hermes env set {name}`, unless Hermes's own environment has it")) });
         found.extend(finding.map(|finding| finding.with_path(key.clone()).at(value.origin())));
         key.len() < MAX_DEPTH
     });

@@ -28,7 +28,9 @@ pub(crate) fn steps<'a>(
     Migrations::new(KeyPath::dotted(VERSION))
         .step(4, |file| fill(file, "display.tool_progress", tool_progress(variable)))
         .step(5, |file| {
-            variable("HERMES_TIMEZONE").iter().for_each(|zone| fill(file, "timezone", zone.trim()));
+            if let Some(zone) = variable("HERMES_TIMEZONE") {
+                fill(file, "timezone", zone.trim());
+            }
         })
         .step(12, custom_providers)
         .step(14, speech_model)
@@ -219,7 +221,9 @@ fn concurrent_children(file: &mut Migration) {
     };
     let old = file.take("delegation.max_async_children").as_ref().and_then(count);
     let floor = file.get(KEY).and_then(count).unwrap_or(3).max(3);
-    old.filter(|old| *old > floor).into_iter().for_each(|old| file.set(KEY, old));
+    if let Some(old) = old.filter(|old| *old > floor) {
+        file.set(KEY, old);
+    }
 }
 
 #[cfg(test)]

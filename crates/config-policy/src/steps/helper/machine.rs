@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 /// What stands for the helper's policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Serving {
+pub enum HelperOutcome {
     /// Nothing, so the tiers apply.
     Nothing,
     /// The output of the last run.
@@ -16,7 +16,7 @@ pub enum Serving {
     Retained,
 }
 
-impl Serving {
+impl HelperOutcome {
     /// The word used in JSON.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -66,7 +66,7 @@ pub(super) struct Machine<T> {
     has_default: bool,
     arming: Arming,
     phase: Phase,
-    serving: Serving,
+    outcome: HelperOutcome,
     output: Option<T>,
 }
 
@@ -77,7 +77,7 @@ impl<T> Machine<T> {
             has_default,
             arming,
             phase: Phase::New,
-            serving: Serving::Nothing,
+            outcome: HelperOutcome::Nothing,
             output: None,
         }
     }
@@ -102,9 +102,11 @@ impl<T> Machine<T> {
         }
         self.phase = Phase::Resting(self.refresh.and_then(|refresh| now.checked_add(refresh)));
         match result {
-            Some(output) => (self.serving, self.output) = (Serving::Output, Some(output)),
-            None if self.has_default => (self.serving, self.output) = (Serving::Default, None),
-            None if self.output.is_some() => self.serving = Serving::Retained,
+            Some(output) => (self.outcome, self.output) = (HelperOutcome::Output, Some(output)),
+            None if self.has_default => {
+                (self.outcome, self.output) = (HelperOutcome::Default, None)
+            }
+            None if self.output.is_some() => self.outcome = HelperOutcome::Retained,
             // A server must not be able to stop a whole fleet with one bad path.
             None if arming != Arming::Device => {}
             None => {
@@ -117,7 +119,7 @@ impl<T> Machine<T> {
 
     fn disarm(&mut self) -> Action {
         (self.arming, self.phase) = (Arming::Disarmed, Phase::Resting(None));
-        (self.serving, self.output) = (Serving::Nothing, None);
+        (self.outcome, self.output) = (HelperOutcome::Nothing, None);
         Action::Invalidate
     }
 
@@ -125,8 +127,8 @@ impl<T> Machine<T> {
         self.arming
     }
 
-    pub(super) fn serving(&self) -> Serving {
-        self.serving
+    pub(super) fn outcome(&self) -> HelperOutcome {
+        self.outcome
     }
 
     pub(super) fn output(&self) -> Option<&T> {
@@ -152,13 +154,13 @@ mod tests {
         has_default: bool,
         arming: Arming,
         results: &[Option<u8>],
-    ) -> Vec<(Action, Serving, Option<u8>)> {
+    ) -> Vec<(Action, HelperOutcome, Option<u8>)> {
         let mut machine = Machine::new(Some(MINUTE), has_default, arming);
         let mut now = Instant::now();
         let run = |result: &Option<u8>| {
             now += MINUTE;
             assert_eq!(machine.poll(now, arming), Run);
-            (machine.finish(now, arming, *result), machine.serving(), machine.output().copied())
+            (machine.finish(now, arming, *result), machine.outcome(), machine.output().copied())
         };
         results.iter().map(run).collect()
     }
@@ -168,10 +170,10 @@ mod tests {
         assert_eq!(
             history(false, Device, &[None, Some(1), None, Some(2)]),
             [
-                (Refuse, Serving::Nothing, None),
-                (Rest, Serving::Output, Some(1)),
-                (Rest, Serving::Retained, Some(1)),
-                (Rest, Serving::Output, Some(2)),
+                (Refuse, HelperOutcome::Nothing, None),
+                (Rest, HelperOutcome::Output, Some(1)),
+                (Rest, HelperOutcome::Retained, Some(1)),
+                (Rest, HelperOutcome::Output, Some(2)),
             ]
         );
     }
@@ -181,17 +183,17 @@ mod tests {
         assert_eq!(
             history(true, Device, &[None, Some(1), None, Some(2)]),
             [
-                (Rest, Serving::Default, None),
-                (Rest, Serving::Output, Some(1)),
-                (Rest, Serving::Default, None),
-                (Rest, Serving::Output, Some(2)),
+                (Rest, HelperOutcome::Default, None),
+                (Rest, HelperOutcome::Output, Some(1)),
+                (Rest, HelperOutcome::Default, None),
+                (Rest, HelperOutcome::Output, Some(2)),
             ]
         );
     }
 
     #[test]
     fn the_first_failure_of_a_remote_helper_is_not_fatal() {
-        assert_eq!(history(false, Remote(1), &[None]), [(Rest, Serving::Nothing, None)]);
+        assert_eq!(history(false, Remote(1), &[None]), [(Rest, HelperOutcome::Nothing, None)]);
     }
 
     #[test]
@@ -218,7 +220,7 @@ mod tests {
             let (mut machine, now) = (Machine::new(Some(MINUTE), true, Remote(1)), Instant::now());
             machine.poll(now, Remote(1));
             assert_eq!(machine.finish(now, after, Some(1)), Invalidate);
-            assert_eq!((machine.serving(), machine.output()), (Serving::Nothing, None));
+            assert_eq!((machine.outcome(), machine.output()), (HelperOutcome::Nothing, None));
         }
     }
 

@@ -11,13 +11,13 @@ use config_core::{Cost, Diagnostic, Document, Error, Layer, Map, Status, Value};
 use config_sources::{Context, Format, Json, Pass};
 
 use crate::codes;
-use crate::composition::{Composition, Reading};
+use crate::composition::{Composition, LoadedTier};
 use crate::policy::Role;
 use crate::tiers::remote::{Remote, RemoteState};
 use machine::{Action, Arming, Machine};
 use program::Program;
 
-pub use machine::Serving;
+pub use machine::HelperOutcome;
 pub use program::{Helper, MAX_OUTPUT_BYTES, is_normal_path};
 
 /// The name of the tier that a helper's output or default makes.
@@ -71,7 +71,7 @@ pub struct HelperState {
     /// Whether it has been run.
     pub ran: bool,
     /// What stands for its policy.
-    pub serving: Serving,
+    pub outcome: HelperOutcome,
     /// Why its last run failed.
     pub failure: Option<String>,
     /// How long a run may take.
@@ -182,7 +182,7 @@ impl Helpers {
     }
 
     /// On whose word the winner's helper would run, as things stood when the tier was read.
-    fn arming(&self, winner: &Reading) -> Option<Arming> {
+    fn arming(&self, winner: &LoadedTier) -> Option<Arming> {
         if self.device_tiers.iter().any(|tier| tier == winner.name()) {
             return Some(Arming::Device);
         }
@@ -307,7 +307,7 @@ impl Pass<Composition> for Helpers {
             program: helper.describe(),
             named_by: winner.name().to_owned(),
             ran: false,
-            serving: Serving::Nothing,
+            outcome: HelperOutcome::Nothing,
             failure: None,
             timeout: helper.timeout,
             refresh: helper.refresh,
@@ -315,7 +315,7 @@ impl Pass<Composition> for Helpers {
         };
         let mut output = None;
         match (&helper.program, &self.not_run) {
-            (None, _) => state.serving = Serving::Default,
+            (None, _) => state.outcome = HelperOutcome::Default,
             (Some(_), Some(help)) => {
                 let message = "the policy helper was not run, so the real policy may differ";
                 let warning = Diagnostic::warning(codes::HELPER_NOT_RUN, message).with_help(help);
@@ -335,7 +335,7 @@ impl Pass<Composition> for Helpers {
                     policy.stale = true;
                     return Ok(());
                 }
-                (state.ran, state.serving) = (true, live.machine.serving());
+                (state.ran, state.outcome) = (true, live.machine.outcome());
                 state.failure.clone_from(&live.failure);
                 if let Some(failure) = failure(&state, action) {
                     let failure = policy.place(failure.at(helper.origin));
@@ -353,7 +353,7 @@ impl Pass<Composition> for Helpers {
                 }
             }
         }
-        let settings = if state.serving == Serving::Default { default } else { output };
+        let settings = if state.outcome == HelperOutcome::Default { default } else { output };
         install(settings, state, policy, context);
         Ok(())
     }
@@ -361,13 +361,13 @@ impl Pass<Composition> for Helpers {
 
 fn failure(state: &HelperState, action: Action) -> Option<Diagnostic> {
     let message = format!("the policy helper failed: {}", state.failure.as_ref()?);
-    let meanwhile = match (action, state.serving) {
+    let meanwhile = match (action, state.outcome) {
         (Action::Refuse, _) => {
             let help = "repair the helper, or give it default settings to fall back on";
             return Some(Diagnostic::error(codes::HELPER_FAILED, message).with_help(help));
         }
-        (_, Serving::Default) => "its default is the policy",
-        (_, Serving::Retained) => "its last output stays in force",
+        (_, HelperOutcome::Default) => "its default is the policy",
+        (_, HelperOutcome::Retained) => "its last output stays in force",
         _ => "the tiers apply without it",
     };
     let warning = Diagnostic::warning(codes::HELPER_FAILED, format!("{message}; {meanwhile}"));
@@ -381,14 +381,14 @@ fn install(
     policy: &mut Composition,
     context: &Context<'_>,
 ) {
-    let reason = match state.serving {
-        Serving::Default if state.ran => "the helper failed, so this is its default",
-        Serving::Default => "a default with no helper to run",
-        Serving::Retained => "the helper failed, so its last output stays",
-        Serving::Output if settings.is_some() => "the helper's output",
-        Serving::Output => "the helper's output has no settings",
-        Serving::Nothing if state.ran => "the helper failed",
-        Serving::Nothing => "the helper was not run",
+    let reason = match state.outcome {
+        HelperOutcome::Default if state.ran => "the helper failed, so this is its default",
+        HelperOutcome::Default => "a default with no helper to run",
+        HelperOutcome::Retained => "the helper failed, so its last output stays",
+        HelperOutcome::Output if settings.is_some() => "the helper's output",
+        HelperOutcome::Output => "the helper's output has no settings",
+        HelperOutcome::Nothing if state.ran => "the helper failed",
+        HelperOutcome::Nothing => "the helper was not run",
     };
     let wins = settings.is_some();
     let absent = || Layer::absent(context.name().to_owned()).with_tier(HELPER_TIER);
@@ -397,8 +397,8 @@ fn install(
         layer.set_aside(Status::Skipped, reason);
     }
     layer.set_detail(state);
-    let reading = Reading::new(HELPER_TIER.into(), Role::Admin, vec![layer], context.rules());
-    let position = policy.push(reading);
+    let tier = LoadedTier::new(HELPER_TIER.into(), Role::Admin, vec![layer], context.rules());
+    let position = policy.push(tier);
     if wins {
         policy.elect(position);
     }

@@ -111,12 +111,16 @@ impl Program {
         let Self::Path(path) = self else { return Some("a script") };
         let folded = path.to_ascii_lowercase().replace('\\', "/");
         let under = |prefixes: &[&str]| prefixes.iter().any(|prefix| folded.starts_with(prefix));
-        match () {
-            () if under(&["//"]) => Some("a UNC path"),
-            () if under(AUTOMOUNTS) => Some("a network automount"),
-            () if under(MAGIC) => Some("a link that the kernel makes up"),
-            () if !is_normal_path(path, platform) => Some("a path that is not absolute and normal"),
-            () => None,
+        if under(&["//"]) {
+            Some("a UNC path")
+        } else if under(AUTOMOUNTS) {
+            Some("a network automount")
+        } else if under(MAGIC) {
+            Some("a link that the kernel makes up")
+        } else if !is_normal_path(path, platform) {
+            Some("a path that is not absolute and normal")
+        } else {
+            None
         }
     }
 

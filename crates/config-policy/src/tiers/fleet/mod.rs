@@ -54,11 +54,11 @@ pub struct Fleet {
     optional: bool,
     remote: Remote,
     /// What could not be stored, as on a read-only disk, and so lasts only as long as the process.
-    unsaved: Arc<Mutex<Option<Known>>>,
+    unsaved: Arc<Mutex<Option<Cached>>>,
 }
 
 #[derive(Clone, Default)]
-struct Known {
+struct Cached {
     payload: Option<Payload>,
     attempt: Option<Attempt>,
 }
@@ -168,14 +168,14 @@ impl Fleet {
     /// Asks the server now. After an error the payload in force is as it was.
     pub fn fetch(&self, app: &App, host: &Host) -> Result<Fetched, Error> {
         let store = self.store(app, host);
-        let (fetched, saved) = self.update(app, host, &store, &mut self.known(&store));
+        let (fetched, saved) = self.update(app, host, &store, &mut self.cached(&store));
         fetched.and_then(|fetched| saved.map(|()| fetched))
     }
 
     /// What is in force and what waits for consent. The server is not asked.
     pub fn status(&self, app: &App, host: &Host) -> FleetStatus {
         let store = self.store(app, host);
-        let Known { payload, attempt } = self.known(&store);
+        let Cached { payload, attempt } = self.cached(&store);
         let digest = payload.as_ref().map(Payload::digest);
         let mut dangerous: Vec<(KeyPath, Value)> = Vec::new();
         if let Some(payload) = &payload {
@@ -212,7 +212,7 @@ impl Fleet {
         let refuse = |code, message: &str, help: &str| {
             Err(Error::new(ErrorKind::Refused, code, message).with_help(help))
         };
-        match self.known(&store).payload.as_ref().map(Payload::digest) {
+        match self.cached(&store).payload.as_ref().map(Payload::digest) {
             None => refuse(codes::NO_POLICY, "no policy has been fetched yet", "fetch it first"),
             Some(current) if digest.len() >= 12 && current.starts_with(digest) => {
                 store.set_consent(Some(&current))
@@ -239,34 +239,34 @@ impl Fleet {
         Document::from_text(self.endpoint.label(), text)
     }
 
-    fn known(&self, store: &Store) -> Known {
+    fn cached(&self, store: &Store) -> Cached {
         let unsaved = self.unsaved.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        unsaved.unwrap_or_else(|| Known { payload: store.payload(), attempt: store.attempt() })
+        unsaved.unwrap_or_else(|| Cached { payload: store.payload(), attempt: store.attempt() })
     }
 
-    /// Fetches into `known`. Gives how that went, and whether the outcome could be stored.
+    /// Fetches into `cached`. Gives how that went, and whether the outcome could be stored.
     fn update(
         &self,
         app: &App,
         host: &Host,
         store: &Store,
-        known: &mut Known,
+        cached: &mut Cached,
     ) -> (Result<Fetched, Error>, Result<(), Error>) {
-        let etag = known.payload.as_ref().and_then(|payload| payload.etag.as_deref());
+        let etag = cached.payload.as_ref().and_then(|payload| payload.etag.as_deref());
         let answer = self.endpoint.get(host, etag).and_then(|answer| {
             answer.iter().try_for_each(|payload| self.vet(app, host, &payload.text))?;
             Ok(answer)
         });
         let fetched = answer.map(|answer| match answer {
             None => Fetched::NotModified,
-            Some(new) => match known.payload.replace(new).zip(known.payload.as_ref()) {
+            Some(new) => match cached.payload.replace(new).zip(cached.payload.as_ref()) {
                 Some((old, new)) if old.text == new.text => Fetched::Same,
                 _ => Fetched::Changed,
             },
         });
         let at = host.clock().wall();
-        let earlier = known.attempt.as_ref().and_then(|attempt| attempt.confirmed);
-        let attempt = known.attempt.insert(Attempt {
+        let earlier = cached.attempt.as_ref().and_then(|attempt| attempt.confirmed);
+        let attempt = cached.attempt.insert(Attempt {
             at,
             confirmed: if fetched.is_ok() { Some(at) } else { earlier },
             failure: fetched.as_ref().err().map(Error::to_string),
@@ -274,10 +274,10 @@ impl Fleet {
         let mut unsaved = self.unsaved.lock().unwrap_or_else(PoisonError::into_inner);
         // Only news is written, or a failure here could undo another process's fetch.
         let is_news = unsaved.is_some() || matches!(fetched, Ok(Fetched::Changed | Fetched::Same));
-        let news = known.payload.as_ref().filter(|_| is_news);
+        let news = cached.payload.as_ref().filter(|_| is_news);
         let saved = news.map_or(Ok(()), |payload| store.set_payload(payload));
         let saved = saved.and_then(|()| store.set_attempt(attempt));
-        *unsaved = saved.is_err().then(|| known.clone());
+        *unsaved = saved.is_err().then(|| cached.clone());
         (fetched, saved)
     }
 
@@ -304,8 +304,8 @@ impl Fleet {
     }
 
     /// How long until the next fetch, or `None` if there is never to be one.
-    fn wait(&self, known: &Known, now: SystemTime) -> Option<Duration> {
-        let interval = match (&known.payload, &known.attempt) {
+    fn wait(&self, cached: &Cached, now: SystemTime) -> Option<Duration> {
+        let interval = match (&cached.payload, &cached.attempt) {
             (Some(_), Some(Attempt { failure: None, .. })) => self.refresh?,
             (Some(_), Some(_)) => self.refresh?.min(RETRY),
             (Some(_), None) => return self.refresh.map(|_| Duration::ZERO),
@@ -315,7 +315,7 @@ impl Fleet {
             (None, _) => Duration::ZERO,
         };
         // A try that lies in the future means that the clock was set back.
-        let since = known.attempt.as_ref().and_then(|attempt| now.duration_since(attempt.at).ok());
+        let since = cached.attempt.as_ref().and_then(|attempt| now.duration_since(attempt.at).ok());
         Some(since.map_or(Duration::ZERO, |since| interval.saturating_sub(since)))
     }
 
@@ -342,12 +342,12 @@ impl Source for Fleet {
         let (app, host) = (context.app(), context.host());
         let store = self.store(app, host);
         store.watched().iter().for_each(|file| context.depend_on_file(file));
-        let mut known = self.known(&store);
+        let mut cached = self.cached(&store);
         let mut problems = Vec::new();
-        let wait = |known: &Known| self.wait(known, host.clock().wall());
-        match (&self.offline, wait(&known).is_some_and(|wait| wait.is_zero())) {
+        let wait = |cached: &Cached| self.wait(cached, host.clock().wall());
+        match (&self.offline, wait(&cached).is_some_and(|wait| wait.is_zero())) {
             (None, true) => {
-                let unsaved = self.update(app, host, &store, &mut known).1.err();
+                let unsaved = self.update(app, host, &store, &mut cached).1.err();
                 problems.extend(unsaved.map(|error| {
                     let mut warning = error.diagnostic().clone();
                     warning.severity = config_core::Severity::Warning;
@@ -360,11 +360,11 @@ impl Source for Fleet {
             ),
             (_, false) => {}
         }
-        if let Some(wait) = wait(&known).filter(|_| self.offline.is_none()) {
+        if let Some(wait) = wait(&cached).filter(|_| self.offline.is_none()) {
             context.refresh_after(if wait.is_zero() { RETRY } else { wait });
         }
-        let failure = known.attempt.as_ref().and_then(|attempt| attempt.failure.as_deref());
-        let Some(payload) = &known.payload else {
+        let failure = cached.attempt.as_ref().and_then(|attempt| attempt.failure.as_deref());
+        let Some(payload) = &cached.payload else {
             return Ok(vec![self.without_payload(failure, context)?]);
         };
         problems.extend(failure.map(|failure| {
@@ -372,9 +372,10 @@ impl Source for Fleet {
             Diagnostic::warning(codes::POLICY_STALE, message)
         }));
         self.remote.receive_document(self.remote.epoch(), self.document(&payload.text))?;
-        match store.consent().is_some_and(|given| given == payload.digest()) {
-            true => self.remote.consent(&payload.text),
-            false => self.remote.revoke(),
+        if store.consent().is_some_and(|given| given == payload.digest()) {
+            self.remote.consent(&payload.text)
+        } else {
+            self.remote.revoke()
         }
         let mut layers = self.remote.load(context)?;
         for layer in &mut layers {
@@ -418,21 +419,21 @@ mod tests {
     #[test]
     fn a_fetch_is_due_after_the_interval_and_sooner_after_a_failure() {
         let at = SystemTime::UNIX_EPOCH + Duration::from_secs(1000);
-        let known = |failure: Option<&str>| Known {
+        let cached = |failure: Option<&str>| Cached {
             payload: Some(Payload { text: "{}".into(), etag: None }),
             attempt: Some(Attempt { at, confirmed: None, failure: failure.map(Into::into) }),
         };
         let manual = Fleet::new(Endpoint::new(""));
         let timed = manual.clone().refresh(Duration::from_secs(900));
-        let wait = |fleet: &Fleet, known: &Known, now| {
+        let wait = |fleet: &Fleet, cached: &Cached, now| {
             let now = SystemTime::UNIX_EPOCH + Duration::from_secs(now);
-            fleet.wait(known, now).map(|wait| wait.as_secs())
+            fleet.wait(cached, now).map(|wait| wait.as_secs())
         };
-        assert_eq!(wait(&timed, &known(None), 1010), Some(890));
-        assert_eq!(wait(&timed, &known(None), 1900), Some(0));
-        assert_eq!(wait(&timed, &known(None), 999), Some(0));
-        assert_eq!(wait(&timed, &known(Some("down")), 1010), Some(50));
-        assert_eq!(wait(&manual, &known(None), 9000), None);
-        assert_eq!(wait(&manual, &Known::default(), 0), Some(0));
+        assert_eq!(wait(&timed, &cached(None), 1010), Some(890));
+        assert_eq!(wait(&timed, &cached(None), 1900), Some(0));
+        assert_eq!(wait(&timed, &cached(None), 999), Some(0));
+        assert_eq!(wait(&timed, &cached(Some("down")), 1010), Some(50));
+        assert_eq!(wait(&manual, &cached(None), 9000), None);
+        assert_eq!(wait(&manual, &Cached::default(), 0), Some(0));
     }
 }

@@ -194,9 +194,10 @@ impl Endpoint {
                 _ => None,
             })
             .collect();
-        match certificates.is_empty() {
-            true => Err(unusable("holds no certificate")),
-            false => Ok(RootCerts::new_with_certs(&certificates)),
+        if certificates.is_empty() {
+            Err(unusable("holds no certificate"))
+        } else {
+            Ok(RootCerts::new_with_certs(&certificates))
         }
     }
 

@@ -187,7 +187,9 @@ fn read_leniently(layer: &mut Layer, written: &Value) {
                 warn(layer, &format!("this text is read as {word}"), "remove the quotes");
             }
         }
-        layer.value_mut().into_iter().for_each(|settings| settings.remove_all(&absent));
+        if let Some(settings) = layer.value_mut() {
+            settings.remove_all(&absent);
+        }
     }
 }
 

@@ -17,7 +17,9 @@ const FORM: &str =
 
 /// Voids a file that has a [`stray`] hook.
 pub(super) fn refuse_strays(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
-    layer.value().and_then(stray).into_iter().for_each(|fault| layer.report(fault));
+    if let Some(fault) = layer.value().and_then(stray) {
+        layer.report(fault);
+    }
     Ok(())
 }
 
@@ -48,15 +50,19 @@ pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &
             let group = groups.at(&[0.into()]).expect("an event holds a list");
             return checker.items(value, |checker, item| one_group(checker, group, item, is_guard));
         }
-        checker.items(value, |checker, item| match hides_guard(item) {
-            true => checker.report(misplaced(item, "this hook group holds another event")),
-            false => Verdict::Keep,
+        checker.items(value, |checker, item| {
+            if hides_guard(item) {
+                checker.report(misplaced(item, "this hook group holds another event"))
+            } else {
+                Verdict::Keep
+            }
         });
         let dropped = hooks::dropped_event(event, value, known);
         let voids = is_guard && !value.is_null() || !is_known && is_group(value);
-        checker.report(match voids || hides_guard(value) {
-            true => dropped,
-            false => dropped.with_cost(Cost::Item),
+        checker.report(if voids || hides_guard(value) {
+            dropped
+        } else {
+            dropped.with_cost(Cost::Item)
         })
     })
 }

@@ -14,7 +14,7 @@ pub(super) fn step(policy: &mut Composition, context: &Context<'_>) -> Result<()
         return Ok(());
     }
     for position in (0..policy.winner_position().unwrap_or(0)).rev() {
-        let tier = &policy.readings()[position];
+        let tier = &policy.tiers()[position];
         if tier.role() == Role::Admin && !tier.value().is_leaf() {
             let mut lower = tier.value().clone();
             shut_out(policy.value(), &mut lower);

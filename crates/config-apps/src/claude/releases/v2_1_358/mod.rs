@@ -1,6 +1,7 @@
 //! Claude Code 2.1.358. Its keys are in `data/claude-keys-2.1.358.json`; the modules here are the
 //! passes and checks in which it differs from 2.1.235.
 
+mod data;
 mod depth;
 mod effective;
 mod fail_closed;
@@ -12,11 +13,8 @@ pub(crate) mod sandbox;
 mod tiers;
 pub(crate) mod values;
 
-use config_sources::{
-    App, Context, Cost, Diagnostic, Error, KeyPath, Layer, Merge, Outcome, Value,
-};
+use config_sources::{App, Context, Error, Layer, Merge, Outcome, Value};
 
-use crate::claude::codes;
 use crate::claude::release::Release;
 use crate::claude::schema::{forms, v2_1_358 as tables};
 
@@ -34,13 +32,6 @@ pub(super) static RELEASE: Release = Release {
     logins_without_key: &["claudeai", "console"],
     knows_applied: false,
 };
-
-/// The tables for merging and for policy.
-mod data {
-    use crate::claude::tables::Literal;
-
-    include!(concat!(env!("OUT_DIR"), "/claude_2_1_358.rs"));
-}
 
 fn adapt(app: App) -> App {
     app.pass(depth::cut_deep_values)
@@ -62,7 +53,9 @@ fn remove_policy_only_keys(layer: &mut Layer, _: &Context<'_>) -> Result<(), Err
     let root = layer.value().filter(|_| layer.name() != "policy");
     if let Some(root) = root.filter(|root| root.entries().any(|(name, _)| is_policy_only(name))) {
         let mut kept = root.clone();
-        kept.as_map_mut().into_iter().for_each(|map| map.retain(|name, _| !is_policy_only(name)));
+        if let Some(map) = kept.as_map_mut() {
+            map.retain(|name, _| !is_policy_only(name));
+        }
         layer.reduce(kept, Outcome::Untrusted, "read only from policy");
     }
     Ok(())

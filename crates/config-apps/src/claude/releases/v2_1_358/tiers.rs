@@ -1,6 +1,6 @@
 //! How this release puts its policy together.
 
-use config_policy::{Composition, Policy, Reading, Remote, Role};
+use config_policy::{Composition, LoadedTier, Policy, Remote, Role};
 use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Status, Value};
 
 use super::merged_tiers::{self, MERGE_SWITCH};
@@ -38,7 +38,7 @@ pub(super) fn policy(options: &Options, remote: &Remote, release: &'static Relea
 
 /// Only a file that may not be read is passed over.
 fn refuse_broken_files(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> {
-    let files = policy.admins().filter(|tier| tier.name() == "file").flat_map(Reading::parts);
+    let files = policy.admins().filter(|tier| tier.name() == "file").flat_map(LoadedTier::parts);
     for file in files.filter(|file| file.status() == Status::Invalid) {
         let is_folder = file
             .file()
@@ -55,13 +55,14 @@ fn refuse_broken_files(policy: &mut Composition, _: &Context<'_>) -> Result<(), 
 
 /// With no winner, a tier that has only empty maps, or only invalid keys, is still the origin.
 fn elect_without_content(policy: &mut Composition, _: &Context<'_>) -> Result<(), Error> {
-    let has_key = |tier: &Reading| tier.value().entries().any(|(key, _)| !SWITCHES.contains(&key));
-    let had_key = |tier: &Reading| {
+    let has_key =
+        |tier: &LoadedTier| tier.value().entries().any(|(key, _)| !SWITCHES.contains(&key));
+    let had_key = |tier: &LoadedTier| {
         let read = tier.parts().iter().filter(|part| part.contribution().is_some());
         read.flat_map(Layer::diagnostics).any(|fault| fault.cost.is_some())
     };
-    let highest = |test: &dyn Fn(&Reading) -> bool| {
-        policy.readings().iter().rposition(|tier| tier.role() == Role::Admin && test(tier))
+    let highest = |test: &dyn Fn(&LoadedTier) -> bool| {
+        policy.tiers().iter().rposition(|tier| tier.role() == Role::Admin && test(tier))
     };
     if policy.winner().is_none()
         && let Some(position) = highest(&has_key).or(highest(&had_key))
@@ -171,5 +172,7 @@ fn derive(slice: &mut Value, written: &Value, valid: &Value) {
     let cause = off("attribution.commitTrailers")
         .or(commit.filter(|text| text.as_str() == Some("")))
         .or(off("includeCoAuthoredBy").filter(|_| commit.or(pr).is_none()));
-    cause.into_iter().for_each(|cause| set("attribution.commitTrailers", false, cause));
+    if let Some(cause) = cause {
+        set("attribution.commitTrailers", false, cause);
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use config_apps::claude::{Claude, HelperState, PolicyOverview, RemoteState, Serving};
+use config_apps::claude::{Claude, HelperOutcome, HelperState, PolicyOverview, RemoteState};
 use config_core::{Error, KeyPath, Layer, Location, Secrets, Snapshot, Status, Value, map};
 use config_tool::Tool;
 use config_tool::report;
@@ -178,10 +178,10 @@ impl<'a> Report<'a> {
         };
         helper.program.iter().for_each(|program| row(t!("helper.program", "program"), program));
         row(t!("helper.named_by", "named by"), &helper.named_by);
-        let serving = match helper.serving {
-            Serving::Output => t!("helper.output", "its output"),
-            Serving::Default => t!("helper.default", "its static default"),
-            Serving::Retained => t!("helper.retained", "its last good output"),
+        let serving = match helper.outcome {
+            HelperOutcome::Output => t!("helper.output", "its output"),
+            HelperOutcome::Default => t!("helper.default", "its static default"),
+            HelperOutcome::Retained => t!("helper.retained", "its last good output"),
             _ if helper.ran => t!("helper.nothing", "nothing"),
             _ => t!("helper.not_run", "nothing: it was not run"),
         };
@@ -240,7 +240,7 @@ fn helper_json(helper: &HelperState) -> Value {
         "program" => helper.program.as_ref(),
         "named_by" => &helper.named_by,
         "ran" => helper.ran,
-        "serving" => helper.serving.as_str(),
+        "serving" => helper.outcome.as_str(),
         "failure" => helper.failure.as_ref(),
         "timeout_ms" => millis(helper.timeout),
         "refresh_ms" => helper.refresh.map(millis),

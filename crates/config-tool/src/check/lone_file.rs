@@ -10,7 +10,7 @@ use config_sources::{
 
 use crate::codes;
 
-pub(super) struct StandIn {
+pub(super) struct LoneFile {
     /// The file to check.
     pub(super) file: PathBuf,
     /// Where the app looks for the layer's file.
@@ -21,7 +21,7 @@ pub(super) struct StandIn {
     renamed: OnceCell<Document>,
 }
 
-impl StandIn {
+impl LoneFile {
     pub(super) fn new(
         app: &App,
         host: &Host,
