@@ -143,15 +143,10 @@ impl Diagnostic {
 
     /// The message after the key, if there is one.
     pub fn headline(&self) -> Message {
-        match self.path[..] {
-            [] => self.message.clone(),
-            _ => crate::msg!(
-                "join.colon",
-                "{first}: {second}",
-                first = self.path,
-                second = self.message
-            ),
+        if self.path.is_empty() {
+            return self.message.clone();
         }
+        crate::msg!("join.colon", "{first}: {second}", first = self.path, second = self.message)
     }
 
     /// Points at a value. [`Layer::report`](crate::Layer::report) and

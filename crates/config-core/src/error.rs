@@ -76,6 +76,9 @@ impl From<Diagnostic> for Error {
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self} [{}]", self.code())?;
-        self.0.1.help.iter().try_for_each(|help| write!(f, "\nhelp: {}", crate::printable(help)))
+        match &self.diagnostic().help {
+            Some(help) => write!(f, "\nhelp: {}", crate::printable(help)),
+            None => Ok(()),
+        }
     }
 }

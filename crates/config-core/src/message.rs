@@ -100,12 +100,8 @@ impl Message {
 
     /// Adds a further clause, after a semicolon.
     pub fn append(&mut self, clause: impl Into<Message>) {
-        *self = crate::msg!(
-            "join.semicolon",
-            "{first}; {second}",
-            first = *self,
-            second = clause.into()
-        );
+        let second = clause.into();
+        *self = crate::msg!("join.semicolon", "{first}; {second}", first = *self, second);
     }
 
     /// The id, unless the message is plain text.

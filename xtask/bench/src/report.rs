@@ -1,50 +1,42 @@
 //! Tables of figures, and the closing table of ratios against their targets.
 
-/// The most that a ratio may be.
-#[derive(Clone, Copy)]
-pub(crate) struct Target {
-    pub(crate) limit: f64,
-}
-
-impl Target {
-    pub(crate) const fn at_most(limit: f64) -> Self {
-        Self { limit }
-    }
-}
-
 /// The ratios of all the sections that ran.
 pub(crate) struct Report {
     table: Table,
-    verdicts: Vec<bool>,
+    met: usize,
+    missed: usize,
     unmeasured: usize,
 }
 
 impl Report {
     pub(crate) fn new() -> Self {
         let table = Table::new(&["ratio of", "is", "in time", "target"]);
-        Self { table, verdicts: Vec::new(), unmeasured: 0 }
+        Self { table, met: 0, missed: 0, unmeasured: 0 }
     }
 
     /// `in_time` is the same ratio in warm time, where `ratio` is of instructions.
-    pub(crate) fn ratio(&mut self, what: String, ratio: f64, in_time: Option<f64>, target: Target) {
-        let met = ratio <= target.limit;
-        self.verdicts.push(met);
-        let limit = format!("{:.2} {}", target.limit, if met { "   met" } else { "MISSED" });
+    pub(crate) fn ratio(&mut self, what: &str, ratio: f64, in_time: Option<f64>, at_most: f64) {
+        let (count, verdict) =
+            if ratio <= at_most { (&mut self.met, "met") } else { (&mut self.missed, "MISSED") };
+        *count += 1;
         let in_time = in_time.map_or_else(String::new, |ratio| format!("{ratio:.3}"));
-        self.table.row([what, format!("{ratio:.3}"), in_time, limit]);
+        self.table.row(&[
+            what,
+            &format!("{ratio:.3}"),
+            &in_time,
+            &format!("{at_most:.2} {verdict:>6}"),
+        ]);
     }
 
     /// A ratio that could not be taken counts as neither met nor missed.
-    pub(crate) fn unmeasured(&mut self, what: String, why: &str) {
+    pub(crate) fn unmeasured(&mut self, what: &str, why: &str) {
         self.unmeasured += 1;
-        self.table.row([what, String::new(), String::new(), why.to_owned()]);
+        self.table.row(&[what, "", "", why]);
     }
 
     pub(crate) fn print(&self) {
         self.table.print("Ratios, and the most that each may be");
-        let met = self.verdicts.iter().filter(|met| **met).count();
-        let missed = self.verdicts.len() - met;
-        println!("{met} met, {missed} missed, {} not measured", self.unmeasured);
+        println!("{} met, {} missed, {} not measured", self.met, self.missed, self.unmeasured);
     }
 }
 
@@ -56,8 +48,8 @@ impl Table {
         Self(vec![headings.iter().map(|heading| (*heading).to_owned()).collect()])
     }
 
-    pub(crate) fn row(&mut self, cells: impl Into<Vec<String>>) {
-        self.0.push(cells.into());
+    pub(crate) fn row(&mut self, cells: &[&str]) {
+        self.0.push(cells.iter().map(|cell| (*cell).to_owned()).collect());
     }
 
     pub(crate) fn print(&self, title: &str) {

@@ -59,14 +59,20 @@ fn main() {
     println!(".SH OPTIONS");
     options(&strata);
     println!(".SH VERBS OF EVERY APP");
-    apps[0].get_subcommands().filter(is_common).for_each(|common| verb("", common));
+    for common in apps[0].get_subcommands().filter(is_common) {
+        verb("", common);
+    }
     for app in &apps {
         println!(".SH STRATA {}\n{}.", app.get_name().to_uppercase(), about(app));
         options(app);
-        app.get_subcommands().filter(|own| !is_common(own)).for_each(|own| verb("", own));
+        for own in app.get_subcommands().filter(|own| !is_common(own)) {
+            verb("", own);
+        }
     }
     println!(".SH OTHER COMMANDS");
-    others.iter().for_each(|other| verb("strata ", other));
+    for other in others {
+        verb("strata ", other);
+    }
     for (heading, entries) in
         [("EXIT STATUS", &EXITS[..]), ("ENVIRONMENT", &VARIABLES), ("EXAMPLES", &EXAMPLES)]
     {
@@ -112,31 +118,22 @@ fn usage(prefix: &str, command: &Command) -> String {
             format!(" [{}{}]", if arg.is_last_set() { "\\-\\- " } else { "" }, value(arg))
         }
     };
-    format!(
-        "\\fB{prefix}{}\\fR{}",
-        command.get_name(),
-        command.get_positionals().map(operand).collect::<String>()
-    )
+    let operands: String = command.get_positionals().map(operand).collect();
+    format!("\\fB{prefix}{}\\fR{operands}", command.get_name())
 }
 
 fn options(command: &Command) {
     for arg in command.get_arguments().filter(|arg| !arg.is_hide_set()) {
         let Some(help) = arg.get_help() else { continue };
-        let flags = arg
-            .get_short()
-            .map(|short| format!("-{short}"))
-            .into_iter()
-            .chain(arg.get_long().map(|long| format!("--{long}")));
+        let short = arg.get_short().map(|short| format!("-{short}"));
+        let flags = short.into_iter().chain(arg.get_long().map(|long| format!("--{long}")));
         let mut term =
             flags.map(|flag| format!("\\fB{}\\fR", escape(&flag))).collect::<Vec<_>>().join(", ");
         let mut help = help.to_string();
         if arg.get_action().takes_values() {
             term = format!("{term} {}", value(arg));
-            let choices: Vec<_> = arg
-                .get_possible_values()
-                .iter()
-                .map(|choice| choice.get_name().to_owned())
-                .collect();
+            let choices = arg.get_possible_values();
+            let choices: Vec<_> = choices.iter().map(|choice| choice.get_name()).collect();
             if !choices.is_empty() {
                 help = format!("{help} ({})", choices.join(", "));
             }

@@ -39,13 +39,9 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
     }
 
     let sample = value.or(candidates.last().map(|candidate| &candidate.value));
+    let is_pin = |c: &Candidate| c.outcome == Outcome::Pinned && rules.pins(&c.layer, &path);
     let rule = match sample {
-        _ if candidates
-            .iter()
-            .any(|c| c.outcome == Outcome::Pinned && rules.pins(&c.layer, &path)) =>
-        {
-            "pinned"
-        }
+        _ if candidates.iter().any(is_pin) => "pinned",
         Some(sample) => rules.merge_rule(&path, sample).as_str(),
         None => "replace",
     };
@@ -128,7 +124,7 @@ impl Search<'_> {
                 };
                 found.push(self.candidate(entry, path, value, fate));
             }
-            let dropped = Dropped::new(entry);
+            let dropped = DroppedValues::new(entry);
             let aliases = self.snapshot.rules().aliases.iter();
             let spellings = aliases
                 .filter_map(|(alias, key)| Some(alias.join(self.base.strip_prefix(&**key)?)));
@@ -162,10 +158,7 @@ impl Search<'_> {
         let Some(root) = root else { return Vec::new() };
         let Some(start) = root.at(key) else {
             let parent = blocking_parent(root, key).filter(|parent| !parent.is_empty());
-            return parent
-                .and_then(|parent| root.at(&parent).map(|v| (parent, v)))
-                .into_iter()
-                .collect();
+            return Vec::from_iter(parent.and_then(|key| root.at(&key).map(|value| (key, value))));
         };
         let mut pieces = Vec::new();
         start.descend(key.clone(), |path, node| {
@@ -270,16 +263,14 @@ fn lost_in_composition(layer: &Layer, path: &KeyPath) -> Fate {
         }
         (None, None) => {
             let layer = layer.name();
-            (
-                Outcome::Shadowed,
-                Some(msg!("reason.left_out", "left out when {layer} was put together", layer)),
-            )
+            let reason = msg!("reason.left_out", "left out when {layer} was put together", layer);
+            (Outcome::Shadowed, Some(reason))
         }
     }
 }
 
 /// Finds out which of a layer's parsed values its own passes took away, and why.
-struct Dropped<'a> {
+struct DroppedValues<'a> {
     entry: &'a Layer,
     /// The origins in the layer's value now, then those that each reduction took, latest first.
     stages: OnceCell<Vec<HashSet<Origin>>>,
@@ -287,7 +278,7 @@ struct Dropped<'a> {
     causes: OnceCell<HashMap<&'a [Segment], (bool, &'a Diagnostic)>>,
 }
 
-impl<'a> Dropped<'a> {
+impl<'a> DroppedValues<'a> {
     fn new(entry: &'a Layer) -> Self {
         Self { entry, stages: OnceCell::new(), causes: OnceCell::new() }
     }

@@ -176,15 +176,18 @@ impl fmt::Display for Explanation {
         for (candidate, value) in &rows {
             let (outcome, layer) = (candidate.outcome.as_str(), printable(&candidate.layer));
             write!(f, "\n  {outcome:outcomes$}  {value:values$}  {layer:layers$}")?;
-            candidate.location.iter().try_for_each(|location| write!(f, "  {location}"))?;
-            candidate
-                .reason
-                .iter()
-                .try_for_each(|reason| write!(f, "  ({})", printable(reason)))?;
+            if let Some(location) = &candidate.location {
+                write!(f, "  {location}")?;
+            }
+            if let Some(reason) = &candidate.reason {
+                write!(f, "  ({})", printable(reason))?;
+            }
         }
         for step in &this.steps {
             write!(f, "\n  then: {}", printable(&step.text))?;
-            step.location.iter().try_for_each(|location| write!(f, "  {location}"))?;
+            if let Some(location) = &step.location {
+                write!(f, "  {location}")?;
+            }
         }
         Ok(())
     }

@@ -155,20 +155,14 @@ impl de::Error for Mismatch {
     }
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::helped(
-            format!("expected {expected}, found {} that is not one", kind(found)),
-            "correct the value",
-        )
-        .with_clue(Clue::of(found, expected))
+        let message = format!("expected {expected}, found {} that is not one", kind(found));
+        Self::helped(message, "correct the value").with_clue(Clue::of(found, expected))
     }
 
     fn unknown_variant(typed: &str, known: &'static [&'static str]) -> Self {
-        Self::unknown(
-            format!("expected {}", either(known.iter().map(|word| format!("\"{word}\"")))),
-            typed,
-            known,
-        )
-        .with_clue(Some(Clue::text(typed, String::new())))
+        let words = either(known.iter().map(|word| format!("\"{word}\"")));
+        Self::unknown(format!("expected {words}"), typed, known)
+            .with_clue(Some(Clue::text(typed, String::new())))
     }
 
     fn unknown_field(typed: &str, known: &'static [&'static str]) -> Self {

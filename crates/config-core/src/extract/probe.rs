@@ -11,9 +11,9 @@ use crate::schema::{KeyInfo, Schema};
 use crate::tree::{Type, Value};
 
 /// What a type asks of its deserializer. Nothing is known inside a list, an enum or `flatten`.
-pub(crate) struct Probed(fn(&[Segment]) -> Option<KeyInfo<'static>>);
+pub(crate) struct TypeSchema(fn(&[Segment]) -> Option<KeyInfo<'static>>);
 
-impl Probed {
+impl TypeSchema {
     pub(crate) fn of<'de, T: Deserialize<'de>>() -> Self {
         Self(|path| {
             let answer = Cell::new(None);
@@ -24,7 +24,7 @@ impl Probed {
     }
 }
 
-impl Schema for Probed {
+impl Schema for TypeSchema {
     fn describe(&self, key: &[Segment], _: Option<&Value>) -> Option<KeyInfo<'_>> {
         self.0(key)
     }

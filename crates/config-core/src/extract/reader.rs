@@ -20,7 +20,7 @@ impl Value {
     /// The value as any type that serde can read. [`Snapshot::get`] adds the file and line to errors.
     pub fn extract<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Error> {
         let mismatch = |diagnostic| Error::from_diagnostic(ErrorKind::Type, diagnostic);
-        Run::default().read(self).map_err(|fault| mismatch(fault.0.diagnostic))
+        Extraction::default().read(self).map_err(|fault| mismatch(fault.0.diagnostic))
     }
 }
 
@@ -28,7 +28,7 @@ impl Snapshot {
     /// The obeyed value of a key, as any type that serde can read. A key that is not set is `None`
     /// for an `Option`, and otherwise a [`NotSet`](ErrorKind::NotSet) error.
     pub fn get<'a, T: Deserialize<'a>>(&'a self, key: impl ToKey) -> Result<T, Error> {
-        self.read(&*key.to_key()?, &mut Run::default()).map(|(read, _)| read)
+        self.read(&*key.to_key()?, &mut Extraction::default()).map(|(read, _)| read)
     }
 
     /// All obeyed settings, as any type that serde can read.
@@ -40,7 +40,7 @@ impl Snapshot {
     /// the field that was probably meant. serde hides the fields of a struct that has a `flatten`
     /// and of an enum that is not externally tagged, so the keys in those all count as used.
     pub fn unused<'a, T: Deserialize<'a>>(&'a self) -> Result<Vec<Diagnostic>, Error> {
-        let mut run = Run { structs: Some(RefCell::default()), ..Run::default() };
+        let mut run = Extraction { structs: Some(RefCell::default()), ..Extraction::default() };
         let (_, snapshot) = self.read::<T>(&KeyPath::root(), &mut run)?;
         let (structs, mut unused) = (run.structs.unwrap_or_default().into_inner(), Vec::new());
         snapshot.obeyed().walk(|path, node| {
@@ -66,7 +66,7 @@ impl Snapshot {
     fn read<'a, T: Deserialize<'a>>(
         &'a self,
         key: &KeyPath,
-        run: &mut Run,
+        run: &mut Extraction,
     ) -> Result<(T, &'a Self), Error> {
         let mut snapshot = self.knowing_type::<T>(key)?;
         loop {
@@ -94,7 +94,7 @@ fn address(value: &Value) -> usize {
 
 /// What the readers of one extraction share.
 #[derive(Default)]
-struct Run {
+struct Extraction {
     depth: Cell<usize>,
     /// Untyped text, by its address, that an earlier attempt found to be wanted as another type.
     settled: Vec<(usize, String)>,
@@ -102,7 +102,7 @@ struct Run {
     structs: Option<RefCell<HashMap<usize, &'static [&'static str]>>>,
 }
 
-impl Run {
+impl Extraction {
     fn read<'a, T: Deserialize<'a>>(&mut self, value: &'a Value) -> Result<T, Mismatch> {
         loop {
             self.depth.set(0);
@@ -147,7 +147,7 @@ pub(crate) fn parse_bool(text: &str) -> Option<bool> {
 #[derive(Clone, Copy)]
 struct Reader<'a, 'r> {
     value: &'a Value,
-    run: &'r Run,
+    run: &'r Extraction,
 }
 
 impl<'a> Reader<'a, '_> {

@@ -185,17 +185,13 @@ impl FromStr for KeyPath {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         if let Some(pointer) = text.strip_prefix('/') {
-            return Ok(pointer
-                .split('/')
-                .map(|t| t.replace("~1", "/").replace("~0", "~"))
-                .collect());
+            let unescape = |name: &str| name.replace("~1", "/").replace("~0", "~");
+            return Ok(pointer.split('/').map(unescape).collect());
         }
         let mut path = Self::root();
-        scan(text, |token| {
-            path.push(match token {
-                Token::Bare(name) => Segment::from(name),
-                Token::Exact(segment) => segment,
-            });
+        scan(text, |token| match token {
+            Token::Bare(name) => path.push(name),
+            Token::Exact(segment) => path.push(segment),
         })?;
         Ok(path)
     }
@@ -209,12 +205,9 @@ pub(crate) enum Token<'a> {
 
 pub(crate) fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) -> Result<(), Error> {
     let bad = |problem: &str| {
-        Error::new(
-            ErrorKind::Usage,
-            codes::BAD_KEY,
-            format!("`{}` is no key: {problem}", printable(text)),
-        )
-        .with_help(r#"write keys like server.port, hosts[0] or plugins."a.b""#)
+        let message = format!("`{}` is no key: {problem}", printable(text));
+        Error::new(ErrorKind::Usage, codes::BAD_KEY, message)
+            .with_help(r#"write keys like server.port, hosts[0] or plugins."a.b""#)
     };
     let mut rest = text;
     while !rest.is_empty() {

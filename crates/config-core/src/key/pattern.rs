@@ -35,6 +35,10 @@ impl Part {
             Self::One | Self::Many => true,
         }
     }
+
+    fn exact(&self) -> Option<&Segment> {
+        if let Self::Exact(segment) = self { Some(segment) } else { None }
+    }
 }
 
 impl Pattern {
@@ -94,12 +98,6 @@ impl Pattern {
     /// The last segment that is no wildcard.
     pub(crate) fn last_literal(&self) -> Option<&Segment> {
         self.0.iter().rev().find_map(Part::exact)
-    }
-}
-
-impl Part {
-    fn exact(&self) -> Option<&Segment> {
-        if let Self::Exact(segment) = self { Some(segment) } else { None }
     }
 }
 

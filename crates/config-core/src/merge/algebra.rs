@@ -35,13 +35,14 @@ pub enum Merge {
     /// Lists: lower then higher, keeping the first of equal items. Repeats inside one list stay
     /// until it meets another.
     Union,
-    /// Lists: like `Union`, but a list or map is never equal to another.
+    /// Lists: like `Union`, but a list or map is never equal to another, as in Claude Code.
     UnionScalars,
     /// Lists: lower then higher, repeats and all.
     Append,
     /// A map over a list: the list stays, and names that are indexes merge into its items.
+    /// Claude Code merges so.
     PatchList,
-    /// Null over a map: the map stays.
+    /// Null over a map: the map stays, as an empty section leaves its defaults in Hermes Agent.
     NullKeepsMap,
 }
 
@@ -167,7 +168,9 @@ impl<'v> Merger<'_, 'v> {
         };
         if slot.as_list().is_some() {
             let items = slot.as_list_mut().expect("it is a list").iter_mut();
-            items.enumerate().for_each(|(position, item)| visit(position, None, item));
+            for (position, item) in items.enumerate() {
+                visit(position, None, item);
+            }
         } else if let Some(map) = slot.as_map_mut() {
             for (position, entry) in map.entries_mut().iter_mut().enumerate() {
                 visit(position, Some(&entry.name), &mut entry.value);
@@ -216,13 +219,7 @@ impl<'v> Merger<'_, 'v> {
                 // Layers tend to have their names in the same order.
                 let found = match last.get(guess) {
                     Some((lower, _)) if same(&lower.name, &entry.name) => Some(guess),
-                    _ => find_or_announce(
-                        last,
-                        room,
-                        |(entry, _)| &entry.name,
-                        &mut index,
-                        &entry.name,
-                    ),
+                    _ => find_or_announce(last, room, |it| &it.0.name, &mut index, &entry.name),
                 };
                 let Some(at) = found else {
                     last.push((entry, false));

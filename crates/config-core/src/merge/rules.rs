@@ -138,24 +138,16 @@ impl Rules {
         for (alias, canonical) in &self.aliases {
             let Some(root) = layer.value_mut() else { return };
             let Some(value) = root.remove(alias) else { continue };
+            let origin = value.origin();
             if root.at(canonical).is_none_or(Value::is_null) {
-                let step = Step::new(
-                    value.origin(),
-                    msg!("step.alias", "written as {alias}, an alias", alias),
-                );
+                let step = msg!("step.alias", "written as {alias}, an alias", alias);
                 root.set(canonical, value);
-                layer.trace(step);
+                layer.trace(Step::new(origin, step));
             } else {
-                layer.report(
-                    Diagnostic::warning(
-                        codes::ALIAS_IGNORED,
-                        format!("this file also sets {canonical}"),
-                    )
-                    .with_help(format!("move what you need into {canonical}"))
-                    .with_path(alias.clone())
-                    .with_cost(Cost::Key)
-                    .at(value.origin()),
-                );
+                let message = format!("this file also sets {canonical}");
+                let ignored = Diagnostic::warning(codes::ALIAS_IGNORED, message)
+                    .with_help(format!("move what you need into {canonical}"));
+                layer.report(ignored.with_path(alias.clone()).with_cost(Cost::Key).at(origin));
             }
         }
     }

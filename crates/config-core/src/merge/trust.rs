@@ -16,15 +16,6 @@ use crate::tree::Value;
 /// A rule that refuses some layers' values for a key before the merge.
 ///
 /// A refused layer cannot get round the rule by replacing a parent of the key.
-///
-/// ```
-/// use config_core::Trust;
-///
-/// let never_from_a_repository = Trust::only(["user", "policy"]);
-/// let locked = Trust::only(["policy"]).when_set("policy", "lockPlugins");
-/// let any_layer_can_opt_out = Trust::sticky(false);
-/// let project_may_tighten = Trust::tighten(["allow", "ask", "deny"], ["project"]);
-/// ```
 #[derive(Clone)]
 pub struct Trust {
     name: &'static str,
@@ -127,27 +118,20 @@ impl Trust {
         let tiers = owned(tiers);
         Self::custom("only", move |claim, _| {
             let tier = claim.layer.layer_of(claim.value.origin()).unwrap_or(claim.layer).tier();
-            (!tier.is_some_and(|tier| is_among(&tiers, tier))).then(|| {
-                msg!(
-                    "trust.tiers",
-                    "read only from these policy tiers: {list}",
-                    list = tiers.join(", ")
-                )
-            })
+            if tier.is_some_and(|tier| is_among(&tiers, tier)) {
+                return None;
+            }
+            let list = tiers.join(", ");
+            Some(msg!("trust.tiers", "read only from these policy tiers: {list}", list))
         })
     }
 
     /// The highest layer gives the whole value, even a map or a list that would otherwise merge.
     pub fn highest() -> Self {
         Self::custom("highest", |claim, claims| {
-            let highest = claims.all.last()?;
-            (highest.rank != claim.rank).then(|| {
-                msg!(
-                    "trust.whole",
-                    "the whole value comes from {layer}",
-                    layer = highest.layer.name()
-                )
-            })
+            let layer =
+                claims.all.last().filter(|highest| highest.rank != claim.rank)?.layer.name();
+            Some(msg!("trust.whole", "the whole value comes from {layer}", layer))
         })
     }
 
@@ -157,15 +141,16 @@ impl Trust {
         let name = if value.as_bool() == Some(true) { "any-true" } else { "sticky" };
         Self::custom(name, move |claim, claims| {
             let holder = claims.all.iter().find(|other| means(other.value, &value))?;
-            (!means(claim.value, &value)).then(|| {
-                let (value, layer) = (value.to_json(), holder.layer.name());
-                msg!(
-                    "trust.any_layer",
-                    "{value} in any layer wins, and {layer} has it",
-                    value,
-                    layer
-                )
-            })
+            if means(claim.value, &value) {
+                return None;
+            }
+            let (value, layer) = (value.to_json(), holder.layer.name());
+            Some(msg!(
+                "trust.any_layer",
+                "{value} in any layer wins, and {layer} has it",
+                value,
+                layer
+            ))
         })
     }
 
@@ -200,17 +185,15 @@ impl Trust {
             let strictest = claims.all.iter().filter(limited).max_by_key(|c| level(c));
             match strictest.filter(|c| level(c) > base) {
                 Some(winner) if winner.rank == claim.rank => None,
-                Some(winner) => Some(msg!(
-                    "trust.tightens",
-                    "{layer} tightens this setting",
-                    layer = winner.layer.name()
-                )),
+                Some(winner) => {
+                    let layer = winner.layer.name();
+                    Some(msg!("trust.tightens", "{layer} tightens this setting", layer))
+                }
                 None if !limited(&claim) => None,
-                None => Some(msg!(
-                    "trust.may_tighten",
-                    "{layer} may only tighten this setting",
-                    layer = claim.layer.name()
-                )),
+                None => {
+                    let layer = claim.layer.name();
+                    Some(msg!("trust.may_tighten", "{layer} may only tighten this setting", layer))
+                }
             }
         })
     }

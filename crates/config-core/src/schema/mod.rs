@@ -126,7 +126,9 @@ impl Schema for Schemas {
     }
 
     fn check(&self, layer: &mut Layer) {
-        self.0.iter().for_each(|schema| schema.check(layer));
+        for schema in &self.0 {
+            schema.check(layer);
+        }
     }
 
     fn is_secret(&self, key: &[Segment]) -> bool {

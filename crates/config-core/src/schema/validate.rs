@@ -64,7 +64,9 @@ impl Shape {
         if let Some(kept) = checked.value {
             *value = kept;
         }
-        checked.faults.into_iter().for_each(|fault| layer.report(fault));
+        for fault in checked.faults {
+            layer.report(fault);
+        }
     }
 
     /// Whether the value's outer type is one that the shape can take.
@@ -151,11 +153,8 @@ impl Checker {
 
     /// Gives text from the environment the type that the shape asks for.
     fn settle(&mut self, shape: &Shape, value: &Value) -> Verdict {
-        match value.settled(if matches!(shape.kind, Kind::Bool) {
-            Type::Bool
-        } else {
-            Type::Number
-        }) {
+        let wanted = if matches!(shape.kind, Kind::Bool) { Type::Bool } else { Type::Number };
+        match value.settled(wanted) {
             Some(typed) if self.plain(shape, &typed) == Verdict::Keep => Verdict::Replace(typed),
             Some(_) => Verdict::Invalid,
             None => self.mismatch(shape, value),
@@ -203,7 +202,9 @@ impl Checker {
         let verdict = check(self);
         if self.faults.len() > mark {
             let segment = segment.into();
-            self.faults[mark..].iter_mut().for_each(|fault| fault.path.prepend(segment.clone()));
+            for fault in &mut self.faults[mark..] {
+                fault.path.prepend(segment.clone());
+            }
         }
         verdict
     }

@@ -153,10 +153,8 @@ impl Secrets {
             return Vec::new();
         }
         let declared = |name: &str| {
-            self.declared
-                .iter()
-                .filter_map(Pattern::last_literal)
-                .any(|last| last.as_name() == name)
+            let mut literals = self.declared.iter().filter_map(Pattern::last_literal);
+            literals.any(|last| last.as_name() == name)
         };
         redact::in_source(text, &declared)
     }

@@ -171,12 +171,10 @@ pub(crate) fn cover<'a>(text: &'a str, spans: &[Range<usize>]) -> Cow<'a, str> {
     for span in spans {
         covered.push_str(&text[done..span.start]);
         for line in text[span.clone()].split_inclusive('\n') {
-            let content = line.trim();
-            covered.push_str(&if content.is_empty() {
-                line.to_owned()
-            } else {
-                line.replacen(content, MASK, 1)
-            });
+            match line.trim() {
+                "" => covered.push_str(line),
+                content => covered.push_str(&line.replacen(content, MASK, 1)),
+            }
         }
         done = span.end;
     }

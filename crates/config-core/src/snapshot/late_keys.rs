@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Layer, Snapshot};
 use crate::error::Error;
-use crate::extract::probe::Probed;
+use crate::extract::probe::TypeSchema;
 use crate::key::KeyPath;
 use crate::key::spelling::Spelling;
 
@@ -16,14 +16,14 @@ use crate::key::spelling::Spelling;
 ///
 /// When a snapshot is asked for a key or a type that such a spelling names in another way, the
 /// settings are merged again with that key known, so that every rule holds for it.
-pub struct Guesses {
+pub struct GuessedKeys {
     guesses: Vec<(Vec<String>, KeyPath)>,
     reload: Box<Reload>,
 }
 
 type Reload = dyn Fn(&[Layer], usize, &[KeyPath]) -> Result<Snapshot, Error> + Send + Sync;
 
-impl Guesses {
+impl GuessedKeys {
     /// `reload` is given a snapshot's layers, this layer's position among them, and keys that it
     /// must no longer guess at.
     pub fn new(
@@ -51,7 +51,7 @@ impl Guesses {
     }
 }
 
-impl fmt::Debug for Guesses {
+impl fmt::Debug for GuessedKeys {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(&self.guesses).finish()
     }
@@ -62,14 +62,14 @@ type Wanted<'a> = &'a dyn Fn(Spelling<'_>, &KeyPath) -> Vec<KeyPath>;
 
 /// The snapshots made from one by correcting its guesses. They are kept since values borrow from them.
 #[derive(Debug, Default)]
-pub(crate) struct Corrected(OnceLock<Box<Correction>>);
+pub(crate) struct Corrections(OnceLock<Box<Correction>>);
 
 #[derive(Debug)]
 struct Correction {
     /// The layer's position, and the keys that it was told of.
     cause: (usize, Vec<KeyPath>),
     snapshot: Snapshot,
-    next: Corrected,
+    next: Corrections,
 }
 
 impl Snapshot {
@@ -85,13 +85,13 @@ impl Snapshot {
         &self,
         base: &KeyPath,
     ) -> Result<&Self, Error> {
-        self.knowing(&|spelling, _| spelling.keys_in(&Probed::of::<T>(), base))
+        self.knowing(&|spelling, _| spelling.keys_in(&TypeSchema::of::<T>(), base))
     }
 
     fn knowing(&self, wanted: Wanted<'_>) -> Result<&Self, Error> {
         let Some(mut slot) = self.corrected() else { return Ok(self) };
         let wrong = self.layers().iter().enumerate().find_map(|(position, layer)| {
-            let guesses = layer.detail::<Guesses>()?;
+            let guesses = layer.detail::<GuessedKeys>()?;
             let keys = guesses.corrections(wanted);
             (!keys.is_empty()).then_some((position, guesses, keys))
         });
@@ -102,7 +102,7 @@ impl Snapshot {
                 Some(kept) => kept,
                 None => {
                     let snapshot = (guesses.reload)(self.layers(), position, &cause.1)?;
-                    let (cause, next) = (cause.clone(), Corrected::default());
+                    let (cause, next) = (cause.clone(), Corrections::default());
                     slot.0.get_or_init(|| Box::new(Correction { cause, snapshot, next }))
                 }
             };

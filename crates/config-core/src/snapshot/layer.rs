@@ -11,7 +11,7 @@ use crate::message::Message;
 use crate::tree::{Document, Location, Origin, Value};
 
 /// What became of a layer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
     /// It has settings, and they are merged.
@@ -19,6 +19,7 @@ pub enum Status {
     /// It was read and has no settings.
     Empty,
     /// It does not exist.
+    #[default]
     Absent,
     /// The user chose to leave it out.
     Excluded,
@@ -53,14 +54,14 @@ impl Status {
 ///
 /// A layer may be *composed* of parts, as a policy is of its tiers. Only the composed value is
 /// merged; the parts are listed in its place and their values explained one by one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Layer {
     name: Cow<'static, str>,
     status: Status,
     reason: Option<Message>,
     tier: Option<Cow<'static, str>>,
     file: Option<PathBuf>,
-    documents: Vec<Document>,
+    pub(super) documents: Vec<Document>,
     raw: Option<Value>,
     value: Option<Value>,
     pub(crate) obeyed: Option<Value>,
@@ -83,22 +84,7 @@ pub(crate) struct Reduction {
 impl Layer {
     /// A layer that does not exist.
     pub fn absent(name: impl Into<Cow<'static, str>>) -> Self {
-        Self {
-            name: name.into(),
-            status: Status::Absent,
-            reason: None,
-            tier: None,
-            file: None,
-            documents: Vec::new(),
-            raw: None,
-            value: None,
-            obeyed: None,
-            details: Vec::new(),
-            diagnostics: Vec::new(),
-            parts: Vec::new(),
-            reductions: Vec::new(),
-            steps: Vec::new(),
-        }
+        Self { name: name.into(), ..Self::default() }
     }
 
     /// A layer with the settings in `value`, a map whose origins lie in `document`.
@@ -289,9 +275,5 @@ impl Layer {
     pub fn locate(&self, origin: Origin) -> Option<Location> {
         let document = self.layer_of(origin)?.documents.iter().find(|d| d.holds(origin))?;
         Some(Location::new(document, origin.offset()))
-    }
-
-    pub(crate) fn documents(&self) -> &[Document] {
-        &self.documents
     }
 }

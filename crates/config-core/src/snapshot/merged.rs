@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::Layer;
-use super::late_keys::{Corrected, Guesses};
+use super::late_keys::{Corrections, GuessedKeys};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::explain::{Explanation, Step};
@@ -31,7 +31,7 @@ impl Draft {
     /// Merges `layers`, lowest first.
     pub fn new(layers: Vec<Layer>, rules: Arc<Rules>) -> Self {
         let value = rules.cascade(&layers);
-        Self { layers, rules, value, extras: Layer::absent("") }
+        Self { layers, rules, value, extras: Layer::default() }
     }
 
     /// The merged settings.
@@ -99,9 +99,7 @@ impl Draft {
         {
             let mut trusted = Self { value, ..self.clone() };
             passes(&mut trusted)?;
-            for document in trusted.extras.documents() {
-                self.attach(document.clone());
-            }
+            self.extras.documents.extend(trusted.extras.documents);
             obeyed = Some(trusted.value);
         }
         passes(&mut self)?;
@@ -116,15 +114,15 @@ impl Draft {
 /// what is left under the trust rules, and is what [`get`](Self::get), [`value`](Self::value) and
 /// [`extract`](Self::extract) read. Without trust rules the two are the same.
 #[derive(Clone, Debug)]
-pub struct Snapshot(Arc<Frozen>);
+pub struct Snapshot(Arc<Shared>);
 
 #[derive(Debug)]
-struct Frozen {
+struct Shared {
     draft: Draft,
     obeyed: OnceLock<Value>,
     ledger: OnceLock<Ledger>,
     /// `None` if no layer has guessed at a key.
-    corrected: Option<Corrected>,
+    corrected: Option<Corrections>,
     /// For each document, its layer's position, its part's, and the document.
     documents: OnceLock<HashMap<u32, (usize, usize, Document)>>,
 }
@@ -136,9 +134,9 @@ impl Snapshot {
     }
 
     fn of(draft: Draft, obeyed: OnceLock<Value>) -> Self {
-        let guessed = draft.layers.iter().any(|layer| layer.detail::<Guesses>().is_some());
-        Self(Arc::new(Frozen {
-            corrected: guessed.then(Corrected::default),
+        let guessed = draft.layers.iter().any(|layer| layer.detail::<GuessedKeys>().is_some());
+        Self(Arc::new(Shared {
+            corrected: guessed.then(Corrections::default),
             draft,
             obeyed,
             ledger: OnceLock::new(),
@@ -261,13 +259,10 @@ impl Snapshot {
         let documents = self.0.documents.get_or_init(|| {
             let mut documents = HashMap::default();
             for (position, layer) in self.layers().iter().chain([self.extras()]).enumerate() {
-                for (part, holder) in layer.parts().iter().chain([layer]).enumerate() {
-                    for document in holder.documents() {
-                        documents.entry(document.id()).or_insert((
-                            position,
-                            part,
-                            document.clone(),
-                        ));
+                for (part, source) in layer.parts().iter().chain([layer]).enumerate() {
+                    for document in &source.documents {
+                        let holder = (position, part, document.clone());
+                        documents.entry(document.id()).or_insert(holder);
                     }
                 }
             }
@@ -276,7 +271,7 @@ impl Snapshot {
         documents.get(&origin.document())
     }
 
-    pub(crate) fn corrected(&self) -> Option<&Corrected> {
+    pub(crate) fn corrected(&self) -> Option<&Corrections> {
         self.0.corrected.as_ref()
     }
 

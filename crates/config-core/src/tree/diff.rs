@@ -42,24 +42,14 @@ impl Value {
                 let gone = before.into_iter().flat_map(Value::entries);
                 let gone = gone.filter(|(name, _)| after.and_then(|map| map.get(name)).is_none());
                 let start = pending.len();
-                pending.extend(after.into_iter().flat_map(Value::entries).chain(gone).map(
-                    |(name, _)| {
-                        (
-                            path.len(),
-                            Some(name),
-                            before.and_then(|m| m.get(name)),
-                            after.and_then(|m| m.get(name)),
-                        )
-                    },
-                ));
+                for (name, _) in after.into_iter().flat_map(Value::entries).chain(gone) {
+                    let [old, new] = [before, after].map(|side| side?.get(name));
+                    pending.push((path.len(), Some(name), old, new));
+                }
                 pending[start..].reverse();
             } else if before != after {
-                changes.push(Change {
-                    path: path.clone(),
-                    before: before.cloned(),
-                    after: after.cloned(),
-                    detail: (),
-                });
+                let (before, after) = (before.cloned(), after.cloned());
+                changes.push(Change { path: path.clone(), before, after, detail: () });
             }
         }
         changes

@@ -67,13 +67,8 @@ pub(crate) fn find_or_announce<T>(
 
 impl Growable<Entry> {
     fn find_or_announce(&mut self, name: &str) -> Option<usize> {
-        find_or_announce(
-            &self.items,
-            self.items.capacity(),
-            |entry| &entry.name,
-            &mut self.index,
-            name,
-        )
+        let Self { items, index } = self;
+        find_or_announce(items, items.capacity(), |entry| &entry.name, index, name)
     }
 
     /// Sets an entry, and returns the one that it replaces.
@@ -120,7 +115,9 @@ impl Map {
         mut repeated: impl FnMut(Text, Value),
     ) -> Self {
         let mut kept = Growable::from(Vec::with_capacity(entries.len()));
-        entries.filter_map(|entry| kept.put(entry)).for_each(|old| repeated(old.name, old.value));
+        for old in entries.filter_map(|entry| kept.put(entry)) {
+            repeated(old.name, old.value);
+        }
         Self { entries: kept.into() }
     }
 

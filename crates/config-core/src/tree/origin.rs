@@ -175,7 +175,7 @@ impl Document {
     pub fn adopt(&self, mut value: Value) -> Value {
         let mut serial = 0;
         value.walk_mut(|_, node| {
-            node.set_origin(self.origin(serial));
+            node.origin = self.origin(serial);
             serial += 1;
         });
         value

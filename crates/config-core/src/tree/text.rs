@@ -69,7 +69,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len() + 8);
-    text.chars().for_each(|c| push_printable(&mut safe, c));
+    for c in text.chars() {
+        push_printable(&mut safe, c);
+    }
     Cow::Owned(safe)
 }
 

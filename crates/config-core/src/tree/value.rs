@@ -14,7 +14,7 @@ use crate::{Message, ToMessage, msg};
 #[derive(Clone, Default)]
 pub struct Value {
     pub(crate) repr: Repr,
-    origin: Origin,
+    pub(super) origin: Origin,
 }
 
 // A wide tag leaves fewer odd bytes to copy in a move or a clone.
@@ -142,10 +142,6 @@ impl Value {
     #[inline]
     pub fn origin(&self) -> Origin {
         self.origin
-    }
-
-    pub(crate) fn set_origin(&mut self, origin: Origin) {
-        self.origin = origin;
     }
 
     /// Replaces the content and keeps the origin, as a pass that rewrites a value should.

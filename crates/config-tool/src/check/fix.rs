@@ -80,20 +80,21 @@ impl Report {
     pub fn fix<'a>(
         &'a self,
         tool: &'a dyn Tool,
-        transaction: Transaction<'a>,
+        mut transaction: Transaction<'a>,
     ) -> Result<Written, Error> {
         let mut files = BTreeMap::<&PathBuf, (&Site, Vec<&Fix>)>::new();
         for fix in self.findings.iter().filter_map(|finding| finding.fix.as_ref()) {
             if let Some(site) = &fix.site {
                 let (first, fixes) = files.entry(&site.target.path).or_insert((site, Vec::new()));
-                fixes.extend(Some(fix).filter(|_| first.layer == site.layer));
+                if first.layer == site.layer {
+                    fixes.push(fix);
+                }
             }
         }
-        tool.commit(
-            files
-                .into_values()
-                .fold(transaction, |all, (site, fixes)| site.add(tool.app(), all, fixes)),
-        )
+        for (site, fixes) in files.into_values() {
+            transaction = site.add(tool.app(), transaction, fixes);
+        }
+        tool.commit(transaction)
     }
 }
 
@@ -172,13 +173,10 @@ pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
         review.findings.iter_mut().map(|finding| finding.fix.take()).collect();
     for (source, _) in review.written() {
         let (Some(file), Some(document)) = (source.file(), source.document()) else { continue };
-        let Some(mut target) = app
-            .target(host, source.name())
-            .ok()
-            .filter(|target| target.path.extension() == file.extension())
-        else {
+        let Ok(mut target) = app.target(host, source.name()) else { continue };
+        if target.path.extension() != file.extension() {
             continue;
-        };
+        }
         target.path = review.on_disk(file).to_owned();
         let site = Site { layer: source.name().to_owned(), target, document: document.clone() };
         let (mut tried, mut trials, mut kept) = (Vec::new(), 0, 0);

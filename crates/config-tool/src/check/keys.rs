@@ -72,12 +72,10 @@ impl<'r> Walk<'r, '_> {
         let Some(map) = value.as_map() else { return };
         for (name, child) in map.iter() {
             let key = self.path.child(name);
-
             let origin = map.key_origin(name).unwrap_or(child.origin());
             match self.describe(&key) {
                 Some(inner) => {
                     self.known_later(origin);
-
                     self.path.push(name);
                     self.visit(&inner, child);
                     self.path.truncate(depth);
@@ -106,25 +104,24 @@ impl<'r> Walk<'r, '_> {
             return;
         }
         self.guesses += 1;
-        let guess = (self.guesses <= MAX_GUESSES && !is_comment(name))
-            .then(|| {
-                self.misspelt(known, name, origin, value)
-                    .or_else(|| self.misplaced(known, name, value))
-            })
-            .flatten()
-            .map(|(guess, meant, fix)| {
-                self.review.meant.insert(origin, meant);
-                (guess, fix)
-            });
+        let mut guess = None;
+        if self.guesses <= MAX_GUESSES && !is_comment(name) {
+            guess = self
+                .misspelt(known, name, origin, value)
+                .or_else(|| self.misplaced(known, name, value));
+        }
+        if let Some((_, meant, _)) = &guess {
+            self.review.meant(origin, meant.clone());
+        }
         // Loading may have reported the key already, with what it costs.
         let loaded = self.review.earlier(origin, |found| found.code == codes::UNKNOWN_FIELD);
         match (guess, loaded) {
-            (Some((guess, fix)), Some(loaded)) => {
+            (Some((guess, _, fix)), Some(loaded)) => {
                 let found = &mut loaded.diagnostic;
                 (found.code, found.message, found.help) = (guess.code, guess.message, guess.help);
                 loaded.fix = fix;
             }
-            (Some((guess, fix)), None) => {
+            (Some((guess, _, fix)), None) => {
                 self.review.add(guess.with_path(self.path.child(name)).at(origin), fix);
             }
             (None, Some(loaded)) if is_comment(name) && is_stripped(&loaded.diagnostic) => {
@@ -195,11 +192,8 @@ impl<'r> Walk<'r, '_> {
         let finding = Diagnostic::warning(codes::MISPLACED_KEY, message).with_help(&help);
         let has_room = self.root.at(home.parent()).is_none_or(|parent| parent.as_map().is_some());
         let edits = [Edit::Set(home.clone(), value.clone()), Edit::Unset(self.path.child(name))];
-        Some((
-            finding,
-            home.clone(),
-            (is_free && has_room && !in_list).then(|| Fix::new(help, edits)),
-        ))
+        let is_safe = is_free && has_room && !in_list;
+        Some((finding, home.clone(), is_safe.then(|| Fix::new(help, edits))))
     }
 
     /// Text where a list, a number or a boolean belongs, which reads as one.
@@ -220,10 +214,8 @@ impl<'r> Walk<'r, '_> {
             msg!("invalid.list_as_text", "this list was saved as one piece of text"),
         )
         .with_help(msg!("invalid.list_as_text_help", "remove the quotes around it"));
-        match self
-            .review
-            .earlier(value.origin(), |found| found.cost.is_some() || found.code == finding.code)
-        {
+        let is_same = |found: &Diagnostic| found.cost.is_some() || found.code == finding.code;
+        match self.review.earlier(value.origin(), is_same) {
             Some(loaded) => {
                 let found = &mut loaded.diagnostic;
                 if is_list {

@@ -6,9 +6,9 @@
 
 mod fix;
 mod keys;
-mod lone_file;
 mod review;
 mod secrets;
+mod single_file;
 mod trust;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use config_sources::{Cost, Diagnostic, Error, Host, KeyPath, Secrets, Severity, Snapshot, Status};
 
 use crate::{Tool, Topic, codes};
-use lone_file::LoneFile;
+use single_file::SingleFile;
 
 pub use fix::Fix;
 pub use review::Review;
@@ -58,29 +58,31 @@ impl Report {
         file: &Path,
         layer: Option<&str>,
     ) -> Result<Self, Error> {
-        let lone_file = LoneFile::new(tool.app(), host, &host.absolute(file), layer)?;
-        match lone_file.host(host) {
-            Ok(host) => Self::with(tool, &host, Some(&lone_file)),
+        let single = SingleFile::new(tool.app(), host, &host.absolute(file), layer)?;
+        match single.host(host) {
+            Ok(host) => Self::with(tool, &host, Some(&single)),
             Err(error) if error.diagnostic().cost.is_none() => Err(error),
             Err(error) => Ok(Self::stopped(tool, error.diagnostic().clone())),
         }
     }
 
-    fn with(tool: &dyn Tool, host: &Host, lone_file: Option<&LoneFile>) -> Result<Self, Error> {
+    fn with(tool: &dyn Tool, host: &Host, single: Option<&SingleFile>) -> Result<Self, Error> {
         let (snapshot, fatal) = match load(tool, host) {
             Ok(loaded) => loaded,
             Err(error) if error.diagnostic().file().is_none() => return Err(error),
             Err(error) => {
                 let mut fatal = error.diagnostic().clone();
-                if let Some(lone_file) = lone_file {
-                    lone_file.relocate(&mut fatal);
+                if let Some(single) = single {
+                    single.relocate(&mut fatal);
                 }
                 return Ok(Self::stopped(tool, fatal));
             }
         };
-        let mut review = Review::new(tool.app(), &snapshot, host, lone_file);
+        let mut review = Review::new(tool.app(), &snapshot, host, single);
         let remarks = tool.remarks(&snapshot, host, Topic::Explanation(&KeyPath::root()));
-        snapshot.diagnostics().cloned().chain(remarks).for_each(|found| review.report(found));
+        for found in snapshot.diagnostics().cloned().chain(remarks) {
+            review.report(found);
+        }
         tool.check(&mut review);
         keys::review(&mut review);
         trust::review(&mut review);
@@ -99,12 +101,12 @@ impl Report {
                 std::cmp::Reverse((diagnostic.severity, diagnostic.cost == Some(Cost::File)));
             (worst, file, diagnostic.location.as_ref().map(|at| at.offset()))
         });
-        if let Some(lone_file) = lone_file {
-            findings.retain_mut(|finding| lone_file.relocate(&mut finding.diagnostic));
-            files = vec![lone_file.file.clone()];
+        if let Some(single) = single {
+            findings.retain_mut(|finding| single.relocate(&mut finding.diagnostic));
+            files = vec![single.file.clone()];
         }
         let mut report = Self { findings, files, secrets: snapshot.secrets().clone() };
-        if let Some(fatal) = fatal.filter(|_| lone_file.is_none() && !report.has(Severity::Error)) {
+        if let Some(fatal) = fatal.filter(|_| single.is_none() && !report.has(Severity::Error)) {
             report.findings.insert(0, Finding { diagnostic: fatal, fix: None });
         }
         Ok(report)
@@ -130,7 +132,9 @@ impl Report {
 /// misspelt or misplaced key that was probably meant to be it.
 pub fn about(tool: &dyn Tool, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {
     let mut review = Review::new(tool.app(), snapshot, host, None);
-    snapshot.diagnostics().for_each(|found| review.report(found.clone()));
+    for found in snapshot.diagnostics() {
+        review.report(found.clone());
+    }
     let loaded = review.findings.len();
     tool.check(&mut review);
     keys::review(&mut review);

@@ -8,16 +8,17 @@ use config_sources::{
     Status, Value,
 };
 
-use super::lone_file::LoneFile;
+use super::single_file::SingleFile;
 use super::{Finding, Fix};
 
 /// A check in progress, as [`Tool::check`](crate::Tool::check) sees it. The app adds findings of
 /// its own, and says what the general checks, which run next, should know.
+#[derive(Debug)]
 pub struct Review<'a> {
     pub(super) app: &'a App,
     snapshot: &'a Snapshot,
     host: &'a Host,
-    lone_file: Option<&'a LoneFile>,
+    single: Option<&'a SingleFile>,
     pub(super) findings: Vec<Finding>,
     /// The positions in `findings` of those about each value.
     by_origin: HashMap<Origin, Vec<usize>>,
@@ -33,13 +34,13 @@ impl<'a> Review<'a> {
         app: &'a App,
         snapshot: &'a Snapshot,
         host: &'a Host,
-        lone_file: Option<&'a LoneFile>,
+        single: Option<&'a SingleFile>,
     ) -> Self {
         Self {
             app,
             snapshot,
             host,
-            lone_file,
+            single,
             findings: Vec::new(),
             by_origin: HashMap::new(),
             meant: HashMap::new(),
@@ -84,9 +85,9 @@ impl<'a> Review<'a> {
 
     pub(super) fn add(&mut self, mut diagnostic: Diagnostic, fix: Option<Fix>) {
         // What voids a file is an error, so a note that names this cost loses nothing.
-        diagnostic
-            .cost
-            .take_if(|cost| *cost == Cost::File && diagnostic.severity == Severity::Note);
+        if diagnostic.severity == Severity::Note && diagnostic.cost == Some(Cost::File) {
+            diagnostic.cost = None;
+        }
         self.by_origin.entry(diagnostic.origin()).or_default().push(self.findings.len());
         self.findings.push(Finding { diagnostic: self.snapshot.place(diagnostic), fix });
     }
@@ -147,9 +148,7 @@ impl<'a> Review<'a> {
 
     /// The file whose bytes were read for `file`.
     pub(super) fn on_disk<'f>(&'f self, file: &'f Path) -> &'f Path {
-        self.lone_file
-            .filter(|lone_file| lone_file.place == file)
-            .map_or(file, |lone_file| &lone_file.file)
+        self.single.filter(|single| single.place == file).map_or(file, |single| &single.file)
     }
 
     pub(super) fn into_findings(self) -> Vec<Finding> {
@@ -159,9 +158,3 @@ impl<'a> Review<'a> {
 
 /// Marks a finding that a later check found not worth reporting.
 pub(super) const WITHDRAWN: &str = "";
-
-impl std::fmt::Debug for Review<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Review").field("app", &self.app).finish_non_exhaustive()
-    }
-}

@@ -8,12 +8,12 @@ use config_sources::{KeyPath, Pattern, Value};
 #[derive(Clone, Debug)]
 pub struct Guard {
     pattern: Pattern,
-    test: Test,
+    when: Loosening,
     how: String,
 }
 
 #[derive(Clone, Debug)]
-enum Test {
+enum Loosening {
     Loses(fn(&Value) -> Vec<Value>),
     Gains,
     Widens,
@@ -25,8 +25,8 @@ enum Test {
 }
 
 impl Guard {
-    fn new(pattern: Pattern, test: Test, how: impl Into<String>) -> Self {
-        Self { pattern, test, how: how.into() }
+    fn new(pattern: Pattern, when: Loosening, how: impl Into<String>) -> Self {
+        Self { pattern, when, how: how.into() }
     }
 
     /// A list loosens when it loses an item, such as "a deny rule".
@@ -36,27 +36,27 @@ impl Guard {
 
     /// Like [`denies`](Self::denies), for a value whose items `split` lists.
     pub fn keeps(pattern: Pattern, item: &str, split: fn(&Value) -> Vec<Value>) -> Self {
-        Self::new(pattern, Test::Loses(split), format!("{item} is lost"))
+        Self::new(pattern, Loosening::Loses(split), format!("{item} is lost"))
     }
 
     /// A list loosens when it gains an item, such as "an allow rule".
     pub fn allows(pattern: Pattern, item: &str) -> Self {
-        Self::new(pattern, Test::Gains, format!("{item} is gained"))
+        Self::new(pattern, Loosening::Gains, format!("{item} is gained"))
     }
 
     /// A list without which everything is allowed loosens when it gains an item, or goes.
     pub fn allowlist(pattern: Pattern) -> Self {
-        Self::new(pattern, Test::Widens, "an allowlist is widened or lost")
+        Self::new(pattern, Loosening::Widens, "an allowlist is widened or lost")
     }
 
     /// A key loosens when it stops having this value.
     pub fn lock(pattern: Pattern, locked: impl Into<Value>) -> Self {
-        Self::new(pattern, Test::Leaves(locked.into()), "a lock is lost")
+        Self::new(pattern, Loosening::Leaves(locked.into()), "a lock is lost")
     }
 
     /// A key loosens, in the way that `how` says, when it gets this value.
     pub fn opens(pattern: Pattern, open: impl Into<Value>, how: &str) -> Self {
-        Self::new(pattern, Test::Becomes(open.into()), how)
+        Self::new(pattern, Loosening::Becomes(open.into()), how)
     }
 
     /// A key loosens when it moves to a later one of these values. Null stands for any other value,
@@ -65,22 +65,19 @@ impl Guard {
         pattern: Pattern,
         strictest_first: impl IntoIterator<Item = impl Into<Value>>,
     ) -> Self {
-        Self::new(
-            pattern,
-            Test::Rises(strictest_first.into_iter().map(Into::into).collect()),
-            "a looser mode",
-        )
+        let order = strictest_first.into_iter().map(Into::into).collect();
+        Self::new(pattern, Loosening::Rises(order), "a looser mode")
     }
 
     /// A key says where requests go, and so loosens when it is set, changed or unset.
     pub fn endpoint(pattern: Pattern) -> Self {
-        Self::new(pattern, Test::Moves, "an endpoint is moved")
+        Self::new(pattern, Loosening::Moves, "an endpoint is moved")
     }
 
     /// Like [`endpoint`](Self::endpoint), for a field of an entry such as a provider. One that comes
     /// or goes with its entry has not moved.
     pub fn endpoint_of_entry(pattern: Pattern) -> Self {
-        Self { test: Test::MovesInEntry, ..Self::endpoint(pattern) }
+        Self { when: Loosening::MovesInEntry, ..Self::endpoint(pattern) }
     }
 
     /// One `guard` for each of some `patterns` that are written in code, with white space between.
@@ -106,28 +103,21 @@ impl Guard {
     fn is_breached(&self, path: &KeyPath, before: &Value, after: &Value) -> bool {
         let [old, new] = [before, after].map(|side| side.at(path).cloned().unwrap_or_default());
         let gained = || !lacking(new.items(), old.items()).is_empty();
-        match &self.test {
-            Test::Loses(split) => !lacking(&split(&old), &split(&new)).is_empty(),
-            Test::Gains => gained(),
-            Test::Widens => old.as_list().is_some() && (new.as_list().is_none() || gained()),
-            Test::Leaves(locked) => old == *locked && new != *locked,
-            Test::Becomes(open) => old != *open && new == *open,
-            Test::Rises(order) => {
-                let rank = |value| {
-                    order
-                        .iter()
-                        .position(|known| known == value)
-                        .or_else(|| order.iter().position(Value::is_null))
-                };
+        let moved = old.as_str().unwrap_or_default() != new.as_str().unwrap_or_default();
+        match &self.when {
+            Loosening::Loses(split) => !lacking(&split(&old), &split(&new)).is_empty(),
+            Loosening::Gains => gained(),
+            Loosening::Widens => old.as_list().is_some() && (new.as_list().is_none() || gained()),
+            Loosening::Leaves(locked) => old == *locked && new != *locked,
+            Loosening::Becomes(open) => old != *open && new == *open,
+            Loosening::Rises(order) => {
+                let other = order.iter().position(Value::is_null);
+                let rank = |value| order.iter().position(|known| known == value).or(other);
                 rank(&old).zip(rank(&new)).is_some_and(|(old, new)| new > old)
             }
-            Test::MovesInEntry
-                if before.at(path.parent()).zip(after.at(path.parent())).is_none() =>
-            {
-                false
-            }
-            Test::Moves | Test::MovesInEntry => {
-                old.as_str().unwrap_or_default() != new.as_str().unwrap_or_default()
+            Loosening::Moves => moved,
+            Loosening::MovesInEntry => {
+                moved && [before, after].iter().all(|side| side.at(path.parent()).is_some())
             }
         }
     }

@@ -18,7 +18,7 @@ mod guard;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use config_sources::{Change, Diagnostic, Error, Host, KeyPath, Layer, Snapshot, Value};
+use config_sources::{Change, Diagnostic, Error, Host, Layer, Snapshot, Value};
 
 use crate::{Tool, codes};
 use guard::lacking;
@@ -157,24 +157,23 @@ fn reads_repository(snapshot: &Snapshot, host: &Host) -> bool {
 /// The keys whose effective values differ. Whether one loosens is judged by the app's
 /// [guards](Tool::guards) on what is obeyed, so a rule that never counted is no loss.
 pub fn between(tool: &dyn Tool, before: &Snapshot, after: &Snapshot) -> Vec<Change<Impact>> {
-    let difference = |path: KeyPath, before: &Value, after: &Value, obeyed_only| {
-        let (before, after) = (before.at(&path).cloned(), after.at(&path).cloned());
-        Change { path, before, after, detail: Impact { loosens: None, obeyed_only } }
-    };
-    let (old, new) = (before.effective(), after.effective());
-    let mut changes: Vec<_> =
-        old.diff(new).into_iter().map(|change| difference(change.path, old, new, false)).collect();
+    let harmless = |change: Change| change.with(Impact { loosens: None, obeyed_only: false });
+    let changes = before.effective().diff(after.effective());
+    let mut changes: Vec<_> = changes.into_iter().map(harmless).collect();
     let positions: HashMap<_, _> =
-        changes.iter().map(|change| change.path.clone()).zip(0..).collect();
+        changes.iter().map(|change| change.path.clone()).zip(0_usize..).collect();
     let (old, new) = (before.obeyed(), after.obeyed());
     for (path, how) in tool.guards().iter().flat_map(|guard| guard.breaches(old, new)) {
-        let position = (0..=path.len())
-            .find_map(|len| positions.get(&path[..len]).copied())
-            .unwrap_or(changes.len());
-        if position == changes.len() {
-            changes.push(difference(path, old, new, true));
+        match (0..=path.len()).find_map(|len| positions.get(&path[..len])) {
+            Some(&position) => {
+                changes[position].detail.loosens.get_or_insert(how);
+            }
+            None => {
+                let (before, after) = (old.at(&path).cloned(), new.at(&path).cloned());
+                let detail = Impact { loosens: Some(how), obeyed_only: true };
+                changes.push(Change { path, before, after, detail });
+            }
         }
-        changes[position].detail.loosens.get_or_insert(how);
     }
     changes
 }

@@ -76,7 +76,7 @@ pub(super) enum Expansion {
     Lenient,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct DeclaredLayer {
     pub(super) name: String,
@@ -109,12 +109,6 @@ pub(super) struct DeclaredLayer {
     pub(super) secret_files: bool,
     #[serde(default)]
     pub(super) overrides: bool,
-}
-
-impl DeclaredLayer {
-    pub(super) fn is_environment(&self) -> bool {
-        self.env.is_some() || !self.variables.is_empty()
-    }
 }
 
 #[derive(Deserialize)]
@@ -211,10 +205,6 @@ pub(super) struct DeclaredTier {
 }
 
 impl DeclaredPolicy {
-    pub(super) fn token_variables(&self) -> impl Iterator<Item = &String> {
-        self.tier.iter().filter_map(|tier| tier.token_env.as_ref())
-    }
-
     pub(super) fn tier_names(&self) -> Vec<&str> {
         self.tier.iter().map(|tier| tier.name.as_str()).collect()
     }

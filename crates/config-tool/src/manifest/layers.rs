@@ -1,6 +1,7 @@
 //! A manifest's layers.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use config_sources::{
@@ -11,7 +12,7 @@ use config_sources::{
 use super::Options;
 use super::declaration::{DEFAULTS, Declaration, DeclaredLayer, POLICY};
 use super::policy::is_system_path;
-use super::text::{Chosen, Text};
+use super::text::{SharedFormat, Text};
 
 const KINDS: [(&str, &[&str]); 7] = [
     ("file", &["format", "required", "read_only", "folder", "folder_env", "profile_env", "yields"]),
@@ -30,7 +31,7 @@ pub(super) fn add(
     text: &Text,
     options: &Options,
 ) -> Result<App, Error> {
-    let mut taken = std::collections::HashSet::from([DEFAULTS, POLICY]);
+    let mut taken = HashSet::from([DEFAULTS, POLICY]);
     let mut sources: Vec<(Arc<dyn Source>, bool)> = Vec::new();
     for (index, layer) in declared.layer.iter().enumerate() {
         let at = KeyPath::dotted("layer").child(index);
@@ -53,12 +54,12 @@ pub(super) fn add(
     }
     for (index, (layer, (source, is_files))) in declared.layer.iter().zip(&sources).enumerate() {
         let higher = sources[index + 1..].iter().filter(|higher| layer.yields && higher.1);
-        let once =
-            Once { source: source.clone(), yields_to: higher.map(|it| it.0.clone()).collect() };
+        let yields_to = higher.map(|(source, _)| source.clone()).collect();
+        let (name, source) = (layer.name.clone(), source.clone());
         app = if *is_files {
-            app.layer(layer.name.clone(), once)
+            app.layer(name, ReadOnce { source, yields_to })
         } else {
-            app.layer(layer.name.clone(), source.clone())
+            app.layer(name, source)
         };
     }
     Ok(app)
@@ -83,8 +84,9 @@ fn environment(
     }
     // The variables that steer the app are no settings of it.
     let layers = declared.layer.iter().flat_map(|layer| [&layer.folder_env, &layer.profile_env]);
-    let tokens = declared.policy.iter().flat_map(|policy| policy.token_variables());
-    env = layers.flatten().chain(tokens).chain(&layer.ignore).fold(env, Env::ignore);
+    let tiers = declared.policy.iter().flat_map(|policy| &policy.tier);
+    let tokens = tiers.map(|tier| &tier.token_env);
+    env = layers.chain(tokens).flatten().chain(&layer.ignore).fold(env, Env::ignore);
     Ok(if layer.secret_files { env.secret_files() } else { env })
 }
 
@@ -92,14 +94,8 @@ fn environment(
 struct Files {
     kind: &'static str,
     /// The alternatives, most preferred first.
-    names: Vec<(String, Chosen)>,
-    required: bool,
-    read_only: Option<bool>,
-    folder: Option<String>,
-    folder_env: Option<String>,
-    profile_env: Option<String>,
-    all: bool,
-    until: Option<PathBuf>,
+    names: Vec<(String, SharedFormat)>,
+    declared: DeclaredLayer,
 }
 
 impl Files {
@@ -139,43 +135,36 @@ impl Files {
             return Err(text.mistake(&at, message, help));
         }
         let named = |path: &str| Ok((path.to_owned(), text.format(&at, layer.format, path)?));
-        Ok(Self {
-            kind,
-            names: paths.into_iter().map(named).collect::<Result<_, Error>>()?,
-            required: layer.required,
-            read_only: layer.read_only,
-            folder: layer.folder.clone(),
-            folder_env: layer.folder_env.clone(),
-            profile_env: layer.profile_env.clone(),
-            all: layer.all,
-            until: layer.until.clone(),
-        })
+        let names = paths.into_iter().map(named).collect::<Result<_, Error>>()?;
+        Ok(Self { kind, names, declared: layer.clone() })
     }
 
-    fn file(&self, name: &str, format: &Chosen, host: &Host) -> File {
-        let moved = self.folder_env.as_ref().and_then(|variable| host.var_os(variable));
-        let path = self.folder.as_ref().map_or(name.into(), |folder| Path::new(folder).join(name));
+    fn file(&self, name: &str, format: &SharedFormat, host: &Host) -> File {
+        let layer = &self.declared;
+        let moved = layer.folder_env.as_ref().and_then(|variable| host.var_os(variable));
+        let path = layer.folder.as_ref().map_or(name.into(), |folder| Path::new(folder).join(name));
         let written = path.to_string_lossy();
         let file = match moved.filter(|folder| !folder.is_empty()) {
-            Some(folder) if self.folder.is_some() => File::new(Path::new(folder).join(name)),
+            Some(folder) if layer.folder.is_some() => File::new(Path::new(folder).join(name)),
             Some(folder) => File::new(Path::new(folder).join(path.file_name().unwrap_or_default())),
             None if self.kind == "config" => File::in_config_folder(&path),
             None if !is_system_path(&written) => File::new(&path),
-            None if self.read_only == Some(false) => File::new(host.system_path(&written)),
+            None if layer.read_only == Some(false) => File::new(host.system_path(&written)),
             None => File::system(written),
         };
-        let file = if self.required { file.required() } else { file }.format(format.clone());
-        if self.read_only == Some(true) { file.read_only() } else { file }
+        let file = if layer.required { file.required() } else { file }.format(format.clone());
+        if layer.read_only == Some(true) { file.read_only() } else { file }
     }
 
     fn on(&self, host: &Host) -> Box<dyn Source> {
+        let DeclaredLayer { all, until, profile_env, .. } = &self.declared;
         let files = self.names.iter().map(|(name, format)| self.file(name, format, host));
         let first = || self.file(&self.names[0].0, &self.names[0].1, host);
-        match (self.kind, &self.profile_env) {
+        match (self.kind, profile_env) {
             ("drop_ins", _) => Box::new(DropIns::new(first())),
             ("upward", _) => {
-                let upward = if self.all { Upward::all(files) } else { Upward::nearest(files) };
-                Box::new(self.until.iter().fold(upward, Upward::until))
+                let upward = if *all { Upward::all(files) } else { Upward::nearest(files) };
+                Box::new(until.iter().fold(upward, Upward::until))
             }
             (_, Some(variable)) => Box::new(Profile::from_variable(variable).file(first())),
             (_, None) => Box::new(FirstOf::new(files)),
@@ -194,12 +183,12 @@ impl Source for Files {
 }
 
 /// Makes a file that two layers find count once: in the lower, unless that one yields.
-struct Once {
+struct ReadOnce {
     source: Arc<dyn Source>,
     yields_to: Vec<Arc<dyn Source>>,
 }
 
-impl Source for Once {
+impl Source for ReadOnce {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let read = |layer: &Layer| layer.contribution().and(layer.file()?.canonicalize().ok());
         let mut layers = self.source.load(context)?;
@@ -209,7 +198,7 @@ impl Source for Once {
         let higher = self.yields_to.iter().filter_map(|source| source.load(context).ok());
         let higher: Vec<_> = higher.flatten().collect();
         let others = context.below().iter().chain(&higher).filter_map(read);
-        let others: std::collections::HashSet<_> = others.collect();
+        let others: HashSet<_> = others.collect();
         for layer in layers.iter_mut().filter(|it| read(it).is_some_and(|it| others.contains(&it)))
         {
             layer.set_aside(Status::Duplicate, "another layer reads the same file");

@@ -22,7 +22,6 @@
 
 mod declaration;
 mod layers;
-mod options;
 mod policy;
 mod rules;
 mod schema;
@@ -35,18 +34,34 @@ use config_sources::{App, Context, Draft, Error, Host, Interpolate, KeyPath, Lay
 use crate::Tool;
 use crate::diff::Guard;
 use declaration::{DEFAULTS, Declaration, Expansion, POLICY};
-use schema::Validated;
+use schema::UserSchema;
 use text::Text;
 
-pub use options::Options;
+/// What the caller allows and asks for.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Runs the helper program that a policy names. Without this, it is reported and left out.
+    pub run_helpers: bool,
+    /// Keeps loading from fetching a fleet's policy. The text is the way out to give when a fetch is
+    /// needed.
+    pub offline: Option<String>,
+    /// `key=value` settings, for the layer that the manifest declares with `overrides`.
+    pub overrides: Vec<String>,
+}
+
+/// Leaves out the overrides, which can hold secrets.
+impl std::fmt::Debug for Options {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Options").field("run_helpers", &self.run_helpers).finish_non_exhaustive()
+    }
+}
 
 /// The app that a manifest declares.
 #[derive(Clone, Debug)]
 pub struct Manifest {
     app: App,
-
     guards: Vec<Guard>,
-
     #[cfg(feature = "remote")]
     fleet: Option<config_policy::Fleet>,
 }
@@ -60,8 +75,8 @@ impl Manifest {
         let mut app = App::new(declared.name.clone());
         let defaults = text.at(&KeyPath::dotted(DEFAULTS)).cloned();
         if let Some(settings) = &defaults {
-            app = app
-                .layer(DEFAULTS, Defaults(Layer::new(DEFAULTS, text.document(), settings.clone())));
+            let layer = Layer::new(DEFAULTS, text.document.clone(), settings.clone());
+            app = app.layer(DEFAULTS, Defaults(layer));
         }
         app = layers::add(app, &declared, &text, &options)?;
         let tiers = declared.policy.as_ref().map(|it| policy::build(it, &text, host, &options));
@@ -79,7 +94,7 @@ impl Manifest {
             None => app,
         };
         if let Some(file) = &declared.schema {
-            let schema = Validated::read(file, &declared, &text, host)?;
+            let schema = UserSchema::read(file, &declared, &text, host)?;
             app = (app.schema(schema.clone()))
                 .final_pass(move |draft: &mut Draft, _: &Context<'_>| schema.check_merged(draft));
         }

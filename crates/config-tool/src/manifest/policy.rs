@@ -48,11 +48,8 @@ pub(super) fn build(
     for (index, tier) in declared.tier.iter().enumerate() {
         let at = KeyPath::dotted("policy.tier").child(index);
         if names[..index].contains(&&*tier.name) {
-            return Err(text.mistake(
-                &at.child("name"),
-                "another tier has this name",
-                "rename one",
-            ));
+            let message = "another tier has this name";
+            return Err(text.mistake(&at.child("name"), message, "rename one"));
         }
         let name = tier.name.clone();
         let role = if tier.fallback { Role::Fallback } else { Role::Admin };
@@ -140,20 +137,14 @@ fn fleet(
 ) -> Result<config_policy::Fleet, Error> {
     let seconds = |count: std::num::NonZeroU32| std::time::Duration::from_secs(count.get().into());
     if !tier.url.starts_with("https://") {
-        return Err(text.mistake(
-            &at.child("url"),
-            "policy is fetched over HTTPS only",
-            "start it with https://",
-        ));
+        let message = "policy is fetched over HTTPS only";
+        return Err(text.mistake(&at.child("url"), message, "start it with https://"));
     }
     let mut endpoint = config_policy::Endpoint::new(&tier.url);
     endpoint = match (&tier.token_env, &tier.token_file) {
         (Some(_), Some(_)) => {
-            return Err(text.mistake(
-                at,
-                "it has both token_env and token_file",
-                "remove one of the two",
-            ));
+            let message = "it has both token_env and token_file";
+            return Err(text.mistake(at, message, "remove one of the two"));
         }
         (Some(variable), None) => endpoint.token_variable(variable),
         (None, Some(file)) => endpoint.token_file(text.beside(file, host)),

@@ -30,11 +30,8 @@ pub(super) fn add(app: App, declared: &Declaration, text: &Text) -> Result<App, 
         let at = KeyPath::dotted("alias").child(index);
         let (from, to) = (text.key(&at.child("from"), from)?, text.key(&at.child("to"), to)?);
         if from.overlaps(&to) {
-            return Err(text.mistake(
-                &at,
-                "one key lies inside the other",
-                "name two separate keys",
-            ));
+            let help = "name two separate keys";
+            return Err(text.mistake(&at, "one key lies inside the other", help));
         }
         rules.alias(from, to);
     }
@@ -83,15 +80,12 @@ fn trust(
             return Err(text.mistake(at, "tighten needs the layers that may only tighten", help));
         }
     };
-    match &trusting.lock {
-        None => Ok(rule),
-        Some(key) if declared.policy.is_some() => Ok(rule.when_set(POLICY, key)),
-        Some(_) => Err(text.mistake(
-            &at.child("lock"),
-            "only a policy sets a lock",
-            "declare a [[policy.tier]]",
-        )),
+    let Some(key) = &trusting.lock else { return Ok(rule) };
+    if declared.policy.is_none() {
+        let help = "declare a [[policy.tier]]";
+        return Err(text.mistake(&at.child("lock"), "only a policy sets a lock", help));
     }
+    Ok(rule.when_set(POLICY, key))
 }
 
 /// The changes that a diff calls out: a lock or a sticky value lost, and a step down a scale.
@@ -99,15 +93,16 @@ pub(super) fn guards(declared: &Declaration, text: &Text) -> Vec<Guard> {
     let mut guards = Vec::new();
     for (index, trusting) in declared.trust.iter().enumerate() {
         let field = |name| text.at(&KeyPath::dotted("trust").child(index).child(name));
-        guards.extend(
-            trusting.lock.iter().map(|key| Guard::lock((&KeyPath::dotted(key)).into(), true)),
-        );
+        if let Some(key) = &trusting.lock {
+            guards.push(Guard::lock((&KeyPath::dotted(key)).into(), true));
+        }
         for Keys(pattern) in &trusting.keys {
-            guards.extend(field("sticky").map(|value| Guard::lock(pattern.clone(), value)));
-            let order = field("strictest").or_else(|| field("tighten"));
-            guards.extend(
-                order.map(|order| Guard::scale(pattern.clone(), order.items().iter().rev())),
-            );
+            if let Some(value) = field("sticky") {
+                guards.push(Guard::lock(pattern.clone(), value));
+            }
+            if let Some(order) = field("strictest").or_else(|| field("tighten")) {
+                guards.push(Guard::scale(pattern.clone(), order.items().iter().rev()));
+            }
         }
     }
     guards

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use config_sources::{
-    Cost, Diagnostic, Draft, Error, Format, Host, Json, JsonSchema, KeyInfo, KeyPath, Layer,
+    Cost, Diagnostic, Draft, Error, Host, Json, JsonSchema, KeyInfo, KeyPath, Layer,
     MAX_FILE_BYTES, Message, Outcome, Schema, Segment, Severity, Value, closest, format_of,
 };
 use jsonschema::error::ValidationErrorKind as Kind;
@@ -18,7 +18,7 @@ use crate::codes;
 const MOST_FAULTS: usize = 100;
 
 #[derive(Clone)]
-pub(super) struct Validated {
+pub(super) struct UserSchema {
     written: JsonSchema,
     validator: Arc<Validator>,
     tolerant: bool,
@@ -31,10 +31,8 @@ pub(super) struct Validated {
 fn to_serde(value: &Value) -> Result<serde_json::Value, Error> {
     serde_json::to_value(value).map_err(|error| {
         let message = format!("cannot be held against a schema: {error}");
-        Diagnostic::error(codes::TOO_DEEP, message)
-            .with_help("flatten the structure")
-            .at(value.origin())
-            .into()
+        let fault = Diagnostic::error(codes::TOO_DEEP, message).at(value.origin());
+        fault.with_help("flatten the structure").into()
     })
 }
 
@@ -47,14 +45,16 @@ fn alternatives<'a>(error: &'a ValidationError<'_>) -> &'a [Vec<ValidationError<
 }
 
 /// The places where a value has the wrong type, in any alternative.
-fn mistyped(error: &ValidationError<'_>, pointers: &mut Vec<String>) {
+fn mistyped(error: &ValidationError<'_>) -> Vec<String> {
+    let mut pointers = Vec::new();
     if matches!(error.kind(), Kind::Type { .. } | Kind::Enum { .. } | Kind::Constant { .. }) {
         pointers.push(error.instance_path().to_string());
     }
-    alternatives(error).iter().flatten().for_each(|inner| mistyped(inner, pointers));
+    pointers.extend(alternatives(error).iter().flatten().flat_map(mistyped));
+    pointers
 }
 
-impl Schema for Validated {
+impl Schema for UserSchema {
     fn describe(&self, key: &[Segment], settings: Option<&Value>) -> Option<KeyInfo<'_>> {
         self.written.describe(key, settings)
     }
@@ -104,7 +104,7 @@ impl Schema for Validated {
     }
 }
 
-impl Validated {
+impl UserSchema {
     pub(super) fn read(
         file: &Path,
         declared: &Declaration,
@@ -116,18 +116,14 @@ impl Validated {
             let help = "give the schema's path from the manifest's folder";
             text.mistake(&KeyPath::dotted("schema"), "no such file", help)
         })?;
-        let written = match format_of(&file) {
-            Ok(format) => format.parse(&document, &mut Vec::new())?,
-            Err(_) => Json::new().parse(&document, &mut Vec::new())?,
-        };
+        let format = format_of(&file).unwrap_or_else(|_| Arc::new(Json::new()));
+        let written = format.parse(&document, &mut Vec::new())?;
         let placed = |fault: Diagnostic| {
             let offset = fault.origin().offset();
             fault.in_document(&document, offset)
         };
-        let validator = jsonschema::validator_for(
-            &to_serde(&written).map_err(|it| placed(it.diagnostic().clone()))?,
-        );
-        let validator = validator.map_err(|error| {
+        let json = to_serde(&written).map_err(|error| placed(error.diagnostic().clone()))?;
+        let validator = jsonschema::validator_for(&json).map_err(|error| {
             let key = JsonSchema::key_in(&written, error.instance_path().as_str());
             let origin = written.at(&key).unwrap_or(&written).origin();
             let fault = Diagnostic::error(codes::BAD_SCHEMA, error.to_string())
@@ -135,15 +131,12 @@ impl Validated {
             placed(fault.with_path(key).at(origin))
         })?;
         let (tolerant, interpolates) = (declared.tolerant, declared.interpolate.is_some());
-        let environments = declared.layer.iter().filter(|layer| layer.is_environment());
+        let layers = declared.layer.iter();
+        let environments =
+            layers.filter(|layer| layer.env.is_some() || !layer.variables.is_empty());
         let environments = environments.map(|layer| layer.name.clone()).collect();
-        Ok(Self {
-            written: JsonSchema(written),
-            validator: validator.into(),
-            tolerant,
-            interpolates,
-            environments,
-        })
+        let (written, validator) = (JsonSchema(written), Arc::new(validator));
+        Ok(Self { written, validator, tolerant, interpolates, environments })
     }
 
     /// A fault stops the load, unless the app is tolerant.
@@ -171,20 +164,15 @@ impl Validated {
                 continue;
             }
             let real = errors.iter().filter(|error| !(partial && self.could_be_mended(error)));
-            return real
-                .flat_map(|error| self.diagnose(error, settings))
-                .take(MOST_FAULTS)
-                .collect();
+            let faults = real.flat_map(|error| self.diagnose(error, settings));
+            return faults.take(MOST_FAULTS).collect();
         }
     }
 
     fn could_be_mended(&self, error: &ValidationError<'_>) -> bool {
         let instance = error.instance();
-        let is_conditional = error
-            .evaluation_path()
-            .as_str()
-            .split('/')
-            .any(|keyword| matches!(keyword, "then" | "else"));
+        let mut keywords = error.evaluation_path().as_str().split('/');
+        let is_conditional = keywords.any(|keyword| matches!(keyword, "then" | "else"));
         let branch_could = |errors: &Vec<_>| errors.iter().all(|inner| self.could_be_mended(inner));
         match error.kind() {
             Kind::Required { .. }
@@ -236,10 +224,8 @@ impl Validated {
 
 /// Reads as JSON each untyped text that `errors` find mistyped. Returns whether there was one.
 fn settle(settings: &mut Value, errors: &[ValidationError<'_>]) -> bool {
-    let mut pointers = Vec::new();
-    errors.iter().for_each(|error| mistyped(error, &mut pointers));
     let mut changed = false;
-    for pointer in pointers {
+    for pointer in errors.iter().flat_map(mistyped) {
         let key = JsonSchema::key_in(settings, &pointer);
         let Some(slot) = settings.at_mut(&key).filter(|slot| slot.is_untyped()) else { continue };
         let text = slot.as_str().unwrap_or_default().trim();

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use config_sources::{
-    Diagnostic, Document, Error, ErrorKind, Format, Host, Json, KeyPath, Message, Pattern, Rules,
-    Snapshot, Splice, Status, Toml, Value, Yaml, closest, format_of, parse_layer,
+    Diagnostic, Document, Error, Format, Host, Json, KeyPath, Message, Pattern, Rules, Snapshot,
+    Splice, Status, Toml, Value, Yaml, closest, format_of, parse_layer,
 };
 use serde::Deserialize;
 
@@ -39,9 +39,9 @@ pub(super) enum Syntax {
 
 /// A format that is chosen by a manifest.
 #[derive(Clone, Debug)]
-pub(super) struct Chosen(Arc<dyn Format>);
+pub(super) struct SharedFormat(Arc<dyn Format>);
 
-impl Format for Chosen {
+impl Format for SharedFormat {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         self.0.parse(document, notes)
     }
@@ -58,7 +58,7 @@ impl Format for Chosen {
 /// A parsed manifest, which can say where each of its parts is written.
 pub(super) struct Text {
     pub(super) snapshot: Snapshot,
-    document: Document,
+    pub(super) document: Document,
     folder: PathBuf,
 }
 
@@ -83,10 +83,6 @@ impl Text {
         Ok(Self { snapshot: Snapshot::new(vec![layer], Rules::new()), document, folder: path })
     }
 
-    pub(super) fn document(&self) -> Document {
-        self.document.clone()
-    }
-
     pub(super) fn at(&self, key: &KeyPath) -> Option<&Value> {
         self.snapshot.effective().at(key)
     }
@@ -108,7 +104,7 @@ impl Text {
         let offset = written.map_or(0, |written| written.origin().offset());
         let fault =
             Diagnostic::error(codes::BAD_MANIFEST, message).with_help(help).with_path(key.clone());
-        Error::from_diagnostic(ErrorKind::Load, fault.in_document(&self.document, offset))
+        fault.in_document(&self.document, offset).into()
     }
 
     /// The key that is `written` at `at`.
@@ -134,11 +130,10 @@ impl Text {
         };
         match fields().find(|name| name != kind && !common.contains(name) && !own.contains(name)) {
             None => Ok(kind),
-            Some(stray) => Err(self.mistake(
-                &key.child(stray),
-                format!("this does not go with {kind}"),
-                "remove one of the two",
-            )),
+            Some(stray) => {
+                let message = format!("this does not go with {kind}");
+                Err(self.mistake(&key.child(stray), message, "remove one of the two"))
+            }
         }
     }
 
@@ -151,11 +146,8 @@ impl Text {
                     || format!("the {noun}s are: {}", known.join(", ")).into(),
                     Message::did_you_mean,
                 );
-                return Err(self.mistake(
-                    &key.child(index),
-                    format!("there is no {noun} called {name}"),
-                    help,
-                ));
+                let message = format!("there is no {noun} called {name}");
+                return Err(self.mistake(&key.child(index), message, help));
             }
         }
         Ok(())
@@ -167,8 +159,8 @@ impl Text {
         key: &KeyPath,
         named: Option<Syntax>,
         file: &str,
-    ) -> Result<Chosen, Error> {
-        Ok(Chosen(match named {
+    ) -> Result<SharedFormat, Error> {
+        Ok(SharedFormat(match named {
             Some(Syntax::Json) => Arc::new(Json::new()),
             Some(Syntax::Toml) => Arc::new(Toml::new()),
             Some(Syntax::Yaml) => Arc::new(Yaml::new()),

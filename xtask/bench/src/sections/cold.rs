@@ -7,13 +7,11 @@ use strata_bench::Result;
 use strata_workload::Size;
 
 use crate::measure::{self, Workload};
-use crate::report::{self, Report, Table, Target};
+use crate::report::{self, Report, Table};
 
-const COMMANDS: &[(&str, Target)] = &[
-    ("claude get model", Target::at_most(2.0)),
-    ("flowcast show", Target::at_most(2.0)),
-    ("hermes get model.default", Target::at_most(3.0)),
-];
+/// Each command, and how many times as long as the empty process it may take.
+const COMMANDS: &[(&str, f64)] =
+    &[("claude get model", 2.0), ("flowcast show", 2.0), ("hermes get model.default", 3.0)];
 const ROUNDS: usize = 401;
 
 pub(super) fn run(report: &mut Report) -> Result {
@@ -31,7 +29,7 @@ pub(super) fn run(report: &mut Report) -> Result {
         let mut command = quiet("strata")?;
         command.args(workload.arguments(words));
         if let Some(why) = measure::objection(command.status()?.code().unwrap_or(-1)) {
-            report.unmeasured(what(words), &why);
+            report.unmeasured(&what(words), &why);
         } else {
             commands.push(command);
             available.push((words, target));
@@ -48,10 +46,10 @@ pub(super) fn run(report: &mut Report) -> Result {
     })?;
 
     let mut table = Table::new(&["command", "time"]);
-    table.row(["an empty Rust process".to_owned(), report::seconds(medians[0])]);
+    table.row(&["an empty Rust process", &report::seconds(medians[0])]);
     for ((words, target), seconds) in available.into_iter().zip(&medians[1..]) {
-        table.row([format!("strata {words}"), report::seconds(*seconds)]);
-        report.ratio(what(words), seconds / medians[0], None, target);
+        table.row(&[&format!("strata {words}"), &report::seconds(*seconds)]);
+        report.ratio(&what(words), seconds / medians[0], None, target);
     }
     table.print(&format!("Cold starts on the typical workload; medians of {ROUNDS} runs"));
     Ok(())

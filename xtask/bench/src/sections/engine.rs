@@ -9,21 +9,21 @@ use strata_workload::Size;
 
 use crate::callgrind;
 use crate::measure::{self, Workload};
-use crate::report::{self, Report, Table, Target};
+use crate::report::{self, Report, Table};
 
 const ROUNDS: usize = 41;
 /// A sample repeats its job for about this long, so that reading the clock does not count.
 const SAMPLE_SECONDS: f64 = 0.002;
 
-/// Instructions of one subject over those of another.
-const RATIOS: [(Subject, Subject, Target); 3] = [
-    (Subject::Strata, Subject::Floor, Target::at_most(1.0)),
-    (Subject::Strata, Subject::Figment, Target::at_most(0.45)),
-    (Subject::Claude, Subject::Floor, Target::at_most(1.5)),
+/// Instructions of one subject over those of another, and the most that this may be.
+const RATIOS: [(Subject, Subject, f64); 3] = [
+    (Subject::Strata, Subject::Floor, 1.0),
+    (Subject::Strata, Subject::Figment, 0.45),
+    (Subject::Claude, Subject::Floor, 1.5),
 ];
-const HEAP_OVER_FIGMENT: Target = Target::at_most(0.7);
+const MAX_HEAP_OVER_FIGMENT: f64 = 0.7;
 /// It leaves room for a longer key and a collision, but not for a step more in a tree.
-const LOOKUP_GROWTH: Target = Target::at_most(1.1);
+const MAX_LOOKUP_GROWTH: f64 = 1.1;
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -44,29 +44,26 @@ pub(super) fn run(report: &mut Report) -> Result {
         let cost = |subject: Subject| costs[subject as usize];
         for subject in Subject::ALL {
             let Cost { instructions, seconds, heap } = cost(subject);
-            table.row([
-                subject.name().to_owned(),
-                size.to_string(),
-                instructions.map_or_else(String::new, report::count),
-                report::seconds(seconds),
-                report::bytes(heap),
-            ]);
+            let instructions = instructions.map_or_else(String::new, report::count);
+            let (time, heap) = (report::seconds(seconds), report::bytes(heap));
+            table.row(&[subject.name(), &size.to_string(), &instructions, &time, &heap]);
         }
         for (ours, theirs, target) in RATIOS {
             let what = format!("instructions, {size}: {} / {}", ours.name(), theirs.name());
-            compare(report, what, cost(ours), cost(theirs), target);
+            compare(report, &what, cost(ours), cost(theirs), target);
         }
         let heap = cost(Subject::Strata).heap / cost(Subject::Figment).heap;
-        report.ratio(format!("peak heap, {size}: strata / figment"), heap, None, HEAP_OVER_FIGMENT);
+        let what = format!("peak heap, {size}: strata / figment");
+        report.ratio(&what, heap, None, MAX_HEAP_OVER_FIGMENT);
         lookups.push(cost(Subject::Lookup));
     }
-    let what = "instructions, lookup: huge / typical".to_owned();
-    compare(report, what, lookups[lookups.len() - 1], lookups[0], LOOKUP_GROWTH);
+    let what = "instructions, lookup: huge / typical";
+    compare(report, what, lookups[lookups.len() - 1], lookups[0], MAX_LOOKUP_GROWTH);
     table.print("In process, on Claude Code's four files; dropping the result is included");
     Ok(())
 }
 
-fn compare(report: &mut Report, what: String, ours: Cost, theirs: Cost, target: Target) {
+fn compare(report: &mut Report, what: &str, ours: Cost, theirs: Cost, target: f64) {
     match ours.instructions.zip(theirs.instructions) {
         Some((a, b)) => report.ratio(what, a / b, Some(ours.seconds / theirs.seconds), target),
         None => report.unmeasured(what, "needs valgrind"),

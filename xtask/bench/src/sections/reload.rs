@@ -14,7 +14,7 @@ use strata_bench::Result;
 use strata_workload::Size;
 
 use crate::measure::{self, Workload};
-use crate::report::{self, Report, Table, Target};
+use crate::report::{self, Report, Table};
 
 /// No layer of the workload sets this.
 const KEY: &str = "saves";
@@ -70,20 +70,18 @@ pub(super) fn run(report: &mut Report) -> Result {
 
     let patient = saver.latency(&store, claude.watch(&host), 7)?;
     let prompt = saver.latency(&store, fast(), 201)?;
-    table.row(["rename to subscriber, Claude Code's timing".to_owned(), report::seconds(patient)]);
-    table.row(["rename to subscriber, the engine's timing".to_owned(), report::seconds(prompt)]);
-    let what = "reload: latency, the engine's timing / Claude Code's".to_owned();
-    report.ratio(what, prompt / patient, None, Target::at_most(0.1));
+    table.row(&["rename to subscriber, Claude Code's timing", &report::seconds(patient)]);
+    table.row(&["rename to subscriber, the engine's timing", &report::seconds(prompt)]);
+    let what = "reload: latency, the engine's timing / Claude Code's";
+    report.ratio(what, prompt / patient, None, 0.1);
 
     let _watcher = fast().start(&store)?;
-    let what = "reload: per cent of a core while idle".to_owned();
+    let what = "reload: per cent of a core while idle";
     match idle_seconds() {
         Some(used) => {
-            table.row([
-                format!("CPU time of the watcher in {IDLE:?} of rest"),
-                report::seconds(used),
-            ]);
-            report.ratio(what, 100.0 * used / IDLE.as_secs_f64(), None, Target::at_most(0.01));
+            let label = format!("CPU time of the watcher in {IDLE:?} of rest");
+            table.row(&[&label, &report::seconds(used)]);
+            report.ratio(what, 100.0 * used / IDLE.as_secs_f64(), None, 0.01);
         }
         None => report.unmeasured(what, "needs Linux"),
     }
@@ -93,10 +91,10 @@ pub(super) fn run(report: &mut Report) -> Result {
         read_seconds(&store, (busy == 1).then_some(&mut saver))
     })?;
     let reloads = store.epoch() - first;
-    table.row(["one read, at rest".to_owned(), report::seconds(medians[0])]);
-    table.row([format!("one read, during {reloads} reloads"), report::seconds(medians[1])]);
-    let what = "reload: a read during reloads / at rest".to_owned();
-    report.ratio(what, medians[1] / medians[0], None, Target::at_most(1.25));
+    table.row(&["one read, at rest", &report::seconds(medians[0])]);
+    table.row(&[&format!("one read, during {reloads} reloads"), &report::seconds(medians[1])]);
+    let what = "reload: a read during reloads / at rest";
+    report.ratio(what, medians[1] / medians[0], None, 1.25);
     table.print("Reloading the typical workload; medians");
     Ok(())
 }
@@ -107,12 +105,8 @@ fn idle_seconds() -> Option<f64> {
         let threads = fs::read_dir("/proc/self/task").ok()?.flatten();
         let others = threads.filter(|thread| thread.file_name() != *std::process::id().to_string());
         let nanoseconds = |thread: fs::DirEntry| {
-            fs::read_to_string(thread.path().join("schedstat"))
-                .ok()?
-                .split(' ')
-                .next()?
-                .parse::<f64>()
-                .ok()
+            let figures = fs::read_to_string(thread.path().join("schedstat")).ok()?;
+            figures.split(' ').next()?.parse::<f64>().ok()
         };
         others.map(nanoseconds).sum()
     };

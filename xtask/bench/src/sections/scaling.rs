@@ -7,7 +7,7 @@ use strata_bench::Result;
 use strata_workload::Size;
 
 use crate::measure::{self, Workload};
-use crate::report::{self, Report, Table, Target};
+use crate::report::{self, Report, Table};
 
 /// The commands to measure. Those before a `;` only set the scene for the last. `{agent}` and
 /// `{provider}` are names from the workload. The first, with no verb, is the overview.
@@ -56,10 +56,10 @@ const VERBS: &[&str] = &[
     "flowcast agent {agent}",
 ];
 
-const GROWTH: Target = Target::at_most(12.0);
+const MAX_GROWTH: f64 = 12.0;
 const ROUNDS: usize = 5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Usage {
     status: i32,
     seconds: f64,
@@ -73,21 +73,15 @@ pub(super) fn run(report: &mut Report) -> Result {
         let verb = steps.rsplit("; ").next().unwrap_or(steps);
         let [large, huge] = medians(steps)?;
         if let Some(why) = measure::objection(large.status).or(measure::objection(huge.status)) {
-            report.unmeasured(format!("huge / large: {verb}"), &why);
+            report.unmeasured(&format!("huge / large: {verb}"), &why);
             continue;
         }
-        table.row([
-            verb.to_owned(),
-            report::seconds(large.seconds),
-            report::bytes(large.resident),
-            report::seconds(huge.seconds),
-            report::bytes(huge.resident),
-        ]);
-        for (kind, ratio) in
-            [("time", huge.seconds / large.seconds), ("memory", huge.resident / large.resident)]
-        {
-            report.ratio(format!("{kind}, huge / large: {verb}"), ratio, None, GROWTH);
-        }
+        let [large_time, huge_time] = [large.seconds, huge.seconds].map(report::seconds);
+        let [large_peak, huge_peak] = [large.resident, huge.resident].map(report::bytes);
+        table.row(&[verb, &large_time, &large_peak, &huge_time, &huge_peak]);
+        let (time, memory) = (huge.seconds / large.seconds, huge.resident / large.resident);
+        report.ratio(&format!("time, huge / large: {verb}"), time, None, MAX_GROWTH);
+        report.ratio(&format!("memory, huge / large: {verb}"), memory, None, MAX_GROWTH);
     }
     table.print(&format!("Each verb as a whole process; medians of {ROUNDS} runs"));
     Ok(())
@@ -117,7 +111,7 @@ fn once(steps: &str, size: Size) -> Result<Usage> {
     let workload = Workload::new(size)?;
     let (agent, provider) = agent_and_provider(&workload)?;
     let key = format!("{}_API_KEY", provider.to_uppercase().replace('-', "_"));
-    let mut last = None;
+    let mut usage = Usage::default();
     for step in steps.replace("{agent}", &agent).replace("{provider}", &provider).split("; ") {
         let mut command = workload.command(&measure::sibling("bench-usage")?);
         command.env(&key, "fake").arg(measure::sibling("strata")?).args(workload.arguments(step));
@@ -125,17 +119,13 @@ fn once(steps: &str, size: Size) -> Result<Usage> {
         let [status, seconds, resident] = line.split_whitespace().collect::<Vec<_>>()[..] else {
             return Err(format!("bench-usage printed {line:?}").into());
         };
-        let usage = Usage {
-            status: status.parse()?,
-            seconds: seconds.parse()?,
-            resident: resident.parse()?,
-        };
-        last = Some(usage);
+        let (status, seconds, resident) = (status.parse()?, seconds.parse()?, resident.parse()?);
+        usage = Usage { status, seconds, resident };
         if usage.status != 0 {
             break;
         }
     }
-    Ok(last.expect("splitting text gives at least one piece"))
+    Ok(usage)
 }
 
 /// An agent of the project whose executor takes a provider of any type, and that provider.

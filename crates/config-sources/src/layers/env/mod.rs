@@ -7,7 +7,7 @@ mod overrides;
 use std::collections::HashMap;
 
 use config_core::{
-    Cost, Diagnostic, Document, Error, Guesses, KeyPath, Layer, Message, Secrets, Segment,
+    Cost, Diagnostic, Document, Error, GuessedKeys, KeyPath, Layer, Message, Secrets, Segment,
     Spelling, ToKey, Value, printable,
 };
 
@@ -192,9 +192,9 @@ impl Env {
     }
 
     /// Arranges for this source to be read again when a snapshot learns of more keys.
-    fn guesses(&self, context: &Context<'_>) -> Guesses {
+    fn guesses(&self, context: &Context<'_>) -> GuessedKeys {
         let (env, app, host) = (self.clone(), context.app().clone(), context.host().clone());
-        Guesses::new(move |layers, position, keys| {
+        GuessedKeys::new(move |layers, position, keys| {
             let env = Self { asked: [&env.asked, keys].concat(), ..env.clone() };
             let context = Context::new(&app, &host, layers[position].name(), &layers[..position]);
             let mut layer = env.read(&context)?;

@@ -10,7 +10,8 @@ use config_sources::{
 
 use crate::codes;
 
-pub(super) struct LoneFile {
+#[derive(Debug)]
+pub(super) struct SingleFile {
     /// The file to check.
     pub(super) file: PathBuf,
     /// Where the app looks for the layer's file.
@@ -21,7 +22,7 @@ pub(super) struct LoneFile {
     renamed: OnceCell<Document>,
 }
 
-impl LoneFile {
+impl SingleFile {
     pub(super) fn new(
         app: &App,
         host: &Host,
@@ -60,11 +61,8 @@ impl LoneFile {
             return Err(Error::new(ErrorKind::Usage, codes::UNKNOWN_LAYER, message).with_help(help));
         };
         let fit = |place: &&PathBuf| {
-            (
-                *place == file,
-                place.file_name() == file.file_name(),
-                place.extension() == file.extension(),
-            )
+            let same_name = place.file_name() == file.file_name();
+            (*place == file, same_name, place.extension() == file.extension())
         };
         let place = places.iter().rev().max_by_key(fit).expect("the layer has a place").clone();
         let is_rival = |other: &&PathBuf| {
