@@ -207,7 +207,8 @@ fn rewriting(node: &Value) -> Option<String> {
     }
     let meaning = node.get("shorthand")?;
     let (yes, no) = (literal(&meaning["true"]), literal(&meaning["false"]));
-    let otherwise = refinement(node).unwrap_or_else(|| "config_sources::Checker::plain".to_owned());
+    let otherwise =
+        refinement(node).unwrap_or_else(|| "config_sources::schema::Checker::plain".to_owned());
     Some(call("shorthand", format!("|on| if on {{ {yes} }} else {{ {no} }}, {otherwise}")))
 }
 

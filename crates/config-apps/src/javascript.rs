@@ -1,6 +1,7 @@
 //! What the apps that are written in JavaScript have in common.
 
-use config_sources::{KeyPath, Value, View};
+use config_sources::tree::View;
+use config_sources::{KeyPath, Value};
 
 /// The text that `value` becomes, as by `String()`: a list is joined by commas. Null is empty, as it
 /// is inside a list.

@@ -9,7 +9,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use config_core::{
     Diagnostic, Error, ErrorKind, Layer, Location, Secrets, Snapshot, Value, printable,
 };
-use config_sources::{Host, Platform, Transaction};
+use config_sources::host::Platform;
+use config_sources::{Host, Transaction};
 use config_tool::Tool;
 use config_tool::report::Reporter;
 

@@ -5,7 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use config_core::{Error, ErrorKind, Layer};
-use config_sources::{Context, Pass, Source};
+use config_sources::passes::Pass;
+use config_sources::{Context, Source};
 
 use crate::codes;
 use crate::composition::{Composition, LoadedTier};

@@ -10,7 +10,8 @@ use config_core::{
 };
 
 use crate::host::Host;
-use crate::source::{Context, Dependencies, Pass, Source};
+use crate::passes::Pass;
+use crate::source::{Context, Dependencies, Source};
 
 /// The declaration of a program's settings. Cheap to clone.
 ///

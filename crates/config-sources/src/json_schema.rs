@@ -8,7 +8,8 @@ use config_core::{KeyInfo, KeyPath, Schema, Segment, Type, Value};
 /// it is a secret. It follows `$ref` inside the same schema. It checks no layer.
 ///
 /// ```
-/// use config_sources::{Json, JsonSchema, KeyPath, Schema};
+/// use config_sources::schema::{JsonSchema, Schema};
+/// use config_sources::{Json, KeyPath};
 ///
 /// let written = r#"{"properties": {"port": {"description": "Where to listen", "default": 80}}}"#;
 /// let schema = JsonSchema(Json::new().value(written)?);

@@ -25,31 +25,73 @@
 //! | get typed values, and explain them | [`Snapshot`] |
 //! | change a file | [`App::edit`], [`Transaction`] |
 //! | test without touching the machine | [`Host`] |
-//! | extend it | [`Source`], [`Format`], [`Pass`] |
+//! | extend it | [`Source`], [`Format`], [`passes::Pass`] |
 //!
-//! Everything in `config-core` is re-exported, so one dependency is enough. This crate knows nothing
-//! of policy (`config-policy`) or of watching (`config-watch`).
+//! The root has what most programs need, and the modules have the rest. They include `config-core`, so
+//! one dependency is enough. This crate knows nothing of policy (`config-policy`) or of watching
+//! (`config-watch`).
 
 mod app;
 pub mod codes;
-mod edit;
-mod format;
-mod homes;
-mod host;
+pub mod edit;
+pub mod format;
+pub mod homes;
+pub mod host;
 mod json_schema;
 mod layers;
-mod passes;
-mod source;
+pub mod passes;
+pub mod source;
 mod trigger;
 
-pub use app::{App, Loaded};
-pub use config_core::*;
-pub use edit::*;
-pub use format::*;
-pub use homes::{Choice, Custody, Home, Homes, PackageManager};
-pub use host::*;
-pub use json_schema::JsonSchema;
-pub use layers::*;
-pub use passes::*;
-pub use source::{Context, Dependencies, Pass, Source};
-pub use trigger::Trigger;
+pub use app::App;
+pub use config_core::{
+    Cost, Diagnostic, Document, Error, ErrorKind, Field, KeyPath, Layer, Merge, Segment, Severity,
+    Shape, Snapshot, Trust, Unknown, Value, declare_codes, declare_flaws, flaw, map, msg,
+};
+pub use edit::{Backend, Edit, Editor, Journal, Migrations, Target, Transaction, Written};
+#[cfg(feature = "toml")]
+pub use format::Toml;
+#[cfg(feature = "yaml")]
+pub use format::Yaml;
+pub use format::{Dotenv, Format, Json};
+pub use homes::{Custody, Homes};
+pub use host::Host;
+#[cfg(feature = "figment")]
+pub use layers::FromFigment;
+pub use layers::{DropIns, Env, File, FirstOf, Inline, Overrides, Profile, Upward};
+pub use source::{Context, Source};
+
+/// Why a key has its value, and what became of each layer.
+pub mod explain {
+    pub use config_core::{Candidate, Explanation, Outcome, Status, Step};
+}
+
+/// What an app declares about its keys, for rules of your own.
+pub mod rules {
+    pub use config_core::{Claim, Claims, Pattern, Rules, TrustRules};
+}
+
+/// Sentences for people, which can be translated.
+pub mod message {
+    pub use config_core::{Message, ToMessage, closest, printable};
+}
+
+/// Which keys exist, and what their values may be.
+pub mod schema {
+    pub use crate::json_schema::JsonSchema;
+    pub use config_core::{
+        Checked, Checker, Form, KeyInfo, Kind, Refine, Salvage, Schema, Schemas, Verdict,
+    };
+}
+
+/// Finding and masking secrets.
+pub mod secrets {
+    pub use config_core::{MASK, Secrets, Snippet};
+}
+
+/// The parts of a [`Value`], and where each is written.
+pub mod tree {
+    pub use config_core::{
+        Change, Encoding, Location, MAX_TYPED_DEPTH, Map, Origin, Text, ToKey, Type, View,
+    };
+}

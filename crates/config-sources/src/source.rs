@@ -1,4 +1,4 @@
-//! The two ways to extend an app: sources and passes.
+//! What a source of your own implements, and what it may use.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,9 @@ use crate::app::App;
 use crate::edit::Target;
 use crate::format::{Format, parse_layer};
 use crate::host::Host;
-use crate::trigger::Trigger;
+
+pub use crate::app::Loaded;
+pub use crate::trigger::Trigger;
 
 /// A place that settings come from.
 pub trait Source: Send + Sync {
@@ -43,21 +45,6 @@ impl<S: Source + ?Sized> Source for Arc<S> {
 
     fn target_for(&self, host: &Host, key: &KeyPath) -> Option<Target> {
         (**self).target_for(host, key)
-    }
-}
-
-/// A change made while loading: to each [`Layer`] before the merge, or to the
-/// [`Draft`](config_core::Draft) after it. Any closure of this form is one.
-///
-/// A pass that rewrites a value keeps its origin, and one that drops something reports it.
-pub trait Pass<T = Layer>: Send + Sync {
-    /// Makes the change. An error stops the load.
-    fn apply(&self, subject: &mut T, context: &Context<'_>) -> Result<(), Error>;
-}
-
-impl<T, F: Fn(&mut T, &Context<'_>) -> Result<(), Error> + Send + Sync> Pass<T> for F {
-    fn apply(&self, subject: &mut T, context: &Context<'_>) -> Result<(), Error> {
-        self(subject, context)
     }
 }
 

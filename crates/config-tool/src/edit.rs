@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use config_sources::message::Message;
 use config_sources::{
-    Diagnostic, Edit, Error, ErrorKind, Host, Message, Severity, Snapshot, Transaction, Written,
-    msg,
+    Diagnostic, Edit, Error, ErrorKind, Host, Severity, Snapshot, Transaction, Written, msg,
 };
 
 use crate::check::Report;

@@ -1,8 +1,11 @@
 //! What the common verbs need to know about any app.
 
+use config_sources::explain::Step;
+use config_sources::schema::Schema;
+use config_sources::tree::Map;
 use config_sources::{
-    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Map, Schema, Snapshot, Step,
-    Transaction, Value, Written,
+    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Snapshot, Transaction, Value,
+    Written,
 };
 
 use crate::check::Review;

@@ -296,7 +296,9 @@ mod tests {
     use std::sync::atomic::{AtomicI64, Ordering};
 
     use config_core::{Error, ErrorKind, Layer, map};
-    use config_sources::{App, Context, File, Host, Inline, ManualClock, Source, Trigger};
+    use config_sources::host::ManualClock;
+    use config_sources::source::Trigger;
+    use config_sources::{App, Context, File, Host, Inline, Source};
 
     use super::*;
     use crate::{Decision, EventKind};

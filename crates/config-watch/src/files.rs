@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use config_core::{Cost, Error, Layer};
-use config_sources::{Backend, FileView, Host, MAX_FILE_BYTES};
+use config_sources::host::{FileView, MAX_FILE_BYTES};
+use config_sources::{Backend, Host};
 
 use crate::lock;
 

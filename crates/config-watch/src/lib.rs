@@ -33,7 +33,7 @@
 //! | keep a value from the start, and ask later whether it is stale | [`Store::capture`] |
 //!
 //! This crate knows nothing of policy tiers or helpers: a source says which paths and deadlines it
-//! [depends on](config_sources::Dependencies). It needs no async runtime, and works with any.
+//! [depends on](config_sources::source::Dependencies). It needs no async runtime, and works with any.
 
 pub mod codes;
 mod consumer;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use config_core::{Error, ErrorKind, Layer, Snapshot};
-use config_sources::{App, Host, Trigger};
+use config_sources::source::Trigger;
+use config_sources::{App, Host};
 
 use crate::codes;
 use crate::files::{Content, Disk, Files, Question, View};

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use clap::Parser;
 use config_cli::Config;
+use config_sources::host::MAX_FILE_BYTES;
 use config_sources::{
-    App, Context, Env, Error, File, Host, Inline, Json, Layer, MAX_FILE_BYTES, Source, Target,
-    Trust,
+    App, Context, Env, Error, File, Host, Inline, Json, Layer, Source, Target, Trust,
 };
 
 /// A server that only says where it would listen

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use config_sources::{
-    Diagnostic, Host, KeyPath, Layer, Message, Origin, Snapshot, Status, Step, Value, map, msg,
-    printable,
-};
+use config_sources::explain::{Status, Step};
+use config_sources::message::{Message, printable};
+use config_sources::tree::Origin;
+use config_sources::{Diagnostic, Host, KeyPath, Layer, Snapshot, Value, map, msg};
 
 use super::codes;
 use super::format::trim;

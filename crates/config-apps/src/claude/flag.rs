@@ -1,6 +1,7 @@
 //! Settings that an option gives, as JSON text or as a file.
 
-use config_sources::{Context, Cost, Diagnostic, Error, Inline, Layer, Source, Status};
+use config_sources::explain::Status;
+use config_sources::{Context, Cost, Diagnostic, Error, Inline, Layer, Source};
 
 use super::codes;
 use super::format::{SettingsJson, settings_file, trim};

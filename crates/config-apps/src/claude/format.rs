@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use config_sources::{Diagnostic, Document, Encoding, Error, File, Format, Json, Value};
+use config_sources::tree::Encoding;
+use config_sources::{Diagnostic, Document, Error, File, Format, Json, Value};
 
 use super::codes;
 
@@ -54,7 +55,7 @@ impl Format for SettingsJson {
     fn splice(
         &self,
         document: &Document,
-        change: config_sources::Splice<'_>,
+        change: config_sources::format::Splice<'_>,
     ) -> Result<String, Error> {
         JSON.splice(document, change)
     }

@@ -26,9 +26,12 @@ mod trust;
 mod write;
 
 pub use config_policy::{HelperOutcome, HelperState, Remote, RemoteState};
+use config_sources::explain::Step;
+use config_sources::message::Message;
+use config_sources::tree::Map;
 use config_sources::{
-    App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Map, Merge, Message,
-    Snapshot, Source, Step, Transaction, Value, Written, msg,
+    App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Merge, Snapshot, Source,
+    Transaction, Value, Written, msg,
 };
 use config_tool::check::Review;
 use config_tool::{Tool, Topic};

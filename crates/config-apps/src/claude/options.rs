@@ -6,7 +6,8 @@ use config_sources::Value;
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The version to follow: the [nearest](config_tool::nearest_release) of [`RELEASES`] stands for it.
+    /// The version to follow: the [nearest](config_tool::nearest_release) of
+    /// [`RELEASES`](super::RELEASES) stands for it.
     pub release: Option<String>,
     /// `--settings`: JSON text, or the path of a file.
     pub settings: Option<String>,

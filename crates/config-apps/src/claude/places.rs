@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use config_sources::{
-    Context, Error, ErrorKind, Host, Layer, Message, Source, Status, Target, closest, msg,
-    printable,
-};
+use config_sources::explain::Status;
+use config_sources::message::{Message, closest, printable};
+use config_sources::{Context, Error, ErrorKind, Host, Layer, Source, Target, msg};
 
 use super::codes;
 use super::format::{settings_file, trim};

@@ -1,6 +1,7 @@
 //! The grammar of permission rules, such as `Bash(npm test:*)`.
 
-use config_sources::{Message, declare_flaws};
+use config_sources::declare_flaws;
+use config_sources::message::Message;
 
 use super::format::trim;
 

@@ -1,6 +1,7 @@
 //! The trust and policy tables, generated from `data/claude-trust.json`.
 
-use config_sources::{Pattern, Value};
+use config_sources::Value;
+use config_sources::rules::Pattern;
 
 /// A value in a table.
 #[derive(Clone, Copy, Debug)]

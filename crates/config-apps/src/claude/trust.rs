@@ -1,6 +1,8 @@
 //! Whose values the program obeys, key by key, and the locks by which policy shuts the others out.
 
-use config_sources::{KeyPath, Layer, Pattern, Snapshot, Step, Trust, Value};
+use config_sources::explain::Step;
+use config_sources::rules::Pattern;
+use config_sources::{KeyPath, Layer, Snapshot, Trust, Value};
 
 use super::PermissionRule;
 use super::policy::DEVICE_TIERS;

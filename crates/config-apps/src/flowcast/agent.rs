@@ -1,6 +1,7 @@
 //! An agent: an executor, its options and perhaps a provider.
 
-use config_sources::{Diagnostic, Error, Map, Severity, Value, map};
+use config_sources::tree::Map;
+use config_sources::{Diagnostic, Error, Severity, Value, map};
 
 use super::entries::{AGENTS, downgraded, key_of};
 use super::{Catalog, Executor, Mode, Provider, ProviderField, codes, javascript, lint, options};
@@ -58,7 +59,8 @@ impl Agent {
             let value = provider.field(field).filter(javascript::is_truthy)?;
             // A key that is not text cannot be marked, and the variable's name may not give it away.
             let hides = field == ProviderField::ApiKey && value.as_str().is_none();
-            let known = config_sources::Secrets::is_secret_name(variable) && !value.is_container();
+            let known =
+                config_sources::secrets::Secrets::is_secret_name(variable) && !value.is_container();
             let text = || Value::from(javascript::text(&value)).into_secret();
             Some((variable, if hides && !known { text() } else { value }))
         };

@@ -1,8 +1,8 @@
 //! The two maps of named entries, providers and agents.
 
-use config_sources::{
-    Cost, Diagnostic, Error, KeyPath, Map, Message, Severity, Value, View, closest, map,
-};
+use config_sources::message::{Message, closest};
+use config_sources::tree::{Map, View};
+use config_sources::{Cost, Diagnostic, Error, KeyPath, Severity, Value, map};
 
 use super::{codes, javascript};
 

@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
+use config_sources::explain::Status;
+use config_sources::format::Splice;
+use config_sources::tree::{Encoding, Map};
 use config_sources::{
-    Context, Diagnostic, Document, Encoding, Error, File, FirstOf, Format, Host, Json, KeyPath,
-    Layer, Map, Source, Splice, Status, Target, Value, Yaml,
+    Context, Diagnostic, Document, Error, File, FirstOf, Format, Host, Json, KeyPath, Layer,
+    Source, Target, Value, Yaml,
 };
 
 use super::entries::{AGENTS, PROVIDERS, wrapped};

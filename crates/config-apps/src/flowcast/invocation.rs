@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use config_sources::process::{Ending, Run};
-use config_sources::{Diagnostic, Error, ErrorKind, Host, Map, Severity, Value};
+use config_sources::host::process::{Ending, Run};
+use config_sources::tree::Map;
+use config_sources::{Diagnostic, Error, ErrorKind, Host, Severity, Value};
 
 use super::entries::{PROVIDERS, downgraded, key_of};
 use super::executor::placeholder;

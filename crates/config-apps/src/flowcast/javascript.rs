@@ -1,6 +1,7 @@
 //! JavaScript's view of a value, which flowcast's rules are written in.
 
-use config_sources::{Value, View};
+use config_sources::Value;
+use config_sources::tree::View;
 
 pub(super) use crate::javascript::text;
 

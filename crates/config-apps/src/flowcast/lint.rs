@@ -1,6 +1,8 @@
 //! What flowcast passes over in silence, or finds only when a name is resolved.
 
-use config_sources::{Cost, Diagnostic, Draft, Layer, Message, Severity, Snapshot, Value, closest};
+use config_sources::message::{Message, closest};
+use config_sources::passes::Draft;
+use config_sources::{Cost, Diagnostic, Layer, Severity, Snapshot, Value};
 
 use super::entries::{AGENTS, PROJECT, PROVIDERS, choices, downgraded, key_of, names};
 use super::executor::{Executor, Executors};

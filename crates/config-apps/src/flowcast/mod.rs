@@ -39,8 +39,9 @@ mod provider;
 mod schema;
 mod script;
 
+use config_sources::passes::Draft;
 use config_sources::{
-    App, Context, Diagnostic, Draft, Error, Host, KeyPath, Merge, Severity, Snapshot, Value,
+    App, Context, Diagnostic, Error, Host, KeyPath, Merge, Severity, Snapshot, Value,
 };
 use config_tool::diff::Guard;
 use config_tool::{Tool, Topic};

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use config_sources::{Diagnostic, Error, Map, Value};
+use config_sources::tree::Map;
+use config_sources::{Diagnostic, Error, Value};
 
 use super::entries::{AGENTS, choices, key_of};
 use super::executor::{Executor, Executors};
@@ -27,10 +28,11 @@ pub(super) fn vet<'a>(
     entry: &Value,
     executors: &'a Executors,
 ) -> Result<&'a Executor, Error> {
-    let fault = |code, field: &str, at: &Value, message: String, help: config_sources::Message| {
-        let fault = Diagnostic::error(code, message).with_help(help).at(at.origin());
-        Error::from(fault.with_path(key_of(AGENTS, name).child(field)))
-    };
+    let fault =
+        |code, field: &str, at: &Value, message: String, help: config_sources::message::Message| {
+            let fault = Diagnostic::error(code, message).with_help(help).at(at.origin());
+            Error::from(fault.with_path(key_of(AGENTS, name).child(field)))
+        };
     let Some(named) = javascript::truthy(entry, "executor") else {
         let message = format!("the agent {name} has no executor");
         let help = format!("add one of {}", executors.names().join(", "));

@@ -1,6 +1,8 @@
 //! A provider: which model, endpoint and key to use.
 
-use config_sources::{Diagnostic, Error, Interpolate, Json, KeyPath, Map, Value};
+use config_sources::passes::Interpolate;
+use config_sources::tree::Map;
+use config_sources::{Diagnostic, Error, Json, KeyPath, Value};
 use secrecy::{ExposeSecret, SecretString};
 
 use super::entries::{PROVIDERS, key_of};

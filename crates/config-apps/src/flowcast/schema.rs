@@ -1,6 +1,7 @@
 //! A JSON Schema for the files of providers and of agents, in their wrapped form.
 
-use config_sources::{Map, Value, map};
+use config_sources::tree::Map;
+use config_sources::{Value, map};
 
 use super::entries::{AGENTS, PROVIDERS};
 

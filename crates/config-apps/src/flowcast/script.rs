@@ -4,10 +4,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use config_sources::process::{Ending, Run};
-use config_sources::{
-    Context, Cost, Diagnostic, Document, Error, Host, Json, Layer, MAX_FILE_BYTES, Secrets, Value,
-};
+use config_sources::host::MAX_FILE_BYTES;
+use config_sources::host::process::{Ending, Run};
+use config_sources::secrets::Secrets;
+use config_sources::{Context, Cost, Diagnostic, Document, Error, Host, Json, Layer, Value};
 
 use super::entries::wrapped;
 use super::{codes, program};
@@ -101,7 +101,8 @@ fn without_quotations(error: &str) -> String {
         word.len() > 12 && word.contains(|c: char| c.is_ascii_digit()) && !word.contains('/')
     };
     let words = line.split(' ').take(40);
-    let words = words.map(|word| if could_be_a_key(word) { config_sources::MASK } else { word });
+    let words =
+        words.map(|word| if could_be_a_key(word) { config_sources::secrets::MASK } else { word });
     Secrets::default().mask_text(&words.collect::<Vec<_>>().join(" ")).into_owned()
 }
 

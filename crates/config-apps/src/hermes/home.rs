@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use config_sources::{Custody, Error, Home, Homes, Host, PackageManager, Platform};
+use config_sources::homes::{Home, PackageManager};
+use config_sources::host::Platform;
+use config_sources::{Custody, Error, Homes, Host};
 
 use super::{Hermes, Release};
 

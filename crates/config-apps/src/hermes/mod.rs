@@ -26,9 +26,12 @@ mod release;
 mod values;
 mod write;
 
+use config_sources::explain::Step;
+use config_sources::passes::{Draft, Interpolate};
+use config_sources::tree::Map;
 use config_sources::{
-    App, Context, Diagnostic, Draft, Edit, Error, Host, Interpolate, Journal, KeyPath, Map, Merge,
-    Snapshot, Step, Transaction, Value, Written,
+    App, Context, Diagnostic, Edit, Error, Host, Journal, KeyPath, Merge, Snapshot, Transaction,
+    Value, Written,
 };
 use config_tool::check::Review;
 use config_tool::{Tool, Topic};

@@ -1,6 +1,7 @@
 //! What a value means to Hermes, and how a message shows one.
 
-use config_sources::{KeyPath, Snapshot, Value, View};
+use config_sources::tree::View;
+use config_sources::{KeyPath, Snapshot, Value};
 
 /// Whether Python takes the value for true.
 pub(crate) fn truthy(value: &Value) -> bool {

@@ -2,9 +2,9 @@
 
 use config_apps::Tool;
 use config_apps::claude::{Claude, Options, RELEASES};
-use config_sources::{
-    Document, Format, Host, Json, KeyPath, Kind, Schema, Shape, Snapshot, Status, Value, map,
-};
+use config_sources::explain::Status;
+use config_sources::schema::{Kind, Schema};
+use config_sources::{Document, Format, Host, Json, KeyPath, Shape, Snapshot, Value, map};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 

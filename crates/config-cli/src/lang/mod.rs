@@ -9,7 +9,8 @@ mod packs;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use config_sources::{Host, Message};
+use config_sources::Host;
+use config_sources::message::Message;
 use config_tool::report::Reporter;
 
 use language::Language;

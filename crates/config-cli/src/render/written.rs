@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use config_core::{Document, Secrets, Value, map, printable};
-use config_sources::{FileChange, Written};
+use config_sources::Written;
+use config_sources::edit::FileChange;
 use config_tool::report;
 use similar::{ChangeTag, TextDiff};
 

@@ -42,7 +42,7 @@ pub(crate) fn value(name: &str) -> Result<SecretString, Error> {
             let message = format!("the value is longer than the limit of {MAX_VALUE_BYTES} bytes");
             return Err(Error::new(ErrorKind::Refused, codes::TOO_LARGE, message));
         }
-        config_sources::decode("".as_ref(), &bytes).text().trim_matches(['\r', '\n']).into()
+        config_sources::host::decode("".as_ref(), &bytes).text().trim_matches(['\r', '\n']).into()
     };
     match value.expose_secret() {
         "" => Err(Error::new(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use config_core::{Error, Secrets, printable};
-use config_sources::Change;
+use config_sources::tree::Change;
 use config_tool::Tool;
 use config_tool::diff::{self, Baseline, Comparison, Impact, Side};
 use config_tool::report::masked;

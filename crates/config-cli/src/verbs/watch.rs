@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use clap::Args;
 use config_core::{Diagnostic, Error, Message, Secrets, Severity, Snapshot, Status, Value, msg};
-use config_sources::{Change, process};
+use config_sources::host::process;
+use config_sources::tree::Change;
 use config_tool::report::masked;
 use config_tool::{Tool, Topic, diff};
 use config_watch::{Arrival, Event, EventKind, TakesEffect, Timing};

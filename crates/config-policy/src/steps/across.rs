@@ -1,7 +1,8 @@
 //! Keys that are read from every admin tier, not only the winner.
 
 use config_core::{Error, KeyPath, Value};
-use config_sources::{Context, Pass};
+use config_sources::Context;
+use config_sources::passes::Pass;
 
 use crate::composition::Composition;
 

@@ -3,7 +3,8 @@
 use config_core::{
     Diagnostic, Error, KeyPath, Layer, Origin, Schema, Segment, Shape, Step, Value, msg,
 };
-use config_sources::{Context, Pass};
+use config_sources::Context;
+use config_sources::passes::Pass;
 
 use crate::codes;
 

@@ -5,7 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use config_core::{Error, KeyPath, Map, Outcome, Value};
-use config_sources::{Context, Pass};
+use config_sources::Context;
+use config_sources::passes::Pass;
 
 use crate::composition::{Composition, LoadedTier};
 

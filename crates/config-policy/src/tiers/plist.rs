@@ -6,7 +6,9 @@ use std::path::Path;
 
 use ::plist::stream::{BinaryReader, Event, OwnedEvent, XmlReader};
 use config_core::{Diagnostic, Document, Error, Layer, Map, Origin, Status, Text, Value};
-use config_sources::{Context, MAX_DEPTH, Source, decode};
+use config_sources::format::MAX_DEPTH;
+use config_sources::host::decode;
+use config_sources::{Context, Source};
 
 use super::managed_file::unusable;
 use crate::{DEVICE_POLL, MAX_POLICY_BYTES, codes};

@@ -6,8 +6,10 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use config_core::{Cost, Diagnostic, Document, Error, Layer};
-use config_sources::process::{Ending, Run};
-use config_sources::{Context, Format, Host, Json, Platform, Source, parse_layer};
+use config_sources::format::parse_layer;
+use config_sources::host::Platform;
+use config_sources::host::process::{Ending, Run};
+use config_sources::{Context, Format, Host, Json, Source};
 
 use crate::{DEVICE_POLL, MAX_POLICY_BYTES, codes};
 

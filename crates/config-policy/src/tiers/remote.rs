@@ -7,7 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use config_core::{
     Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, Outcome, Pattern, Status, Value,
 };
-use config_sources::{Backend, Context, Format, Host, Json, Source, decode, parse_layer};
+use config_sources::format::parse_layer;
+use config_sources::host::decode;
+use config_sources::{Backend, Context, Format, Host, Json, Source};
 
 use crate::{MAX_POLICY_BYTES, codes};
 

@@ -10,7 +10,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use config_policy::Policy;
-use config_sources::{App, Error, Host, ManualClock, Snapshot};
+use config_sources::host::ManualClock;
+use config_sources::{App, Error, Host, Snapshot};
 
 /// A scratch root with a clock that moves only when told to.
 struct Machine {
@@ -54,7 +55,7 @@ fn app(policy: &Policy) -> App {
 
 /// Each candidate for `key`, lowest first: its tier, value and outcome.
 fn candidates(snapshot: &Snapshot, key: &str) -> Vec<String> {
-    let describe = |candidate: config_sources::Candidate| {
+    let describe = |candidate: config_sources::explain::Candidate| {
         let tier = candidate.tier.unwrap_or_default();
         format!("{tier} {} {}", candidate.value.to_json(), candidate.outcome.as_str())
     };

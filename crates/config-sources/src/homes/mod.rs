@@ -24,7 +24,8 @@ const STICKY: &str = "active_profile";
 /// a whole separate home that inherits nothing.
 ///
 /// ```
-/// use config_sources::{Choice, Homes, Host};
+/// use config_sources::homes::Choice;
+/// use config_sources::{Homes, Host};
 ///
 /// let scratch = tempfile::tempdir()?;
 /// let host = Host::rooted(scratch.path());

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use config_core::{Diagnostic, Draft, Error, KeyPath, MASK, Origin, Secrets, Step, Value, msg};
 
 use crate::codes;
-use crate::source::{Context, Pass};
+use crate::passes::Pass;
+use crate::source::Context;
 
 /// The most bytes that variables may add in one expansion: 16 MiB.
 pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
@@ -18,7 +19,8 @@ pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
 /// named like one, went into it. As a final pass, it takes its variables from the environment:
 ///
 /// ```
-/// use config_sources::{App, Host, Inline, Interpolate};
+/// use config_sources::passes::Interpolate;
+/// use config_sources::{App, Host, Inline};
 ///
 /// let config = App::new("acme")
 ///     .layer("defaults", Inline::json(r#"{"url": "https://${REGION}.example.com"}"#))

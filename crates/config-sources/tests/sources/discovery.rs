@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use config_sources::{App, DropIns, Env, File, Platform, Profile, Source, Upward};
+use config_sources::host::Platform;
+use config_sources::{App, DropIns, Env, File, Profile, Source, Upward};
 
 use crate::machine::Machine;
 

@@ -1,6 +1,7 @@
 //! The JSON reader, held against serde_json.
 
-use config_sources::{Document, Format, Json, MAX_DEPTH, parse_layer};
+use config_sources::format::{MAX_DEPTH, parse_layer};
+use config_sources::{Document, Format, Json};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value as Reference;

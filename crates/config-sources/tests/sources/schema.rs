@@ -1,8 +1,8 @@
 //! What each kind of schema says of a key, and who asks.
 
-use config_sources::{
-    App, Env, Field, Host, Inline, Json, JsonSchema, KeyPath, Schema, Shape, Type, Unknown, map,
-};
+use config_sources::schema::{JsonSchema, Schema};
+use config_sources::tree::Type;
+use config_sources::{App, Env, Field, Host, Inline, Json, KeyPath, Shape, Unknown, map};
 
 fn json_schema() -> JsonSchema {
     let text = r##"{"$ref": "#/$defs/node", "$defs": {"node": {"type": "object", "properties": {

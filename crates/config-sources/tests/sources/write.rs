@@ -6,6 +6,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use config_sources::edit::Modes;
+use config_sources::host::{MAX_FILE_BYTES, ManualClock};
+use config_sources::schema::Salvage;
 use config_sources::*;
 
 static SCHEMA: Shape = Shape::object(

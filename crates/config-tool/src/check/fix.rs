@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use config_sources::message::Message;
+use config_sources::tree::Origin;
 use config_sources::{
-    App, Diagnostic, Document, Edit, Editor, Error, ErrorKind, Host, KeyPath, Layer, Message,
-    Origin, Target, Transaction, Value, Written, msg,
+    App, Diagnostic, Document, Edit, Editor, Error, ErrorKind, Host, KeyPath, Layer, Target,
+    Transaction, Value, Written, msg,
 };
 
 use super::{Report, Review};

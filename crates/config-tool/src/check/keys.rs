@@ -1,9 +1,10 @@
 //! Keys that are misspelt, misplaced or unknown, and values that were saved as text by mistake.
 
-use config_sources::{
-    Diagnostic, Edit, Json, KeyInfo, KeyPath, Message, Origin, Rules, Schema, Schemas, Segment,
-    Severity, Value, closest, flaw, msg,
-};
+use config_sources::message::{Message, closest};
+use config_sources::rules::Rules;
+use config_sources::schema::{KeyInfo, Schema, Schemas};
+use config_sources::tree::Origin;
+use config_sources::{Diagnostic, Edit, Json, KeyPath, Segment, Severity, Value, flaw, msg};
 
 use super::review::WITHDRAWN;
 use super::{Fix, Review};

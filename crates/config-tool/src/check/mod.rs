@@ -13,7 +13,9 @@ mod trust;
 
 use std::path::{Path, PathBuf};
 
-use config_sources::{Cost, Diagnostic, Error, Host, KeyPath, Secrets, Severity, Snapshot, Status};
+use config_sources::explain::Status;
+use config_sources::secrets::Secrets;
+use config_sources::{Cost, Diagnostic, Error, Host, KeyPath, Severity, Snapshot};
 
 use crate::{Tool, Topic, codes};
 use single_file::SingleFile;

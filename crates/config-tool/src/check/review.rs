@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use config_sources::{
-    App, Cost, Diagnostic, Host, KeyPath, Layer, Origin, Schema, Schemas, Severity, Snapshot,
-    Status, Value,
-};
+use config_sources::explain::Status;
+use config_sources::schema::{Schema, Schemas};
+use config_sources::tree::Origin;
+use config_sources::{App, Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot, Value};
 
 use super::single_file::SingleFile;
 use super::{Finding, Fix};

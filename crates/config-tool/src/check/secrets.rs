@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use config_sources::process::{Ending, Run, git};
-use config_sources::{Diagnostic, Host, KeyPath, MASK, Secrets, Severity, Value, flaw, msg};
+use config_sources::host::process::{Ending, Run, git};
+use config_sources::secrets::{MASK, Secrets};
+use config_sources::{Diagnostic, Host, KeyPath, Severity, Value, flaw, msg};
 
 use super::Review;
 use crate::codes;

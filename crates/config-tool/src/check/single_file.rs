@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use config_sources::{
-    App, Diagnostic, Document, Error, ErrorKind, Host, Layer, MAX_FILE_BYTES, Message, Status,
-    closest,
-};
+use config_sources::explain::Status;
+use config_sources::host::MAX_FILE_BYTES;
+use config_sources::message::{Message, closest};
+use config_sources::{App, Diagnostic, Document, Error, ErrorKind, Host, Layer};
 
 use crate::codes;
 

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use config_sources::{Candidate, Cost, Diagnostic, KeyPath, Outcome, Severity, Snapshot, msg};
+use config_sources::explain::{Candidate, Outcome};
+use config_sources::{Cost, Diagnostic, KeyPath, Severity, Snapshot, msg};
 
 use super::Review;
 use crate::codes;

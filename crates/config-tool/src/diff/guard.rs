@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use config_sources::{KeyPath, Pattern, Value};
+use config_sources::rules::Pattern;
+use config_sources::{KeyPath, Value};
 
 /// Says which changes of the keys of a pattern loosen an app's settings.
 #[derive(Clone, Debug)]
@@ -136,7 +137,7 @@ fn identity(value: &Value) -> String {
         if node.as_map().is_some() {
             let mut entries: Vec<_> = node.entries().collect();
             entries.sort_by_key(|(name, _)| *name);
-            *node = entries.into_iter().collect::<config_sources::Map>().into();
+            *node = entries.into_iter().collect::<config_sources::tree::Map>().into();
         }
     });
     sorted.to_json()

@@ -18,7 +18,8 @@ mod guard;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use config_sources::{Change, Diagnostic, Error, Host, Layer, Snapshot, Value};
+use config_sources::tree::Change;
+use config_sources::{Diagnostic, Error, Host, Layer, Snapshot, Value};
 
 use crate::{Tool, codes};
 use guard::lacking;

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use config_sources::explain::Status;
 use config_sources::{
     App, Context, DropIns, Env, Error, File, FirstOf, Host, KeyPath, Layer, Overrides, Profile,
-    Source, Status, Target, Upward, Value,
+    Source, Target, Upward, Value,
 };
 
 use super::Options;

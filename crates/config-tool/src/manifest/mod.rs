@@ -29,7 +29,8 @@ mod text;
 
 use std::path::Path;
 
-use config_sources::{App, Context, Draft, Error, Host, Interpolate, KeyPath, Layer, Source};
+use config_sources::passes::{Draft, Interpolate};
+use config_sources::{App, Context, Error, Host, KeyPath, Layer, Source};
 
 use crate::Tool;
 use crate::diff::Guard;
@@ -150,7 +151,7 @@ impl Source for Defaults {
 
 #[cfg(test)]
 mod tests {
-    use config_sources::Platform;
+    use config_sources::host::Platform;
 
     use super::*;
 

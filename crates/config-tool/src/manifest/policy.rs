@@ -3,7 +3,8 @@
 use config_policy::{
     Across, Helpers, Hive, ManagedFile, Plist, Policy, RegistryValue, Role, Tier, Variables,
 };
-use config_sources::{Error, Host, KeyPath, Platform};
+use config_sources::host::Platform;
+use config_sources::{Error, Host, KeyPath};
 
 use super::Options;
 use super::declaration::{DeclaredPolicy, DeclaredTier};

@@ -1,6 +1,7 @@
 //! A manifest's merge rules, trust rules, pins, aliases and secrets.
 
-use config_sources::{App, Error, KeyPath, Merge, Trust, TrustRules, Value};
+use config_sources::rules::TrustRules;
+use config_sources::{App, Error, KeyPath, Merge, Trust, Value};
 
 use super::declaration::{Alias, Declaration, Merging, POLICY, Rule, Trusting};
 use super::text::{Keys, Text};

@@ -3,9 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use config_sources::explain::Outcome;
+use config_sources::format::format_of;
+use config_sources::host::MAX_FILE_BYTES;
+use config_sources::message::{Message, closest};
+use config_sources::passes::Draft;
+use config_sources::schema::{JsonSchema, KeyInfo, Schema};
 use config_sources::{
-    Cost, Diagnostic, Draft, Error, Host, Json, JsonSchema, KeyInfo, KeyPath, Layer,
-    MAX_FILE_BYTES, Message, Outcome, Schema, Segment, Severity, Value, closest, format_of,
+    Cost, Diagnostic, Error, Host, Json, KeyPath, Layer, Segment, Severity, Value,
 };
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{ValidationError, Validator};

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use config_sources::explain::Status;
+use config_sources::format::{Splice, format_of, parse_layer};
+use config_sources::message::{Message, closest};
+use config_sources::rules::{Pattern, Rules};
 use config_sources::{
-    Diagnostic, Document, Error, Format, Host, Json, KeyPath, Message, Pattern, Rules, Snapshot,
-    Splice, Status, Toml, Value, Yaml, closest, format_of, parse_layer,
+    Diagnostic, Document, Error, Format, Host, Json, KeyPath, Snapshot, Toml, Value, Yaml,
 };
 use serde::Deserialize;
 

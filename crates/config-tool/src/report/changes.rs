@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Change, Diagnostic, Secrets, Severity, Snapshot, Value, map, msg};
+use config_sources::secrets::Secrets;
+use config_sources::tree::Change;
+use config_sources::{Diagnostic, Severity, Snapshot, Value, map, msg};
 
 use super::{Reporter, located};
 use crate::diff::{Comparison, Impact};

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use config_sources::{Diagnostic, Host, Severity, Value, map, printable};
+use config_sources::message::printable;
+use config_sources::{Diagnostic, Host, Severity, Value, map};
 
 use super::{Reporter, file, with};
 use crate::check::{Finding, Report};

@@ -1,6 +1,7 @@
 //! Findings as workflow commands of GitHub Actions, which show as annotations.
 
-use config_sources::{Diagnostic, Host, Severity, printable};
+use config_sources::message::printable;
+use config_sources::{Diagnostic, Host, Severity};
 
 use super::Reporter;
 use super::findings::in_checkout;

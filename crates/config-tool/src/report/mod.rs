@@ -11,7 +11,10 @@ mod settings;
 
 use std::path::Path;
 
-use config_sources::{Diagnostic, Error, Layer, Location, Message, Secrets, Snapshot, Value, map};
+use config_sources::message::Message;
+use config_sources::secrets::Secrets;
+use config_sources::tree::Location;
+use config_sources::{Diagnostic, Error, Layer, Snapshot, Value, map};
 
 pub use changes::masked;
 pub use settings::{LEVELS_SHOWN, origins, untrusted};

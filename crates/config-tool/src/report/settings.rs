@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use config_sources::explain::Explanation;
+use config_sources::secrets::Secrets;
 use config_sources::{
-    Diagnostic, Error, ErrorKind, Explanation, KeyPath, Layer, Secrets, Severity, Snapshot, Value,
-    map,
+    Diagnostic, Error, ErrorKind, KeyPath, Layer, Severity, Snapshot, Value, map,
 };
 
 use super::{Reporter, located, sources};

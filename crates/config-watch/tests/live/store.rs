@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use config_sources::passes::Draft;
 use config_sources::{
-    App, Context, Diagnostic, Document, Draft, DropIns, Error, ErrorKind, File, Format, Inline,
-    Json, Value,
+    App, Context, Diagnostic, Document, DropIns, Error, ErrorKind, File, Format, Inline, Json,
+    Value,
 };
 use config_watch::{Store, TakesEffect, Watch};
 

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Diagnostic, KeyPath, Layer, Message, Origin, Severity, Value, msg};
+use config_sources::message::Message;
+use config_sources::tree::Origin;
+use config_sources::{Diagnostic, KeyPath, Layer, Severity, Value, msg};
 use config_tool::check::{Fix, Review};
 
 use super::coverage::{Index, Reach};

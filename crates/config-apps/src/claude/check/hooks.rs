@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use config_sources::{Diagnostic, KeyPath, Origin, Value};
+use config_sources::tree::Origin;
+use config_sources::{Diagnostic, KeyPath, Value};
 use config_tool::check::Review;
 
 use super::origins::origins;

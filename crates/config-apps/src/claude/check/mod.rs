@@ -7,7 +7,8 @@ mod origins;
 mod variables;
 mod widening;
 
-use config_sources::{Diagnostic, Json, KeyPath, Severity, Status, flaw, msg};
+use config_sources::explain::Status;
+use config_sources::{Diagnostic, Json, KeyPath, Severity, flaw, msg};
 use config_tool::check::Review;
 
 use super::places::MISNAMED;

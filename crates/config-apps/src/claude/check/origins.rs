@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Origin, Value};
+use config_sources::Value;
+use config_sources::tree::Origin;
 
 /// The origin of everything in `value`.
 pub(super) fn origins(value: Option<&Value>) -> HashSet<Origin> {

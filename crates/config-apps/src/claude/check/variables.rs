@@ -1,6 +1,7 @@
 //! `${VAR}` where no shell will see it. The program expands nothing in a settings file.
 
-use config_sources::{Diagnostic, Pattern};
+use config_sources::Diagnostic;
+use config_sources::rules::Pattern;
 use config_tool::check::Review;
 
 use crate::claude::{PermissionRule, codes};

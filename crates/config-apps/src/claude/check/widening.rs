@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Change, Value};
+use config_sources::Value;
+use config_sources::tree::Change;
 
 use crate::claude::releases;
 

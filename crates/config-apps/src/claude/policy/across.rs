@@ -1,7 +1,8 @@
 //! What the admin tiers that lost still have a say in.
 
 use config_policy::{Across, Composition, Variables};
-use config_sources::{Context, Error, Pass};
+use config_sources::passes::Pass;
+use config_sources::{Context, Error};
 
 use super::variables::is_on;
 use crate::claude::tables;

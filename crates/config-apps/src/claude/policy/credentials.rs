@@ -1,7 +1,8 @@
 //! `sandbox.credentials` in a policy, where a fault leaves a secret better guarded, not worse.
 
 use config_policy::StandIn;
-use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Origin, Severity, Shape, Value, map};
+use config_sources::tree::Origin;
+use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Severity, Shape, Value, map};
 
 use super::faults::{self, CREDENTIALS};
 use super::repair::{fault_of, set, written_at};

@@ -1,9 +1,8 @@
 //! Faults in policy, each reported with the protection that it costs.
 
 use config_policy::Composition;
-use config_sources::{
-    Context, Cost, Diagnostic, Error, KeyPath, Layer, Segment, Severity, Status, Value,
-};
+use config_sources::explain::Status;
+use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Segment, Severity, Value};
 
 use crate::claude::codes;
 

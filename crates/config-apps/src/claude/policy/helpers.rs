@@ -1,9 +1,11 @@
 //! `policyHelper` and `policyHelpers`: checking them, and choosing what to run.
 
 use config_policy::{Composition, Helper, Helpers, Remote, is_normal_path};
+use config_sources::explain::Outcome;
+use config_sources::host::Platform;
+use config_sources::schema::{Checker, Verdict};
 use config_sources::{
-    Checker, Context, Cost, Diagnostic, Document, Error, KeyPath, Layer, Outcome, Platform, Shape,
-    Value, Verdict, map,
+    Context, Cost, Diagnostic, Document, Error, KeyPath, Layer, Shape, Value, map,
 };
 
 use super::variables::variables_of;

@@ -1,7 +1,8 @@
 //! What a program that embeds Claude Code may add to the policy.
 
 use config_policy::{Composition, HELPER_TIER};
-use config_sources::{Context, KeyPath, Map, Value, map};
+use config_sources::tree::Map;
+use config_sources::{Context, KeyPath, Value, map};
 
 use super::credentials;
 use super::slice::Slice;

@@ -1,7 +1,9 @@
 //! The remote tier's cache: when it counts, and what it may not do until it is confirmed.
 
 use config_policy::{Composition, Remote, RemoteState};
-use config_sources::{Context, Diagnostic, Error, Pattern, Status};
+use config_sources::explain::Status;
+use config_sources::rules::Pattern;
+use config_sources::{Context, Diagnostic, Error};
 
 use super::variables::{is_on, variables_of};
 use crate::claude::codes;

@@ -3,8 +3,9 @@
 use config_policy::{
     Composition, Hive, ManagedFile, Plist, Policy, RegistryValue, Remote, Role, Tier,
 };
-use config_sources::Platform::{Linux, MacOs, Windows, Wsl};
-use config_sources::{Context, Error, Layer, Platform, Source};
+use config_sources::host::Platform;
+use config_sources::host::Platform::{Linux, MacOs, Windows, Wsl};
+use config_sources::{Context, Error, Layer, Source};
 
 use super::remote;
 use crate::claude::Options;

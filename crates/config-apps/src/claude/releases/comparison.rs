@@ -1,8 +1,8 @@
 //! What another known release would make of the same files.
 
-use config_sources::{
-    Change, Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot, Status, Value,
-};
+use config_sources::explain::Status;
+use config_sources::tree::Change;
+use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot, Value};
 use config_tool::Tool;
 use config_tool::diff::{self, Impact};
 

@@ -4,7 +4,8 @@
 pub(super) mod comparison;
 pub(super) mod v2_1_358;
 
-use config_sources::{Error, TrustRules};
+use config_sources::Error;
+use config_sources::rules::TrustRules;
 use config_tool::nearest_release;
 
 use super::release::Release;

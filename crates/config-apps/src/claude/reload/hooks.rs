@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
-use config_sources::process::{self, Ending, Run};
+use config_sources::host::process::{self, Ending, Run};
 use config_sources::{Diagnostic, Host, Json, Snapshot, Value, map};
 use config_watch::{Decision, Event};
 

@@ -142,7 +142,7 @@ mod tests {
 
     #[test]
     fn plist_and_registry_are_polled_every_30_minutes() {
-        use config_sources::Platform::{Linux, MacOs, Windows};
+        use config_sources::host::Platform::{Linux, MacOs, Windows};
         let (app, scratch) =
             (Claude::new(Options::default()).unwrap().app, tempfile::tempdir().unwrap());
         let refresh = |platform| {

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Checker, Cost, Shape, Value, Verdict};
+use config_sources::schema::{Checker, Verdict};
+use config_sources::{Cost, Shape, Value};
 
 /// An item of `files`.
 pub(super) fn file(checker: &mut Checker, shape: &Shape, entry: &Value) -> Verdict {

@@ -1,6 +1,7 @@
 //! Checks that look at several fields of one entry.
 
-use config_sources::{Checker, Cost, Diagnostic, Kind, Shape, Unknown, Value, Verdict};
+use config_sources::schema::{Checker, Kind, Verdict};
+use config_sources::{Cost, Diagnostic, Shape, Unknown, Value};
 
 use super::javascript::{refuse_constructor, without_proto};
 use crate::claude::codes;

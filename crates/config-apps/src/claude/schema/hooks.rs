@@ -1,8 +1,8 @@
 //! The `hooks` key.
 
-use config_sources::{
-    Checker, Cost, Diagnostic, Kind, Message, Severity, Shape, Unknown, Value, Verdict,
-};
+use config_sources::message::Message;
+use config_sources::schema::{Checker, Kind, Verdict};
+use config_sources::{Cost, Diagnostic, Severity, Shape, Unknown, Value};
 
 use crate::claude::codes;
 

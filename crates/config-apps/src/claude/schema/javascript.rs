@@ -1,6 +1,8 @@
 //! What Claude Code does to values because it is written in JavaScript.
 
-use config_sources::{Checker, Cost, Diagnostic, KeyPath, Shape, Value, Verdict, View};
+use config_sources::schema::{Checker, Verdict};
+use config_sources::tree::View;
+use config_sources::{Cost, Diagnostic, KeyPath, Shape, Value};
 use url::Url;
 
 use crate::claude::codes;

@@ -8,7 +8,8 @@ pub(super) mod hooks;
 pub(super) mod javascript;
 pub(super) mod permission;
 
-use config_sources::{Field, Form, Salvage, Shape, Unknown, Value};
+use config_sources::schema::{Form, Salvage};
+use config_sources::{Field, Shape, Unknown, Value};
 
 use super::releases;
 

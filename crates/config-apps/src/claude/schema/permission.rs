@@ -1,6 +1,7 @@
 //! Items of the permission lists.
 
-use config_sources::{Checker, Diagnostic, Severity, Shape, Value, Verdict, flaw};
+use config_sources::schema::{Checker, Verdict};
+use config_sources::{Diagnostic, Severity, Shape, Value, flaw};
 
 use crate::claude::rule::Flaw;
 use crate::claude::{PermissionRule, codes};

@@ -1,6 +1,7 @@
 //! Each release's default settings, built from constant tables.
 
-use config_sources::{Context, Document, Error, Layer, Map, Source, Value};
+use config_sources::tree::Map;
+use config_sources::{Context, Document, Error, Layer, Source, Value};
 
 use crate::hermes::Release;
 
@@ -63,7 +64,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn entry(&mut self) -> (config_sources::Text, Value) {
+    fn entry(&mut self) -> (config_sources::tree::Text, Value) {
         let (name, node) = self.tree.nodes[self.node];
         let origin = self.document.origin(self.node);
         self.node += 1;
@@ -80,7 +81,7 @@ impl Builder<'_> {
         (name, value.with_origin(origin))
     }
 
-    fn word(&mut self, len: usize) -> config_sources::Text {
+    fn word(&mut self, len: usize) -> config_sources::tree::Text {
         self.word += len;
         self.words.share(&self.words.text()[self.word - len..self.word])
     }

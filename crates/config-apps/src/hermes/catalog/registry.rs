@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use config_sources::Secrets;
+use config_sources::secrets::Secrets;
 
 use super::purpose::Purpose;
 

@@ -1,7 +1,8 @@
 //! A JSON Schema for `config.yaml`. Hermes checks no types, so it is drawn from the defaults: it is
 //! for completion, and allows any other key.
 
-use config_sources::{KeyPath, Map, Value, View, map};
+use config_sources::tree::{Map, View};
+use config_sources::{KeyPath, Value, map};
 
 const CHOICES: [(&str, &[&str]); 3] = [
     ("terminal.backend", &["local", "docker", "singularity", "modal", "daytona", "ssh"]),

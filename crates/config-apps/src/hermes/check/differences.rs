@@ -1,9 +1,9 @@
 //! Where the other release would make something else of the user's files and environment.
 
-use config_sources::{
-    Change, Diagnostic, Error, Host, Interpolate, KeyPath, Layer, Origin, Segment, Snapshot,
-    Status, Value,
-};
+use config_sources::explain::Status;
+use config_sources::passes::Interpolate;
+use config_sources::tree::{Change, Origin};
+use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Segment, Snapshot, Value};
 
 use crate::hermes::program::{ADMIN, DEFAULTS, DOTENV, ENVIRONMENT, USER};
 use crate::hermes::read::dotenv;

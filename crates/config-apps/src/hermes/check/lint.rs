@@ -1,6 +1,10 @@
 //! Settings that Hermes takes without a word, and that are unlikely to do what was meant.
 
-use config_sources::{Diagnostic, Interpolate, KeyPath, Map, Message, Rules, Value, View, closest};
+use config_sources::message::{Message, closest};
+use config_sources::passes::Interpolate;
+use config_sources::rules::Rules;
+use config_sources::tree::{Map, View};
+use config_sources::{Diagnostic, KeyPath, Value};
 use config_tool::check::Review;
 
 use crate::hermes::catalog::defaults::Defaults;

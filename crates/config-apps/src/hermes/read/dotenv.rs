@@ -1,8 +1,8 @@
 //! Hermes's `.env`: its two readings, and how a secret is shown.
 
-use config_sources::{
-    Diagnostic, Dotenv, Error, Host, KeyPath, Layer, LineStyle, MAX_FILE_BYTES, Value, parse_layer,
-};
+use config_sources::format::{LineStyle, parse_layer};
+use config_sources::host::MAX_FILE_BYTES;
+use config_sources::{Diagnostic, Dotenv, Error, Host, KeyPath, Layer, Value};
 
 use crate::hermes::catalog::registry::{self, Variable};
 use crate::hermes::{Hermes, Release, codes};

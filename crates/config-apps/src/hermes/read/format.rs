@@ -1,6 +1,8 @@
 //! The format of `config.yaml`.
 
-use config_sources::{Diagnostic, Document, Encoding, Error, Format, Splice, Value, Yaml};
+use config_sources::format::Splice;
+use config_sources::tree::Encoding;
+use config_sources::{Diagnostic, Document, Error, Format, Value, Yaml};
 
 use crate::hermes::codes;
 use crate::hermes::values::truthy;

@@ -1,6 +1,7 @@
 //! The language that Hermes's settings ask for.
 
-use config_sources::{Host, MAX_FILE_BYTES};
+use config_sources::Host;
+use config_sources::host::MAX_FILE_BYTES;
 use config_tool::Tool;
 
 use super::dotenv::FILE;

@@ -2,9 +2,13 @@
 
 use std::path::Path;
 
+use config_sources::explain::{Outcome, Status};
+use config_sources::homes::{Choice, Home};
+use config_sources::message::Message;
+use config_sources::tree::Map;
 use config_sources::{
-    Choice, Context, Cost, Diagnostic, Document, Error, File, Home, Host, KeyPath, Layer, Map,
-    Message, Outcome, Source, Status, Target, Value, msg,
+    Context, Cost, Diagnostic, Document, Error, File, Host, KeyPath, Layer, Source, Target, Value,
+    msg,
 };
 
 use super::dotenv::{self, Reader};

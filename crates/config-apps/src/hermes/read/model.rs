@@ -1,9 +1,9 @@
 //! The `model` setting: its older spellings, and its aliases.
 
-use config_sources::{
-    Cost, Diagnostic, Draft, Host, Interpolate, KeyPath, Layer, Map, Outcome, Snapshot, Step,
-    Value, msg,
-};
+use config_sources::explain::{Outcome, Step};
+use config_sources::passes::{Draft, Interpolate};
+use config_sources::tree::Map;
+use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Snapshot, Value, msg};
 
 use super::variables::Variables;
 use crate::hermes::values::truthy;

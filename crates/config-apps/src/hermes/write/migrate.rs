@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use config_sources::{
-    Change, Editor, Error, ErrorKind, Migration, Migrations, Transaction, Written,
-};
+use config_sources::edit::Migration;
+use config_sources::tree::Change;
+use config_sources::{Editor, Error, ErrorKind, Migrations, Transaction, Written};
 use config_tool::Tool;
 
 use super::saving::Saving;

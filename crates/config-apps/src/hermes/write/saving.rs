@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use config_sources::format::Splice;
+use config_sources::secrets::MASK;
 use config_sources::{
-    Diagnostic, Dotenv, Editor, Error, ErrorKind, Format, Host, KeyPath, MASK, Splice, Target,
-    Transaction, Value, Written,
+    Diagnostic, Dotenv, Editor, Error, ErrorKind, Format, Host, KeyPath, Target, Transaction,
+    Value, Written,
 };
 use secrecy::{ExposeSecret, SecretString};
 

@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 
+use config_sources::tree::View;
 use config_sources::{
-    Diagnostic, Edit, Editor, Error, ErrorKind, Host, KeyPath, Target, Transaction, Value, View,
-    Written, map,
+    Diagnostic, Edit, Editor, Error, ErrorKind, Host, KeyPath, Target, Transaction, Value, Written,
+    map,
 };
 use config_tool::Tool;
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use config_sources::{
-    Format, Host, KeyPath, MAX_FILE_BYTES, Map, Migration, Migrations, Value, Yaml,
-};
+use config_sources::edit::Migration;
+use config_sources::host::MAX_FILE_BYTES;
+use config_sources::tree::Map;
+use config_sources::{Format, Host, KeyPath, Migrations, Value, Yaml};
 
 use crate::hermes::catalog::lists::LOCAL_STT_MODELS;
 use crate::hermes::values::truthy;

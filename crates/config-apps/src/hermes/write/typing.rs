@@ -1,6 +1,7 @@
 //! The type of a value that arrives as text, from `set` or from a variable.
 
-use config_sources::{Document, Format, KeyPath, Origin, Value, Yaml};
+use config_sources::tree::Origin;
+use config_sources::{Document, Format, KeyPath, Value, Yaml};
 
 /// `text` as the value of `key`. It stays text where the key's default is text.
 pub(crate) fn typed(text: &str, key: &KeyPath, defaults: &Value) -> Value {

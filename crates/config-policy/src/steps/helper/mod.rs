@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use config_core::{Cost, Diagnostic, Document, Error, Layer, Map, Status, Value};
-use config_sources::{Context, Format, Json, Pass};
+use config_sources::passes::Pass;
+use config_sources::{Context, Format, Json};
 
 use crate::codes;
 use crate::composition::{Composition, LoadedTier};

@@ -5,8 +5,9 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use config_core::{Diagnostic, Error, Origin, Value};
-use config_sources::process::{Ending, Run};
-use config_sources::{Host, Platform};
+use config_sources::Host;
+use config_sources::host::Platform;
+use config_sources::host::process::{Ending, Run};
 
 use crate::codes;
 

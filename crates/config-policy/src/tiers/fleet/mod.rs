@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use config_core::{Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, Pattern, Value};
-use config_sources::{App, Context, Format, Host, Json, Source, parse_layer};
+use config_sources::format::parse_layer;
+use config_sources::{App, Context, Format, Host, Json, Source};
 
 use crate::{Remote, RemoteState, codes};
 use store::{Attempt, Payload, Store};

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use config_core::{Diagnostic, Error, ErrorKind};
-use config_sources::{Host, Message, decode};
+use config_sources::Host;
+use config_sources::host::decode;
+use config_sources::message::Message;
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::{HeaderValue, Response, Uri, header};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};

@@ -189,7 +189,7 @@ impl Format for Dotenv {
         let format = self.clone();
         document.outline_with(move |document| scan::spans(&format, document.text()));
         let mut variables = Map::new();
-        let mut budget = crate::MAX_EXPANDED_BYTES;
+        let mut budget = crate::passes::MAX_EXPANDED_BYTES;
         for found in scan::scan(self, document.text()) {
             let definition = match found {
                 Statement::Definition(definition) => definition,

@@ -6,7 +6,8 @@ mod toml;
 mod yaml_edit;
 mod yaml_read;
 
-use config_sources::{Document, Error, Format, Json, KeyPath, Splice, Value};
+use config_sources::format::Splice;
+use config_sources::{Document, Error, Format, Json, KeyPath, Value};
 
 fn parse(format: &dyn Format, text: &str) -> Result<Value, Error> {
     format.parse(&Document::from_text("test", text), &mut Vec::new())

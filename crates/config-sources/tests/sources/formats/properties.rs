@@ -1,6 +1,7 @@
 //! Random edits of random documents. `splice` holds each result against the intended tree.
 
-use config_sources::{Format, KeyPath, Splice, Toml, Value, Yaml};
+use config_sources::format::Splice;
+use config_sources::{Format, KeyPath, Toml, Value, Yaml};
 
 use super::documents::Dice;
 use super::{parse, splice};

@@ -1,4 +1,5 @@
-use config_sources::{ErrorKind, KeyPath, Splice, Value, Yaml, map};
+use config_sources::format::Splice;
+use config_sources::{ErrorKind, KeyPath, Value, Yaml, map};
 
 use super::{check, edit, splice};
 

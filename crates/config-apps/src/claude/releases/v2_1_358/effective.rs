@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use config_sources::{Claim, Context, Error, Layer, Pattern, Rules, Trust, TrustRules, Value};
+use config_sources::rules::{Claim, Pattern, Rules, TrustRules};
+use config_sources::{Context, Error, Layer, Trust, Value};
 
 use super::data;
 use crate::claude::tables::pattern;

@@ -1,9 +1,8 @@
 //! Hooks. A faulty one is dropped alone, unless it could have blocked a tool: the program would
 //! rather void the file than run without such a *guard*.
 
-use config_sources::{
-    Checker, Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value, Verdict,
-};
+use config_sources::schema::{Checker, Verdict};
+use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value};
 
 use crate::claude::codes;
 use crate::claude::schema::hooks;

@@ -1,7 +1,8 @@
 //! Admin tiers that add up, where the winner asks for that.
 
 use config_policy::{Composition, Role};
-use config_sources::{Context, Error, KeyPath, Merge, Rules, Value};
+use config_sources::rules::Rules;
+use config_sources::{Context, Error, KeyPath, Merge, Value};
 
 use super::data;
 

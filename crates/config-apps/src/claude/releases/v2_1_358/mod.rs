@@ -13,7 +13,8 @@ pub(crate) mod sandbox;
 mod tiers;
 pub(crate) mod values;
 
-use config_sources::{App, Context, Error, Layer, Merge, Outcome, Value};
+use config_sources::explain::Outcome;
+use config_sources::{App, Context, Error, Layer, Merge, Value};
 
 use crate::claude::release::Release;
 use crate::claude::schema::{forms, v2_1_358 as tables};

@@ -1,7 +1,8 @@
 //! Permission rules. Their content may hold any parentheses, and an MCP rule that restricts may
 //! name a parameter.
 
-use config_sources::{Checker, Shape, Value, Verdict, declare_flaws};
+use config_sources::schema::{Checker, Verdict};
+use config_sources::{Shape, Value, declare_flaws};
 
 use crate::claude::PermissionRule;
 use crate::claude::format::trim;

@@ -3,7 +3,8 @@
 
 use std::collections::HashSet;
 
-use config_sources::{Checker, Cost, Diagnostic, KeyPath, Shape, Value, Verdict};
+use config_sources::schema::{Checker, Verdict};
+use config_sources::{Cost, Diagnostic, KeyPath, Shape, Value};
 
 use crate::claude::codes;
 

@@ -1,7 +1,8 @@
 //! How this release puts its policy together.
 
 use config_policy::{Composition, LoadedTier, Policy, Remote, Role};
-use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Status, Value};
+use config_sources::explain::Status;
+use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Value};
 
 use super::merged_tiers::{self, MERGE_SWITCH};
 use super::{data, fail_closed};

@@ -1,6 +1,7 @@
 //! Checks of single values and entries that are new, or have changed.
 
-use config_sources::{Checker, Cost, Diagnostic, Refine, Shape, Value, Verdict};
+use config_sources::schema::{Checker, Refine, Verdict};
+use config_sources::{Cost, Diagnostic, Shape, Value};
 use url::Url;
 
 use crate::claude::codes;

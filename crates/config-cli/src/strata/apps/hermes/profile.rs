@@ -3,7 +3,7 @@
 use clap::{Args, Subcommand};
 use config_apps::hermes::Hermes;
 use config_core::{Error, ErrorKind, Map, Value, map, printable};
-use config_sources::Home;
+use config_sources::homes::Home;
 use config_tool::report;
 
 use super::env::say;

@@ -104,9 +104,9 @@ impl Setup {
 }
 
 /// What to run instead.
-fn guidance(home: &config_sources::Home) -> config_core::Message {
+fn guidance(home: &config_sources::homes::Home) -> config_core::Message {
     let command = match home.choice {
-        config_sources::Choice::Named => format!("strata hermes -p {}", home.profile),
+        config_sources::homes::Choice::Named => format!("strata hermes -p {}", home.profile),
         _ => "strata hermes".to_owned(),
     };
     msg!(
