@@ -1,8 +1,9 @@
-//! Runs the recorded cases of `tests/cases` through the command. Its README gives their format.
+//! Runs `tests/cases` and `tests/scenarios` through the command. Their READMEs give the formats.
 
 mod claude;
 mod flowcast;
 mod hermes;
+mod scenario;
 mod trial;
 
 use std::num::NonZero;
@@ -24,6 +25,9 @@ const STACK: usize = 256 << 20;
 
 /// Performs a case, and records on the trial whatever is not as expected.
 type Judge = fn(&mut Trial) -> Judged;
+
+/// Performs the case that has this text, for its faults.
+type Play<'a> = &'a (dyn Fn(&str) -> Result<Vec<String>, String> + Sync);
 
 struct Case {
     topic: String,
@@ -49,10 +53,19 @@ fn flowcast() {
     check("flowcast", flowcast::judge, recorded("flowcast"));
 }
 
+#[test]
+fn scenarios() {
+    check_all("scenarios", &scenario::play, cases_in("scenarios"));
+}
+
 fn recorded(app: &str) -> Vec<Case> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases").join(app);
+    cases_in(&format!("cases/{app}"))
+}
+
+fn cases_in(folder: &str) -> Vec<Case> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let mut cases = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten() {
+    for entry in fs::read_dir(folder).unwrap() {
         let file = entry.unwrap().path();
         if file.extension().is_some_and(|extension| extension == "jsonl") {
             let topic = file.file_stem().unwrap().to_string_lossy();
@@ -85,6 +98,16 @@ fn oversized_file() -> Case {
 
 #[track_caller]
 fn check(app: &'static str, judge: Judge, cases: impl IntoIterator<Item = Case>) {
+    let play = |text: &str| {
+        let mut trial = Trial::lay_out(app, text).map_err(|error| error.to_string())?;
+        judge(&mut trial).map_err(|error| error.to_string())?;
+        Ok(trial.into_faults())
+    };
+    check_all(app, &play, cases);
+}
+
+#[track_caller]
+fn check_all(app: &str, play: Play<'_>, cases: impl IntoIterator<Item = Case>) {
     let filter = env::var(FILTER).unwrap_or_default();
     let queue = Mutex::new(Vec::from_iter(cases).into_iter());
     let next = || queue.lock().unwrap().next();
@@ -94,7 +117,7 @@ fn check(app: &'static str, judge: Judge, cases: impl IntoIterator<Item = Case>)
         for _ in 0..thread::available_parallelism().map_or(2, NonZero::get) {
             let work = || {
                 while let Some(case) = next() {
-                    let verdict = try_case(app, judge, &case, &filter);
+                    let verdict = try_case(app, play, &case, &filter);
                     verdicts.lock().unwrap().extend(verdict);
                 }
             };
@@ -115,12 +138,7 @@ fn check(app: &'static str, judge: Judge, cases: impl IntoIterator<Item = Case>)
 }
 
 /// The case's name and faults, unless it is left out.
-fn try_case(
-    app: &'static str,
-    judge: Judge,
-    case: &Case,
-    filter: &str,
-) -> Option<(String, Vec<String>)> {
+fn try_case(app: &str, play: Play<'_>, case: &Case, filter: &str) -> Option<(String, Vec<String>)> {
     let parsed = match crate::json::parse(&case.text) {
         Ok(parsed) => parsed,
         Err(error) => return Some((format!("{}/{:.60}", case.topic, case.text), vec![error])),
@@ -133,10 +151,7 @@ fn try_case(
         println!("{app}/{name}: skipped, needs {need}");
         return None;
     }
-    let attempt = catch_unwind(AssertUnwindSafe(|| {
-        let mut trial = Trial::lay_out(app, &case.text)?;
-        judge(&mut trial).map(|()| trial.into_faults())
-    }));
+    let attempt = catch_unwind(AssertUnwindSafe(|| play(&case.text)));
     let judged = attempt.unwrap_or_else(|_| Err("the test panicked".into()));
     Some((name, judged.unwrap_or_else(|error| vec![format!("no usable answer: {error}")])))
 }
