@@ -38,7 +38,7 @@ const FILES: [&str; 16] = [
 static CLAUDES: LazyLock<[Claude; 2]> = LazyLock::new(|| {
     std::array::from_fn(|at| {
         let mut options = claude::Options::default();
-        options.release = Some(claude::RELEASES[at].to_owned());
+        options.release = Some(claude::RELEASES[at * (claude::RELEASES.len() - 1)].to_owned());
         Claude::new(options).unwrap()
     })
 });

@@ -6,8 +6,6 @@ use serde_json::Value;
 pub(crate) struct Release {
     /// Its file in `data/`.
     pub(crate) file: &'static str,
-    /// Its module in `claude::release`. Its tables are written to a module of the same name.
-    pub(crate) module: &'static str,
     /// Each check of `claude::schema` that it does differently, and the one to use in its place.
     pub(crate) checks: &'static [(&'static str, &'static str)],
 }
@@ -15,17 +13,16 @@ pub(crate) struct Release {
 /// Oldest first.
 pub(crate) const LATER: &[Release] = &[Release {
     file: "claude-keys-2.1.358.json",
-    module: "v2_1_358",
     checks: &[
-        ("hooks::events", "releases::v2_1_358::hooks::events"),
-        ("permission::allowing", "releases::v2_1_358::permission::allowing"),
-        ("permission::restricting", "releases::v2_1_358::permission::restricting"),
-        ("javascript::url", "releases::v2_1_358::values::url"),
-        ("javascript::archive_url", "releases::v2_1_358::values::archive_url"),
+        ("hooks::events", "guard_hooks::events"),
+        ("permission::allowing", "free_content::allowing"),
+        ("permission::restricting", "free_content::restricting"),
+        ("javascript::url", "values::url"),
+        ("javascript::archive_url", "values::archive_url"),
         ("credentials::aws_pairs", "credentials::aws_pairs_at_once"),
         ("javascript::record", "javascript::object"),
         ("entries::marketplaces", "entries::marketplace_entries"),
-        ("forms::marketplace_name", "releases::v2_1_358::values::marketplace_name"),
+        ("forms::marketplace_name", "values::marketplace_name"),
     ],
 }];
 

@@ -29,9 +29,6 @@ const FORMATS: &[(&str, &str, &str)] = &[
     ("marketplace-name", "marketplace_name", "a plain marketplace name that is not reserved"),
 ];
 
-/// The module of the checks that only the later releases' words ask for.
-const LATEST: &str = "releases::v2_1_358";
-
 /// Whole numbers are exact in JavaScript up to here.
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
@@ -39,16 +36,16 @@ const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 /// same for each later release. Releases share the shapes that they have in common.
 pub(crate) fn generate(mut data: Value, read: fn(&str) -> Value) -> String {
     let mut tables = Tables::default();
-    let mut roots = tables.root(&data);
+    let mut roots = format!("Keys {{ since: [2, 1, 235], {} }},", tables.root(&data));
     for release in LATER {
         let changes = read(release.file);
         claude_releases::overlay(&mut data, &changes);
         tables.checks.extend(release.checks);
         let (root, lists) = (tables.root(&data), claude_releases::lists(&data, &changes));
-        write!(roots, "pub(crate) mod {} {{ use super::*;\n{root}{lists}}}", release.module)
-            .unwrap();
+        roots += &format!("Keys {{ since: [2, 1, 358], {root} }},");
+        tables.code += &lists;
     }
-    tables.code + &roots
+    format!("{}pub(crate) static KEYS: &[Keys] = &[{roots}];", tables.code)
 }
 
 fn object(node: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -84,8 +81,8 @@ impl Tables {
             }
         }
         format!(
-            "pub(crate) static SETTINGS: Shape = Shape::object(&[{fields}], Unknown::Keep(&UNCHECKED))\
-             .refined(javascript::object);\npub(crate) static FAMILIES: &[(&str, &str)] = &[{families}];\n"
+            "settings: &Shape::object(&[{fields}], Unknown::Keep(&UNCHECKED))\
+             .refined(javascript::object), families: &[{families}]"
         )
     }
 
@@ -198,9 +195,7 @@ fn text(node: &Value) -> String {
 /// The check of a node whose value can become another one that the data gives.
 fn rewriting(node: &Value) -> Option<String> {
     let call = |function: &str, rest: String| {
-        format!(
-            "|checker, shape, value| {LATEST}::values::{function}(checker, shape, value, {rest})"
-        )
+        format!("|checker, shape, value| values::{function}(checker, shape, value, {rest})")
     };
     if node["invalid"] == "replace" {
         return Some(call("replaced", format!("|| {}", literal(&node["with"]))));
@@ -246,19 +241,19 @@ fn refinement(node: &Value) -> Option<String> {
         Some("credential-env") => "credentials::variable".to_owned(),
         Some("aws-pairs") => "credentials::aws_pairs".to_owned(),
         Some("os-helper") => "entries::os_helper".to_owned(),
-        Some("network-lists") => format!("{LATEST}::sandbox::network_lists"),
-        Some("filesystem-lists") => format!("{LATEST}::sandbox::filesystem_lists"),
-        Some("price-row") => format!("{LATEST}::values::price_row"),
-        Some("managed-server") => format!("{LATEST}::values::managed_server"),
+        Some("network-lists") => format!("sandbox::network_lists"),
+        Some("filesystem-lists") => format!("sandbox::filesystem_lists"),
+        Some("price-row") => format!("values::price_row"),
+        Some("managed-server") => format!("values::managed_server"),
         // The map that holds the entry checks it, since the entry's name matters.
         Some("marketplace-entry") => return None,
         Some(other) if FORMATS.iter().all(|row| row.0 != other) => panic!("no such rule: {other}"),
         _ if node["values"]["rule"] == "marketplace-entry" => "entries::marketplaces".to_owned(),
         _ if node["values"]["rule"] == "managed-server" => {
-            format!("{LATEST}::values::managed_servers")
+            format!("values::managed_servers")
         }
         _ if node.get("skipNames").is_some() => {
-            with(&format!("{LATEST}::values::skipping"), node["skipNames"].to_string())
+            with(&format!("values::skipping"), node["skipNames"].to_string())
         }
         _ if node["exactlyOneProperty"] == true => "entries::exactly_one_field".to_owned(),
         _ if node.get("values").is_some() => "javascript::record".to_owned(),

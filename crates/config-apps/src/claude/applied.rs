@@ -9,7 +9,7 @@ use config_sources::{Diagnostic, Host, KeyPath, Layer, Snapshot, Value, map, msg
 
 use super::codes;
 use super::format::trim;
-use super::release::Release;
+use super::releases::{Release, since};
 use super::tables::{self, lookup};
 use super::trust::policy_layer;
 
@@ -56,13 +56,13 @@ impl Applied {
     }
 }
 
-pub(super) fn unknown(release: &Release) -> String {
-    format!("which model and effort a session would start with is not known for {}", release.name)
+pub(super) fn unknown(release: Release) -> String {
+    format!("which model and effort a session would start with is not known for {}", release)
 }
 
 /// How the value of `key` bears on what is applied.
 pub(super) fn consequences(
-    release: &Release,
+    release: Release,
     snapshot: &Snapshot,
     host: &Host,
     key: &KeyPath,
@@ -72,7 +72,7 @@ pub(super) fn consequences(
         return Vec::new();
     }
     let said = |text| Step::new(Origin::UNKNOWN, text);
-    match (release.knows_applied.then(|| Applied::of(snapshot, host)), &*key) {
+    match ((!release.has(since::POLICY_FAILS_CLOSED)).then(|| Applied::of(snapshot, host)), &*key) {
         (None, _) => vec![said(unknown(release))],
         (Some(applied), "effortLevel") => vec![applied.effort_step],
         (Some(applied), "advisorModel") => Vec::from_iter(
@@ -84,13 +84,16 @@ pub(super) fn consequences(
 
 /// A warning for someone who asks about a `model` that would not be used.
 pub(super) fn overruled(
-    release: &Release,
+    release: Release,
     snapshot: &Snapshot,
     host: &Host,
     key: &KeyPath,
 ) -> Option<Diagnostic> {
     let is_model = key.len() <= 1 && key.iter().all(|name| name.as_name() == "model");
-    if !is_model || !release.knows_applied || snapshot.effective().get("model").is_none() {
+    if !is_model
+        || release.has(since::POLICY_FAILS_CLOSED)
+        || snapshot.effective().get("model").is_none()
+    {
         return None;
     }
     let mut session = Session { snapshot, host, steps: Vec::new(), overruled: None };

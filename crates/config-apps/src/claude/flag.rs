@@ -5,20 +5,16 @@ use config_sources::{Context, Cost, Diagnostic, Error, Inline, Layer, Source};
 
 use super::codes;
 use super::format::{SettingsJson, settings_file, trim};
-use super::release::Release;
+use super::releases::{Release, since};
 
 pub(super) enum Flag {
     None,
-    Text(&'static str, Inline, &'static Release),
-    Path(&'static str, String, &'static Release),
+    Text(&'static str, Inline, Release),
+    Path(&'static str, String, Release),
 }
 
 impl Flag {
-    pub(super) fn new(
-        option: &'static str,
-        argument: Option<&str>,
-        release: &'static Release,
-    ) -> Self {
+    pub(super) fn new(option: &'static str, argument: Option<&str>, release: Release) -> Self {
         match argument.map(|argument| (argument, trim(argument))) {
             None | Some(("", _)) => Self::None,
             Some((_, text)) if text.starts_with('{') && text.ends_with('}') => {
@@ -38,7 +34,7 @@ impl Source for Flag {
             }
             Self::Path(option, path, release) => {
                 let host = context.host();
-                let named = if release.expands_tilde_in_flag {
+                let named = if release.has(since::TILDE_IN_FLAG) {
                     host.absolute(host.resolve(path))
                 } else {
                     host.absolute(path)
@@ -65,7 +61,7 @@ impl Source for Flag {
             .cloned();
         match fault {
             Some(fault) => Err(refusal(option, fault).into()),
-            None if release.refuses_lost_sandbox && context.name() == "flag" => {
+            None if release.has(since::LOST_SANDBOX_IS_FATAL) && context.name() == "flag" => {
                 refuse_lost_sandbox(option, layer, context)
             }
             None => Ok(vec![layer]),

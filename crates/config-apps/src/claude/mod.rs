@@ -14,7 +14,6 @@ mod options;
 mod places;
 mod policy;
 mod program;
-mod release;
 mod releases;
 #[cfg(feature = "watch")]
 mod reload;
@@ -37,7 +36,7 @@ use config_tool::check::Review;
 use config_tool::{Tool, Topic};
 
 use places::{Ordinary, Scope};
-use release::Release;
+use releases::{Release, since};
 
 pub use applied::Applied;
 pub use mcp::{McpServer, McpVerdict};
@@ -55,24 +54,24 @@ impl Claude {
         let ordinary = |scope| Ordinary { scope, selected, release };
         let remote = policy::remote::session(release);
 
-        let app = (release.adapt)(App::new("claude"))
+        let app = dated(App::new("claude"), release)
             .tolerant()
             .layer("plugins", Plugins(options.plugin_settings.clone()))
             .layer("user", ordinary(Scope::User))
             .layer("project", ordinary(Scope::Project))
             .layer("local", ordinary(Scope::Local))
             .layer("flag", flag::Flag::new("--settings", options.settings.as_deref(), release))
-            .layer("policy", (release.policy)(&options, &remote, release))
+            .layer("policy", policy::source(&options, &remote, release))
             .alias("additionalMarketplaces", "extraKnownMarketplaces")
             .alias("allowedMarketplaces", "strictKnownMarketplaces")
-            .schema(release.settings)
+            .schema(release.settings())
             .merge("**.fallbackModel", Merge::ReplaceList)
             .merge("**.extraKnownMarketplaces", Merge::Keyed)
             .merge("**", Merge::UnionScalars)
             .merge("**", Merge::PatchList)
             .pin("availableModels", "policy")
             .pin("enforceAvailableModels", "policy");
-        Ok(Self { app, options, release, remote })
+        Ok(Self { app, options, release, version: release.to_string(), remote })
     }
 
     /// The remote tier's session, for a host that talks to the server and asks for consent. What it is
@@ -84,7 +83,7 @@ impl Claude {
     /// The model, effort and advisor that a session would start with, or `None` for a release in
     /// which that is not known.
     pub fn applied(&self, snapshot: &Snapshot, host: &Host) -> Option<Applied> {
-        self.release.knows_applied.then(|| Applied::of(snapshot, host))
+        (!self.release.has(since::POLICY_FAILS_CLOSED)).then(|| Applied::of(snapshot, host))
     }
 
     /// Which policy is in force, and where a repository can get round it.
@@ -99,7 +98,7 @@ impl Claude {
 
     /// The family of a top-level key, such as `permissions-models`, or `None` for an unknown key.
     pub fn family(&self, key: &str) -> Option<&'static str> {
-        self.release.families.iter().find(|(name, _)| *name == key).map(|(_, family)| *family)
+        self.release.families().iter().find(|(name, _)| *name == key).map(|(_, family)| *family)
     }
 }
 
@@ -109,7 +108,7 @@ impl Tool for Claude {
     }
 
     fn release(&self) -> Option<&str> {
-        Some(self.release.name)
+        Some(&self.version)
     }
 
     fn edit(
@@ -172,8 +171,34 @@ impl Tool for Claude {
 
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
         let release = Some(version.to_owned());
-        Ok(Box::new(Self::new(Options { release, ..self.options.clone() })?))
+        Ok(Box::new(Self::new(Options {
+            release,
+            release_is_assumed: false,
+            ..self.options.clone()
+        })?))
     }
+}
+
+/// Adds the passes and rules that came with some release, ahead of those that all share.
+fn dated(mut app: App, release: Release) -> App {
+    if release.has(since::TRUST_SHAPES_EFFECTIVE) {
+        app = app
+            .pass(schema::passes::cut_deep_values)
+            .pass(schema::passes::remove_policy_only_keys)
+            .pass(schema::guard_hooks::refuse_strays)
+            .pass(schema::passes::wrap_lone_items)
+            .pass(trust::effective::mark_paths)
+            .merge("**.modelPicker", Merge::Replace)
+            .merge("**.managedMcpServers", Merge::Keyed);
+    }
+    app.with_rules(move |rules| {
+        if release.has(since::TRUST_SHAPES_EFFECTIVE) {
+            trust::effective::trust(rules);
+        } else {
+            rules.trust(config_sources::rules::TrustRules::lazy(trust::rules));
+        }
+        Ok(())
+    })
 }
 
 /// The base layer. Plugins are not discovered: a host that knows them supplies their settings.

@@ -6,9 +6,12 @@ use config_sources::Value;
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The version to follow: the [nearest](config_tool::nearest_release) of
-    /// [`RELEASES`](super::RELEASES) stands for it.
+    /// The version to follow, which can be any: it behaves like the nearest of
+    /// [`RELEASES`](super::RELEASES), and policy's version bounds are compared with its own number.
     pub release: Option<String>,
+    /// Whether that version is only assumed, because none was named or found installed. A version
+    /// bound that it fails is then a note, and no refusal.
+    pub release_is_assumed: bool,
     /// `--settings`: JSON text, or the path of a file.
     pub settings: Option<String>,
     /// `--setting-sources`: which of `user`, `project` and `local` are read, joined by commas.

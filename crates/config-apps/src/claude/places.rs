@@ -8,7 +8,7 @@ use config_sources::{Context, Error, ErrorKind, Host, Layer, Source, Target, msg
 
 use super::codes;
 use super::format::{settings_file, trim};
-use super::release::Release;
+use super::releases::{Release, since};
 use super::repository::{self, Repository};
 
 const SHARED: &str = ".claude/settings.json";
@@ -48,10 +48,10 @@ impl Scope {
 }
 
 /// The user's file. Links are not followed, so two names for one file are two files.
-pub(crate) fn user_file(host: &Host, release: &Release) -> PathBuf {
+pub(crate) fn user_file(host: &Host, release: Release) -> PathBuf {
     match host
         .var_os(CONFIG_DIR)
-        .filter(|dir| !(dir.is_empty() && release.ignores_empty_config_dir))
+        .filter(|dir| !(dir.is_empty() && release.has(since::EMPTY_CONFIG_DIR_IS_UNSET)))
     {
         Some(folder) => host.absolute(Path::new(folder).join("settings.json")),
         None => host.absolute(host.home().join(SHARED)),
@@ -62,7 +62,7 @@ pub(crate) fn user_file(host: &Host, release: &Release) -> PathBuf {
 pub(crate) struct Ordinary {
     pub(crate) scope: Scope,
     pub(crate) selected: Selected,
-    pub(crate) release: &'static Release,
+    pub(crate) release: Release,
 }
 
 impl Source for Ordinary {
@@ -78,7 +78,7 @@ impl Source for Ordinary {
             Scope::Project => found.project(self.selected[Scope::User as usize])?,
             Scope::Local => found.local()?,
         }
-        if self.release.joins_local_files {
+        if self.release.has(since::JOINED_LOCAL_FILES) {
             found.join()?;
         }
         Ok(found.layers)
@@ -101,7 +101,7 @@ impl Source for Ordinary {
 /// The layers of one scope, as they are found.
 struct Found<'a> {
     context: &'a Context<'a>,
-    release: &'static Release,
+    release: Release,
     layers: Vec<Layer>,
     selected: bool,
 }

@@ -4,13 +4,15 @@ use config_policy::Remote;
 use config_sources::App;
 
 use super::Options;
-use super::release::Release;
+use super::releases::Release;
 
 /// Claude Code.
 #[derive(Clone, Debug)]
 pub struct Claude {
     pub(super) app: App,
     pub(super) options: Options,
-    pub(super) release: &'static Release,
+    pub(super) release: Release,
+    /// The release's number, as text.
+    pub(super) version: String,
     pub(super) remote: Remote,
 }

@@ -27,6 +27,7 @@ pub(crate) fn lookup<'a, T>(table: &'a [(&str, T)], name: &str) -> Option<&'a T>
 }
 
 include!(concat!(env!("OUT_DIR"), "/claude_trust.rs"));
+include!(concat!(env!("OUT_DIR"), "/claude_2_1_358.rs"));
 
 /// How a key is read from its sources.
 #[derive(Clone, Copy, Debug)]

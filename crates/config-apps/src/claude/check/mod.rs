@@ -11,12 +11,12 @@ use config_sources::explain::Status;
 use config_sources::{Diagnostic, Json, KeyPath, Severity, flaw, msg};
 use config_tool::check::Review;
 
+use super::codes;
 use super::places::MISNAMED;
-use super::schema::v2_1_358::EVENTS;
-use super::{codes, releases};
+use super::schema::{EVENTS, KEYS};
 
 pub(super) fn review(review: &mut Review<'_>) {
-    releases::ALL.iter().for_each(|release| review.know(release.settings));
+    KEYS.iter().for_each(|keys| review.know(keys.settings));
     review.guard_fixes(widening::widens);
     secrets_in_rules(review);
     lists_as_rules(review);

@@ -5,7 +5,7 @@ use config_sources::tree::Origin;
 use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Severity, Shape, Value, map};
 
 use super::faults::{self, CREDENTIALS};
-use super::repair::{fault_of, set, written_at};
+use super::invalid::repair::{fault_of, set, written_at};
 use crate::claude::codes;
 
 const AWS_VARIABLES: [&str; 3] =

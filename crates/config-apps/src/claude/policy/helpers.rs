@@ -8,10 +8,11 @@ use config_sources::{
     Context, Cost, Diagnostic, Document, Error, KeyPath, Layer, Shape, Value, map,
 };
 
+use super::invalid::repair;
 use super::variables::variables_of;
-use super::{DEVICE_TIERS, faults, repair};
+use super::{DEVICE_TIERS, faults};
 use crate::claude::format::SettingsJson;
-use crate::claude::release::Release;
+use crate::claude::releases::{Release, since};
 use crate::claude::{Options, codes};
 
 const SINGLE: &str = "policyHelper";
@@ -26,7 +27,7 @@ const SYSTEMS: [(&str, Platform); 4] = [
     ("wsl", Platform::Wsl),
 ];
 
-pub(crate) fn step(release: &'static Release, options: &Options, remote: &Remote) -> Helpers {
+pub(crate) fn step(release: Release, options: &Options, remote: &Remote) -> Helpers {
     let helpers = Helpers::chosen_by(choose)
         .named_by(DEVICE_TIERS)
         .armed_by("remote", remote.clone())
@@ -40,11 +41,17 @@ pub(crate) fn step(release: &'static Release, options: &Options, remote: &Remote
             layer.reduce(kept, Outcome::Excluded, "a helper cannot name another");
             context.prepare(layer)
         })
-        .variables(|policy, context| {
+        .variables(move |policy, context| {
             let own = policy.value().get("env").into_iter().flat_map(Value::entries);
             let own = own.filter_map(|(name, value)| Some((name, value.as_str()?)));
-            let below: Vec<_> = variables_of(release.helper_env, context).collect();
-            let all = below.into_iter().chain(own).chain([("CLAUDE_CODE_VERSION", release.name)]);
+            let layers: &[_] = if release.has(since::HELPER_GETS_ONLY_POLICY_ENV) {
+                &[]
+            } else {
+                &["user", "flag"]
+            };
+            let below: Vec<_> = variables_of(layers, context).collect();
+            let version = release.to_string();
+            let all = below.into_iter().chain(own).chain([("CLAUDE_CODE_VERSION", &*version)]);
             all.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
         });
     if options.run_helpers { helpers } else { helpers.without_running("--run-helpers runs it") }
@@ -63,7 +70,7 @@ fn choose(settings: &Value, context: &Context<'_>) -> Result<Option<Helper>, Err
 /// Runs `check_rest` on a policy file without its `policyHelpers`, which has rules of its own.
 pub(crate) fn check_apart(
     layer: &mut Layer,
-    release: &Release,
+    release: Release,
     context: &Context<'_>,
     check_rest: impl FnOnce(&mut Layer),
 ) {
@@ -83,7 +90,7 @@ pub(crate) fn check_apart(
     entries.retain(|name, entry| {
         let (key, shape) = (
             key.child(name),
-            release.settings.field(PER_SYSTEM).and_then(|shape| shape.field(name)),
+            release.settings().field(PER_SYSTEM).and_then(|shape| shape.field(name)),
         );
         let (Some(shape), false) = (shape, entry.is_null()) else { return false };
         let Some(&(_, platform)) = SYSTEMS.iter().find(|system| system.0 == name) else {

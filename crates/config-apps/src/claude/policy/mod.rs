@@ -6,13 +6,14 @@ pub(super) mod across;
 pub(super) mod credentials;
 pub(super) mod faults;
 pub(super) mod helpers;
-mod key_by_key;
+mod invalid;
+mod merged_tiers;
 mod overview;
 pub(super) mod parent;
 pub(super) mod remote;
-pub(super) mod repair;
 pub(super) mod slice;
 pub(super) mod start;
+mod steps;
 mod tiers;
 mod variables;
 
@@ -20,15 +21,18 @@ use config_policy::{Composition, Policy, Remote};
 use config_sources::{Context, Layer};
 
 use super::Options;
-use super::release::Release;
+use super::releases::{Release, since};
 
 pub use overview::{Opening, PolicyOverview};
 pub(super) use tiers::{DEVICE_TIERS, WSL_SWITCH, tiers};
 
-pub(super) fn source(options: &Options, remote: &Remote, release: &'static Release) -> Policy {
+pub(super) fn source(options: &Options, remote: &Remote, release: Release) -> Policy {
+    if release.has(since::POLICY_FAILS_CLOSED) {
+        return steps::policy(options, remote, release);
+    }
     tiers(options, remote, release)
-        .check(|layer: &mut Layer, context: &Context<'_>| {
-            key_by_key::check(layer, release, context);
+        .check(move |layer: &mut Layer, context: &Context<'_>| {
+            invalid::key_by_key::check(layer, release, context);
             Ok(())
         })
         .screen(helpers::refuse_invalid)
@@ -49,7 +53,7 @@ pub(super) fn source(options: &Options, remote: &Remote, release: &'static Relea
             parent::host_overlay(policy, &[], context);
             Ok(())
         })
-        .step(|policy: &mut Composition, context: &Context<'_>| {
+        .step(move |policy: &mut Composition, context: &Context<'_>| {
             start::conditions(policy, release, context)
         })
 }

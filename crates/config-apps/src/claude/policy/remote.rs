@@ -9,7 +9,7 @@ use super::variables::{is_on, variables_of};
 use crate::claude::codes;
 use crate::claude::format::SettingsJson;
 use crate::claude::places::user_file;
-use crate::claude::release::Release;
+use crate::claude::releases::Release;
 use crate::claude::tables::pattern;
 
 /// What runs a command or reaches the prompt.
@@ -80,10 +80,10 @@ const PROVIDERS: &[&str] = &[
 const ENDPOINT: &str = "ANTHROPIC_BASE_URL";
 
 /// A new session of the remote tier.
-pub(crate) fn session(release: &'static Release) -> Remote {
+pub(crate) fn session(release: Release) -> Remote {
     Remote::new()
         .format(SettingsJson)
-        .cache_file(|host| user_file(host, release).with_file_name("remote-settings.json"))
+        .cache_file(move |host| user_file(host, release).with_file_name("remote-settings.json"))
         .dangerous_table(|| DANGEROUS.iter().copied().map(pattern).collect::<Vec<Pattern>>())
         .allow_variables("env", |name| HARMLESS.contains(&name))
 }

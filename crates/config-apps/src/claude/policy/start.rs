@@ -4,16 +4,16 @@ use config_policy::{Composition, RemoteState};
 use config_sources::{Context, Diagnostic, Error, KeyPath, Value};
 
 use crate::claude::codes;
-use crate::claude::release::Release;
+use crate::claude::releases::{Release, since};
 use crate::claude::would;
 
 pub(crate) fn conditions(
     policy: &mut Composition,
-    release: &Release,
+    release: Release,
     context: &Context<'_>,
 ) -> Result<(), Error> {
     let settings = policy.value().clone();
-    let own = || version(release.name);
+    let own = (release.version, true);
     for (key, too_old) in [("requiredMinimumVersion", true), ("requiredMaximumVersion", false)] {
         let Some(written) = settings.get(key) else { continue };
         let about = |fault: Diagnostic| fault.with_path(KeyPath::dotted(key)).at(written.origin());
@@ -27,10 +27,20 @@ pub(crate) fn conditions(
             policy.report(fault);
             continue;
         };
-        if if too_old { own() < Some(bound) } else { own() > Some(bound) } {
+        if if too_old { own < bound } else { own > bound } {
             let side = if too_old { "older" } else { "newer" };
+            if release.is_assumed {
+                let message = format!(
+                    "no Claude Code is found to compare with this bound; {release}, which is assumed, is {side} and would not start"
+                );
+                let note = Diagnostic::note(codes::VERSION_NOT_ALLOWED, message)
+                    .with_help("--like names the release that you run");
+                let note = policy.place(about(note));
+                policy.report(note);
+                continue;
+            }
             let message = would(
-                &format!("Claude Code {}", release.name),
+                &format!("Claude Code {release}"),
                 format!("would not start: it is {side} than policy allows"),
             );
             let fault = Diagnostic::error(codes::VERSION_NOT_ALLOWED, message)
@@ -39,7 +49,8 @@ pub(crate) fn conditions(
         }
     }
     let method = settings.get("forceLoginMethod").filter(|method| {
-        release.logins_without_key.iter().any(|login| method.as_str() == Some(login))
+        method.as_str() == Some("claudeai")
+            || method.as_str() == Some("console") && release.has(since::CONSOLE_LOGIN_REFUSES_KEY)
     });
     let login = method.map(|method| ("forceLoginMethod", method));
     let login = login.or(settings.get("forceLoginOrgUUID").map(|id| ("forceLoginOrgUUID", id)));

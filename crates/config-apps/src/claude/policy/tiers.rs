@@ -11,7 +11,7 @@ use super::remote;
 use crate::claude::Options;
 use crate::claude::flag::Flag;
 use crate::claude::format::SettingsJson;
-use crate::claude::release::Release;
+use crate::claude::releases::Release;
 
 /// The tiers that an administrator puts on the device itself.
 pub(crate) const DEVICE_TIERS: [&str; 3] = ["plist", "hklm", "file"];
@@ -24,7 +24,7 @@ const WINDOWS_FILE: usize = 3;
 const HKLM: usize = 4;
 
 /// Every tier, with the screens that set aside those which the program does not read.
-pub(crate) fn tiers(options: &Options, remote: &Remote, release: &'static Release) -> Policy {
+pub(crate) fn tiers(options: &Options, remote: &Remote, release: Release) -> Policy {
     let given = |option, argument: &Option<String>| Flag::new(option, argument.as_deref(), release);
     let parent = Given(given("--managed-settings", &options.managed_settings));
     let server = match given("--remote-settings", &options.remote_settings) {

@@ -6,7 +6,7 @@ use config_sources::{Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot,
 use config_tool::Tool;
 use config_tool::diff::{self, Impact};
 
-use super::ALL;
+use super::{RELEASES, numbers};
 use crate::claude::{Claude, codes};
 
 /// A value longer than this is not quoted.
@@ -21,13 +21,16 @@ pub(crate) fn remarks(
     host: &Host,
     key: &KeyPath,
 ) -> Vec<Diagnostic> {
-    let own = ALL.iter().position(|release| release.name == claude.release.name);
     let mut remarks = Vec::new();
-    for (position, release) in ALL.iter().enumerate().filter(|(at, _)| Some(*at) != own) {
+    for name in [RELEASES[0], RELEASES[RELEASES.len() - 1]] {
+        let version = numbers(name).expect("each release is a version");
+        if version == claude.release.keys().since {
+            continue;
+        }
         // What an upgrade would lose is a warning; what an older release lacks is only a fact.
-        let loss = if Some(position) > own { Severity::Warning } else { Severity::Note };
-        let other = Other { name: release.name, loss };
-        match claude.at_release(release.name).and_then(|tool| tool.load(host)) {
+        let loss = if claude.release.has(version) { Severity::Note } else { Severity::Warning };
+        let other = Other { name, loss };
+        match claude.at_release(name).and_then(|tool| tool.load(host)) {
             Ok(theirs) => remarks.extend(other.differences(claude, ours, &theirs, key)),
             Err(error) => remarks.push(other.because(error.diagnostic(), "would not start")),
         }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use config_sources::{Diagnostic, Host, KeyPath, Snapshot};
 use config_watch::{Event, EventKind, Store, StoreBuilder, TakesEffect, Timing, Watch};
 
-use super::{Claude, RELEASES, codes};
+use super::releases::since;
+use super::{Claude, codes};
 
 /// When each family of keys typically takes effect. Where that varies, the surest moment is given.
 const FAMILIES: &[(&str, TakesEffect)] = &[
@@ -68,7 +69,7 @@ pub(super) fn remarks(
     let is_policy = event.layer.as_deref() == Some("policy");
     let remark = match event.kind {
         // Later releases fail closed on broken policy.
-        EventKind::Rejected if is_policy && claude.release.name != RELEASES[0] => None,
+        EventKind::Rejected if is_policy && claude.release.has(since::POLICY_FAILS_CLOSED) => None,
         EventKind::Rejected if event.file.is_some() => Some(
             differs("Claude Code itself keeps no last good copy: it drops this file, its deny rules and hooks too")
                 .with_help("repair the file, and it counts again"),
@@ -115,7 +116,7 @@ mod tests {
                 .map(TakesEffect::as_str),
             ["next-request", "restart", "next-request", "restart", "live", "unknown"]
         );
-        for (key, _) in claude.release.families {
+        for (key, _) in claude.release.families() {
             assert_ne!(
                 uptake(&claude, &KeyPath::root().child(*key)),
                 TakesEffect::Unknown,

@@ -4,18 +4,18 @@ use config_policy::{Composition, LoadedTier, Policy, Remote, Role};
 use config_sources::explain::Status;
 use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Value};
 
+use super::invalid::fail_closed;
 use super::merged_tiers::{self, MERGE_SWITCH};
-use super::{data, fail_closed};
 use crate::claude::policy::slice::{self, Slice};
 use crate::claude::policy::{self, WSL_SWITCH, across, faults, helpers, parent, start};
-use crate::claude::release::Release;
-use crate::claude::tables::lookup;
+use crate::claude::releases::Release;
+use crate::claude::tables::{self, lookup};
 use crate::claude::{Options, codes};
 
 /// The keys that say how policy is read, and are none themselves.
 const SWITCHES: [&str; 2] = [WSL_SWITCH, MERGE_SWITCH];
 
-pub(super) fn policy(options: &Options, remote: &Remote, release: &'static Release) -> Policy {
+pub(super) fn policy(options: &Options, remote: &Remote, release: Release) -> Policy {
     policy::tiers(options, remote, release)
         .check(move |layer: &mut Layer, context: &Context<'_>| {
             fail_closed::check(layer, release, context)
@@ -110,7 +110,7 @@ fn add_parent(policy: &mut Composition, context: &Context<'_>) -> Result<(), Err
         && let Some(mut cut) = parent::slice(policy).map(cut)
     {
         derive(&mut cut, &written, parent::settings(policy).unwrap_or(&written));
-        slice::put(cut, data::PARENT_BEATS_WINNER, policy, context);
+        slice::put(cut, tables::PARENT_BEATS_WINNER, policy, context);
         for key in ["lockedEffortLevel", "managedMcpServers", "attributionProjectPolicy"] {
             let Some(value) = written.get(key) else { continue };
             let warning =
@@ -150,8 +150,9 @@ fn cut(mut slice: Slice<'_>) -> Value {
             Some(kept.collect::<Value>().with_origin(rules.origin()))
         });
     }
-    for key in data::PARENT_ALSO_KEEPS {
-        let restrictive = Value::from(lookup(data::RESTRICTIVE, key).expect("each has a stand-in"));
+    for key in tables::PARENT_ALSO_KEEPS {
+        let restrictive =
+            Value::from(lookup(tables::RESTRICTIVE, key).expect("each has a stand-in"));
         slice.keep_if(&[key], |value| *value == restrictive);
     }
     slice.kept

@@ -4,7 +4,7 @@ use config_policy::{Composition, Role};
 use config_sources::rules::Rules;
 use config_sources::{Context, Error, KeyPath, Merge, Value};
 
-use super::data;
+use crate::claude::tables;
 
 pub(super) const MERGE_SWITCH: &str = "managedSourcesBehavior";
 
@@ -30,8 +30,8 @@ pub(super) fn step(policy: &mut Composition, context: &Context<'_>) -> Result<()
 /// Takes out of `lower` what only the winner gives, and what comes whole from a higher tier.
 fn shut_out(policy: &Value, lower: &mut Value) {
     let overrides = policy.get("availableModels").map(|_| &"modelOverrides");
-    let whole = data::FROM_ONE_TIER.iter().filter(|key| policy.find(key).is_some());
-    for key in overrides.into_iter().chain(data::WINNER_ONLY).chain(whole) {
+    let whole = tables::FROM_ONE_TIER.iter().filter(|key| policy.find(key).is_some());
+    for key in overrides.into_iter().chain(tables::WINNER_ONLY).chain(whole) {
         remove_with_emptied(lower, &KeyPath::dotted(key));
     }
 }
@@ -46,14 +46,14 @@ fn keep_strictest(policy: &mut Value, lower: &mut Value) {
             _ => {}
         }
     };
-    for (key, strictest_first) in data::ALSO_STRICTEST {
+    for (key, strictest_first) in tables::ALSO_STRICTEST {
         // The refresh switch has a rule of its own across tiers, and a lower tier can give its `false`.
         if *key != "forceRemoteSettingsRefresh" {
             let order = Value::from(strictest_first);
             settle(key, &|value| order.items().iter().rev().position(|listed| listed == value));
         }
     }
-    for (key, restrictive) in data::RESTRICTIVE {
+    for (key, restrictive) in tables::RESTRICTIVE {
         if *key == "strictPluginOnlyCustomization" {
             settle(key, &|kinds| kinds.as_bool().map_or(Some(0), |all| all.then_some(1)));
         } else {

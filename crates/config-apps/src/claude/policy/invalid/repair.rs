@@ -2,8 +2,8 @@
 
 use config_sources::{Cost, Diagnostic, KeyPath, Layer, Segment, Shape, Value, map};
 
-use super::faults::{self};
 use crate::claude::codes;
+use crate::claude::policy::faults;
 
 pub(crate) fn remove(layer: &mut Layer, key: &KeyPath) -> Option<Value> {
     layer.value_mut()?.remove(key)

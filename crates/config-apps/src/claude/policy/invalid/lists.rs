@@ -2,12 +2,10 @@
 
 use config_sources::{Cost, Diagnostic, KeyPath, Layer, Shape, Value, map};
 
-use super::data;
-
+use super::repair::{self, remove, retain_items, set, written_at};
 use crate::claude::codes;
 use crate::claude::policy::faults;
-use crate::claude::policy::repair::{self, remove, retain_items, set, written_at};
-use crate::claude::tables::lookup;
+use crate::claude::tables::{self, lookup};
 
 const CHANNELS: &str = "allowedChannelPlugins";
 const ALLOWED: &str = "strictKnownMarketplaces";
@@ -32,7 +30,7 @@ pub(super) fn top_level(layer: &mut Layer, shape: &Shape) {
                     .as_list()
                     .is_none_or(|all| all.iter().any(|one| one.as_str().is_none())) =>
             {
-                let closed = lookup(data::CLOSED, name).expect("it has a closed value");
+                let closed = lookup(tables::CLOSED, name).expect("it has a closed value");
                 config_policy::StandIn::new(name, closed).counted().put(layer, value.origin());
                 let warning = Diagnostic::warning(
                     codes::POLICY_STAND_IN,

@@ -5,14 +5,16 @@ use config_sources::{
     Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value, map,
 };
 
-use super::depth::cut_deep_values;
-use super::{data, effective, hooks, policy_lists};
+use super::lists;
+use super::repair::{self, remove, set, written_at};
 use crate::claude::codes;
 use crate::claude::policy::faults::{self, CREDENTIALS};
-use crate::claude::policy::repair::{self, remove, set, written_at};
 use crate::claude::policy::{WSL_SWITCH, credentials, helpers};
-use crate::claude::release::Release;
-use crate::claude::tables::{Literal, lookup};
+use crate::claude::releases::Release;
+use crate::claude::schema::guard_hooks;
+use crate::claude::schema::passes::cut_deep_values;
+use crate::claude::tables::{self, Literal, lookup};
+use crate::claude::trust::effective;
 
 /// The maps whose fields are judged one by one, inner ones first.
 const BLOCKS: &[&str] = &[
@@ -34,15 +36,15 @@ const FAIL_IF_UNAVAILABLE: &str = "sandbox.failIfUnavailable";
 /// The stand-ins that a block which is no map does not bring.
 const ONLY_WHERE_WRITTEN: [&str; 3] = [MODE, "sandbox.enabled", "sandbox.network.covers"];
 
-pub(super) fn check(
+pub(crate) fn check(
     layer: &mut Layer,
-    release: &'static Release,
+    release: Release,
     context: &Context<'_>,
 ) -> Result<(), Error> {
     context.rules().apply_aliases(layer);
     cut_deep_values(layer, context)?;
     effective::mark_paths(layer, context)?;
-    let (shape, written) = (release.settings, layer.value().cloned().unwrap_or_default());
+    let (shape, written) = (release.settings(), layer.value().cloned().unwrap_or_default());
     read_leniently(layer, &written);
     if let Some(valid) = layer.value().and_then(|settings| flawless(settings, shape)) {
         set(layer, &[], valid);
@@ -50,11 +52,11 @@ pub(super) fn check(
     }
     helpers::check_apart(layer, release, context, |layer| {
         guard_hooks(layer, shape);
-        policy_lists::top_level(layer, shape);
+        lists::top_level(layer, shape);
         credentials::check_pairs_apart(layer, shape, context.host(), |layer| {
             stand_ins(&written).repair(shape, layer);
             blocks(layer, shape, &written);
-            repair::drop_invalid_entries(layer, shape, data::SILENT);
+            repair::drop_invalid_entries(layer, shape, tables::SILENT);
         });
     });
     Ok(())
@@ -74,7 +76,7 @@ fn flawless(settings: &Value, shape: &Shape) -> Option<Value> {
         return None;
     }
     let checked = shape.check(settings);
-    checked.value.filter(|_| checked.faults.is_empty() && hooks::stray(settings).is_none())
+    checked.value.filter(|_| checked.faults.is_empty() && guard_hooks::stray(settings).is_none())
 }
 
 /// Drops what is invalid inside each block, and then a block that this has emptied.
@@ -108,9 +110,11 @@ fn stand_ins(written: &Value) -> StandIns {
     let concerns = |row: &&(&str, Literal)| {
         row.0.split('.').next().is_some_and(|top| written.get(top).is_some())
     };
-    let closed =
-        data::CLOSED.iter().filter(concerns).map(|(key, value)| StandIn::new(key, value).counted());
-    data::RESTRICTIVE
+    let closed = tables::CLOSED
+        .iter()
+        .filter(concerns)
+        .map(|(key, value)| StandIn::new(key, value).counted());
+    tables::RESTRICTIVE
         .iter()
         .filter(concerns)
         .map(|(key, value)| stand_in(key, value))
@@ -130,7 +134,7 @@ fn guard_hooks(layer: &mut Layer, shape: &Shape) {
         lesser.into_iter().for_each(|fault| faults::report(layer, fault, &key));
     }
     faults.iter_mut().for_each(|fault| fault.message.append("Claude Code drops all of hooks"));
-    for fault in hooks::stray(&settings).into_iter().chain(faults) {
+    for fault in guard_hooks::stray(&settings).into_iter().chain(faults) {
         // The program lists the file among those it could not use, which is what this cost means.
         let mut listed = layer.place(fault.clone());
         (listed.code, listed.severity, listed.help) =
@@ -156,7 +160,7 @@ fn read_leniently(layer: &mut Layer, written: &Value) {
             fields.entries().filter(|(name, value)| is_odd(value) && !name.contains('.'))
         {
             let dotted = if block.is_empty() { name.to_owned() } else { format!("{block}.{name}") };
-            let (key, row) = (KeyPath::dotted(&dotted), lookup(data::RESTRICTIVE, &dotted));
+            let (key, row) = (KeyPath::dotted(&dotted), lookup(tables::RESTRICTIVE, &dotted));
             let is_switch = [WSL_SWITCH, FAIL_IF_UNAVAILABLE].contains(&&*dotted);
             let warn = |layer: &mut Layer, message: &str, help: &str| {
                 let warning = Diagnostic::warning(codes::POLICY_REPAIRED, message).with_help(help);
@@ -204,9 +208,7 @@ fn fields(layer: &mut Layer, shape: &Shape, block: &str) -> Vec<KeyPath> {
     for (name, value) in written.entries() {
         let (key, Some(field)) = (parent.child(name), block_shape.field(name)) else { continue };
         let dotted = key.to_string();
-        if dotted == "sandbox.filesystem.deny"
-            && policy_lists::denied_paths(layer, block_shape, &key)
-        {
+        if dotted == "sandbox.filesystem.deny" && lists::denied_paths(layer, block_shape, &key) {
             weakened.push(parent.child("denyRead"));
         }
         if BLOCKS.contains(&&*dotted)
@@ -216,7 +218,7 @@ fn fields(layer: &mut Layer, shape: &Shape, block: &str) -> Vec<KeyPath> {
         }
         if field.admits_type(value) && value.as_list().is_some() {
             let is_rules = block == "permissions" && matches!(name, "allow" | "ask" | "deny");
-            let dropped = policy_lists::thin(layer, shape, &key, !is_rules);
+            let dropped = lists::thin(layer, shape, &key, !is_rules);
             let emptied =
                 dropped > 0 && dropped == value.items().len() && dotted != "permissions.allow";
             if emptied {
@@ -238,7 +240,7 @@ fn fields(layer: &mut Layer, shape: &Shape, block: &str) -> Vec<KeyPath> {
 
 /// A file whose denials cannot be read does not get its grants either.
 fn withhold_grants(layer: &mut Layer, weakened: &[KeyPath]) {
-    for (denials, grants) in data::WITHHELD {
+    for (denials, grants) in tables::WITHHELD {
         let Some(cause) = denials.split(' ').find(|list| weakened.contains(&KeyPath::dotted(list)))
         else {
             continue;
@@ -266,7 +268,7 @@ fn withhold_grants(layer: &mut Layer, weakened: &[KeyPath]) {
         };
         let mode = written_at(layer, &KeyPath::dotted(MODE)).filter(is_loose);
         if let Some((mode, value)) =
-            mode.filter(|_| cause.starts_with("permissions")).zip(lookup(data::RESTRICTIVE, MODE))
+            mode.filter(|_| cause.starts_with("permissions")).zip(lookup(tables::RESTRICTIVE, MODE))
         {
             stand_in(MODE, value).put(layer, mode.origin());
             layer.report(warning(KeyPath::dotted(MODE), &mode));

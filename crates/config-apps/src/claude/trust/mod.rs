@@ -1,5 +1,7 @@
 //! Whose values the program obeys, key by key, and the locks by which policy shuts the others out.
 
+pub(super) mod effective;
+
 use config_sources::explain::Step;
 use config_sources::rules::Pattern;
 use config_sources::{KeyPath, Layer, Snapshot, Trust, Value};

@@ -6,7 +6,7 @@ use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity,
 
 use crate::claude::codes;
 use crate::claude::schema::hooks;
-use crate::claude::schema::v2_1_358::{EVENTS, STRAY_HOOKS_SKIP};
+use crate::claude::schema::{EVENTS, STRAY_HOOKS_SKIP};
 
 /// The events whose hooks can block a tool.
 const GUARDS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
@@ -15,7 +15,7 @@ const FORM: &str =
     r#"write "hooks": {"PreToolUse": [{"matcher": "…", "hooks": [{"type": "command", …}]}]}"#;
 
 /// Voids a file that has a [`stray`] hook.
-pub(super) fn refuse_strays(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
+pub(crate) fn refuse_strays(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
     if let Some(fault) = layer.value().and_then(stray) {
         layer.report(fault);
     }

@@ -6,14 +6,13 @@ use std::sync::OnceLock;
 use config_sources::rules::{Claim, Pattern, Rules, TrustRules};
 use config_sources::{Context, Error, Layer, Trust, Value};
 
-use super::data;
-use crate::claude::tables::pattern;
+use crate::claude::tables::{self, pattern};
 use crate::claude::trust;
 
 /// From loosest to strictest.
 const EFFORT_CAPS: [&str; 5] = ["max", "xhigh", "high", "medium", "low"];
 
-pub(super) fn trust(rules: &mut Rules) {
+pub(crate) fn trust(rules: &mut Rules) {
     rules.trust(TrustRules::lazy(enforced).enforced()).trust(TrustRules::lazy(obeyed));
 }
 
@@ -24,11 +23,11 @@ fn enforced() -> Vec<(Pattern, Trust)> {
     };
     let trusted = || Trust::only(["policy", "flag", "user"]).named("trusted-only");
     add(
-        data::NOT_FROM_PROJECT,
+        tables::NOT_FROM_PROJECT,
         Trust::only(["policy", "flag", "local", "user"]).named("not-project"),
     );
-    add(data::NOT_FROM_REPOSITORY, trusted());
-    add(data::ONLY_FROM_POLICY, Trust::only(["policy"]).named("managed-only"));
+    add(tables::NOT_FROM_REPOSITORY, trusted());
+    add(tables::ONLY_FROM_POLICY, Trust::only(["policy"]).named("managed-only"));
     add(
         &["sandbox.credentials.preset"],
         trusted().for_values(|preset| preset.as_str() == Some("none")),
@@ -40,19 +39,19 @@ fn enforced() -> Vec<(Pattern, Trust)> {
             is_empty.then(|| "an empty block is left out".into())
         }),
     );
-    data::STICKY.iter().for_each(|(key, value)| add(&[key], Trust::sticky(value)));
+    tables::STICKY.iter().for_each(|(key, value)| add(&[key], Trust::sticky(value)));
     add(&["maxEffortLevel"], Trust::strictest(EFFORT_CAPS));
-    data::STICKY_OVER_PROJECT
+    tables::STICKY_OVER_PROJECT
         .iter()
         .for_each(|(key, value)| add(&[key], kept_from_project(value.into())));
-    add(data::REPLACED_WHOLE, Trust::highest());
+    add(tables::REPLACED_WHOLE, Trust::highest());
     add(&["sandbox.filesystem.ask.*"], denial_beats_question());
     rules
 }
 
 /// A sticky value counts from any layer that may set the key, so no earlier rule takes it away again.
 fn obeyed() -> Vec<(Pattern, Trust)> {
-    let sticky: Vec<_> = data::STICKY.iter().map(|row| pattern(row.0)).collect();
+    let sticky: Vec<_> = tables::STICKY.iter().map(|row| pattern(row.0)).collect();
     let mut rules = trust::rules();
     rules.retain(|(key, rule)| rule.name() != "trusted-only" || !sticky.contains(key));
     rules
@@ -63,7 +62,7 @@ fn obeyed() -> Vec<(Pattern, Trust)> {
 struct Denied(OnceLock<HashSet<String>>);
 
 /// Marks a file that has sandbox paths, for [`denial_beats_question`].
-pub(super) fn mark_paths(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
+pub(crate) fn mark_paths(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
     if layer.value().is_some_and(|settings| settings.find("sandbox.filesystem").is_some()) {
         layer.set_detail(Denied::default());
     }

@@ -3,17 +3,17 @@
 use config_policy::{StandIn, StandIns};
 use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Shape, map};
 
-use super::faults::{self, CREDENTIALS};
 use super::repair::{drop_invalid_entries, drop_invalid_items, remove, set};
-use super::{credentials, helpers};
-use crate::claude::release::Release;
+use crate::claude::policy::faults::{self, CREDENTIALS};
+use crate::claude::policy::{credentials, helpers};
+use crate::claude::releases::Release;
 use crate::claude::{codes, tables};
 
 /// Checks one file as 2.1.235 does.
-pub(super) fn check(layer: &mut Layer, release: &Release, context: &Context<'_>) {
+pub(crate) fn check(layer: &mut Layer, release: Release, context: &Context<'_>) {
     context.rules().apply_aliases(layer);
     let Some(settings) = layer.value_mut() else { return };
-    let checked = release.settings.check(settings);
+    let checked = release.settings().check(settings);
     if let Some(valid) = checked
         .value
         .filter(|_| checked.faults.is_empty() && settings.get("policyHelpers").is_none())
@@ -22,13 +22,13 @@ pub(super) fn check(layer: &mut Layer, release: &Release, context: &Context<'_>)
         return;
     }
     helpers::check_apart(layer, release, context, |layer| {
-        drop_invalid_items(layer, release.settings, &KeyPath::dotted("availableModels"));
+        drop_invalid_items(layer, release.settings(), &KeyPath::dotted("availableModels"));
         let becomes =
             tables::INVALID_BECOMES.iter().map(|(key, value)| StandIn::new(key, value).counted());
-        StandIns::from_iter(becomes).repair(release.settings, layer);
-        credentials::check_pairs_apart(layer, release.settings, context.host(), |layer| {
-            sandbox(layer, release.settings);
-            drop_invalid_entries(layer, release.settings, tables::DROPPED_SILENTLY);
+        StandIns::from_iter(becomes).repair(release.settings(), layer);
+        credentials::check_pairs_apart(layer, release.settings(), context.host(), |layer| {
+            sandbox(layer, release.settings());
+            drop_invalid_entries(layer, release.settings(), tables::DROPPED_SILENTLY);
         });
     });
 }
