@@ -297,8 +297,8 @@ fn an_upgrade_is_shown_from_the_older_release_to_the_newer() {
     let report = |args: &[&str]| {
         sandbox.run(&[&["claude", "diff", "--json"], args].concat()).exits(0).json()
     };
-    let upgrade = report(&["--against-release", "2.2"]);
-    assert_eq!([&upgrade["before"], &upgrade["after"]], ["2.1.235", "2.2.0"]);
+    let upgrade = report(&["--against-release", "2.1.358"]);
+    assert_eq!([&upgrade["before"], &upgrade["after"]], ["2.1.235", "2.1.358"]);
     assert_eq!(upgrade, report(&["--like", "2.1.358", "--against-release", "2.1.235"]));
     assert!(
         changes(&sandbox, &["claude", "diff", "--against-release", "latest"])
