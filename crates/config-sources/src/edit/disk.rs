@@ -18,7 +18,7 @@ const MAX_LINKS: usize = 40;
 
 /// Where a write to `path` lands: the end of its chain of links, which need not exist, in a folder
 /// named by its real path.
-pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     let (mut path, mut missing, mut links) = (path.to_owned(), Vec::new(), 0);
     loop {
         match (path.canonicalize(), fs::read_link(&path), path.parent().zip(path.file_name())) {

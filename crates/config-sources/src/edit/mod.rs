@@ -20,6 +20,7 @@ use crate::format::Json;
 use crate::host::Host;
 use crate::source::Source;
 
+pub(crate) use disk::resolve;
 pub(crate) use disk::set_mode;
 pub use editor::Editor;
 pub use journal::Journal;

@@ -259,6 +259,11 @@ impl<'a> Transaction<'a> {
     /// Makes the changes. After an error, every file is as it was.
     pub fn commit(self) -> Result<Written, Error> {
         self.mistake.clone().map_or(Ok(()), Err)?;
+        for step in self.steps.iter().filter(|step| step.target.backend.is_none()) {
+            self.host
+                .refuse_project_link(&step.target.path)
+                .map_err(|error| refusal(error.diagnostic().clone()))?;
+        }
         let mut created = Vec::new();
         for _ in 0..MAX_ATTEMPTS {
             if let Some(written) = self.attempt(&mut created)? {

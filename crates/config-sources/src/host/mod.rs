@@ -1,11 +1,14 @@
 //! The machine, as an argument.
 
 mod clock;
-#[cfg(feature = "process")]
 mod git;
+mod links;
 #[cfg(feature = "process")]
 pub mod process;
 mod read;
+#[cfg(feature = "process")]
+mod revision;
+mod search_path;
 mod view;
 
 use std::collections::BTreeMap;

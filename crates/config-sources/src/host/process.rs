@@ -1,7 +1,6 @@
 //! Running a program with a deadline and a cap on its output.
 
 use std::io::{self, Read, Write};
-use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,7 +10,7 @@ use std::{fmt, thread};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::Host;
+use super::search_path;
 
 /// The command that gives `line` to the system's shell: `sh`, or `cmd` on Windows.
 pub fn shell(line: &str) -> Command {
@@ -28,16 +27,6 @@ pub fn shell(line: &str) -> Command {
         command.args(["-c", line]);
         command
     }
-}
-
-/// The command that asks git about the repository around `folder`, with `host`'s variables and no
-/// standard error. It starts no file monitor and fetches nothing, since a repository's own settings
-/// can name a program for either.
-pub fn git(host: &Host, folder: &Path) -> Command {
-    let mut git = Command::new("git");
-    git.args(["-c", "core.fsmonitor=false", "-C"]).arg(folder).stderr(Stdio::null());
-    git.env_clear().envs(host.vars()).env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
-    git
 }
 
 /// How a [`Run`] ended.
@@ -67,7 +56,8 @@ pub struct Finished {
 }
 
 /// One run of a program, in a process group of its own (a job object on Windows), so that ending it
-/// ends its children too. Its standard input is empty unless given.
+/// ends its children too. Its standard input is empty unless given. Empty and relative entries
+/// of its `PATH` are dropped.
 pub struct Run {
     command: Command,
     input: Option<Vec<u8>>,
@@ -118,6 +108,7 @@ impl Run {
         if self.cap.is_some() {
             self.command.stdout(Stdio::piped());
         }
+        search_path::drop_relative_entries(&mut self.command);
         let mut command = CommandWrap::from(self.command);
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -176,7 +167,9 @@ fn follow(
     // The standard library cannot wait with a timeout, so this polls, quickly at first.
     let mut pause = Duration::from_micros(100);
     loop {
-        match child.try_wait()? {
+        // The wrapper would wait for the whole group, and lose the status if this process has adopted a
+        // child that the program left, as PID 1 does.
+        match child.inner_mut().try_wait()? {
             Some(status) => return Ok(Finished { ending: Ending::Exited(status), stdout }),
             None if stopped() => return cut_short(Ending::Stopped),
             None if left().is_zero() => return cut_short(Ending::TimedOut),

@@ -42,6 +42,7 @@ impl Host {
                 read => read,
             };
         }
+        self.refuse_project_link(path)?;
         let file = match open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             opened => opened.map_err(unreadable)?,

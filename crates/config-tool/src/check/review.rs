@@ -1,5 +1,6 @@
 //! A check in progress.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use config_sources::{App, Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snap
 
 use super::single_file::SingleFile;
 use super::{Finding, Fix};
+use crate::codes;
 
 /// A check in progress, as [`Tool::check`](crate::Tool::check) sees it. The app adds findings of
 /// its own, and says what the general checks, which run next, should know.
@@ -26,6 +28,8 @@ pub struct Review<'a> {
     pub(super) meant: HashMap<Origin, KeyPath>,
     pub(super) schemas: Schemas,
     pub(super) secrets_files: Vec<PathBuf>,
+    /// Why git could not say whether a file is shared.
+    git_refusal: OnceCell<Diagnostic>,
     pub(super) widens: fn(&Value, &Value) -> bool,
 }
 
@@ -46,6 +50,7 @@ impl<'a> Review<'a> {
             meant: HashMap::new(),
             schemas: app.schemas().clone(),
             secrets_files: Vec::new(),
+            git_refusal: OnceCell::new(),
             widens: |_, _| false,
         }
     }
@@ -143,7 +148,20 @@ impl<'a> Review<'a> {
     /// and git does not ignore it. This runs git, so ask only about a file with a finding.
     pub fn is_shared(&self, source: &Layer) -> bool {
         let Some(file) = source.file().map(|file| self.on_disk(file)) else { return false };
-        super::secrets::is_shared(self.host, file, source.name() == "project")
+        let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let is_project = source.name() == "project";
+        let answer = if is_project {
+            self.host.is_ignored(&real).map(|ignored| !ignored)
+        } else {
+            self.host.is_tracked(&real)
+        };
+        answer.unwrap_or_else(|error| {
+            if error.code() == codes::GIT_REFUSED {
+                self.git_refusal
+                    .get_or_init(|| source.place(error.diagnostic().clone().in_file(file)));
+            }
+            is_project
+        })
     }
 
     /// The file whose bytes were read for `file`.
@@ -151,7 +169,10 @@ impl<'a> Review<'a> {
         self.single.filter(|single| single.place == file).map_or(file, |single| &single.file)
     }
 
-    pub(super) fn into_findings(self) -> Vec<Finding> {
+    pub(super) fn into_findings(mut self) -> Vec<Finding> {
+        if let Some(refusal) = self.git_refusal.take() {
+            self.report(refusal);
+        }
         self.findings.into_iter().filter(|finding| finding.diagnostic.code != WITHDRAWN).collect()
     }
 }

@@ -1,12 +1,9 @@
 //! Secrets where other people can read them.
 
 use std::path::Path;
-use std::process::Stdio;
-use std::time::Duration;
 
-use config_sources::host::process::{Ending, Run, git};
 use config_sources::secrets::{MASK, Secrets};
-use config_sources::{Diagnostic, Host, KeyPath, Severity, Value, flaw, msg};
+use config_sources::{Diagnostic, KeyPath, Severity, Value, flaw, msg};
 
 use super::Review;
 use crate::codes;
@@ -159,24 +156,6 @@ fn open_mode(file: &Path) -> Option<u32> {
 #[cfg(not(unix))]
 fn open_mode(_file: &Path) -> Option<u32> {
     None
-}
-
-/// Whether git tracks `file` or, for one that is `meant_to_be` shared, does not ignore it.
-pub(super) fn is_shared(host: &Host, file: &Path, meant_to_be: bool) -> bool {
-    let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let (Some(folder), Some(name)) = (real.parent(), real.file_name()) else { return meant_to_be };
-    let in_repository = folder.ancestors().any(|folder| folder.join(".git").exists());
-    let git_says = |question: [&str; 2]| {
-        let mut git = git(host, folder);
-        git.args(question).arg("--").arg(name).stdout(Stdio::null());
-        let finished = in_repository.then(|| Run::new(git).timeout(Duration::from_secs(5)).wait());
-        matches!(finished, Some(Ok(run)) if matches!(run.ending, Ending::Exited(status) if status.success()))
-    };
-    if meant_to_be {
-        !git_says(["check-ignore", "--quiet"])
-    } else {
-        git_says(["ls-files", "--error-unmatch"])
-    }
 }
 
 #[cfg(test)]

@@ -74,6 +74,7 @@ impl SingleFile {
 
     /// `host` with the file's bytes in the layer's place.
     pub(super) fn host(&self, host: &Host) -> Result<Host, Error> {
+        host.refuse_tracked_link(&self.file)?;
         let bytes = host.read_bytes(&self.file, MAX_FILE_BYTES)?.ok_or_else(|| {
             let missing = Diagnostic::error(codes::MISSING_FILE, "no such file")
                 .with_help("correct the path");

@@ -1,0 +1,79 @@
+//! Links that a repository brings, and that lead out of it.
+
+use std::path::Path;
+
+use config_core::{Cost, Diagnostic, Error};
+
+use super::Host;
+use super::git::checkout_of;
+use crate::codes;
+use crate::edit::resolve;
+
+impl Host {
+    /// Fails if `path` leads out of a checkout, or into its `.git`, through a link that git tracks: a
+    /// cloned repository could have any file of the user's printed or edited that way. Links that
+    /// git does not track, and those of a checkout that holds the whole home, are the user's own.
+    ///
+    /// Reads and edits do this for the files of the project. Call it for a file that a user names.
+    pub fn refuse_tracked_link(&self, path: &Path) -> Result<(), Error> {
+        path.ancestors().try_for_each(|step| self.refuse_step(step, path))
+    }
+
+    /// The same, at no cost for a file that shares no folder with the working folder but those that
+    /// hold the home too.
+    pub(crate) fn refuse_project_link(&self, path: &Path) -> Result<(), Error> {
+        // Bytes are compared since `Path::starts_with` would be a hundredth of a whole load.
+        let holds = |folder: &Path, inner: &Path| {
+            let rest = inner
+                .as_os_str()
+                .as_encoded_bytes()
+                .strip_prefix(folder.as_os_str().as_encoded_bytes());
+            rest.is_some_and(|rest| {
+                rest.first().is_none_or(|&next| std::path::is_separator(next.into()))
+            })
+        };
+        let shared = path.ancestors().enumerate().find(|(_, folder)| holds(folder, &self.cwd));
+        match shared {
+            Some((below, folder)) if !holds(folder, &self.home) => {
+                path.ancestors().take(below).try_for_each(|step| self.refuse_step(step, path))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Judges one folder on the way to `path`, or `path` itself.
+    fn refuse_step(&self, step: &Path, path: &Path) -> Result<(), Error> {
+        if !step.is_symlink() {
+            return Ok(());
+        }
+        let folder = step.parent().and_then(|folder| folder.canonicalize().ok());
+        let (Some(folder), Some(name), Ok(end)) = (folder, step.file_name(), resolve(path)) else {
+            return Ok(());
+        };
+        let home = self.home.canonicalize().unwrap_or_default();
+        let Some(top) = checkout_of(&folder).filter(|top| !home.starts_with(top)) else {
+            return Ok(());
+        };
+        let is_inside = end
+            .strip_prefix(top)
+            .is_ok_and(|rest| !rest.iter().any(|it| it.eq_ignore_ascii_case(".git")));
+        if is_inside {
+            return Ok(());
+        }
+        let link = self.abbreviate(step);
+        let fault = match self.is_tracked(&folder.join(name)) {
+            Ok(false) => return Ok(()),
+            Ok(true) => Diagnostic::error(
+                codes::TRACKED_LINK,
+                format!("{link} is a link that the repository brings and that leads out of it, so it is not followed"),
+            )
+            .with_help("the program itself would follow it; put a file in its place or, if the link is your own, untrack it with `git rm --cached`"),
+            Err(unknown) => {
+                let mut fault = unknown.diagnostic().clone();
+                fault.message.append(format!("{link} is a link that leads out of it, and is not followed"));
+                fault
+            }
+        };
+        Err(fault.with_cost(Cost::File).in_file(path).into())
+    }
+}
