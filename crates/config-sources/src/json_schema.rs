@@ -1,6 +1,7 @@
 //! A JSON Schema as a description of keys.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use config_core::{KeyInfo, KeyPath, Schema, Segment, Type, Value};
 
@@ -12,15 +13,76 @@ use config_core::{KeyInfo, KeyPath, Schema, Segment, Type, Value};
 /// use config_sources::{Json, KeyPath};
 ///
 /// let written = r#"{"properties": {"port": {"description": "Where to listen", "default": 80}}}"#;
-/// let schema = JsonSchema(Json::new().value(written)?);
+/// let schema = JsonSchema::new(Json::new().value(written)?);
 /// let port = schema.describe(&KeyPath::dotted("port"), None).unwrap();
 /// assert_eq!((port.description, port.default), (Some("Where to listen"), Some(80.into())));
 /// # Ok::<(), config_sources::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct JsonSchema(pub Value);
+pub struct JsonSchema {
+    written: Value,
+    /// Every part that the root leads to, the root first.
+    parts: Arc<[Part]>,
+}
+
+/// One object of the schema. It names others by their positions.
+#[derive(Debug, Default)]
+struct Part {
+    written: Value,
+    /// Those that it refers to or combines.
+    also: Vec<usize>,
+    properties: HashMap<String, usize>,
+    first_items: Vec<usize>,
+    items: Option<usize>,
+    /// Those of which one speaks of any other name.
+    others: Vec<usize>,
+    is_secret: bool,
+}
 
 impl JsonSchema {
+    /// The schema that is `written`.
+    pub fn new(written: Value) -> Self {
+        let (mut found, mut parts) = (vec![&written], Vec::new());
+        let mut positions = HashMap::from([(std::ptr::from_ref(&written), 0)]);
+        while let Some(&part) = found.get(parts.len()) {
+            let mut position = |other| {
+                *positions.entry(std::ptr::from_ref(other)).or_insert_with(|| {
+                    found.push(other);
+                    found.len() - 1
+                })
+            };
+            let list = |name| part.get(name).map_or(&[][..], Value::items);
+            let entries = |name| part.get(name).into_iter().flat_map(Value::entries);
+            let one =
+                |name| part.get(name).filter(|it| it.as_map().is_some_and(|map| !map.is_empty()));
+            let pointer = part.get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
+            let referred = pointer.and_then(|it| written.at(&Self::key_in(&written, it)));
+            let combined = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(list);
+            let patterned = entries("patternProperties").map(|(_, other)| other);
+            parts.push(Part {
+                written: part.clone(),
+                also: referred.into_iter().chain(combined).map(&mut position).collect(),
+                properties: entries("properties")
+                    .map(|(name, it)| (name.into(), position(it)))
+                    .collect(),
+                first_items: list("prefixItems")
+                    .iter()
+                    .chain(list("items"))
+                    .map(&mut position)
+                    .collect(),
+                items: one("items").map(&mut position),
+                others: patterned.chain(one("additionalProperties")).map(&mut position).collect(),
+                is_secret: part.get("writeOnly") == Some(&true.into()),
+            });
+        }
+        Self { parts: parts.into(), written }
+    }
+
+    /// The schema as it was given.
+    pub fn written(&self) -> &Value {
+        &self.written
+    }
+
     /// The key that a JSON Pointer names in `root`.
     pub fn key_in(root: &Value, pointer: &str) -> KeyPath {
         let mut key = KeyPath::root();
@@ -32,31 +94,38 @@ impl JsonSchema {
         key
     }
 
-    /// The parts of the schema that speak of the root, and then of each key on the way to `key`.
-    fn along<'a>(&'a self, key: &[Segment]) -> impl Iterator<Item = Vec<&'a Value>> {
+    /// The parts that speak of the root, and then of each key on the way to `key`. Patterns of names
+    /// are not matched: with `generous` each is taken to match, and without it nothing is known there.
+    fn along(&self, key: &[Segment], generous: bool) -> impl Iterator<Item = Vec<&Part>> {
         let mut segments = key.iter();
-        std::iter::successors(Some(self.expand(vec![&self.0])), move |parts| {
-            let segment = segments.next()?;
-            let child = |part: &&'a Value| {
-                let fixed = part.get("properties").and_then(|all| all.get(&segment.as_name()));
-                let item = || segment.as_index().and(part.get("items"));
-                let free = || part.get("additionalProperties").filter(|it| !it.is_leaf());
-                fixed.or_else(item).or_else(free)
-            };
-            Some(self.expand(parts.iter().filter_map(child).collect()))
+        std::iter::successors(Some(self.expand(vec![0])), move |parts| {
+            let (segment, mut children) = (segments.next()?, Vec::new());
+            let name = segment.as_name();
+            for part in parts {
+                let item = segment
+                    .as_index()
+                    .and_then(|at| part.first_items.get(at).or(part.items.as_ref()));
+                if let Some(&child) = part.properties.get(&*name).or(item) {
+                    children.push(child);
+                } else if !part.others.is_empty()
+                    && (generous || part.written.get("patternProperties").is_none())
+                {
+                    children.extend(&part.others);
+                }
+            }
+            Some(self.expand(children))
         })
     }
 
-    /// `parts`, with all that they refer to or combine, each once.
-    fn expand<'a>(&'a self, mut parts: Vec<&'a Value>) -> Vec<&'a Value> {
-        let (mut seen, mut next) = (HashSet::new(), 0);
-        while let Some(&part) = parts.get(next) {
-            let pointer = part.get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
-            let referred = pointer.and_then(|it| self.0.at(&Self::key_in(&self.0, it)));
-            let combined = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|it| part.get(it));
-            let more = referred.into_iter().chain(combined.flat_map(Value::items));
-            parts.extend(more.filter(|&it| seen.insert(std::ptr::from_ref(it))));
-            next += 1;
+    /// The parts at these positions, with all that they refer to or combine, each once.
+    fn expand(&self, mut pending: Vec<usize>) -> Vec<&Part> {
+        let (mut seen, mut parts) = (HashSet::new(), Vec::new());
+        pending.reverse();
+        while let Some(position) = pending.pop() {
+            if seen.insert(position) {
+                parts.push(&self.parts[position]);
+                pending.extend(self.parts[position].also.iter().rev());
+            }
         }
         parts
     }
@@ -64,15 +133,23 @@ impl JsonSchema {
 
 impl Schema for JsonSchema {
     fn describe(&self, key: &[Segment], _: Option<&Value>) -> Option<KeyInfo<'_>> {
-        self.along(key).last()?.into_iter().map(own_info).reduce(KeyInfo::or)
+        self.along(key, false)
+            .last()?
+            .into_iter()
+            .map(|part| own_info(&part.written))
+            .reduce(KeyInfo::or)
     }
 
     fn is_secret(&self, key: &[Segment]) -> bool {
-        self.along(key).flatten().any(|part| part.get("writeOnly") == Some(&true.into()))
+        self.along(key, true).flatten().any(|part| part.is_secret)
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.parts.iter().any(|part| part.is_secret)
     }
 
     fn json_schema(&self) -> Option<Value> {
-        Some(self.0.clone())
+        Some(self.written.clone())
     }
 }
 

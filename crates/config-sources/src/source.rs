@@ -49,7 +49,7 @@ impl<S: Source + ?Sized> Source for Arc<S> {
 }
 
 /// What must change before loading a source again could give something else.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dependencies {
     /// Files that were read or looked for.

@@ -42,3 +42,11 @@ impl Trigger {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
+
+impl PartialEq for Trigger {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Trigger {}

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use config_sources::source::Trigger;
+
 use crate::files::Content;
 use crate::lock;
 use crate::machine::{Activity, Machine, Sight};
@@ -33,7 +35,7 @@ pub(crate) struct Driver {
     /// What a source's trigger calls.
     bell: Arc<dyn Fn() + Send + Sync>,
     /// For each layer, how often its triggers had been fired when they last made it load.
-    answered: BTreeMap<String, Vec<u64>>,
+    answered: BTreeMap<String, Vec<(Trigger, u64)>>,
 }
 
 impl Driver {
@@ -263,10 +265,13 @@ impl Driver {
 
     /// Whether a trigger has been fired since the source was loaded, or failed to be.
     fn is_triggered(&mut self, source: &Cached) -> bool {
-        let counts: Vec<_> =
-            source.triggers.iter().map(|(trigger, _)| trigger.listen(&self.bell)).collect();
-        !source.triggers.iter().map(|(_, loaded)| loaded).eq(&counts)
-            && self.answered.insert(source.name.clone(), counts.clone()) != Some(counts)
+        let now = source
+            .triggers
+            .iter()
+            .map(|(trigger, _)| (trigger.clone(), trigger.listen(&self.bell)));
+        let now: Vec<_> = now.collect();
+        now != source.triggers
+            && self.answered.insert(source.name.clone(), now.clone()) != Some(now)
     }
 
     /// Loads the sources whose time has come, one at a time so that each event names its layer.

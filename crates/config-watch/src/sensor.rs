@@ -252,7 +252,7 @@ impl Sensor {
                 {
                     *needed.entry(above).or_default() |= vital;
                 }
-                // A file that is mounted here, or has another name, is written without its folder claims.
+                // A file that is mounted here, or has another name, is written without its folder hearing.
                 if place.kind == (Kind::End { exists: true }) && (is_folder || LINUX) {
                     *needed.entry(&place.path).or_default() |= is_folder;
                 }

@@ -8,7 +8,8 @@ use clap::Parser;
 use config_cli::Config;
 use config_sources::host::MAX_FILE_BYTES;
 use config_sources::{
-    App, Context, Env, Error, File, Host, Inline, Json, Layer, Source, Target, Trust,
+    App, Context, Env, Error, Field, File, Host, Inline, Json, Layer, Shape, Source, Target, Trust,
+    Unknown,
 };
 
 /// A server that only says where it would listen
@@ -20,8 +21,21 @@ enum Command {
     Config(Config),
 }
 
+/// With this, `set` refuses a port that is no number, `check` finds typos, and `schema` serves editors.
+static SETTINGS: Shape = Shape::object(
+    &[
+        Field::optional("port", &Shape::integer().between(1.0, 65535.0))
+            .described("Where to listen."),
+        Field::optional("plugins", &Shape::list(&Shape::text())).described("What to load."),
+        Field::optional("on_start", &Shape::text()).described("A command to run first."),
+        Field::optional("pepper", &Shape::text()).described("What is added to each password."),
+    ],
+    Unknown::Keep(&Shape::any()),
+);
+
 fn main() -> Result<ExitCode, Error> {
     let app = App::new("acme")
+        .schema(&SETTINGS)
         .layer("defaults", Inline::json(r#"{"port": 8080, "plugins": []}"#))
         .layer("user", File::new("~/.acme/config.toml"))
         .layer("machine", ThisMachine)

@@ -15,6 +15,7 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
             codes::NO_SCHEMA,
             format!("{} declares no schema", tool.app().name()),
         )
+        .with_help("its authors can declare one, with `App::schema` or a manifest's `schema`")
     })?;
     let mut document = Map::from_iter([
         ("$schema", Value::from("https://json-schema.org/draft/2020-12/schema")),

@@ -8,7 +8,7 @@ use super::{Candidate, Explanation, Outcome, Step};
 use crate::diagnostic::Diagnostic;
 use crate::key::{KeyPath, Segment};
 use crate::merge::ledger::Loss;
-use crate::merge::trust::blocking_parent;
+use crate::merge::parents::replacing_parent;
 use crate::message::Message;
 use crate::msg;
 use crate::snapshot::{Layer, Snapshot, Status};
@@ -157,7 +157,7 @@ impl Search<'_> {
     fn pieces<'v>(&self, root: Option<&'v Value>, key: &KeyPath) -> Vec<(KeyPath, &'v Value)> {
         let Some(root) = root else { return Vec::new() };
         let Some(start) = root.at(key) else {
-            let parent = blocking_parent(root, key).filter(|parent| !parent.is_empty());
+            let parent = replacing_parent(root, key, &[]).filter(|parent| !parent.is_empty());
             return Vec::from_iter(parent.and_then(|key| root.at(&key).map(|value| (key, value))));
         };
         let mut pieces = Vec::new();

@@ -2,7 +2,7 @@
 
 pub(crate) mod algebra;
 pub(crate) mod ledger;
-mod parents;
+pub(crate) mod parents;
 pub(crate) mod rules;
 pub(crate) mod trust;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::algebra::{merge, rule_for};
 use super::ledger::{Ledger, Loss};
-use super::parents::KeysAtRisk;
+use super::parents::replacing_parent;
 use super::{Merge, Trust, TrustRules};
 use crate::diagnostic::{Cost, Diagnostic};
 use crate::explain::Step;
@@ -23,6 +23,7 @@ pub struct Rules {
     trust: Vec<TrustRules>,
     pub(crate) aliases: Vec<(KeyPath, KeyPath)>,
     secrets: Secrets,
+    schemas: Schemas,
 }
 
 impl Rules {
@@ -55,13 +56,16 @@ impl Rules {
 
     /// Adds to what is known of the keys.
     pub fn schema(&mut self, schema: Arc<dyn Schema>) -> &mut Self {
-        self.secrets.schemas.push(schema);
+        if schema.has_secrets() {
+            self.secrets.schemas.push(schema.clone());
+        }
+        self.schemas.push(schema);
         self
     }
 
     /// All that is known of the keys.
     pub fn schemas(&self) -> &Schemas {
-        &self.secrets.schemas
+        &self.schemas
     }
 
     /// In each layer, `alias` is another name for `canonical`. It counts only where the canonical
@@ -191,16 +195,16 @@ impl Rules {
         ledger: &mut Ledger,
     ) -> (Value, bool) {
         let mut values: Vec<_> = layers.iter().map(|l| settings(l).cloned()).collect();
-        let (mut refused, mut at_risk) = (false, KeysAtRisk::new(&self.merges));
+        let mut refused = false;
         for (pattern, rule) in trust {
-            refused |= rule.apply(pattern, layers, &mut values, &mut at_risk, ledger);
+            refused |= rule.apply(pattern, layers, &mut values, &self.merges, ledger);
         }
         let mut merged = merge(&self.merges, values.iter().flatten().collect(), ledger);
-        refused |= at_risk.restore(&mut merged, &values, ledger);
+
         for (pattern, pinner) in &self.pins {
             let own = layers.iter().zip(&values).filter(|(layer, _)| layer.name() == pinner);
             for (path, pinned) in own.flat_map(|(_, v)| v).flat_map(|v| v.select(pattern)) {
-                let displaced = crate::merge::trust::blocking_parent(&merged, &path);
+                let displaced = replacing_parent(&merged, &path, &[]);
                 if let Some(loser) = merged.at(displaced.as_ref().unwrap_or(&path)) {
                     ledger.record(loser, || Loss::PinnedOver(pinned.origin()));
                 }

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use super::Merge;
 use super::ledger::{Ledger, Loss};
-use super::parents::KeysAtRisk;
+use super::parents::{patched_parent, replacing_parent};
 use crate::key::{KeyPath, Pattern};
 use crate::message::Message;
 use crate::msg;
@@ -15,7 +16,8 @@ use crate::tree::Value;
 
 /// A rule that refuses some layers' values for a key before the merge.
 ///
-/// A refused layer cannot get round the rule by replacing a parent of the key.
+/// A refused layer cannot get round the rule by replacing a parent of the key. That parent is then
+/// refused whole, so that an entry never mixes one layer's token with another's address.
 #[derive(Clone)]
 pub struct Trust {
     name: &'static str,
@@ -249,7 +251,7 @@ impl Trust {
         pattern: &Pattern,
         layers: &[Layer],
         values: &mut [Option<Value>],
-        at_risk: &mut KeysAtRisk<'_>,
+        merges: &[(Pattern, Merge)],
         ledger: &mut Ledger,
     ) -> bool {
         if !values.iter().flatten().any(|root| pattern.may_match_in(root)) {
@@ -264,30 +266,27 @@ impl Trust {
             }
         }
         let mut refusals: HashMap<(usize, &KeyPath), Message> = HashMap::default();
-        let mut scalar_parents = Vec::new();
+        let mut parents = Vec::new();
         for (path, claims) in by_key {
             for claim in &claims {
                 let refusal = (self.judge)(claim, &Claims { all: &claims, layers });
                 refusals.extend(refusal.map(|why| ((claim.rank, path), why)));
             }
-            let is_at_risk = at_risk.includes(path, values);
+            let stands = |claim: &&Claim<'_>| !refusals.contains_key(&(claim.rank, path));
+            let Some(lowest) = claims.iter().find(stands) else { continue };
             for (rank, root) in values.iter().enumerate() {
+                let find = if rank > lowest.rank { replacing_parent } else { patched_parent };
                 let Some(root) = root else { continue };
-                if is_at_risk && refusals.contains_key(&(rank, path)) {
-                    at_risk.refuse(path, rank);
-                }
-                let parent = if rank > claims[0].rank { blocking_parent(root, path) } else { None };
-                if parent.is_none() && (!is_at_risk || root.at(path).is_some()) {
-                    continue;
-                }
-                let claim = Claim { layer: &layers[rank], value: &null, rank };
-                let mut claims = claims.clone();
-                claims.insert(claims.partition_point(|other| other.rank < rank), claim);
-                let refusal = (self.judge)(&claim, &Claims { all: &claims, layers });
-                if is_at_risk && refusal.is_some() {
-                    at_risk.refuse(path, rank);
-                }
-                scalar_parents.extend(parent.zip(refusal).map(|(parent, why)| (rank, parent, why)));
+                let Some(parent) = find(root, path, merges) else { continue };
+                let refusal = if root.at(path).is_some() {
+                    refusals.get(&(rank, path)).cloned()
+                } else {
+                    let claim = Claim { layer: &layers[rank], value: &null, rank };
+                    let mut claims = claims.clone();
+                    claims.insert(claims.partition_point(|other| other.rank < rank), claim);
+                    (self.judge)(&claim, &Claims { all: &claims, layers })
+                };
+                parents.extend(refusal.map(|why| (rank, parent, why)));
             }
         }
         let mut refused = vec![Vec::new(); values.len()];
@@ -299,33 +298,25 @@ impl Trust {
                 }
             }
         }
-        let any = !refusals.is_empty() || !scalar_parents.is_empty();
+        let any = !refusals.is_empty() || !parents.is_empty();
         for (root, paths) in values.iter_mut().zip(refused) {
             if let Some(root) = root {
                 root.remove_all(&paths);
             }
         }
-        for (rank, parent, why) in scalar_parents {
-            if let Some(value) = values[rank].as_mut().and_then(|root| root.remove(&parent)) {
+        for (rank, parent, why) in parents {
+            let root = &mut values[rank];
+            let gone = if parent.is_empty() {
+                root.take()
+            } else {
+                root.as_mut().and_then(|root| root.remove(&parent))
+            };
+            if let Some(value) = gone {
                 ledger.record(&value, || Loss::Untrusted(why));
             }
         }
         any
     }
-}
-
-/// The parent of `path` at which `root` has something that would wipe out the key: a scalar, or a
-/// list where the key goes on with a name.
-pub(crate) fn blocking_parent(root: &Value, path: &KeyPath) -> Option<KeyPath> {
-    let mut node = root;
-    for (depth, segment) in path.iter().enumerate() {
-        let is_index = matches!(segment, crate::Segment::Index(_));
-        if node.as_map().is_none() && !(is_index && node.as_list().is_some()) {
-            return Some(path[..depth].into());
-        }
-        node = node.at(std::slice::from_ref(segment)).filter(|_| !is_index)?;
-    }
-    None
 }
 
 impl fmt::Debug for Trust {

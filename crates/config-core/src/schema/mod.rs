@@ -45,6 +45,11 @@ pub trait Schema: Send + Sync {
         false
     }
 
+    /// Whether any key [is a secret](Self::is_secret). Masking asks no schema that has none.
+    fn has_secrets(&self) -> bool {
+        false
+    }
+
     /// The whole as JSON Schema, for editors.
     fn json_schema(&self) -> Option<Value> {
         None
@@ -133,6 +138,10 @@ impl Schema for Schemas {
 
     fn is_secret(&self, key: &[Segment]) -> bool {
         self.0.iter().any(|schema| schema.is_secret(key))
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.0.iter().any(|schema| schema.has_secrets())
     }
 
     fn json_schema(&self) -> Option<Value> {

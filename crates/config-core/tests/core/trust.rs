@@ -81,7 +81,7 @@ fn levels(stack: &[Json]) -> impl Iterator<Item = (&'static str, usize)> {
 }
 
 #[test]
-fn a_layer_that_replaces_a_map_keeps_its_own_keys_and_leaves_the_guarded_one() {
+fn a_layer_that_replaces_a_map_with_a_guarded_key_is_refused_for_all_of_it() {
     let mut rules = Rules::new();
     rules.merge("a".parse().unwrap(), Merge::Replace);
     rules.trust(("a.b".parse().unwrap(), Trust::only(["one"])));
@@ -89,7 +89,7 @@ fn a_layer_that_replaces_a_map_keeps_its_own_keys_and_leaves_the_guarded_one() {
         vec![layer("one", r#"{"a": {"b": 1, "x": 1}}"#), layer("two", r#"{"a": {"y": 2}}"#)];
     let snapshot = Snapshot::new(layers, rules);
     assert_eq!(snapshot.effective().to_json(), r#"{"a":{"y":2}}"#);
-    assert_eq!(snapshot.obeyed().to_json(), r#"{"a":{"y":2,"b":1}}"#);
+    assert_eq!(snapshot.obeyed().to_json(), r#"{"a":{"b":1,"x":1}}"#);
     let explanation = snapshot.explain("a.b").unwrap();
     assert!(explanation.candidates[0].outcome.counts(), "{explanation}");
 }

@@ -192,3 +192,16 @@ impl fmt::Debug for Finished {
         f.debug_struct("Finished").field("ending", &self.ending).finish_non_exhaustive()
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_exit_status_is_kept_when_this_process_adopts_a_child_that_was_left() {
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid())).unwrap();
+        let run = Run::new(shell("sleep 1 >/dev/null 2>&1 & exit 7")).capture(1);
+        let Ending::Exited(status) = run.wait().unwrap().ending else { panic!("it did not exit") };
+        assert_eq!(status.code(), Some(7));
+    }
+}

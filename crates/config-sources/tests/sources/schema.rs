@@ -12,7 +12,7 @@ fn json_schema() -> JsonSchema {
         "mode": {"oneOf": [{"const": "fast"}, {"enum": ["safe"]}]},
         "children": {"type": "array", "items": {"allOf": [{"$ref": "#"}, {"$ref": "#"}]}}
     }}}}"##;
-    JsonSchema(Json::new().value(text).unwrap())
+    JsonSchema::new(Json::new().value(text).unwrap())
 }
 
 #[test]
@@ -55,4 +55,28 @@ fn a_field_has_a_description_and_a_default() {
         app.schemas().json_schema().unwrap().find("properties.port"),
         Some(&map! { "type" => "number", "description" => "Where", "default" => 80 })
     );
+}
+
+#[test]
+fn a_name_that_may_match_a_pattern_has_no_known_type_and_may_be_secret() {
+    let text = r#"{"patternProperties": {"^p": {"writeOnly": true}}, "additionalProperties": {"type": "integer"},
+        "properties": {"pair": {"prefixItems": [{"type": "string"}], "items": {"type": "integer"}}}}"#;
+    let schema = JsonSchema::new(Json::new().value(text).unwrap());
+    let type_of = |key: &str| schema.describe(&key.parse::<KeyPath>().unwrap(), None)?.only_type();
+    assert_eq!(
+        ["pin", "pair[0]", "pair[1]"].map(type_of),
+        [None, Some(Type::Text), Some(Type::Number)]
+    );
+    assert!(
+        schema.is_secret(&KeyPath::dotted("pin")) && !schema.is_secret(&KeyPath::dotted("pair"))
+    );
+}
+
+#[test]
+fn null_in_a_variable_clears_a_list_that_may_be_null() {
+    let schema =
+        Json::new().value(r#"{"properties": {"tags": {"type": ["array", "null"]}}}"#).unwrap();
+    let app = App::new("acme").schema(JsonSchema::new(schema)).layer("env", Env::prefixed("ACME_"));
+    let snapshot = app.load_on(&Host::rooted("/nowhere").with_var("ACME_TAGS", "null")).unwrap();
+    assert_eq!(snapshot.effective().to_json(), r#"{"tags":null}"#);
 }

@@ -65,7 +65,9 @@ impl<'r> Walk<'r, '_> {
         let depth = self.path.len();
         for (index, item) in value.items().iter().enumerate() {
             self.path.push(index);
-            if let Some(inner) = self.describe(&self.path) {
+            if known.admits(value)
+                && let Some(inner) = self.describe(&self.path)
+            {
                 self.visit(&inner, item);
             }
             self.path.truncate(depth);
@@ -167,7 +169,14 @@ impl<'r> Walk<'r, '_> {
     fn misplaced(&self, known: &KeyInfo<'_>, name: &str, value: &Value) -> Option<Guess> {
         let inside = |parent: &str, name: &str| {
             let map = self.path.child(parent);
-            self.takes(&map, name, value).then(|| map.child(name))
+            // Which variant of a tagged map is meant is not known without its tag.
+            let is_meant = || {
+                let (mut alone, key) = (Value::empty_map(), self.rules.canonical(&map.child(name)));
+                alone.set(&key, value.clone());
+                key.iter().any(|step| step.as_index().is_some())
+                    || self.schemas.describe(&key, Some(&alone)).is_some()
+            };
+            (self.takes(&map, name, value) && is_meant()).then(|| map.child(name))
         };
         let dotted = name.split_once('.').and_then(|(parent, name)| inside(parent, name));
         let lower = known.names.iter().filter_map(|parent| inside(parent, name));

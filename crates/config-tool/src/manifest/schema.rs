@@ -104,6 +104,10 @@ impl Schema for UserSchema {
         self.written.is_secret(key)
     }
 
+    fn has_secrets(&self) -> bool {
+        self.written.has_secrets()
+    }
+
     fn json_schema(&self) -> Option<Value> {
         self.written.json_schema()
     }
@@ -140,7 +144,7 @@ impl UserSchema {
         let environments =
             layers.filter(|layer| layer.env.is_some() || !layer.variables.is_empty());
         let environments = environments.map(|layer| layer.name.clone()).collect();
-        let (written, validator) = (JsonSchema(written), Arc::new(validator));
+        let (written, validator) = (JsonSchema::new(written), Arc::new(validator));
         Ok(Self { written, validator, tolerant, interpolates, environments })
     }
 
@@ -202,8 +206,10 @@ impl UserSchema {
         match error.kind() {
             Kind::AdditionalProperties { unexpected }
             | Kind::UnevaluatedProperties { unexpected } => {
-                let keyword = JsonSchema::key_in(&self.written.0, error.schema_path().as_str());
-                let known = self.written.0.at(keyword.parent()).and_then(|it| it.get("properties"));
+                let keyword =
+                    JsonSchema::key_in(self.written.written(), error.schema_path().as_str());
+                let known =
+                    self.written.written().at(keyword.parent()).and_then(|it| it.get("properties"));
                 let unknown = |name: &String| {
                     let near =
                         closest(name, known.into_iter().flat_map(Value::entries).map(|it| it.0));

@@ -194,8 +194,10 @@ fn unset_references(settings: &Value, variables: &Variables<'_>) -> Vec<Diagnost
     settings.descend(KeyPath::root(), |key, value| {
         let mut unset = None;
         let note = |name: &str| {
-            let (plain, rest) = name.split_once(":-").map_or((name, false), |(plain, _)| (plain, true));
-            let is_name = !plain.is_empty() && plain.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+            let (plain, rest) =
+                name.split_once(":-").map_or((name, false), |(plain, _)| (plain, true));
+            let is_name = !plain.is_empty()
+                && plain.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
             if unset.is_none() && is_name && variables.get(name).is_none() {
                 unset = Some((plain.to_owned(), rest));
             }
@@ -203,8 +205,18 @@ fn unset_references(settings: &Value, variables: &Variables<'_>) -> Vec<Diagnost
         };
         // The only error is growth, and nothing is put in.
         let _ = value.as_str().map(|text| Interpolate::lenient().text(text, note));
-        let finding = unset.map(|(name, has_default)| if has_default  { warn(codes::LITERAL_VARIABLE, format!("Hermes knows no default after {name}, so the text stays as written"), format!("write ${{{name}}}, and set the variable")) } else { Diagnostic::note(codes::UNSET_VARIABLE, format!("{name} is not set here, so the text stays as written"))
-                .with_help(format!("save it with `strata hermes env set {name}`, unless Hermes's own environment has it")) });
+        let finding = unset.map(|(name, has_default)| {
+            if has_default {
+                let message =
+                    format!("Hermes knows no default after {name}, so the text stays as written");
+                let help = format!("write ${{{name}}}, and set the variable");
+                return warn(codes::LITERAL_VARIABLE, message, help);
+            }
+            let message = format!("{name} is not set here, so the text stays as written");
+            let save = format!("save it with `strata hermes env set {name}`");
+            Diagnostic::note(codes::UNSET_VARIABLE, message)
+                .with_help(format!("{save}, unless Hermes's own environment has it"))
+        });
         found.extend(finding.map(|finding| finding.with_path(key.clone()).at(value.origin())));
         key.len() < MAX_DEPTH
     });

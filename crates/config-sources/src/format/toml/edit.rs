@@ -1,12 +1,12 @@
-//! Changes one value in the text and leaves the rest as it is written. The parser gives only the
-//! positions: its own printer would respell line ends and regroup dotted keys.
+//! Changes one value in the text and leaves the rest as it is written. A printer of whole
+//! documents would respell line ends and regroup dotted keys.
 
 use std::ops::Range;
 
 use config_core::{Document, Error, KeyPath, Segment, Value};
 
-use super::read::{self, Node};
-use super::write;
+use super::node::{Kind, Node};
+use super::{read, write};
 use crate::format::Splice;
 use crate::format::patch::{
     Patch, check_depth, line_end, line_start, lines_below, nest, next_line, next_token,
@@ -20,14 +20,14 @@ pub(super) fn splice(document: &Document, change: Splice<'_>) -> Result<String, 
         write::check(path, value)?;
     }
     let parsed = read::parse(document)?;
-    let tree = read::tree(document, parsed.as_table());
-    let mut trail = vec![Node::Table(parsed.as_table())];
+    let tree = &parsed.root;
+    let mut trail = vec![parsed.root()];
     while let Some(child) = path.get(trail.len() - 1).and_then(|s| trail[trail.len() - 1].child(s))
     {
         trail.push(child);
     }
     let text = document.text();
-    let editor = Splicer { text, tree: &tree, path, trail, patch: Patch::new(text) };
+    let editor = Splicer { text, tree, path, trail, patch: Patch::new(text) };
     match (change, tree.at(path)) {
         _ if path.is_empty() => Err(no_such_place(path)),
         (Splice::Set(_, value), old) if old == Some(value) => Ok(text.to_owned()),
@@ -53,7 +53,7 @@ impl<'a> Splicer<'a> {
         let depth = self.trail.len() - 1;
         let (node, rest) = (self.trail[depth], &self.path[depth..]);
         match rest.split_first() {
-            Some((name, rest)) if node.as_table().is_some() => {
+            Some((name, rest)) if node.is_table() => {
                 self.add(&name.as_name(), &nest(rest, value));
             }
             _ => return self.replace(&nest(rest, value)),
@@ -76,7 +76,7 @@ impl<'a> Splicer<'a> {
             let nested = write::subsections(&path, new).into_iter().map(|s| format!("\n\n{s}"));
             let body = line_end(self.text, header.end)..line_end(self.text, own[0].end);
             self.patch.replace(body, &pairs.chain(nested).collect::<String>());
-        } else if let Node::Tables(_) = self.trail[depth - 1] {
+        } else if self.trail[depth - 1].kind == Kind::Tables {
             let mut list = self.tree.at(path.parent()).cloned().unwrap_or_default();
             list.set(&path[depth - 1..], new.clone());
             self.trail.pop();
@@ -109,9 +109,9 @@ impl<'a> Splicer<'a> {
         // Such a parent is written only as a part of its children's keys.
         let vanishes = !path.is_empty()
             && header(parent).or(written_value(parent)).is_none()
-            && parent.children().len() == 1;
-        match parent {
-            Node::Tables(_) if vanishes => {
+            && parent.children().count() == 1;
+        match parent.kind {
+            Kind::Tables if vanishes => {
                 again(self.text, &edited, Splice::Set(path, &Vec::new().into()))
             }
             _ if vanishes => again(self.text, &edited, Splice::Set(path, &Value::empty_map())),
@@ -155,7 +155,7 @@ impl<'a> Splicer<'a> {
             let last = self.items(holder).pop();
             return self.patch.push_item(span, last, pad(holder), &pair);
         }
-        if write::has_headers(value) && !is_dotted(table) {
+        if write::has_headers(value) && table.kind != Kind::Dotted {
             return self.add_sections(table, &write::sections(&path.child(name), value));
         }
         // Dotted keys cannot reach into a table that a header further up has implied.
@@ -223,7 +223,7 @@ impl<'a> Splicer<'a> {
 
     /// What stands between the commas of an array or an inline table.
     fn items(&self, container: Node<'_>) -> Vec<Range<usize>> {
-        let mut comma = container.span().map_or(0, |span| span.start);
+        let mut comma = written_value(container).map_or(0, |span| span.start);
         let item = |value: Range<usize>| {
             let start = next_token(self.text, comma + 1);
             comma = next_token(self.text, value.end);
@@ -245,7 +245,7 @@ impl<'a> Splicer<'a> {
                 found.push(header.start..values(node).pop().unwrap_or(header).end);
                 covered = true;
             }
-            pending.extend(node.children().into_iter().map(|(_, child)| (child, covered)));
+            pending.extend(node.children().map(|child| (child, covered)));
         }
         found.sort_by_key(|lines| lines.start);
         found
@@ -259,29 +259,24 @@ fn again(old: &str, edited: &str, change: Splice<'_>) -> Result<String, Error> {
     Ok(if lost_breaks { new.replace('\n', "\r\n") } else { new })
 }
 
-fn is_dotted(node: Node<'_>) -> bool {
-    node.as_table().is_some_and(|table| table.is_dotted())
-}
-
 /// Where a node is written, if it stands after a `=` or in an array.
 fn written_value(node: Node<'_>) -> Option<Range<usize>> {
-    node.span().filter(|_| matches!(node, Node::Value(_)) && !is_dotted(node))
+    node.span(Kind::Written)
 }
 
 /// The `[header]` of a table that has one.
 fn header(node: Node<'_>) -> Option<Range<usize>> {
-    let Node::Table(table) = node else { return None };
-    table.span().filter(|span| !table.is_implicit() && !table.is_dotted() && !span.is_empty())
+    node.span(Kind::Section)
 }
 
 /// The values written right in a container, under dotted keys too, in their order.
 fn values(container: Node<'_>) -> Vec<Range<usize>> {
     let (mut found, mut pending) = (Vec::new(), vec![container]);
     while let Some(node) = pending.pop() {
-        for (_, child) in node.children() {
+        for child in node.children() {
             match written_value(child) {
                 Some(span) => found.push(span),
-                None if child.as_table().is_some() && header(child).is_none() => {
+                None if child.is_table() && header(child).is_none() => {
                     pending.push(child);
                 }
                 None => {}
@@ -293,5 +288,5 @@ fn values(container: Node<'_>) -> Vec<Range<usize>> {
 }
 
 fn pad(container: Node<'_>) -> &'static str {
-    if container.as_table().is_some() { " " } else { "" }
+    if container.is_table() { " " } else { "" }
 }

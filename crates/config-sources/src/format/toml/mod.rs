@@ -1,7 +1,9 @@
 //! TOML.
 
 mod edit;
+mod node;
 mod read;
+mod syntax;
 mod write;
 
 use config_core::{Diagnostic, Document, Error, Value};
@@ -22,8 +24,7 @@ impl Toml {
 
 impl Format for Toml {
     fn parse(&self, document: &Document, _notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
-        document.outline_with(read::spans);
-        Ok(read::tree(document, read::parse(document)?.as_table()))
+        Ok(read::parse(document)?.root)
     }
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {

@@ -1,158 +1,310 @@
-//! Turns the parser's tables into the tree.
+//! Builds the tree from the parser's events, a few statements at a time.
 
-use config_core::{Diagnostic, Document, Error, Map, Origin, Segment, Text, Value, msg};
-use toml_edit::{Item, Key, Table, TableLike, TomlError};
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::mem::take;
+use std::ops::Range;
 
-use crate::codes;
-use crate::format::pasted::pasted;
+use config_core::{Diagnostic, Document, Error, KeyPath, Map, Origin, Segment, Text, Value};
+use toml_parser::decoder::{Encoding, ScalarKind};
+use toml_parser::lexer::TokenKind;
+use toml_parser::parser::{EventReceiver, ValidateWhitespace, parse_document};
+use toml_parser::{ErrorSink, ParseError, Raw, Source, Span};
 
-pub(super) fn parse(document: &Document) -> Result<toml_edit::Document<&str>, Error> {
-    toml_edit::Document::parse(document.text()).map_err(|error| diagnose(document, &error).into())
+use super::node::{Kind, Parsed};
+use super::syntax::{self, MAX_LEVELS};
+
+/// About how many tokens are held at once. All of a file's would take 24 times its size.
+const BATCH: usize = 256;
+
+pub(super) fn parse(document: &Document) -> Result<Parsed<'_>, Error> {
+    document.outline_with(|document| read(document, Some(Vec::new())).spans.unwrap_or_default());
+    let mut reader = read(document, None);
+    reader.close_section();
+    reader.fault.map_or(Ok(reader.file), |fault| Err(fault.into()))
 }
 
-/// Uses the error's message alone: its `Display` quotes the line.
-fn diagnose(document: &Document, error: &TomlError) -> Diagnostic {
-    let (message, at) = (error.message(), error.span().map_or(0, |span| span.start));
-    // The parser has only English, and no kinds of error. A pack can say what its words are about.
-    let said = msg!("toml.syntax", "{parser}", parser = message);
-    let diagnostic = if message.contains("recurs") {
-        Diagnostic::error(codes::TOO_DEEP, "nested deeper than the limit of 80 levels")
-            .with_help("flatten the structure")
-    } else if message.contains("duplicate") {
-        Diagnostic::error(codes::SYNTAX, said)
-            .with_help(msg!("toml.duplicate_help", "join the two, or remove one"))
-    } else if let Some(cause) = pasted(document, at) {
-        return cause;
-    } else {
-        Diagnostic::error(codes::SYNTAX, said).with_help(msg!(
-            "toml.syntax_help",
-            "write each setting as `key = value`, with text in quotes"
-        ))
+fn read(document: &Document, spans: Option<Vec<Range<usize>>>) -> Reader<'_> {
+    let mut reader = Reader {
+        file: Parsed { document, root: Value::null(), implied: HashSet::new() },
+        section: KeyPath::root(),
+        table: Value::empty_map().with_origin(document.origin(0)),
+        header: 0,
+        key: Vec::new(),
+        open: Vec::new(),
+        spans,
+        fault: syntax::second_mark(document),
     };
-    diagnostic.in_document(document, at)
-}
-
-/// Any of the parser's three kinds of node.
-#[derive(Clone, Copy)]
-pub(super) enum Node<'a> {
-    Table(&'a Table),
-    Tables(&'a toml_edit::ArrayOfTables),
-    Value(&'a toml_edit::Value),
-}
-
-impl<'a> Node<'a> {
-    fn of(item: &'a Item) -> Option<Self> {
-        (item.as_table().map(Self::Table))
-            .or_else(|| item.as_array_of_tables().map(Self::Tables))
-            .or_else(|| item.as_value().map(Self::Value))
-    }
-
-    pub(super) fn span(self) -> Option<std::ops::Range<usize>> {
-        match self {
-            Self::Table(table) => table.span(),
-            Self::Tables(tables) => tables.span(),
-            Self::Value(value) => value.span(),
-        }
-    }
-
-    pub(super) fn as_table(self) -> Option<&'a dyn TableLike> {
-        match self {
-            Self::Table(table) => Some(table),
-            Self::Value(toml_edit::Value::InlineTable(table)) => Some(table),
-            _ => None,
-        }
-    }
-
-    pub(super) fn child(self, segment: &Segment) -> Option<Self> {
-        match self.as_table() {
-            Some(table) => Self::of(table.get(&segment.as_name())?),
-            None => Some(self.children().get(segment.as_index()?)?.1),
-        }
-    }
-
-    /// The entries of a table, or the items of an array without keys.
-    pub(super) fn children(self) -> Vec<(Option<&'a Key>, Self)> {
-        match (self, self.as_table()) {
-            (_, Some(table)) => (table.iter())
-                .filter_map(|(name, item)| Some((table.key(name), Self::of(item)?)))
-                .collect(),
-            (Self::Tables(tables), _) => tables.iter().map(|t| (None, Self::Table(t))).collect(),
-            (Self::Value(toml_edit::Value::Array(items)), _) => {
-                items.iter().map(|item| (None, Self::Value(item))).collect()
+    let source = Source::new(document.text());
+    let (mut tokens, mut depth, mut error) = (Vec::with_capacity(BATCH + BATCH / 4), 0, None);
+    for token in source.lex() {
+        tokens.push(token);
+        match token.kind() {
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => depth -= 1,
+            TokenKind::Newline if depth > 0 || tokens.len() < BATCH => {}
+            TokenKind::Newline | TokenKind::Eof => {
+                parse_document(
+                    &tokens,
+                    &mut ValidateWhitespace::new(&mut reader, source),
+                    &mut error,
+                );
+                tokens.clear();
+                // What the reader made of a statement that is not well formed means nothing.
+                if let Some(error) = error.take() {
+                    reader.fault.take_if(|fault| fault.code != crate::codes::TOO_DEEP);
+                    reader.refuse(&error);
+                    break;
+                }
             }
-            _ => Vec::new(),
+            _ => {}
         }
+    }
+    reader
+}
+
+struct Reader<'a> {
+    /// All but the section that is being filled.
+    file: Parsed<'a>,
+    section: KeyPath,
+    table: Value,
+    /// Where the last header starts.
+    header: usize,
+    /// The names of the key that is being read.
+    key: Vec<Name>,
+    open: Vec<Open>,
+    spans: Option<Vec<Range<usize>>>,
+    fault: Option<Diagnostic>,
+}
+
+type Name = (Text, Origin);
+
+/// An array or an inline table whose end has not been met.
+struct Open {
+    key: Vec<Name>,
+    origin: Origin,
+    level: usize,
+    items: Vec<Value>,
+    table: Option<Value>,
+}
+
+impl<'a> Reader<'a> {
+    fn raw(&mut self, span: Span, encoding: Option<Encoding>) -> Raw<'a> {
+        self.note(span.start()..span.end());
+        Raw::new_unchecked(&self.file.document.text()[span.start()..span.end()], encoding, span)
+    }
+
+    fn note(&mut self, span: Range<usize>) {
+        if let Some(spans) = &mut self.spans {
+            spans.push(span);
+        }
+    }
+
+    #[cold]
+    fn refuse(&mut self, error: &ParseError) {
+        self.fault.get_or_insert_with(|| syntax::diagnose(self.file.document, error));
+    }
+
+    fn begin(&mut self, span: Span, table: Option<Value>) -> bool {
+        let level = self.open.last().map_or(0, |open| open.level) + self.key.len().max(1);
+        let origin = self.file.document.origin(span.start());
+        self.open.push(Open { key: take(&mut self.key), origin, level, items: Vec::new(), table });
+        self.allows(level, span)
+    }
+
+    fn allows(&mut self, level: usize, span: Span) -> bool {
+        if level > MAX_LEVELS {
+            self.fault.get_or_insert_with(|| syntax::too_deep(self.file.document, span.start()));
+        }
+        level <= MAX_LEVELS
+    }
+
+    fn end(&mut self, span: Span) {
+        let Some(Open { key, origin, items, table, .. }) = self.open.pop() else { return };
+        self.note(origin.offset()..span.end());
+        self.key = key;
+        self.place(table.unwrap_or_else(|| items.into()).with_origin(origin));
+    }
+
+    /// Hands a finished value to the array, inline table or section that it stands in.
+    fn place(&mut self, value: Value) {
+        if self.fault.is_none() {
+            match self.open.last_mut() {
+                Some(Open { table: None, items, .. }) => items.push(value),
+                open => {
+                    let table =
+                        open.and_then(|open| open.table.as_mut()).unwrap_or(&mut self.table);
+                    self.fault = insert(&self.file, table, &mut self.key, value).err();
+                }
+            }
+        }
+        self.key.clear();
+    }
+
+    fn close_section(&mut self) {
+        if let Some(slot) = self.file.root.at_mut(&self.section) {
+            *slot = take(&mut self.table);
+        }
+    }
+
+    fn open_section(&mut self, span: Span, is_item: bool) {
+        self.note(self.header..span.end());
+        let key = take(&mut self.key);
+        if self.fault.is_none() {
+            self.close_section();
+            let mut root = take(&mut self.file.root);
+            self.fault = self.define(&mut root, &key, is_item).err();
+            self.file.root = root;
+        }
+    }
+
+    /// Takes the table that a header names out of the tree, to be filled.
+    fn define(
+        &mut self,
+        mut node: &mut Value,
+        key: &[Name],
+        is_item: bool,
+    ) -> Result<(), Diagnostic> {
+        let header = self.file.document.origin(self.header);
+        self.section.truncate(0);
+        for (position, name) in key.iter().enumerate() {
+            let is_last = position + 1 == key.len();
+            let is_new = node.get(&name.0).is_none();
+            node = entry(node, name);
+            self.section.push(Segment::Name(name.0.clone()));
+            if is_new && is_last && is_item {
+                *node = Value::from(Vec::new()).with_origin(header);
+            } else if is_new && !is_last {
+                self.file.implied.insert(name.1.offset());
+            } else if !is_new {
+                match (self.file.kind(node), is_last, is_item) {
+                    (Kind::Implied, true, false) | (Kind::Tables, true, true) => {}
+                    (Kind::Written, false, _) | (_, true, _) => {
+                        return Err(syntax::taken(self.file.document, name.1));
+                    }
+                    _ => {}
+                }
+            }
+            if node.as_list().is_some() {
+                let items = node.as_list_mut().expect("it is a list");
+                items.extend(is_last.then(Value::empty_map));
+                self.section.push(items.len() - 1);
+                node = items.last_mut().expect("an array of tables has one");
+            }
+        }
+        self.table = take(node).with_origin(header);
+        Ok(())
+    }
+
+    fn decode(&mut self, raw: Raw<'a>, span: Span) -> Result<Value, ParseError> {
+        let (mut text, mut error) = (Cow::Borrowed(""), None);
+        let kind = raw.decode_scalar(&mut text, &mut error);
+        error.map_or(Ok(()), Err)?;
+        let invalid = |why: String| ParseError::new(why).with_unexpected(span);
+        Ok(match kind {
+            // Line breaks that are written out mean the same however the file was saved.
+            ScalarKind::String if raw.as_str().contains("\r\n") => {
+                text.replace("\r\n", "\n").into()
+            }
+            ScalarKind::String => self.file.document.share(&text).into(),
+            ScalarKind::Boolean(flag) => flag.into(),
+            ScalarKind::Integer(radix) => i64::from_str_radix(&text, radix.value())
+                .map_err(|_| invalid("integer number overflowed".into()))?
+                .into(),
+            ScalarKind::Float => {
+                let number = text
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|it| !it.is_infinite() || text.ends_with("inf"));
+                number.ok_or_else(|| invalid("floating-point number overflowed".into()))?.into()
+            }
+            ScalarKind::DateTime => {
+                let moment = text.parse::<toml_datetime::Datetime>();
+                Value::timestamp(moment.map_err(|error| invalid(error.to_string()))?.to_string())
+            }
+        })
     }
 }
 
-/// A container that is being filled.
-struct Open<'a> {
+/// What a table has under `name`: a new table, if nothing.
+fn entry<'v>(table: &'v mut Value, (name, origin): &Name) -> &'v mut Value {
+    let map = table.as_map_mut().expect("only tables are entered");
+    if !map.contains(name) {
+        map.insert_at(name.clone(), *origin, Value::from(Map::new()).with_origin(*origin));
+    }
+    map.get_mut(name).expect("it is there now")
+}
+
+/// Sets a key that may be dotted.
+fn insert(
+    file: &Parsed<'_>,
+    mut table: &mut Value,
+    key: &mut Vec<Name>,
     value: Value,
-    key: Option<(Text, Origin)>,
-    rest: std::vec::IntoIter<(Option<&'a Key>, Node<'a>)>,
-}
-
-pub(super) fn tree(document: &Document, root: &Table) -> Value {
-    let start = |key: Option<&Key>, node| {
-        let key_at = key.and_then(Key::span).map_or(0, |span| span.start);
-        let at = Node::span(node).map_or(key_at, |span| span.start);
-        Open {
-            value: shallow(document, node, at).with_origin(document.origin(at)),
-            key: key.map(|key| (shared(document, key.get(), key_at), document.origin(key_at))),
-            rest: node.children().into_iter(),
+) -> Result<(), Diagnostic> {
+    let Some((name, origin)) = key.pop() else { return Ok(()) };
+    for (position, parent) in key.iter().enumerate() {
+        table = entry(table, parent);
+        match file.kind(table) {
+            Kind::Dotted => {}
+            Kind::Implied if position + 1 < key.len() => {}
+            _ => return Err(syntax::taken(file.document, parent.1)),
         }
-    };
-    let mut parents = Vec::new();
-    let mut current = start(None, Node::Table(root));
-    loop {
-        if let Some((key, child)) = current.rest.next() {
-            parents.push(std::mem::replace(&mut current, start(key, child)));
-            continue;
-        }
-        let Some(parent) = parents.pop() else { return current.value };
-        let Open { value, key, .. } = std::mem::replace(&mut current, parent);
-        if let (Some((name, origin)), Some(map)) = (key, current.value.as_map_mut()) {
-            map.insert_at(name, origin, value);
-        } else if let Some(items) = current.value.as_list_mut() {
-            items.push(value);
-        }
+    }
+    match table.as_map_mut().and_then(|map| map.insert_at(name, origin, value)) {
+        Some(_) => Err(syntax::taken(file.document, origin)),
+        None => Ok(()),
     }
 }
 
-/// A scalar, or a container that is still empty.
-fn shallow(document: &Document, node: Node<'_>, at: usize) -> Value {
-    use toml_edit::Value as Toml;
-    match node {
-        Node::Table(_) | Node::Value(Toml::InlineTable(_)) => Map::new().into(),
-        Node::Tables(_) | Node::Value(Toml::Array(_)) => Vec::new().into(),
-        // Line breaks that are written out mean the same however the file was saved.
-        Node::Value(Toml::String(text))
-            if text.span().is_some_and(|span| document.text()[span].contains("\r\n")) =>
-        {
-            text.value().replace("\r\n", "\n").into()
+impl EventReceiver for Reader<'_> {
+    fn std_table_open(&mut self, span: Span, _: &mut dyn ErrorSink) {
+        self.header = span.start();
+    }
+
+    fn std_table_close(&mut self, span: Span, _: &mut dyn ErrorSink) {
+        self.open_section(span, false);
+    }
+
+    fn array_table_open(&mut self, span: Span, _: &mut dyn ErrorSink) {
+        self.header = span.start();
+    }
+
+    fn array_table_close(&mut self, span: Span, _: &mut dyn ErrorSink) {
+        self.open_section(span, true);
+    }
+
+    fn inline_table_open(&mut self, span: Span, _: &mut dyn ErrorSink) -> bool {
+        self.begin(span, Some(Value::empty_map()))
+    }
+
+    fn inline_table_close(&mut self, span: Span, _: &mut dyn ErrorSink) {
+        self.end(span);
+    }
+
+    fn array_open(&mut self, span: Span, _: &mut dyn ErrorSink) -> bool {
+        self.begin(span, None)
+    }
+
+    fn array_close(&mut self, span: Span, _: &mut dyn ErrorSink) {
+        self.end(span);
+    }
+
+    fn simple_key(&mut self, span: Span, encoding: Option<Encoding>, _: &mut dyn ErrorSink) {
+        let (mut name, mut error, document) = (Cow::Borrowed(""), None, self.file.document);
+        self.raw(span, encoding).decode_key(&mut name, &mut error);
+        if let Some(error) = error {
+            self.refuse(&error);
+        } else if self.allows(self.key.len() + 1, span) {
+            self.key.push((document.share(&name), document.origin(span.start())));
         }
-        Node::Value(Toml::String(text)) => shared(document, text.value(), at).into(),
-        Node::Value(Toml::Integer(number)) => (*number.value()).into(),
-        Node::Value(Toml::Float(number)) => (*number.value()).into(),
-        Node::Value(Toml::Boolean(flag)) => (*flag.value()).into(),
-        Node::Value(Toml::Datetime(moment)) => Value::timestamp(moment.value().to_string()),
     }
-}
 
-/// `text` as a slice of the document, if it is written as it reads at `at` or past a quote there.
-fn shared(document: &Document, text: &str, at: usize) -> Text {
-    let written = |start| document.text().get(start..start + text.len()).filter(|&w| w == text);
-    document.share(written(at).or_else(|| written(at + 1)).unwrap_or(text))
-}
-
-/// The bytes of each key, value and table header.
-pub(super) fn spans(document: &Document) -> Vec<std::ops::Range<usize>> {
-    let Ok(parsed) = parse(document) else { return Vec::new() };
-    let (mut spans, mut pending) = (Vec::new(), Node::Table(parsed.as_table()).children());
-    while let Some((key, node)) = pending.pop() {
-        spans.extend(key.and_then(Key::span));
-        spans.extend(node.span().filter(|_| !matches!(node, Node::Tables(_))));
-        pending.extend(node.children());
+    fn scalar(&mut self, span: Span, encoding: Option<Encoding>, _: &mut dyn ErrorSink) {
+        let raw = self.raw(span, encoding);
+        match self.decode(raw, span) {
+            Ok(value) => self.place(value.with_origin(self.file.document.origin(span.start()))),
+            Err(error) => self.refuse(&error),
+        }
     }
-    spans
 }

@@ -88,6 +88,12 @@ impl<'a> KnownKeys<'a> {
         let json = || Json::new().parse(&Document::from_text("", text), &mut Vec::new()).ok();
         let json_list = || json().filter(|value| value.as_list().is_some());
         let rules = self.context.rules();
+        let takes = |wanted| {
+            rules.schemas().describe(key, None).is_some_and(|it| it.types.contains(&wanted))
+        };
+        if text == "null" && takes(Type::Null) && !takes(Type::Text) {
+            return Ok(Value::null());
+        }
         let joins = matches!(
             rules.merge_rule(key, &Vec::new().into()),
             Merge::Union | Merge::UnionScalars | Merge::Append

@@ -91,3 +91,4 @@ fn a_trace_of_pasting_is_named_as_the_cause() {
         assert_eq!(parse(format, text).unwrap_err().to_string(), format!("test:{expected}"));
     }
 }
+mod toml_tables;
