@@ -6,6 +6,7 @@ mod ci;
 mod codes;
 mod cross;
 mod deny;
+mod drift;
 mod man;
 mod shell;
 mod workload;
@@ -25,6 +26,8 @@ usage: cargo xtask TASK
   cross               type-check for Windows and macOS, where those targets are installed
   deny [CHECK...]     run cargo-deny, where it is installed
   bench [SECTION...]  measure speed and memory against their targets: engine, cold, scaling
+  drift APP VERSION [RANDOM-CASES]
+                      compare strata with a real release of claude or hermes, in a jail
   workload SIZE DIR   write generated settings of all three apps: typical, large or huge";
 
 fn main() -> ExitCode {
@@ -39,6 +42,8 @@ fn main() -> ExitCode {
         ["cross"] => cross::run(),
         ["deny", checks @ ..] => deny::run(checks),
         ["bench", sections @ ..] => bench::run(sections),
+        ["drift", app, version] => drift::run(app, version, None),
+        ["drift", app, version, count] => drift::run(app, version, Some(count)),
         ["workload", size, folder] => workload::run(size, folder),
         _ => {
             eprintln!("{USAGE}");

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-/// The trees of both releases. Their nodes hold no pointer, so the loader has nothing to relocate.
+/// The trees of the releases. Their nodes hold no pointer, so the loader has nothing to relocate.
 pub(crate) fn defaults(data: &Value) -> String {
     let mut specified = data["defaults"]["23"].clone();
     let plain_task = specified["auxiliary"]["mcp"].clone();
@@ -13,7 +13,9 @@ pub(crate) fn defaults(data: &Value) -> String {
         tasks.entry(task).or_insert_with(|| plain_task.clone());
     }
     lay_over(&mut specified, &data["specification_defaults"]);
-    tree("SPECIFICATION", &specified) + &tree("V0_19", &data["defaults"]["33"])
+    tree("SPECIFICATION", &specified)
+        + &tree("V0_13", &data["defaults"]["23"])
+        + &tree("V0_19", &data["defaults"]["33"])
 }
 
 fn lay_over(lower: &mut Value, higher: &Value) {

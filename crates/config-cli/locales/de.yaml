@@ -308,7 +308,13 @@ reason:
   tier: stattdessen gilt die Stufe {tier}
   variables: definiert {count} Variablen
 release:
+  assumed: 'angenommen wird {release}: keine Installation gefunden; --like wählt eine andere Version'
+  installed: 'es gilt {release}: laut {file} ist Version {version} installiert'
+  named: es gilt {release}, wie verlangt
   nearest: es gilt {app} {release}, die bekannte Version, die {asked} am nächsten ist
+  newer: '{version} ist neuer als jede bekannte Version und wird daher wie {newest} behandelt'
+  specification: die schriftliche Spezifikation
+  written: 'es gilt {release}: keine Installation gefunden, und {file} enthält {mark}'
 roles:
   address: Adresse von {service}
   api_key: API-Schlüssel für {service}

@@ -308,7 +308,13 @@ reason:
   tier: the {tier} tier is in force instead
   variables: defines {count} variables
 release:
+  assumed: 'assuming {release}: no install was found; --like chooses another release'
+  installed: 'following {release}: version {version} is installed, as {file} shows'
+  named: following {release}, as asked
   nearest: following {app} {release}, the nearest known release to {asked}
+  newer: '{version} is newer than any known release, so it is taken to behave as {newest} does'
+  specification: the written specification
+  written: 'following {release}: no install was found, and {file} has {mark}'
 roles:
   address: address of {service}
   api_key: API key for {service}

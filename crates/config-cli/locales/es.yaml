@@ -308,7 +308,13 @@ reason:
   tier: en su lugar rige el nivel {tier}
   variables: define {count} variables
 release:
+  assumed: 'se supone {release}: no se encontró ninguna instalación; --like elige otra versión'
+  installed: 'se sigue {release}: la versión {version} está instalada, según {file}'
+  named: se sigue {release}, como se pidió
   nearest: se sigue {app} {release}, la versión conocida más cercana a {asked}
+  newer: '{version} es posterior a toda versión conocida, así que se supone que se comporta como {newest}'
+  specification: la especificación escrita
+  written: 'se sigue {release}: no se encontró ninguna instalación, y {file} tiene {mark}'
 roles:
   address: dirección de {service}
   api_key: clave de API de {service}

@@ -308,7 +308,13 @@ reason:
   tier: le niveau {tier} est en vigueur à sa place
   variables: définit {count} variables
 release:
+  assumed: 'par hypothèse, {release} : aucune installation trouvée ; --like choisit une autre version'
+  installed: 'selon {release} : la version {version} est installée, d''après {file}'
+  named: selon {release}, comme demandé
   nearest: selon {app} {release}, la version connue la plus proche de {asked}
+  newer: '{version} est plus récente que toute version connue ; elle est donc traitée comme {newest}'
+  specification: la spécification écrite
+  written: 'selon {release} : aucune installation trouvée, et {file} contient {mark}'
 roles:
   address: adresse de {service}
   api_key: clé d'API pour {service}

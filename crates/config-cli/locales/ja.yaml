@@ -308,7 +308,13 @@ reason:
   tier: 代わりに {tier} 階層が有効です
   variables: 変数を {count} 個定義しています
 release:
+  assumed: '{release} と仮定します: インストールが見つかりません。--like で別のリリースを選べます'
+  installed: '{release} に従います: {file} によるとバージョン {version} がインストールされています'
+  named: 指定どおり {release} に従います
   nearest: '{asked} に最も近い既知のリリース {app} {release} に従います'
+  newer: '{version} は既知のどのリリースよりも新しいため、{newest} と同じ動作とみなします'
+  specification: 仕様書
+  written: '{release} に従います: インストールは見つからず、{file} に {mark} があります'
 roles:
   address: '{service} のアドレス'
   api_key: '{service} の API キー'

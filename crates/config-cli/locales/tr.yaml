@@ -308,7 +308,13 @@ reason:
   tier: bunun yerine {tier} kademesi yürürlükte
   variables: '{count} değişken tanımlıyor'
 release:
+  assumed: '{release} varsayılıyor: kurulum bulunamadı; --like başka bir sürüm seçer'
+  installed: '{release} izleniyor: {file} dosyasına göre {version} sürümü kurulu'
+  named: istendiği gibi {release} izleniyor
   nearest: '{asked} sürümüne en yakın bilinen sürüm olan {app} {release} izleniyor'
+  newer: '{version} bilinen tüm sürümlerden yeni; bu yüzden {newest} gibi davrandığı varsayılıyor'
+  specification: yazılı belirtim
+  written: '{release} izleniyor: kurulum bulunamadı ve {file} dosyasında {mark} var'
 roles:
   address: '{service} adresi'
   api_key: '{service} için API anahtarı'

@@ -308,7 +308,13 @@ reason:
   tier: натомість діє рівень {tier}
   variables: 'визначає змінних: {count}'
 release:
+  assumed: 'припущено {release}: встановлення не знайдено; --like вибирає інший випуск'
+  installed: 'використано {release}: згідно з {file} встановлено версію {version}'
+  named: використано {release}, як указано
   nearest: використано {app} {release}, найближчий відомий випуск до {asked}
+  newer: '{version} новіший за всі відомі випуски, тому вважається, що він поводиться як {newest}'
+  specification: письмову специфікацію
+  written: 'використано {release}: встановлення не знайдено, а {file} містить {mark}'
 roles:
   address: адреса {service}
   api_key: ключ API для {service}

@@ -308,7 +308,13 @@ reason:
   tier: 生效的是 {tier} 级策略
   variables: 定义了 {count} 个变量
 release:
+  assumed: 假定为 {release}：未找到安装；--like 可选择其他版本
+  installed: 按 {release} 处理：{file} 显示已安装版本 {version}
+  named: 按要求以 {release} 处理
   nearest: 按 {app} {release} 处理，这是最接近 {asked} 的已知版本
+  newer: '{version} 比所有已知版本都新，因此视为与 {newest} 行为相同'
+  specification: 书面规范
+  written: 按 {release} 处理：未找到安装，而 {file} 中有 {mark}
 roles:
   address: '{service} 的地址'
   api_key: '{service} 的 API 密钥'

@@ -9,6 +9,7 @@ config_sources::declare_codes! {
     LIST_AS_STRING "list-as-string" "A list was saved as one piece of text."
     MISPLACED_KEY "misplaced-key" "A key is at the wrong depth, or belongs in another file."
     MISSPELT_KEY "misspelt-key" "A key is nearly that of a known setting."
+    NEWER_RELEASE "newer-release" "The program is newer than any known release. This never changes an exit status."
     NO_PROFILES "no-profiles" "The app has no profiles."
     NOT_LOADED "not-loaded" "The edit was saved, but the settings cannot be loaded."
     NOT_STARTED "not-started" "The executor's program could not be started."

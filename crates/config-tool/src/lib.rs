@@ -22,6 +22,7 @@ pub mod check;
 pub mod codes;
 pub mod diff;
 mod edit;
+mod install;
 #[cfg(feature = "manifest")]
 pub mod manifest;
 mod release;
@@ -29,5 +30,6 @@ pub mod report;
 mod tool;
 
 pub use edit::edit;
-pub use release::nearest_release;
+pub use install::{Install, Installed};
+pub use release::{Basis, nearest_release, newer_release};
 pub use tool::{Tool, Topic};

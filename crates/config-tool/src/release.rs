@@ -1,8 +1,65 @@
 //! Choosing which release of a program to follow.
 
-use config_sources::{Error, ErrorKind};
+use std::path::PathBuf;
 
-use crate::codes;
+use config_sources::{Diagnostic, Error, ErrorKind, msg};
+
+use crate::{Installed, Tool, codes};
+
+/// Why a [release](Tool::release) is the one that is followed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Basis {
+    /// This version was asked for.
+    Named(String),
+    /// It is installed.
+    Installed(Installed),
+    /// No install was found, but a settings file shows which release wrote it.
+    Settings {
+        /// That file.
+        file: PathBuf,
+        /// What shows it, such as `format 7`.
+        mark: String,
+        /// Whether no known release goes that far.
+        is_newer: bool,
+    },
+    /// Nothing shows which release runs.
+    Assumed,
+}
+
+impl Basis {
+    /// Its name in reports.
+    pub fn as_str(&self) -> &'static str {
+        match self {
+            Self::Named(_) => "named",
+            Self::Installed(_) => "installed",
+            Self::Settings { .. } => "settings",
+            Self::Assumed => "assumed",
+        }
+    }
+}
+
+/// The note for a program that is newer than the [newest known release](Tool::newest_release).
+pub fn newer_release(tool: &dyn Tool) -> Option<Diagnostic> {
+    let newest = tool.newest_release()?;
+    let (version, file) = match tool.basis() {
+        Basis::Named(version) if is_older(newest, &version) => (version, None),
+        Basis::Installed(it) if is_older(newest, it.number()) => (it.version, Some(it.file)),
+        Basis::Settings { file, mark, is_newer: true } => (mark, Some(file)),
+        _ => return None,
+    };
+    let message = msg!(
+        "release.newer",
+        "{version} is newer than any known release, so it is taken to behave as {newest} does",
+        version,
+        newest
+    );
+    let note = Diagnostic::note(codes::NEWER_RELEASE, message);
+    Some(match file {
+        Some(file) => note.in_file(&file),
+        None => note,
+    })
+}
 
 /// The release among `known`, oldest first, that stands for `version`: the nearest at or below it,
 /// or the oldest if all are newer.
@@ -45,7 +102,7 @@ pub(crate) fn is_older(release: &str, other: &str) -> bool {
 }
 
 /// A version's numbers, without the zeros at its end.
-fn numbers(version: &str) -> Option<Vec<u64>> {
+pub(crate) fn numbers(version: &str) -> Option<Vec<u64>> {
     let version = version.trim().trim_start_matches(['v', 'V']);
     let dotted = version.split(['-', '+', ' ']).next()?;
     let mut numbers: Vec<u64> =

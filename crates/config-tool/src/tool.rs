@@ -9,8 +9,8 @@ use config_sources::{
 };
 
 use crate::check::Review;
-use crate::codes;
 use crate::diff::Guard;
+use crate::{Basis, Installed, codes};
 
 #[cfg(feature = "watch")]
 use config_watch::{Event, Store, StoreBuilder, Watch};
@@ -28,6 +28,21 @@ pub trait Tool: Send + Sync {
 
     /// The release of the program whose behaviour is followed, if it has releases.
     fn release(&self) -> Option<&str> {
+        None
+    }
+
+    /// Why that release is followed.
+    fn basis(&self) -> Basis {
+        Basis::Assumed
+    }
+
+    /// The newest release whose behaviour is known.
+    fn newest_release(&self) -> Option<&str> {
+        None
+    }
+
+    /// The release that `host` has, followed or not. An [`Install`](crate::Install) finds it.
+    fn installed(&self, _host: &Host) -> Option<Installed> {
         None
     }
 

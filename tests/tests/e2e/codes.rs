@@ -58,7 +58,7 @@ fn options_that_cannot_be_followed() {
         "claude show --settings gone.json",
         expect!["error[missing-file] gone.json, exit 3"],
     );
-    check(&[], "claude show --like 2.1.300", expect!["note[nearest-release], exit 0"]);
+    check(&[], "hermes show --like 0.15", expect!["note[nearest-release], exit 0"]);
     let output = Sandbox::new().run(&["claude", "check", "--json", "--format", "sarif"]).exits(2);
     assert_eq!(output.json()["error"]["code"], "usage");
 }
@@ -71,7 +71,7 @@ fn claude_settings_that_do_not_count() {
         &[(USER, hooks)],
         "claude check --like 2.1.358",
         expect![
-            "error[misplaced-hook] settings.json:2:9, warning[unknown-field] settings.json:2:10, note[release-differs] settings.json:2:9, exit 1"
+            "error[misplaced-hook] settings.json:2:9, warning[unknown-field] settings.json:2:10, exit 1"
         ],
     );
     let twice = "{\"extraKnownMarketplaces\": {},\n\"additionalMarketplaces\": {}}";
@@ -97,7 +97,7 @@ fn claude_settings_that_do_not_count() {
 fn claude_policy_that_stops_the_program() {
     check(
         &[(POLICY, "{\n\"requiredMinimumVersion\": \"9.0.0\"}")],
-        "claude show",
+        "claude show --like latest",
         expect!["error[version-not-allowed] managed-settings.json:2:27, exit 3"],
     );
     check(
@@ -134,7 +134,7 @@ fn claude_policy_that_is_partly_kept() {
         &[(POLICY, "{\"allowedHttpHookUrls\": [\"a\",\n1]}")],
         "claude check --like 2.1.358",
         expect![
-            "warning[invalid-value] managed-settings.json:2:1, note[release-differs] managed-settings.json:1:26, note[program-warning] managed-settings.json:2:1, exit 0"
+            "warning[invalid-value] managed-settings.json:2:1, note[program-warning] managed-settings.json:2:1, exit 0"
         ],
     );
     check(
@@ -258,7 +258,7 @@ fn a_file_with_something_unknown() {
 
 #[test]
 fn an_edit_that_is_saved_with_a_warning() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_oldest_claude();
     fs::hard_link(sandbox.write(USER, "{}").path(USER), sandbox.path("home/twin")).unwrap();
     check_in(
         &sandbox,
@@ -269,7 +269,7 @@ fn an_edit_that_is_saved_with_a_warning() {
     let stops = (POLICY, "{\n\"requiredMinimumVersion\": \"9.0.0\"}");
     check(
         &[stops],
-        "claude set model opus",
+        "claude set model opus --like latest",
         expect!["warning[not-loaded] managed-settings.json:2:27, exit 0"],
     );
 }

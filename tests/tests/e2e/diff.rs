@@ -291,7 +291,7 @@ fn two_profiles_of_hermes_are_compared() {
 
 #[test]
 fn an_upgrade_is_shown_from_the_older_release_to_the_newer() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_oldest_claude();
     sandbox
         .write(PROJECT, r#"{"permissions": {"deny": ["WebFetch"]}, "hooks": {"PreToolUse": 1}}"#);
     let report = |args: &[&str]| {

@@ -128,7 +128,7 @@ fn a_dry_run_prints_a_masked_diff_and_touches_nothing() {
 
 #[test]
 fn an_edit_that_has_no_effect_says_why() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_oldest_claude();
     sandbox
         .write(PROJECT, "{\n  \"model\": \"opus\",\n  \"permissions\": {\"allow\": [\"Read\"]}\n}");
     sandbox.write(POLICY, r#"{"availableModels": ["opus"]}"#);

@@ -258,7 +258,7 @@ fn a_dry_run_shows_the_command() {
     let sandbox = machine();
     sandbox.run(&["flowcast", "--dry-run", "run", "worker", "fix the build"]).check(expect![[r#"
         dry run: nothing was started
-          command   claude -p 'fix the build' --output-format stream-json --dangerously-skip-permissions --disallowed-tools AskUserQuestion --model big-1
+          command   claude -p 'fix the build' --output-format stream-json --verbose --dangerously-skip-permissions --disallowed-tools AskUserQuestion --model big-1
           folder    {root}/project
           variable  ANTHROPIC_BASE_URL=https://llm.example/v1
           variable  ANTHROPIC_AUTH_TOKEN='***'

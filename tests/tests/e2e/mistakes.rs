@@ -198,7 +198,7 @@ fn a_verb_without_an_app_gets_a_tip() {
 
 #[test]
 fn an_edit_that_a_variable_or_its_own_quotes_defeat_says_so() {
-    let mut sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new().with_oldest_claude();
     assert_eq!(said(&sandbox, &["set", "model", "sonnet"]), [""; 0]);
     sandbox.env("ANTHROPIC_MODEL", "haiku");
     assert_eq!(

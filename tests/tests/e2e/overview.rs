@@ -19,16 +19,18 @@ fn each_app_found_is_drawn_with_what_its_layers_contribute() {
     sandbox.write("project/.claude/settings.local.json", r#"{"env": {"TOKEN": "s3cret"},}"#);
     sandbox.write("home/.hermes/config.yaml", "agent:\n  max_turns: 5\n");
     sandbox.run(&[]).check(expect![[r#"
-        claude 2.1.235
+        claude 2.1.358
           ├ user     ~/.claude/settings.json      1 value   permissions
           ├ project  .claude/settings.json        2 values  model, permissions
           └ local    .claude/settings.local.json  invalid
+          assuming 2.1.358: no install was found; --like chooses another release
           error: .claude/settings.local.json:1:28: JSON allows no comma after the last entry
           `strata claude check` gives the way out
 
         hermes spec
           ├ defaults  built in               333 values  model, providers, fallback_providers, c…
           └ user      ~/.hermes/config.yaml  1 value     agent
+          assuming the written specification: no install was found; --like chooses another release
           no problems
 
         nothing found for flowcast
@@ -60,8 +62,9 @@ fn an_app_that_would_not_start_does_not_hide_the_others() {
         .write("home/.claude/settings.json", r#"{"model": "opus"}"#)
         .write("project/.flowcast/agents.json", "{");
     sandbox.run(&[]).check(expect![[r#"
-        claude 2.1.235
+        claude 2.1.358
           └ user  ~/.claude/settings.json  1 value  model
+          assuming 2.1.358: no install was found; --like chooses another release
           no problems
 
         flowcast
@@ -88,7 +91,7 @@ fn with_nothing_found_the_places_looked_at_are_listed() {
 
 #[test]
 fn every_app_has_a_schema_of_the_release_in_use() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_oldest_claude();
     let schema = |args: &[&str]| sandbox.run(&[args, &["schema"]].concat()).exits(0).json();
     let claude = schema(&["claude"]);
     assert_eq!(claude["$schema"], "https://json-schema.org/draft/2020-12/schema");

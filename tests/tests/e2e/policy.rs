@@ -122,7 +122,7 @@ fn each_fail_open_is_an_error_that_names_what_is_lost() {
         (r#"{"requiredMinimumVersion": "3"}"#, "lost: this bound"),
         (r#"{"permissions": {"deny": ["Write"]},}"#, "without this policy; lost: deny rules"),
     ] {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::new().with_oldest_claude();
         let shown = report(sandbox.write(MANAGED, policy), &["show"]);
         let fault = &shown["diagnostics"][0];
         assert!(fault["message"].as_str().unwrap().contains(lost), "{policy}: {fault}");
@@ -131,7 +131,8 @@ fn each_fail_open_is_an_error_that_names_what_is_lost() {
     let harmless = machine(&[(
         MANAGED,
         json!({"language": 5, "availableModels": [5], "allowManagedHooksOnly": 5}),
-    )]);
+    )])
+    .with_oldest_claude();
     harmless.run(&["claude", "check"]).exits(0);
 }
 
@@ -295,7 +296,7 @@ fn a_displaced_tiers_sandbox_lock_is_still_obeyed() {
 #[test]
 fn the_advisor_is_expanded_like_a_model_and_applied_is_unknown_for_a_later_release() {
     assert_eq!(report(&Sandbox::new(), &["show"])["applied"]["advisor"], Value::Null);
-    let sandbox = machine(&[(PROJECT, json!({"advisorModel": " Opus"}))]);
+    let sandbox = machine(&[(PROJECT, json!({"advisorModel": " Opus"}))]).with_oldest_claude();
     assert_eq!(report(&sandbox, &["show"])["applied"]["advisor"], "claude-opus-5");
     let later = report(&sandbox, &["show", "--like=2.1.358"]);
     assert_eq!(later["applied"], Value::Null);

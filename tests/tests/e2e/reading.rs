@@ -67,7 +67,7 @@ fn a_rule_in_a_file_with_a_comment_is_listed_as_lost() {
 
 #[test]
 fn a_file_at_the_repository_root_is_listed_with_the_reason() {
-    let mut sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new().with_oldest_claude();
     sandbox.mkdir("project/.git").write(PROJECT, r#"{"model": "opus"}"#);
     sandbox.cd("project/app");
     sandbox.run(&["claude", "explain", "model"]).check(expect![[r#"
@@ -129,7 +129,7 @@ fn a_key_that_is_not_set_gets_a_suggestion() {
 
 #[test]
 fn three_thousand_levels_are_merged_shown_and_explained() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_oldest_claude();
     let nested = |leaf: &str| r#"{"a":"#.repeat(3000) + leaf + &"}".repeat(3000);
     sandbox.write(USER, nested("1")).write(PROJECT, nested("2"));
     let key = vec!["a"; 3000].join(".");
@@ -161,7 +161,7 @@ fn a_regular_expression_of_any_length_is_read() {
 
 #[test]
 fn origins_that_would_take_quadratic_space_are_refused() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_oldest_claude();
     let list = "[".repeat(3000) + &"0,".repeat(1000) + "0" + &"]".repeat(3000);
     sandbox.write(USER, format!(r#"{{"a": {list}}}"#));
     let report = sandbox.run(&["claude", "show", "--json", "--origins"]).exits(3).json();

@@ -81,6 +81,12 @@ impl Sandbox {
         self
     }
 
+    /// The same machine, where strata follows the oldest known Claude Code unless told otherwise.
+    pub(crate) fn with_oldest_claude(mut self) -> Self {
+        self.env("STRATA_CLAUDE_LIKE", "2.1.235");
+        self
+    }
+
     /// Starts later children in this folder, making it if need be.
     pub(crate) fn cd(&mut self, name: &str) -> &mut Self {
         self.mkdir(name);

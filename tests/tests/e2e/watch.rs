@@ -155,7 +155,7 @@ fn the_text_says_what_changed_and_what_was_refused() {
     text += &watching.put(PROJECT, r#"{"model": "opus"}"#).until("project");
     text += &watching.put(PROJECT, r#"{"model": 5}"#).until("counts again");
     expect![[r#"
-        watching claude 2.1.235; files read: 2; Ctrl-C stops
+        watching claude 2.1.358; files read: 2; Ctrl-C stops
         changed  user  ~/.claude/settings.json
           model              "sonnet" → "opus"  on restart           ~/.claude/settings.json:1:11
           permissions.allow  - "Edit"           on the next request
@@ -245,6 +245,29 @@ fn a_hook_can_block_its_removal_but_not_its_arrival_nor_policy() {
     assert_eq!(watching.save(USER, r#"{"env": {"WHO": "you"}}"#), "changed user WHO");
     assert_eq!(watching.save(MANAGED, r#"{"model": "a"}"#), "changed policy model veto-overruled");
     assert_eq!(sandbox.read("project/log"), "me\nyou\n");
+}
+
+#[test]
+fn equal_handlers_run_once_and_arguments_get_the_project_folder() {
+    let sandbox = Sandbox::new();
+    let handler = |word: &str, timeout: u32| {
+        let args = ["${CLAUDE_PROJECT_DIR}/log", word];
+        json!({"type": "command", "command": "${CLAUDE_PROJECT_DIR}/note", "args": args, "timeout": timeout})
+    };
+    let missed = json!({"matcher": "project, settings", "hooks": [handler("missed", 30)]});
+    sandbox
+        .script("project/note", r#"echo "$2" >> "$1""#)
+        .write(USER, hooked(json!([{"hooks": [handler("$HOME", 30)]}, missed])))
+        .write(PROJECT, "{}");
+    let listed = json!([handler("$HOME", 31), handler("listed", 30)]);
+    sandbox
+        .write(MANAGED, hooked(json!([{"matcher": "skills, project_settings", "hooks": listed}])));
+    let watching = Watching::start(&sandbox, WITH_HOOKS);
+    assert_eq!(watching.save(PROJECT, r#"{"model": "a"}"#), "changed project model");
+    let log = sandbox.read("project/log");
+    let mut lines = Vec::from_iter(log.lines());
+    lines.sort_unstable();
+    assert_eq!(lines, ["$HOME", "listed"]);
 }
 
 #[test]

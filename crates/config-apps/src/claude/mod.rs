@@ -9,6 +9,7 @@ pub mod codes;
 mod flag;
 mod format;
 mod guards;
+mod install;
 mod mcp;
 mod options;
 mod places;
@@ -33,7 +34,7 @@ use config_sources::{
     Transaction, Value, Written, msg,
 };
 use config_tool::check::Review;
-use config_tool::{Tool, Topic};
+use config_tool::{Basis, Installed, Tool, Topic};
 
 use places::{Ordinary, Scope};
 use releases::{Release, since};
@@ -71,7 +72,7 @@ impl Claude {
             .merge("**", Merge::PatchList)
             .pin("availableModels", "policy")
             .pin("enforceAvailableModels", "policy");
-        Ok(Self { app, options, release, version: release.to_string(), remote })
+        Ok(Self { app, options, release, version: release.to_string(), remote, installed: None })
     }
 
     /// The remote tier's session, for a host that talks to the server and asks for consent. What it is
@@ -109,6 +110,18 @@ impl Tool for Claude {
 
     fn release(&self) -> Option<&str> {
         Some(&self.version)
+    }
+
+    fn basis(&self) -> Basis {
+        install::basis(self)
+    }
+
+    fn newest_release(&self) -> Option<&str> {
+        RELEASES.last().copied()
+    }
+
+    fn installed(&self, host: &Host) -> Option<Installed> {
+        install::find(host)
     }
 
     fn edit(
@@ -171,11 +184,7 @@ impl Tool for Claude {
 
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
         let release = Some(version.to_owned());
-        Ok(Box::new(Self::new(Options {
-            release,
-            release_is_assumed: false,
-            ..self.options.clone()
-        })?))
+        Ok(Box::new(Self::new(Options { release, ..self.options.clone() })?))
     }
 }
 

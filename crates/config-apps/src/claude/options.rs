@@ -8,10 +8,8 @@ use config_sources::Value;
 pub struct Options {
     /// The version to follow, which can be any: it behaves like the nearest of
     /// [`RELEASES`](super::RELEASES), and policy's version bounds are compared with its own number.
+    /// Without one, the newest is assumed, and a bound that it fails is only a note.
     pub release: Option<String>,
-    /// Whether that version is only assumed, because none was named or found installed. A version
-    /// bound that it fails is then a note, and no refusal.
-    pub release_is_assumed: bool,
     /// `--settings`: JSON text, or the path of a file.
     pub settings: Option<String>,
     /// `--setting-sources`: which of `user`, `project` and `local` are read, joined by commas.

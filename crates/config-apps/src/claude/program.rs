@@ -2,6 +2,7 @@
 
 use config_policy::Remote;
 use config_sources::App;
+use config_tool::Installed;
 
 use super::Options;
 use super::releases::Release;
@@ -15,4 +16,6 @@ pub struct Claude {
     /// The release's number, as text.
     pub(super) version: String,
     pub(super) remote: Remote,
+    /// The install that chose the release, if one did.
+    pub(super) installed: Option<Installed>,
 }

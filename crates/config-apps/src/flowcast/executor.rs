@@ -182,8 +182,9 @@ static BUILT_IN: &[Executor] = &[
     ])
     .allows(&["--max-steps", "--model", "--workspace"]).timeout(None).whole_environment(),
 
+    // flowcast leaves out `--verbose`, without which Claude Code refuses `stream-json`.
     Executor::new("claude", &[
-        "claude", "-p", "{prompt}", "--output-format", "stream-json", SKIP,
+        "claude", "-p", "{prompt}", "--output-format", "stream-json", "--verbose", SKIP,
         "--disallowed-tools", "AskUserQuestion", "--model", "{model}",
     ])
     .translates(&[

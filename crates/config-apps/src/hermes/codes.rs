@@ -4,6 +4,7 @@ pub use config_tool::codes::*;
 
 config_sources::declare_codes! {
     BRIDGE_DISAGREES "bridge-disagrees" "A variable and the key that it stands for have different values."
+    ENVIRONMENT_REPLACED "environment-replaced" "A line of `.env` replaces a different value that the environment has."
     LITERAL_VARIABLE "literal-variable" "A reference to a variable has a form that Hermes does not expand."
     MODE_NOT_SET "mode-not-set" "A file's permissions could not be set after a write."
     PROTECTED_VARIABLE "protected-variable" "That variable must not be set through `.env`."

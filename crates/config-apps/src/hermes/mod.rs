@@ -20,6 +20,7 @@ mod catalog;
 mod check;
 pub mod codes;
 mod home;
+mod install;
 mod program;
 mod read;
 mod release;
@@ -34,7 +35,7 @@ use config_sources::{
     Value, Written,
 };
 use config_tool::check::Review;
-use config_tool::{Tool, Topic};
+use config_tool::{Basis, Installed, Tool, Topic};
 
 use catalog::defaults::Defaults;
 use catalog::{lists, schema};
@@ -56,9 +57,14 @@ pub use release::{RELEASES, Release};
 pub use write::migrate::Migrated;
 
 impl Hermes {
-    /// The program as started with `options`.
+    /// The program as started with `options`. [`on`](Self::on) follows the installed release.
     pub fn new(options: Options) -> Result<Self, Error> {
-        Ok(Self { app: Self::declare(&options, Broken::Defaults)?, options })
+        let basis = match options.release {
+            Release::Specification => Basis::Assumed,
+            release => Basis::Named(release.as_str().to_owned()),
+        };
+        let app = Self::declare(&options, Broken::Defaults)?;
+        Ok(Self { app, options, basis, found_on: None })
     }
 
     fn declare(options: &Options, broken: Broken) -> Result<App, Error> {
@@ -72,6 +78,9 @@ impl Hermes {
             .layer(ADMIN, layers::Administrator(release))
             .alias("max_turns", "agent.max_turns")
             .final_pass(move |draft: &mut Draft, context: &Context<'_>| {
+                if release == Release::V0_13 {
+                    layers::keep_max_turns(draft);
+                }
                 let variables = Variables::new(release, draft.layers(), context.host());
                 Interpolate::lenient().draft(draft, |name| variables.get(name))?;
                 if release == Release::Specification {
@@ -102,8 +111,20 @@ impl Tool for Hermes {
         Some(self.options.release.as_str())
     }
 
+    fn basis(&self) -> Basis {
+        self.basis.clone()
+    }
+
+    fn newest_release(&self) -> Option<&str> {
+        RELEASES.last().copied()
+    }
+
+    fn installed(&self, host: &Host) -> Option<Installed> {
+        install::find(&self.options, host)
+    }
+
     fn at_release(&self, version: &str) -> Result<Box<dyn Tool>, Error> {
-        Ok(Box::new(Self::new(Options { release: version.parse()?, ..self.options.clone() })?))
+        Ok(Box::new(Self::like(version, self.options.clone())?))
     }
 
     fn profiles(&self, host: &Host) -> Result<Vec<String>, Error> {
@@ -111,7 +132,11 @@ impl Tool for Hermes {
     }
 
     fn at_profile(&self, name: &str) -> Result<Box<dyn Tool>, Error> {
-        Ok(Box::new(Self::new(Options { profile: Some(name.to_owned()), ..self.options.clone() })?))
+        let options = Options { profile: Some(name.to_owned()), ..self.options.clone() };
+        Ok(Box::new(match &self.found_on {
+            Some(host) => Self::on(host, options)?,
+            None => Self { basis: self.basis(), ..Self::new(options)? },
+        }))
     }
 
     fn guards(&self) -> Vec<config_tool::diff::Guard> {
@@ -178,7 +203,10 @@ impl Tool for Hermes {
             _ => return Vec::new(),
         };
         let variables = Variables::new(self.options.release, snapshot.layers(), host);
-        let mut remarks = self.differences(snapshot, host, key);
+        let mut remarks = Vec::new();
+        if self.basis == Basis::Assumed || matches!(topic, Topic::Explanation(_)) {
+            remarks.extend(self.differences(snapshot, host, key));
+        }
         remarks.extend(bridges::disagreements(snapshot, &variables, key));
         remarks.extend(elsewhere::remark(snapshot, &variables, key));
         remarks

@@ -1,6 +1,7 @@
 //! Hermes as it is started, and the names of its layers.
 
-use config_sources::App;
+use config_sources::{App, Host};
+use config_tool::Basis;
 
 use super::Release;
 
@@ -27,4 +28,7 @@ pub struct Options {
 pub struct Hermes {
     pub(super) app: App,
     pub(super) options: Options,
+    pub(super) basis: Basis,
+    /// The machine that chose the release, where another profile may show another.
+    pub(super) found_on: Option<Host>,
 }

@@ -3,6 +3,7 @@
 pub(crate) mod console;
 pub(crate) mod findings;
 pub(crate) mod problems;
+mod release;
 pub(crate) mod style;
 pub(crate) mod table;
 pub(crate) mod written;

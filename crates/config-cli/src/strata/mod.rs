@@ -15,7 +15,7 @@ use config_tool::report::Reporter;
 use crate::exit::Exit;
 use crate::options::Options;
 use crate::session::{self, Session};
-use crate::{lang, verbs};
+use crate::verbs;
 use apps::{BUILT_IN, parsed};
 
 /// For any setting: its value, the line that set it, what lost, and why
@@ -26,7 +26,7 @@ struct Cli {
     other: Option<Other>,
     #[command(flatten)]
     options: Options,
-    /// Behave as that release of the app; also STRATA_<APP>_LIKE
+    /// Follow this release of the app, not the installed one; also STRATA_<APP>_LIKE
     #[arg(long, value_name = "RELEASE", global = true)]
     like: Option<String>,
 }
@@ -63,12 +63,11 @@ fn run(
     like: Option<&str>,
     session: &Session,
 ) -> Result<Exit, Error> {
-    lang::follow(apps::hermes::usual_language);
     for app in BUILT_IN {
         if let Some(matches) = matches.subcommand_matches(app.name) {
             return (app.run)(
                 matches,
-                apps::release(app.name, app.releases, like, session)?,
+                apps::asked(app.name, app.releases, like, session)?,
                 session,
             );
         }
@@ -76,7 +75,7 @@ fn run(
     match other {
         None => overview::run(like, session),
         Some(Other::App(app)) => {
-            apps::release("app", &[], like, session).and_then(|_| app.run(session))
+            apps::asked("app", &[], like, session).and_then(|_| app.run(session))
         }
         Some(Other::Completions { shell }) => {
             let mut script = Vec::new();

@@ -44,10 +44,10 @@ pub(crate) fn run(like: Option<&str>, session: &Session) -> Result<Exit, Error> 
     }
     let mut all = Vec::new();
     for app in apps::BUILT_IN {
-        let tool = match apps::release(app.name, app.releases, None, session)? {
-            Some(release) => (app.plain)()?.at_release(release)?,
-            None => (app.plain)()?,
-        };
+        let mut tool = (app.plain)(&session.host)?;
+        if let Some(version) = apps::asked(app.name, app.releases, None, session)? {
+            tool = tool.at_release(version)?;
+        }
         all.push(Found::look(tool, session));
     }
     if session.options.json {
@@ -154,13 +154,13 @@ impl Found {
                 "keys" => share.keys.iter().copied().collect::<Value>(),
             }
         };
-        map! {
+        let found = map! {
             "name" => self.tool.app().name(),
-            "release" => self.tool.release(),
             "found" => self.is_present(),
             "sources" => self.shares().iter().map(layer).collect::<Value>(),
             "diagnostics" => session.reporter.diagnostics(&self.problems),
-        }
+        };
+        report::with(found, session.release_json(&*self.tool))
     }
 
     fn to_text(&self, session: &Session) -> String {
@@ -196,6 +196,9 @@ impl Found {
         }
         let mut text =
             format!("{}\n{}", paint(STRONG, printable(&style::title(&*self.tool))), table.render());
+        for line in session.release_lines(&*self.tool) {
+            writeln!(text, "  {}", paint(FAINT, line)).expect("a String grows");
+        }
         for problem in self.problems.iter().take(MOST_PROBLEMS) {
             let (severity, colour) = style::severity(problem.severity);
             let place = session.site(problem);

@@ -11,8 +11,9 @@ use crate::session::Session;
 pub(crate) struct Get {
     /// A dotted key, such as permissions.allow[0], or a JSON Pointer
     key: String,
-    /// Apply the trust rules
-    #[arg(long)]
+    /// With =false, give the plain cascade, before the trust rules
+    #[arg(long, value_name = "BOOL", action = clap::ArgAction::Set, num_args = 0..=1)]
+    #[arg(require_equals = true, default_value = "true", default_missing_value = "true")]
     obeyed: bool,
 }
 

@@ -24,7 +24,7 @@ use crate::session::Session;
 pub(crate) enum Verb {
     /// The effective settings, each with its origin
     Show(show::Show),
-    /// One bare value, for scripts
+    /// One bare value as it is obeyed, for scripts
     Get(get::Get),
     /// A key's value, every candidate for it, and what became of each
     Explain(explain::Explain),

@@ -14,13 +14,17 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
     let snapshot = tool.load(&session.host)?;
     if session.options.json {
         let sources = report::sources(&snapshot, &session.secrets(Some(&snapshot)));
-        session.console.json(&map! { "sources" => sources, "release" => tool.release() });
+        let sources = map! { "sources" => sources };
+        session.console.json(&report::with(sources, session.release_json(tool)));
     } else {
         let app = config_core::printable(&style::title(tool)).into_owned();
         let heading = t!("sources.heading", "{app}, lowest precedence first:", app);
         let mut table = Table::indented(2);
         snapshot.sources().for_each(|layer| add(&mut table, session, layer));
         session.console.out(&format!("{}\n{}", paint(style::STRONG, heading), table.render()));
+        for line in session.release_lines(tool) {
+            session.console.out(&format!("{line}\n"));
+        }
     }
     session.report_about(&snapshot, &KeyPath::root(), &[]);
     Ok(Exit::Done)

@@ -107,6 +107,8 @@ impl Report {
             findings.retain_mut(|finding| single.relocate(&mut finding.diagnostic));
             files = vec![single.file.clone()];
         }
+        let newer = crate::newer_release(tool);
+        findings.extend(newer.map(|diagnostic| Finding { diagnostic, fix: None }));
         let mut report = Self { findings, files, secrets: snapshot.secrets().clone() };
         if let Some(fatal) = fatal.filter(|_| single.is_none() && !report.has(Severity::Error)) {
             report.findings.insert(0, Finding { diagnostic: fatal, fix: None });
@@ -124,9 +126,10 @@ impl Report {
         }
     }
 
-    /// Whether some finding is at least this severe.
+    /// Whether some finding is at least this severe. The note on a newer release does not count,
+    /// since an update of the program is no fault of the settings.
     pub fn has(&self, severity: Severity) -> bool {
-        self.findings.iter().any(|finding| finding.diagnostic.severity >= severity)
+        self.diagnostics().any(|it| it.severity >= severity && it.code != codes::NEWER_RELEASE)
     }
 }
 

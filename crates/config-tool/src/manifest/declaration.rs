@@ -7,6 +7,7 @@ use config_sources::{Error, KeyPath, Value};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::install::DeclaredInstall;
 use super::text::{Keys, Syntax, Text};
 use crate::codes;
 
@@ -41,6 +42,7 @@ pub(super) struct Declaration {
     #[serde(default)]
     pub(super) alias: Vec<Alias>,
     pub(super) policy: Option<DeclaredPolicy>,
+    pub(super) install: Option<DeclaredInstall>,
 }
 
 impl Declaration {

@@ -21,6 +21,7 @@
 //! ```
 
 mod declaration;
+mod install;
 mod layers;
 mod policy;
 mod rules;
@@ -32,8 +33,8 @@ use std::path::Path;
 use config_sources::passes::{Draft, Interpolate};
 use config_sources::{App, Context, Error, Host, KeyPath, Layer, Source};
 
-use crate::Tool;
 use crate::diff::Guard;
+use crate::{Basis, Installed, Tool};
 use declaration::{DEFAULTS, Declaration, Expansion, POLICY};
 use schema::UserSchema;
 use text::Text;
@@ -63,6 +64,8 @@ impl std::fmt::Debug for Options {
 pub struct Manifest {
     app: App,
     guards: Vec<Guard>,
+    installed: Option<Installed>,
+    newest: Option<String>,
     #[cfg(feature = "remote")]
     fleet: Option<config_policy::Fleet>,
 }
@@ -99,9 +102,12 @@ impl Manifest {
             app = (app.schema(schema.clone()))
                 .final_pass(move |draft: &mut Draft, _: &Context<'_>| schema.check_merged(draft));
         }
+        let install = declared.install.as_ref().map(|it| it.build(&text)).transpose()?;
         Ok(Self {
             app: defaults.into_iter().fold(app.pass(settle), App::sample),
             guards: rules::guards(&declared, &text),
+            installed: install.and_then(|install| install.find(host)),
+            newest: declared.install.and_then(|install| install.newest),
             #[cfg(feature = "remote")]
             fleet: tiers.and_then(|tiers| tiers.fleet),
         })
@@ -117,6 +123,22 @@ impl Manifest {
 impl Tool for Manifest {
     fn app(&self) -> &App {
         &self.app
+    }
+
+    fn release(&self) -> Option<&str> {
+        self.installed.as_ref().map(Installed::number)
+    }
+
+    fn basis(&self) -> Basis {
+        self.installed.clone().map_or(Basis::Assumed, Basis::Installed)
+    }
+
+    fn newest_release(&self) -> Option<&str> {
+        self.newest.as_deref()
+    }
+
+    fn installed(&self, _host: &Host) -> Option<Installed> {
+        self.installed.clone()
     }
 
     fn guards(&self) -> Vec<Guard> {

@@ -31,7 +31,7 @@ fn a_voided_file_and_a_dropped_deny_rule_or_hook_are_errors() {
 #[test]
 fn a_policy_that_fails_open_is_an_error() {
     let policy = r#"{"permissions": {"defaultMode": "strict", "deny": ["WebFetch"]}}"#;
-    let sandbox = machine(&[(POLICY, policy)]);
+    let sandbox = machine(&[(POLICY, policy)]).with_oldest_claude();
     let found = findings_of(&sandbox, &["claude", "check"]);
     assert!(found.starts_with("error policy-fails-open policy permissions.defaultMode"), "{found}");
     sandbox.run(&["claude", "check"]).exits(1);
@@ -174,18 +174,18 @@ fn a_hook_runs_twice_only_where_its_matchers_overlap() {
 #[test]
 fn another_release_is_mentioned_where_it_differs() {
     let stray = r#"{"PreToolUse": [{"hooks": []}], "permissions": {"deny": ["WebFetch"]}}"#;
-    check(
-        &[(PROJECT, stray), (LOCAL, r#"{"disableWorkflows": null}"#)],
-        expect![[r#"
+    let sandbox = machine(&[(PROJECT, stray), (LOCAL, r#"{"disableWorkflows": null}"#)]);
+    expect![[r#"
         error invalid-value local disableWorkflows
         warning misplaced-key project PreToolUse
         warning release-differs project hooks
         note release-differs local
-    "#]],
-    );
+    "#]]
+    .assert_eq(&findings_of(&sandbox, &["claude", "check", "--like", "2.1.235"]));
 
     let sandbox =
-        machine(&[(PROJECT, r#"{"permissions": {"deny": ["Bash(a)b"]}, "model": "opus"}"#)]);
+        machine(&[(PROJECT, r#"{"permissions": {"deny": ["Bash(a)b"]}, "model": "opus"}"#)])
+            .with_oldest_claude();
     expect![[r#"
         warning release-differs project permissions.deny
     "#]]
@@ -201,9 +201,10 @@ fn another_release_is_mentioned_where_it_differs() {
 fn like_takes_any_version_and_says_which_release_it_follows() {
     let mut sandbox = machine(&[]);
     sandbox.env("STRATA_CLAUDE_LIKE", "2.2");
-    let nearest = sandbox.run(&["claude", "sources", "--json"]);
-    assert_eq!(nearest.json()["release"], "2.1.358");
-    assert!(nearest.stderr.contains("2.1.358, the nearest known release to 2.2"), "{nearest:?}");
+    assert_eq!(sandbox.run(&["claude", "sources", "--json"]).json()["release"], "2.2.0");
+    let nearest = sandbox.run(&["hermes", "sources", "--json", "--like", "0.15"]);
+    assert_eq!(nearest.json()["release"], "0.13");
+    assert!(nearest.stderr.contains("0.13, the nearest known release to 0.15"), "{nearest:?}");
     let exact = sandbox.run(&["claude", "sources", "--json", "--like", "2.1.235"]);
     assert_eq!((exact.json()["release"].as_str(), &*exact.stderr), (Some("2.1.235"), ""));
     sandbox.run(&["claude", "sources", "--like", "new"]).exits(2);

@@ -75,8 +75,10 @@ fn started_program(trial: &Trial) -> Judged<Value> {
     }
     let uuid = Regex::new("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")?;
     let (argv, env) = (sandbox.read("seen/argv"), sandbox.read("seen/env"));
-    let argv: Value =
-        argv.split_terminator('\0').map(|word| uuid.replace_all(word, "{uuid}")).collect();
+    // The recorded flowcast lacks this one argument, which tests/e2e/flowcast.rs requires.
+    let is_added = |word: &str| argv.starts_with("claude\0") && word == "--verbose";
+    let words = argv.split_terminator('\0').filter(|word| !is_added(word));
+    let argv: Value = words.map(|word| uuid.replace_all(word, "{uuid}")).collect();
     let env: Map<String, Value> = env
         .split_terminator('\0')
         .map(|entry| entry.split_once('=').unwrap_or((entry, "")))

@@ -20,6 +20,9 @@ use crate::sandbox::{SYSTEM_PATH, Sandbox};
 /// Selects the cases whose `topic/name` holds this variable's text.
 const FILTER: &str = "STRATA_CASE";
 
+/// Names a folder of fresh recordings to judge in place of an app's cases, as `cargo xtask drift` does.
+const RECORDED: &str = "STRATA_RECORDED";
+
 /// Reading, comparing and dropping JSON all recurse, and some cases nest 3,000 deep.
 const STACK: usize = 256 << 20;
 
@@ -59,7 +62,7 @@ fn scenarios() {
 }
 
 fn recorded(app: &str) -> Vec<Case> {
-    cases_in(&format!("cases/{app}"))
+    cases_in(&env::var(RECORDED).unwrap_or_else(|_| format!("cases/{app}")))
 }
 
 fn cases_in(folder: &str) -> Vec<Case> {

@@ -12,6 +12,9 @@ use crate::sandbox::{Sandbox, capture};
 /// The exit status of a command that could not be done.
 pub(super) const REFUSED: i32 = 3;
 
+/// The release of a case that names none.
+const SPECIFIED: [(&str, &str); 2] = [("claude", "2.1.235"), ("hermes", "spec")];
+
 /// An error means that the answer, or the case, had no shape that could be judged.
 pub(super) type Judged<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -49,7 +52,12 @@ impl Trial {
             sandbox.chmod(name, octal(mode)?);
         }
         let op = case["op"].as_str().unwrap_or("resolve").to_owned();
-        let (args, expect) = (case["args"].take(), case["expect"].take());
+        let (mut args, expect) = (case["args"].take(), case["expect"].take());
+        if let Some((_, release)) = SPECIFIED.iter().find(|(name, _)| *name == app)
+            && args["like"].is_null()
+        {
+            args["like"] = (*release).into();
+        }
         Ok(Self { app, sandbox, op, args, expect, faults: Vec::new() })
     }
 

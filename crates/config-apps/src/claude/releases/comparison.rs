@@ -24,7 +24,9 @@ pub(crate) fn remarks(
     let mut remarks = Vec::new();
     for name in [RELEASES[0], RELEASES[RELEASES.len() - 1]] {
         let version = numbers(name).expect("each release is a version");
-        if version == claude.release.keys().since {
+        // Someone who knows their release has no use for what an older one did.
+        let is_older = claude.release.has(version) && !claude.release.is_assumed;
+        if is_older || version == claude.release.keys().since {
             continue;
         }
         // What an upgrade would lose is a warning; what an older release lacks is only a fact.

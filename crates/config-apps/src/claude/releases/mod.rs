@@ -29,10 +29,10 @@ pub(crate) struct Release {
 impl Release {
     /// The release that `options` ask for.
     pub(crate) fn of(options: &Options) -> Result<Self, Error> {
-        let asked = options.release.as_deref().unwrap_or(RELEASES[0]);
+        let asked = options.release.as_deref().unwrap_or("latest");
         let nearest = nearest_release(RELEASES, asked)?;
         let version = numbers(asked).or(numbers(nearest)).expect("each release is a version");
-        Ok(Self { version, is_assumed: options.release_is_assumed })
+        Ok(Self { version, is_assumed: options.release.is_none() })
     }
 
     /// Whether a difference that holds `since` some version holds in this one.

@@ -15,9 +15,11 @@ use crate::claude::codes;
 const EVENT: &str = "ConfigChange";
 
 /// For a hook that sets no `timeout`. Every other change waits meanwhile.
-const TIMEOUT: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 const MAX_OUTPUT: u64 = 1 << 20;
+
+const PROJECT_DIR: &str = "CLAUDE_PROJECT_DIR";
 
 /// How many hooks run side by side.
 const AT_ONCE: usize = 16;
@@ -32,7 +34,7 @@ pub(super) fn run(event: &Event, host: &Host) -> Decision {
     let hooks: Vec<_> = groups(settings)
         .filter(|group| matches(group.get("matcher").and_then(Value::as_str), source))
         .flat_map(handlers)
-        .filter(|hook| is_command(hook) && seen.insert(hook.to_json()))
+        .filter(|hook| is_command(hook) && seen.insert(identity(hook)))
         .collect();
 
     let mut decisions = Vec::new();
@@ -130,16 +132,23 @@ fn is_command(hook: &Value) -> bool {
     hook.get("type").and_then(Value::as_str) == Some("command") && hook.get("if").is_none()
 }
 
+/// Handlers that agree in these fields run once, whatever their `timeout`.
+fn identity(hook: &Value) -> (&str, [Option<String>; 3]) {
+    let shell = hook.get("shell").and_then(Value::as_str).unwrap_or("bash");
+    (shell, ["command", "args", "if"].map(|field| hook.get(field).map(Value::to_json)))
+}
+
 fn is_async(hook: &Value) -> bool {
     ["async", "asyncRewake"].iter().any(|key| hook.get(key).and_then(Value::as_bool) == Some(true))
 }
 
-/// A matcher is names joined by `|`, or else a regular expression of JavaScript's.
+/// A matcher is names between commas or bars, or else a regular expression of JavaScript's.
 fn matches(matcher: Option<&str>, source: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_- ,|".contains(c);
     match matcher {
         None | Some("" | "*") => true,
-        Some(names) if names.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '|') => {
-            names.split('|').any(|name| name == source)
+        Some(names) if names.chars().all(is_plain) => {
+            names.split([',', '|']).any(|name| name.trim() == source)
         }
         Some(pattern) => {
             regress::Regex::new(pattern).is_ok_and(|regex| regex.find(source).is_some())
@@ -162,17 +171,20 @@ fn input(source: &str, file: &Path, host: &Host) -> String {
 
 fn prepare(hook: &Value, settings: &Snapshot, host: &Host) -> Run {
     let text = |key| hook.get(key).and_then(Value::as_str).unwrap_or_default();
-    let program = |name: &str, arguments: &[&str]| {
-        let mut command = Command::new(name);
-        command.args(arguments);
-        command
-    };
     let mut command = match (hook.get("args"), text("shell")) {
-        (Some(args), _) => program(
-            text("command"),
-            &args.items().iter().filter_map(Value::as_str).collect::<Vec<_>>(),
-        ),
-        (None, "powershell") => program("pwsh", &["-NoProfile", "-Command", text("command")]),
+        // No shell is there to expand the variable.
+        (Some(args), _) => {
+            let (variable, folder) = (format!("${{{PROJECT_DIR}}}"), host.cwd().to_string_lossy());
+            let expand = |word: &str| word.replace(&variable, &folder);
+            let mut command = Command::new(expand(text("command")));
+            command.args(args.items().iter().filter_map(Value::as_str).map(expand));
+            command
+        }
+        (None, "powershell") => {
+            let mut command = Command::new("pwsh");
+            command.args(["-NoProfile", "-Command", text("command")]);
+            command
+        }
         (None, _) => process::shell(text("command")),
     };
     let env = settings.obeyed().get("env").into_iter().flat_map(Value::entries);
@@ -181,7 +193,7 @@ fn prepare(hook: &Value, settings: &Snapshot, host: &Host) -> Run {
         .env_clear()
         .envs(host.vars())
         .envs(env.filter_map(|(name, value)| Some((name, value.as_str()?))))
-        .env("CLAUDE_PROJECT_DIR", host.cwd())
+        .env(PROJECT_DIR, host.cwd())
         .stderr(Stdio::null());
     let seconds = hook.get("timeout").and_then(Value::as_f64);
     let timeout =
@@ -219,6 +231,9 @@ mod tests {
         let matches = |matcher| super::matches(matcher, "user_settings");
         let hits = [None, Some(""), Some("*"), Some("skills|user_settings"), Some("^user.*")];
         assert_eq!(hits.map(matches), [true; 5]);
-        assert_eq!([Some("user"), Some("local_settings"), Some("(")].map(matches), [false; 3]);
+        let lists = ["skills, user_settings", " user_settings ", "a-b | user_settings,c"];
+        assert_eq!(lists.map(Some).map(matches), [true; 3]);
+        let misses = ["user", "local_settings", "(", "user|a-b", "skills, user", "a b|settings"];
+        assert_eq!(misses.map(Some).map(matches), [false; 6]);
     }
 }

@@ -39,6 +39,7 @@ impl Defaults {
     fn build(&self, document: &Document) -> Value {
         let tree = match self.0 {
             Release::Specification => &SPECIFICATION,
+            Release::V0_13 => &V0_13,
             Release::V0_19 => &V0_19,
         };
         let words = Document::from_text("", tree.words);
@@ -105,6 +106,7 @@ mod tests {
 
     #[test]
     fn the_table_of_a_release_gives_its_recorded_defaults() {
+        assert_eq!(defaults(Release::V0_13).to_json(), recorded("23").to_json());
         assert_eq!(defaults(Release::V0_19).to_json(), recorded("33").to_json());
     }
 

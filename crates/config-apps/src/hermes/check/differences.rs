@@ -1,9 +1,11 @@
-//! Where the other release would make something else of the user's files and environment.
+//! Where the newest release would make something else of the user's files and environment.
 
 use config_sources::explain::Status;
 use config_sources::passes::Interpolate;
 use config_sources::tree::{Change, Origin};
-use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Segment, Snapshot, Value};
+use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Segment, Severity, Snapshot, Value};
+
+use config_tool::Basis;
 
 use crate::hermes::program::{ADMIN, DEFAULTS, DOTENV, ENVIRONMENT, USER};
 use crate::hermes::read::dotenv;
@@ -11,8 +13,9 @@ use crate::hermes::read::variables::Variables;
 use crate::hermes::{Hermes, Options, Release, codes};
 
 impl Hermes {
-    /// A warning for each key at, above or below `asked` that the other release gives another
-    /// value. Keys that differ only by their defaults are left out.
+    /// A remark for each key at, above or below `asked` that the newest release gives another
+    /// value. Keys that differ only by their defaults are left out. To someone who knows their own
+    /// release, it is only a note.
     pub(crate) fn differences(
         &self,
         ours: &Snapshot,
@@ -20,13 +23,12 @@ impl Hermes {
         asked: &KeyPath,
     ) -> Vec<Diagnostic> {
         let section = &asked[..asked.len().min(1)];
-        if !may_differ(ours, section) {
+        let release = Release::V0_19;
+        if self.options.release == release || !may_differ(ours, section) {
             return Vec::new();
         }
-        let release = match self.options.release {
-            Release::Specification => Release::V0_19,
-            Release::V0_19 => Release::Specification,
-        };
+        let severity =
+            if self.basis == Basis::Assumed { Severity::Warning } else { Severity::Note };
         let Ok(theirs) = self.load_as(release, ours, host) else { return Vec::new() };
         let ours = Side {
             snapshot: ours,
@@ -47,7 +49,7 @@ impl Hermes {
             change.path.overlaps(asked)
                 && layers.into_iter().flatten().any(|layer| layer.name() != DEFAULTS)
         });
-        changes.iter().map(|change| describe(change, &ours, &theirs)).collect()
+        changes.iter().map(|change| describe(severity, change, &ours, &theirs)).collect()
     }
 
     /// The settings under `release`, from the very `config.yaml` that `snapshot` holds.
@@ -60,7 +62,9 @@ impl Hermes {
         let app = Self::new(Options { release, ..self.options.clone() })?.app;
         let mut layers = Vec::new();
         for (position, (name, _)) in app.sources().enumerate() {
-            match snapshot.layers().iter().find(|layer| name == USER && layer.name() == USER) {
+            // 0.13 knows fewer of the older forms, so its layer is not the one that 0.19 reads.
+            let is_shared = name == USER && self.options.release == Release::Specification;
+            match snapshot.layers().iter().find(|layer| is_shared && layer.name() == USER) {
                 Some(user) => layers.push(user.clone()),
                 None => layers.extend(app.load_source(position, host, &layers)?.layers),
             }
@@ -102,7 +106,7 @@ impl Side<'_> {
     }
 }
 
-fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
+fn describe(severity: Severity, change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
     let Change { path, before, after, .. } = change;
     let layers = [ours.layer(before.as_ref()), theirs.layer(after.as_ref())];
     let from = |name: &str| layers.iter().flatten().any(|layer| layer.name() == name);
@@ -116,6 +120,8 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
         "in 0.19 .env beats the environment, and a placeholder is a value"
     } else if before.iter().chain(after).any(Value::is_null) {
         "in 0.19 an empty section keeps its defaults"
+    } else if ours.variables.release == Release::V0_13 {
+        "0.19 reads more older forms of the model's fields"
     } else {
         "0.19 resolves an alias only when the model is used"
     };
@@ -139,10 +145,7 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
         (None, None) => String::new(),
     };
     let release = theirs.variables.release;
-    let who = match release {
-        Release::Specification => "the specification",
-        Release::V0_19 => "Hermes 0.19",
-    };
+    let who = format!("Hermes {}", release.as_str());
     let message = match after {
         Some(value) => {
             format!("{who} gives {}{source}", crate::hermes::values::brief(snapshot, path, value))
@@ -150,7 +153,7 @@ fn describe(change: &Change, ours: &Side<'_>, theirs: &Side<'_>) -> Diagnostic {
         None => format!("{who} leaves this unset"),
     };
     let help = format!("{cause}; `--like {}` shows that reading", release.as_str());
-    let warning = Diagnostic::warning(codes::RELEASE_DIFFERS, message)
+    let warning = Diagnostic::new(severity, codes::RELEASE_DIFFERS, message)
         .with_help(help)
         .with_path(path.clone());
     let mut warning = snapshot.place(warning.at(origin));

@@ -40,6 +40,9 @@ impl Hermes {
             found.for_each(|finding| review.report(finding));
         }
         review.know(known);
+        for finding in self.replaced_variables(snapshot, review.host()) {
+            review.report(finding);
+        }
         let is_template = self.dotenv(review.host(), dotenv::Reader::Lookup).is_ok_and(|file| {
             file.contribution().is_some_and(|variables| review.is_template(variables))
         });

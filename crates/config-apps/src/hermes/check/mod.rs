@@ -3,5 +3,6 @@
 pub(super) mod bridges;
 pub(super) mod differences;
 pub(super) mod elsewhere;
+mod environment;
 pub(super) mod guards;
 pub(super) mod lint;

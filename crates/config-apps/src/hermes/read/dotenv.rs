@@ -25,10 +25,12 @@ impl Reader {
     pub(crate) fn format(self, release: Release, host: &Host) -> Dotenv {
         let startup = || Dotenv::v1_2_2().ascii_only(&["_KEY", "_TOKEN", "_SECRET"]);
         let format = match (self, release) {
+            (Self::Lookup, Release::V0_13) => Dotenv::line_by_line().undecoded(),
             (Self::Lookup, _) => Dotenv::line_by_line(),
             (Self::Startup, Release::Specification) => startup().expand(host),
-            (Self::Startup, Release::V0_19) => startup().expand_over(host),
+            (Self::Startup, _) => startup().expand_over(host).keep_byte_order_mark(),
         };
+        let format = if release == Release::V0_13 { format.split_anywhere() } else { format };
         let placeholders = if release == Release::Specification { PLACEHOLDERS } else { &[] };
         format.repair(is_known).placeholders(placeholders).secrets(Variable::is_secret)
     }
@@ -100,7 +102,7 @@ impl Hermes {
             if host.var(name) != written.and_then(Value::as_str) && written.is_some() {
                 let message = match self.options.release {
                     Release::Specification => "the environment has another value, which wins",
-                    Release::V0_19 => {
+                    _ => {
                         "the environment has another value, until Hermes starts and this replaces it"
                     }
                 };

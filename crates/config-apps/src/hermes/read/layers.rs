@@ -5,6 +5,7 @@ use std::path::Path;
 use config_sources::explain::{Outcome, Status};
 use config_sources::homes::{Choice, Home};
 use config_sources::message::Message;
+use config_sources::passes::Draft;
 use config_sources::tree::Map;
 use config_sources::{
     Context, Cost, Diagnostic, Document, Error, File, Host, KeyPath, Layer, Source, Target, Value,
@@ -39,8 +40,8 @@ const CONTROLS: &[&str] = &[
 ];
 
 /// A settings file in `folder`.
-fn config_file(folder: &Path) -> File {
-    File::new(folder.join(CONFIG)).format(ConfigYaml)
+fn config_file(folder: &Path, release: Release) -> File {
+    File::new(folder.join(CONFIG)).format(ConfigYaml(release))
 }
 
 /// The home's `config.yaml`. Its layer keeps the home as a detail.
@@ -62,7 +63,7 @@ impl Source for ConfigFile {
             context.depend_on_file(&homes.sticky_file(context.host()));
         }
         let home = homes.choose(context.host(), self.0.profile.as_deref())?;
-        let mut layer = config_file(&home.path).read(context)?;
+        let mut layer = config_file(&home.path, self.0.release).read(context)?;
         for fault in layer.diagnostics_mut().iter_mut() {
             if fault.cost == Some(Cost::File) && self.1 == Broken::Defaults {
                 fault.message.append("running on defaults");
@@ -76,7 +77,9 @@ impl Source for ConfigFile {
                 new(codes::NO_PROFILE, message).with_help(help).in_file(&home.path)
             };
             match self.0.release {
-                Release::Specification => layer.report(missing(Diagnostic::warning)),
+                Release::Specification | Release::V0_13 => {
+                    layer.report(missing(Diagnostic::warning))
+                }
                 Release::V0_19 => return Err(missing(Diagnostic::error).into()),
             }
         }
@@ -90,7 +93,7 @@ impl Source for ConfigFile {
             .with_path(KeyPath::dotted("agent"));
             layer.report(fatal.at(agent.origin()));
         }
-        model::normalize(&mut layer);
+        model::normalize(&mut layer, self.0.release);
         if home.choice != Choice::Usual && layer.reason().is_none() {
             layer = layer.with_reason(msg!(
                 "reason.home",
@@ -103,7 +106,7 @@ impl Source for ConfigFile {
     }
 
     fn target(&self, host: &Host) -> Option<Target> {
-        let file = config_file(&self.0.home(host).ok()?.path);
+        let file = config_file(&self.0.home(host).ok()?.path, self.0.release);
         file.modes(self.0.custody().modes(host)).target(host)
     }
 
@@ -112,6 +115,17 @@ impl Source for ConfigFile {
             Some(_) => self.0.dotenv_target(host).ok(),
             None => self.target(host),
         }
+    }
+}
+
+/// Hermes 0.13 puts the default `max_turns` back into an `agent` section that was emptied.
+pub(crate) fn keep_max_turns(draft: &mut Draft) {
+    let key = KeyPath::dotted("agent.max_turns");
+    let is_emptied = draft.value().get("agent").is_some_and(|agent| !truthy(agent));
+    let default = draft.layers().first().and_then(|defaults| defaults.value()?.at(&key));
+    if let Some(default) = default.filter(|_| is_emptied).cloned() {
+        let section = Value::from(Map::from_iter([("max_turns", default.clone())]));
+        draft.value_mut().set(&key[..1], section.with_origin(default.origin()));
     }
 }
 
@@ -216,13 +230,13 @@ fn overrides(variables: &Map, context: &Context<'_>) -> Value {
     settings
 }
 
-/// Under 0.19 the overrides count for nothing, and are kept to be explained.
+/// In a real release the overrides count for nothing, and are kept to be explained.
 fn obeyed_by(release: Release, mut layer: Layer) -> Layer {
-    if release == Release::V0_19 {
+    if release != Release::Specification {
         layer.reduce(
             Value::empty_map(),
             Outcome::Excluded,
-            "Hermes 0.19 has no general HERMES_* overrides",
+            format!("Hermes {} has no general HERMES_* overrides", release.as_str()),
         );
     }
     layer
@@ -239,7 +253,7 @@ impl Source for Administrator {
         let folder =
             chosen.map_or_else(|| host.system_path("/etc/hermes"), |folder| host.absolute(folder));
         let mut layers =
-            vec![config_file(&folder).read(context)?, exported(&folder, self.0, context)?];
+            vec![config_file(&folder, self.0).read(context)?, exported(&folder, self.0, context)?];
         if self.0 != Release::V0_19 {
             layers.retain(|layer| layer.status() != Status::Absent);
             for layer in &mut layers {

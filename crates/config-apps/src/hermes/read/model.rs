@@ -9,7 +9,7 @@ use super::variables::Variables;
 use crate::hermes::values::truthy;
 use crate::hermes::{Hermes, Release, codes};
 
-/// Older keys at the root, and the field of `model` that each fills.
+/// Older keys at the root, and the field of `model` that each fills. 0.13 knows the first three.
 pub(crate) const ROOT_KEYS: [(&str, &str); 4] = [
     ("provider", "provider"),
     ("base_url", "base_url"),
@@ -51,7 +51,7 @@ impl Hermes {
             alias: None,
         };
         let aliased = match self.options.release {
-            Release::V0_19 => on_use(settings, &asked, &plain),
+            Release::V0_13 | Release::V0_19 => on_use(settings, &asked, &plain),
             // The setting was resolved at load, and that happens once.
             Release::Specification => {
                 let written = name.map_or_else(|| written_default(snapshot, host), |_| Some(asked));
@@ -76,7 +76,7 @@ fn written_default(snapshot: &Snapshot, host: &Host) -> Option<Value> {
     Some(written)
 }
 
-/// Hermes 0.19 looks in `model_aliases` first, and splits an entry of `model.aliases` at its first `/`.
+/// A real release looks in `model_aliases` first, and splits an entry of `model.aliases` at its first `/`.
 fn on_use(settings: &Value, name: &Value, plain: &Model) -> Option<Model> {
     let direct = settings.get("model_aliases").and_then(|aliases| alias(aliases, name));
     if let Some((alias, entry)) = direct
@@ -123,12 +123,16 @@ pub(crate) fn resolve_alias(draft: &mut Draft) {
 }
 
 /// Moves the older spellings in a file into the long form of `model`.
-pub(crate) fn normalize(layer: &mut Layer) {
+pub(crate) fn normalize(layer: &mut Layer, release: Release) {
+    let (root_keys, old_fields) = match release {
+        Release::V0_13 => (&ROOT_KEYS[..3], &[][..]),
+        _ => (&ROOT_KEYS[..], &OLD_FIELDS[..]),
+    };
     let Some(mut root) = layer.contribution().cloned() else { return };
     let is_set = |value: Option<&Value>| value.is_some_and(truthy);
     let written = root.get("model").cloned();
-    let at_root = ROOT_KEYS.iter().filter_map(|(old, _)| root.get(old));
-    let nested = OLD_FIELDS.iter().filter_map(|(old, _)| written.as_ref()?.get(old));
+    let at_root = root_keys.iter().filter_map(|(old, _)| root.get(old));
+    let nested = old_fields.iter().filter_map(|(old, _)| written.as_ref()?.get(old));
     let Some(cause) = at_root.chain(nested).find(|value| truthy(value)).map(Value::origin) else {
         return;
     };
@@ -139,15 +143,13 @@ pub(crate) fn normalize(layer: &mut Layer) {
     };
 
     let settings = root.as_map_mut().expect("a layer is a map");
-    let mut older: Vec<_> = ROOT_KEYS
+    let mut older: Vec<_> = root_keys
         .iter()
         .map(|&(old, field)| (old.to_owned(), settings.remove(old), field))
         .collect();
-    let named = OLD_FIELDS.iter().any(|(old, field)| *field == "default" && is_set(model.get(old)));
+    let named = old_fields.iter().any(|(old, field)| *field == "default" && is_set(model.get(old)));
     let has_default = named || is_set(model.get("default"));
-    for (old, field) in
-        OLD_FIELDS.into_iter().filter(|(_, field)| has_default || *field != "default")
-    {
+    for &(old, field) in old_fields.iter().filter(|(_, field)| has_default || *field != "default") {
         older.push((format!("model.{old}"), model.remove(old), field));
     }
     for (old, value, field) in older {

@@ -38,6 +38,7 @@ impl<'a> Variables<'a> {
         let file = |file: &Option<Value>| file.as_ref()?.get(name).cloned();
         match self.release {
             Release::Specification => process().or_else(|| file(&self.user)),
+            Release::V0_13 => file(&self.user).or_else(process),
             Release::V0_19 => file(&self.admin).or_else(|| file(&self.user)).or_else(process),
         }
     }

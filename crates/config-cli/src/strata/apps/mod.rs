@@ -3,12 +3,13 @@
 mod claude;
 mod fleet;
 mod flowcast;
-pub(super) mod hermes;
+mod hermes;
 pub(super) mod manifest;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use config_core::{Diagnostic, Error, Secrets};
-use config_tool::Tool;
+use config_sources::Host;
+use config_tool::{Basis, Tool};
 
 use crate::codes;
 use crate::exit::Exit;
@@ -24,8 +25,8 @@ pub(super) struct BuiltIn {
     pub(super) define: fn(Command) -> Command,
     /// Runs the verb that was asked for, at a release.
     pub(super) run: fn(&ArgMatches, Option<&str>, &Session) -> Result<Exit, Error>,
-    /// The app as it is started without options.
-    pub(super) plain: fn() -> Result<Box<dyn Tool>, Error>,
+    /// The app as it is started without options, at the release that the machine has.
+    pub(super) plain: fn(&Host) -> Result<Box<dyn Tool>, Error>,
 }
 
 pub(super) const BUILT_IN: &[BuiltIn] = &[
@@ -35,7 +36,7 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
         releases: config_apps::claude::RELEASES,
         define: claude::Arguments::augment_args,
         run: |matches, like, session| parsed::<claude::Arguments>(matches).run(like, session),
-        plain: || Ok(Box::new(config_apps::claude::Claude::new(Default::default())?)),
+        plain: |host| Ok(Box::new(config_apps::claude::Claude::on(host, Default::default())?)),
     },
     BuiltIn {
         name: "hermes",
@@ -43,7 +44,7 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
         releases: config_apps::hermes::RELEASES,
         define: hermes::Arguments::augment_args,
         run: |matches, like, session| parsed::<hermes::Arguments>(matches).run(like, session),
-        plain: || Ok(Box::new(config_apps::hermes::Hermes::new(Default::default())?)),
+        plain: |host| Ok(Box::new(config_apps::hermes::Hermes::on(host, Default::default())?)),
     },
     BuiltIn {
         name: "flowcast",
@@ -51,7 +52,7 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
         releases: &[],
         define: flowcast::Arguments::augment_args,
         run: |matches, _, session| parsed::<flowcast::Arguments>(matches).run(session),
-        plain: || Ok(Box::new(config_apps::flowcast::Flowcast::new(Default::default()))),
+        plain: |_| Ok(Box::new(config_apps::flowcast::Flowcast::new(Default::default()))),
     },
 ];
 
@@ -59,29 +60,35 @@ pub(super) fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
     T::from_arg_matches(matches).unwrap_or_else(|usage| usage.exit())
 }
 
-/// The release of `app` that `--like` or `STRATA_<APP>_LIKE` chooses among `known`, oldest first.
-/// If that is not the very version asked for, standard error says so.
-pub(super) fn release(
+/// The version of `app` that `--like` or `STRATA_<APP>_LIKE` asks for.
+pub(super) fn asked<'a>(
     app: &str,
-    known: &[&'static str],
-    like: Option<&str>,
-    session: &Session,
-) -> Result<Option<&'static str>, Error> {
+    known: &[&str],
+    like: Option<&'a str>,
+    session: &'a Session,
+) -> Result<Option<&'a str>, Error> {
     let variable = || session.host.var(&format!("STRATA_{}_LIKE", app.to_uppercase()));
     let asked = like.or_else(|| variable().filter(|_| !known.is_empty())).map(str::trim);
     let Some(asked) = asked.filter(|asked| !asked.is_empty()) else { return Ok(None) };
-    let release = config_tool::nearest_release(known, asked)?;
+    config_tool::nearest_release(known, asked).map(|_| Some(asked))
+}
+
+/// Says on standard error that another known release stands for the version that was asked for.
+fn note_nearest(tool: &dyn Tool, session: &Session) {
+    let (Basis::Named(asked), Some(release)) = (tool.basis(), tool.release()) else { return };
     // A program's `--version` may put a `v` before the number, and its name after it.
-    let number = asked.split(' ').next().unwrap_or(asked).trim_start_matches(['v', 'V']);
-    if release.trim_end_matches(".0") != number.trim_end_matches(".0") {
+    let number = asked.split(' ').next().unwrap_or(&asked).trim_start_matches(['v', 'V']);
+    if number.starts_with(|c: char| c.is_ascii_digit())
+        && release.trim_end_matches(".0") != number.trim_end_matches(".0")
+        && config_tool::newer_release(tool).is_none()
+    {
         let message = t!(
             "release.nearest",
             "following {app} {release}, the nearest known release to {asked}",
-            app,
+            app = tool.app().name(),
             release,
             asked,
         );
         session.report(&Diagnostic::note(codes::NEAREST_RELEASE, message), &Secrets::none());
     }
-    Ok(Some(release))
 }

@@ -6,7 +6,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use config_core::{Cost, Diagnostic, Document, Error, KeyPath, Map, Value, msg};
+use config_core::{Cost, Diagnostic, Document, Encoding, Error, KeyPath, Map, Value, msg};
 
 use super::{Format, MAX_NOTES, Splice, note_repeated_key};
 use crate::codes;
@@ -34,6 +34,9 @@ pub struct Dotenv {
     line_by_line: bool,
     /// Reads as python-dotenv 1.2.2 does.
     older: bool,
+    undecoded: bool,
+    splits_anywhere: bool,
+    keeps_mark: bool,
     known: Option<fn(&str) -> bool>,
     secret: Option<fn(&str) -> bool>,
     placeholders: &'static [&'static str],
@@ -80,6 +83,30 @@ impl Dotenv {
     #[must_use]
     pub fn repair(mut self, known: fn(&str) -> bool) -> Self {
         self.known = Some(known);
+        self
+    }
+
+    /// With [`line_by_line`](Self::line_by_line), reads as Hermes 0.13 looks a variable up: `export`
+    /// is part of the name, every quote at either end of a value goes, and nothing is decoded.
+    #[must_use]
+    pub fn undecoded(mut self) -> Self {
+        self.undecoded = true;
+        self
+    }
+
+    /// With [`repair`](Self::repair), splits any line that has two known names, even inside a URL,
+    /// and drops what precedes the first, as Hermes 0.13 does.
+    #[must_use]
+    pub fn split_anywhere(mut self) -> Self {
+        self.splits_anywhere = true;
+        self
+    }
+
+    /// Takes a byte-order mark for part of the first name, with a warning, as python-dotenv 1.2.2
+    /// does. A file that needs [repair](Self::repair) loses the mark on the way.
+    #[must_use]
+    pub fn keep_byte_order_mark(mut self) -> Self {
+        self.keeps_mark = true;
         self
     }
 
@@ -190,6 +217,9 @@ impl Format for Dotenv {
         document.outline_with(move |document| scan::spans(&format, document.text()));
         let mut variables = Map::new();
         let mut budget = crate::passes::MAX_EXPANDED_BYTES;
+        let is_marked = self.keeps_mark
+            && document.encoding() == Encoding::Utf8Bom
+            && !scan::needs_repair(self, document.text());
         for found in scan::scan(self, document.text()) {
             let definition = match found {
                 Statement::Definition(definition) => definition,
@@ -212,6 +242,19 @@ impl Format for Dotenv {
                 }
             };
             let (name, start) = (definition.name, document.origin(definition.lines.start));
+            let mut key = document.share(name);
+            if is_marked && definition.lines.start == 0 {
+                let message = "the file's byte-order mark hides this name, so it is not set";
+                let lost = Diagnostic::warning(codes::ENCODING, message).with_help(
+                    "save the file as UTF-8 without the mark, or start it with a comment",
+                );
+                note(notes, lost.with_cost(Cost::Item).with_path(path(name)).at(start));
+                // After the mark, `export` is a name, and the line cannot be read.
+                if !document.text().starts_with(name) {
+                    continue;
+                }
+                key = document.share(&format!("\u{feff}{name}"));
+            }
             if definition.continues_line {
                 let merged =
                     Diagnostic::warning(codes::MERGED_LINE, "a line break is missing before it")
@@ -220,7 +263,7 @@ impl Format for Dotenv {
             }
             if let Some(value) =
                 self.value(&definition, &variables, &mut budget, document, notes)?
-                && let Some(loser) = variables.insert_at(document.share(name), start, value)
+                && let Some(loser) = variables.insert_at(key, start, value)
                 && !loser.is_null()
             {
                 note_repeated_key(notes, &loser, || path(name));

@@ -39,9 +39,10 @@ struct Line {
 }
 
 pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = Statement<'a>> {
-    let (line_by_line, trimmed) = (format.line_by_line, format.known.is_some());
+    let (line_by_line, undecoded) = (format.line_by_line, format.undecoded);
+    let trimmed = format.known.is_some();
     let mut scanner =
-        Scanner { text, lines: lines(text, format.known), next: 0, trimmed, older: format.older };
+        Scanner { text, lines: lines(text, format), next: 0, trimmed, older: format.older };
     std::iter::from_fn(move || {
         loop {
             let line = *scanner.lines.get(scanner.next)?;
@@ -54,7 +55,7 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = S
                 continue;
             }
             return Some(if line_by_line {
-                Statement::Definition(scanner.alone(line, content))
+                Statement::Definition(scanner.alone(line, content, undecoded))
             } else {
                 scanner.standard(line, content)
             });
@@ -96,13 +97,29 @@ pub(super) fn break_length(text: &str) -> usize {
     if text.starts_with("\r\n") { 2 } else { usize::from(text.starts_with(['\r', '\n'])) }
 }
 
-fn lines(text: &str, known: Option<fn(&str) -> bool>) -> Vec<Line> {
+/// Whether repairing changes the text: a line is merged, has blanks around it, or lacks its break.
+pub(super) fn needs_repair(format: &Dotenv, text: &str) -> bool {
+    let is_changed = |line: &Line| {
+        let written = &text[line.start..line.end];
+        let content = written.trim();
+        line.continues || !(content == written || content.is_empty() || content.starts_with('#'))
+    };
+    format.known.is_some()
+        && (!text.ends_with(['\r', '\n']) || lines(text, format).iter().any(is_changed))
+}
+
+fn lines(text: &str, format: &Dotenv) -> Vec<Line> {
     let (mut lines, mut start) = (Vec::new(), 0);
     while start < text.len() {
         let end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
         let content = text[start..end].trim();
         let mut line = Line { start, end, continues: false };
-        for cut in known.and_then(|known| cuts(content, known)).unwrap_or_default() {
+        let found = format.known.and_then(|known| cuts(content, known, format.splits_anywhere));
+        let (first, cuts) = found.as_deref().and_then(<[_]>::split_first).unwrap_or((&0, &[]));
+        if *first > 0 {
+            line.start = offset(text, content) + first;
+        }
+        for cut in cuts {
             let cut = offset(text, content) + cut;
             lines.push(Line { end: cut, ..line });
             line = Line { start: cut, end, continues: true };
@@ -113,14 +130,14 @@ fn lines(text: &str, known: Option<fn(&str) -> bool>) -> Vec<Line> {
     lines
 }
 
-/// Where the second and later definitions of a merged line start.
-fn cuts(line: &str, known: fn(&str) -> bool) -> Option<Vec<usize>> {
-    let first = line.find('=')?;
-    if !line[first + 1..].contains('=') || !known(&line[..first]) {
+/// Where each definition of a merged line starts.
+fn cuts(line: &str, known: fn(&str) -> bool, anywhere: bool) -> Option<Vec<usize>> {
+    let (name, rest) = line.split_once('=')?;
+    if !rest.contains('=') || line.starts_with('#') || !(anywhere || known(name)) {
         return None;
     }
-    let (mut cuts, mut value) = (Vec::new(), first + 1);
-    for (equals, _) in line.match_indices('=').skip(1) {
+    let (mut cuts, mut value) = (Vec::new(), 0);
+    for (equals, _) in line.match_indices('=') {
         let in_name = |byte: &u8| *byte == b'_' || byte.is_ascii_alphanumeric();
         let run = line[..equals].bytes().rev().take(LONGEST_NAME).take_while(in_name).count();
         let Some(cut) = (equals - run..equals).find(|&cut| known(&line[cut..equals])) else {
@@ -128,15 +145,14 @@ fn cuts(line: &str, known: fn(&str) -> bool) -> Option<Vec<usize>> {
         };
         // A URL or a command may well hold `NAME=` of its own.
         let before = &line[value..cut];
-        if before.contains("://")
-            || before.contains(|c: char| c.is_whitespace() || "?&".contains(c))
-        {
+        let is_sign = |c: char| c.is_whitespace() || "?&".contains(c);
+        if !anywhere && (before.contains("://") || before.contains(is_sign)) {
             return None;
         }
         cuts.push(cut);
         value = equals + 1;
     }
-    Some(cuts)
+    (cuts.len() > 1).then_some(cuts)
 }
 
 /// Where `part`, a slice of `text`, starts.
@@ -169,12 +185,13 @@ impl<'a> Scanner<'a> {
         Definition { name, value, written, lines, continues_line: first.continues }
     }
 
-    fn alone(&self, line: Line, content: &'a str) -> Definition<'a> {
-        let content = content.strip_prefix("export ").unwrap_or(content);
+    fn alone(&self, line: Line, content: &'a str, undecoded: bool) -> Definition<'a> {
+        let content = content.strip_prefix("export ").filter(|_| !undecoded).unwrap_or(content);
         let (name, written) = content.split_once('=').expect("the line holds `=`");
         let written = written.trim();
         let inside = |quote: char| written.strip_prefix(quote)?.strip_suffix(quote);
         let value = match (inside('"'), inside('\'')) {
+            _ if undecoded => written.trim_matches(['"', '\'']).into(),
             (Some(inside), _) => decode(inside.into(), "\"\\"),
             (_, inside) => inside.unwrap_or(written).into(),
         };

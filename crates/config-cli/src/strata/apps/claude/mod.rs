@@ -57,7 +57,8 @@ impl Arguments {
         options.remote_settings = self.remote_settings;
         options.run_helpers = self.run_helpers;
         options.run_hooks = self.run_hooks;
-        let claude = Claude::new(options)?;
+        let claude = Claude::on(&session.host, options)?;
+        super::note_nearest(&claude, session);
         match self.verb {
             Verb::Common(verb) => verb.run(&claude, session),
             Verb::Policy => policy::run(&claude, session),

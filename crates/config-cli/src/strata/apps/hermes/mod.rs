@@ -9,7 +9,6 @@ mod setup;
 use clap::{Args, Subcommand};
 use config_apps::hermes::{Hermes, Options};
 use config_core::Error;
-use config_sources::Host;
 
 use crate::exit::Exit;
 use crate::session::Session;
@@ -46,12 +45,13 @@ impl Arguments {
     pub(crate) fn run(self, like: Option<&str>, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
         options.profile = self.profile;
-        if let Some(like) = like {
-            options.release = like.parse()?;
-        }
-        let hermes = Hermes::new(options)?;
+        let hermes = match like {
+            Some(version) => Hermes::like(version, options)?,
+            None => Hermes::on(&session.host, options)?,
+        };
         let followed = hermes.clone();
         crate::lang::follow(move |host| followed.language(host));
+        super::note_nearest(&hermes, session);
         session.declare_secrets(&hermes);
         match self.verb {
             Verb::Env(env) => env.run(&hermes, session),
@@ -62,9 +62,4 @@ impl Arguments {
             Verb::Common(verb) => verb.run(&hermes, session),
         }
     }
-}
-
-/// The language that the usual Hermes is set to, which every app's reports follow.
-pub(crate) fn usual_language(host: &Host) -> Option<String> {
-    Hermes::new(Options::default()).ok()?.language(host)
 }
