@@ -54,7 +54,7 @@ pub use schema::{
     Checked, Checker, Field, Form, KeyInfo, Kind, Refine, Salvage, Schema, Schemas, Shape, Unknown,
     Verdict,
 };
-pub use secrets::{MASK, Secrets, Snippet};
+pub use secrets::{Evidence, MASK, Secrets, Snippet};
 pub use snapshot::{Draft, Layer, Snapshot, Status};
 pub use tree::{
     Change, Document, Encoding, Location, Map, Origin, Text, Type, Value, View, closest, printable,

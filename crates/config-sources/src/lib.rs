@@ -86,7 +86,7 @@ pub mod schema {
 
 /// Finding and masking secrets.
 pub mod secrets {
-    pub use config_core::{MASK, Secrets, Snippet};
+    pub use config_core::{Evidence, MASK, Secrets, Snippet};
 }
 
 /// The parts of a [`Value`], and where each is written.

@@ -100,8 +100,8 @@ fn a_typo_that_voids_a_file_loses_its_protections() {
         --- stderr
         error[syntax]: JSON allows no comma after the last entry
           --> .claude/settings.json:1:39
-          1 | {"permissions": {"deny": ["WebFetch"]},}
-            |                                       ^
+          1 | {"permissions": {"deny": ["***"]},}
+            |                                  ^
           cost: the whole file is ignored
           help: remove this comma
     "#]]);

@@ -86,8 +86,8 @@ fn each_way_in_which_the_releases_differ_names_the_other_value() {
             "release-differs: Hermes 0.19 gives a map, its default",
             "release-differs: Hermes 0.19 gives \"smart\", its default",
             "release-differs: Hermes 0.19 gives \"file\", from V in .env",
-            "release-differs: Hermes 0.19 gives \"changeme\", from W in .env",
-            "release-differs: Hermes 0.19 gives \"0123...cdef\", from MY_TOKEN in .env, line 3",
+            "release-differs: Hermes 0.19 gives \"***\", from W in .env, line 2",
+            "release-differs: Hermes 0.19 gives \"***\", from MY_TOKEN in .env, line 3",
         ]
     "#]]
     .assert_debug_eq(&said(&sandbox, &["show"]));
@@ -124,10 +124,10 @@ fn a_bridged_variable_that_disagrees_says_who_wins() {
 fn the_administrators_files_win_and_cannot_be_edited_in_0_19() {
     let mut sandbox = home("terminal: {timeout: 2, cwd: '${D}'}\n", "D=mine\n");
     sandbox.write("etc/hermes/config.yaml", "terminal: {timeout: 1}\n");
-    sandbox.write("etc/hermes/.env", "D=theirs\nFAL_KEY=k\n");
+    sandbox.write("etc/hermes/.env", "D=/theirs\nFAL_KEY=k\n");
     sandbox.env("STRATA_HERMES_LIKE", "0.19");
     let terminal = sandbox.run(&["hermes", "get", "terminal", "--json"]).json();
-    assert_eq!(json!([terminal["timeout"], terminal["cwd"]]), json!([1, "theirs"]));
+    assert_eq!(json!([terminal["timeout"], terminal["cwd"]]), json!([1, "/theirs"]));
     for edit in
         [&["set", "terminal.timeout", "3"][..], &["set", "fal_key", "x"], &["env", "unset", "D"]]
     {
@@ -196,8 +196,8 @@ fn a_broken_file_is_placed_ignored_and_never_written_over() {
         --- stderr
         error[syntax]: a `:` cannot start a value here; running on defaults
           --> ~/.hermes/config.yaml:3:11
-          3 | note: read: this
-            |           ^
+          3 | note: ***
+            |       ^
           cost: the whole file is ignored
           help: quote text that holds `: `, or check this line's indentation
     "#]]);
@@ -391,12 +391,13 @@ fn a_migration_of_many_entries_keeps_each_comment_by_its_value() {
 fn a_warning_does_not_quote_the_line_of_a_secret_with_a_plain_name() {
     let mut sandbox = home("delegation: {api_key: '${EYE}'}\n", "EYE=planted-in-the-file\n");
     sandbox.env("EYE", "short").run(&["hermes", "get", "delegation.api_key"]).check(expect![[r#"
-        ***
         --- stderr
-        warning[release-differs]: delegation.api_key: Hermes 0.19 gives "plan...file", from EYE in .env, line 1
+        warning[release-differs]: delegation.api_key: Hermes 0.19 gives "***", from EYE in .env, line 1
           --> ~/.hermes/.env
           help: in 0.19 .env beats the environment, and a placeholder is a value; `--like 0.19` shows that reading
-        a secret is masked; --reveal shows it
+        error[masked-value]: delegation.api_key holds a secret, and a script would take its mask for it
+          help: add --reveal to get the value
+        --- exit 3
     "#]]);
 }
 

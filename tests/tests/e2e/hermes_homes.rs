@@ -26,8 +26,8 @@ fn the_list_masks_keys_and_reports_damage_without_repairing_it() {
         --- stderr
         warning[merged-line]: EXA_API_KEY: a line break is missing before it
           --> ~/.hermes/.env:1:31
-          1 | FAL_KEY=***
-            |         ^
+          1 | FAL_KEY=***EXA_API_KEY=***
+            |            ^
           help: it is read as a line of its own; put it on one
     "#]]);
     assert_eq!(sandbox.read(DOTENV), text);

@@ -70,8 +70,8 @@ fn check_on_the_example_is_wholly_chinese() {
 
         错误[syntax]: JSON 不允许最后一项之后有逗号
           --> .claude/settings.local.json:4:33
-          4 |     "deny": ["Bash(git push:*)"],
-            |                                 ^
+          4 |     "deny": ["***"],
+            |                    ^
           后果: 整个文件被忽略
           建议: 请删除此逗号
 

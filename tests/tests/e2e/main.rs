@@ -32,6 +32,7 @@ mod overview;
 mod policy;
 mod reading;
 mod sandbox;
+mod secrets;
 mod strength;
 mod terminal;
 mod watch;

@@ -25,6 +25,7 @@ fn each_app_found_is_drawn_with_what_its_layers_contribute() {
           └ local    .claude/settings.local.json  invalid
           assuming 2.1.358: no install was found; --like chooses another release
           error: .claude/settings.local.json:1:28: JSON allows no comma after the last entry
+          warning: .claude/settings.local.json: every user can read this file of secrets (mode 644)
           `strata claude check` gives the way out
 
         hermes spec

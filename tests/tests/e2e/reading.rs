@@ -58,7 +58,7 @@ fn a_rule_in_a_file_with_a_comment_is_listed_as_lost() {
         --- stderr
         error[syntax]: JSON allows no comments
           --> .claude/settings.json:2:3
-          2 |   // ours
+          2 |   // ***
             |   ^
           cost: the whole file is ignored
           help: remove the comment
@@ -108,9 +108,10 @@ fn secrets_are_masked_by_name_and_inside_values() {
         a secret is masked; --reveal shows it
     "#]]);
     sandbox.run(&["claude", "get", "permissions.allow[0]"]).check(expect![[r#"
-        Bash(TOKEN=*** ./ship)
         --- stderr
-        a secret is masked; --reveal shows it
+        error[masked-value]: permissions.allow[0] holds a secret, and a script would take its mask for it
+          help: add --reveal to get the value
+        --- exit 3
     "#]]);
     assert_eq!(sandbox.run(&["claude", "get", "env.API_KEY", "--reveal"]).stdout, "hunter2\n");
 }

@@ -380,8 +380,8 @@ fn a_rejected_hermes_file_is_not_said_to_have_left_the_defaults_in_force() {
         rejected  user  ~/.hermes/config.yaml  the settings stay as they were
         error[syntax]: a `:` cannot start a value here
           --> ~/.hermes/config.yaml:1:9
-          1 | model: b: c
-            |         ^
+          1 | model: ***
+            |        ^
           cost: the whole file is ignored
           help: quote text that holds `: `, or check this line's indentation
         note[program-differs]: a Hermes that starts now ignores this file, and runs on defaults

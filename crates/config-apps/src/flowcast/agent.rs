@@ -59,8 +59,11 @@ impl Agent {
             let value = provider.field(field).filter(javascript::is_truthy)?;
             // A key that is not text cannot be marked, and the variable's name may not give it away.
             let hides = field == ProviderField::ApiKey && value.as_str().is_none();
-            let known =
-                config_sources::secrets::Secrets::is_secret_name(variable) && !value.is_container();
+            let known = !value.is_container()
+                && config_sources::secrets::Secrets::is_secret_variable(
+                    variable,
+                    &javascript::text(&value),
+                );
             let text = || Value::from(javascript::text(&value)).into_secret();
             Some((variable, if hides && !known { text() } else { value }))
         };

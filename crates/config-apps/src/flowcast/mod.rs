@@ -96,7 +96,6 @@ impl Flowcast {
             .layer("user", folder(Scope::User))
             .layer(PROJECT, folder(Scope::Project))
             .merge("*.*", Merge::Keyed)
-            .secret("providers.*.apiKey")
             .final_pass(move |draft: &mut Draft, _: &Context<'_>| {
                 if let Some(root) = draft.value_mut().as_map_mut() {
                     for stem in [PROVIDERS, AGENTS] {

@@ -89,10 +89,7 @@ impl Hermes {
                 Ok(())
             })
             .with_rules(|rules| {
-                let secrets = rules.secrets_mut().style(mask);
-                for name in lists::SECRET_KEYS {
-                    secrets.declare(format!("**.{name}").parse()?);
-                }
+                rules.secrets_mut().style(mask).names(lists::SECRET_KEYS);
                 Ok(())
             });
         if release == Release::V0_19 {

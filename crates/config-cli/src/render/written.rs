@@ -76,7 +76,8 @@ impl Session {
 fn unified(file: &FileChange, name: &str, secrets: &Secrets) -> String {
     let sides = [file.before(), file.after()];
     let texts = sides.each_ref().map(|side| side.as_ref().map_or("", Document::text));
-    let masked = texts.map(|text| secrets.mask_source(text));
+    let masked = sides.each_ref().map(|side| side.as_ref().map(|side| file.masked(side, secrets)));
+    let masked = masked.map(Option::unwrap_or_default);
     let [old, new] = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let [old_shown, new_shown] = masked.each_ref().map(|text| text.lines().collect::<Vec<_>>());
     let [from, to] = sides.each_ref().map(|side| if side.is_some() { name } else { "/dev/null" });

@@ -1,7 +1,9 @@
 //! `get`.
 
+use std::io::IsTerminal;
+
 use clap::Args;
-use config_core::{Error, KeyPath, View, printable};
+use config_core::{Error, ErrorKind, KeyPath, View, printable};
 use config_tool::{Tool, Topic};
 
 use crate::exit::Exit;
@@ -28,6 +30,12 @@ impl Get {
         let value = settings.at(&key).ok_or_else(|| snapshot.not_set(&key))?;
         let shown = session.secrets(Some(&snapshot)).mask_at(settings, &key).unwrap_or_default();
         if shown != *value {
+            if !value.is_container() && !std::io::stdout().is_terminal() {
+                let message =
+                    format!("{key} holds a secret, and a script would take its mask for it");
+                return Err(Error::new(ErrorKind::Refused, crate::codes::MASKED_VALUE, message)
+                    .with_help("add --reveal to get the value"));
+            }
             session.console.tell(&t!("get.masked", "a secret is masked; --reveal shows it"));
         }
         match shown.view() {

@@ -47,6 +47,8 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
     };
     let mut trust: Vec<_> = rules.trust_for(&path).map(|rule| rule.name()).collect();
     trust.dedup();
+    let written = snapshot.sources().flat_map(|source| [source.raw(), source.value()]).flatten();
+    let roots = written.chain([snapshot.effective(), snapshot.obeyed()]);
     Explanation {
         value: value.cloned(),
         obeyed: obeyed.cloned(),
@@ -55,6 +57,7 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
         candidates,
         steps: steps(snapshot, obeyed.or(value)),
         secrets: rules.secrets().clone(),
+        roots: super::explanation::Roots(roots.cloned().collect()),
         path,
     }
 }

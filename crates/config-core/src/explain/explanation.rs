@@ -120,6 +120,17 @@ pub struct Explanation {
     /// What passes did to the value, in order.
     pub steps: Vec<Step>,
     pub(crate) secrets: Secrets,
+    pub(crate) roots: Roots,
+}
+
+/// The trees that the values come from. A value's neighbours there can make it a secret.
+#[derive(Clone, Default)]
+pub(crate) struct Roots(pub(crate) Vec<Value>);
+
+impl fmt::Debug for Roots {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 impl Explanation {
@@ -127,20 +138,16 @@ impl Explanation {
     #[must_use]
     pub fn masked(mut self) -> Self {
         let secrets = std::mem::replace(&mut self.secrets, Secrets::none());
+        let roots = std::mem::take(&mut self.roots).0;
+        let mask = |path: &KeyPath, value: &mut Value| {
+            let holds = |root: &&Value| root.at(path).is_some_and(|v| v.origin() == value.origin());
+            *value = secrets.mask_under(roots.iter().find(holds), path, value);
+        };
         for value in [&mut self.value, &mut self.obeyed].into_iter().flatten() {
-            *value = secrets.mask(&self.path, value);
+            mask(&self.path, value);
         }
-        // An item is judged with its neighbour, which may be the flag that names it a secret.
-        let mut previous: Option<(KeyPath, Value)> = None;
         for candidate in &mut self.candidates {
-            let is_later_item = matches!(candidate.path.last(), Some(crate::Segment::Index(1..)));
-            let before = previous
-                .take()
-                .filter(|(path, _)| is_later_item && path.parent() == candidate.path.parent());
-            let masked =
-                secrets.mask_item(&candidate.path, &candidate.value, before.as_ref().map(|b| &b.1));
-            previous =
-                Some((candidate.path.clone(), std::mem::replace(&mut candidate.value, masked)));
+            mask(&candidate.path, &mut candidate.value);
         }
         self
     }

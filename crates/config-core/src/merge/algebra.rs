@@ -312,7 +312,12 @@ impl Seen {
     fn extend(&mut self, joined: &mut Vec<Value>, items: &[Value], ledger: &mut Ledger) {
         for item in items {
             // Nearly every item is plain text, and this path is all that it needs.
-            if let Repr::Text { text, flavor: Flavor::Plain, secret: false } = &item.repr {
+            if let Repr::Text {
+                text,
+                flavor: Flavor::Plain,
+                secret: crate::tree::value::Secrecy::None,
+            } = &item.repr
+            {
                 let is_equal = |at: usize| joined[at].as_str() == Some(text);
                 if self.index.find_or_add(self.index.hash(text), joined.len(), is_equal).is_none() {
                     joined.push(Value::from(text.clone()).with_origin(item.origin()));

@@ -57,7 +57,7 @@ impl Rules {
     /// Adds to what is known of the keys.
     pub fn schema(&mut self, schema: Arc<dyn Schema>) -> &mut Self {
         if schema.has_secrets() {
-            self.secrets.schemas.push(schema.clone());
+            self.secrets.revised().schemas.push(schema.clone());
         }
         self.schemas.push(schema);
         self
@@ -71,6 +71,7 @@ impl Rules {
     /// In each layer, `alias` is another name for `canonical`. It counts only where the canonical
     /// key is absent or null.
     pub fn alias(&mut self, alias: KeyPath, canonical: KeyPath) -> &mut Self {
+        self.secrets.alias(alias.clone(), canonical.clone());
         self.aliases.push((alias, canonical));
         self
     }

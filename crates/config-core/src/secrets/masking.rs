@@ -1,8 +1,12 @@
-//! What counts as a secret, and masking it in a tree.
+//! Masking the secrets of a tree.
 
 use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::redact;
+use super::guard::{Evidence, Found, Guard};
+use super::names::{Class, Name, Topic};
+use super::scan;
 use crate::key::{KeyPath, Pattern, Segment};
 use crate::schema::{Schema, Schemas};
 use crate::tree::{Value, View};
@@ -10,10 +14,11 @@ use crate::tree::{Value, View};
 /// What stands for a secret.
 pub const MASK: &str = "***";
 
-/// Finds and masks secrets: by key name, by declared pattern, and inside text such as
-/// `TOKEN=… ./ship` or a URL with a password.
+/// Decides what is secret, and masks it: by declared pattern, by the names on the way to a value, and
+/// by what is in its text, such as `TOKEN=… ./ship`, a URL's password or something random.
 ///
-/// Booleans, nulls, empty text and a bare reference such as `${API_KEY}` are never secrets.
+/// A switch, a mode, a path or a reference such as `${API_KEY}` is shown, unless it stands where a
+/// password, a PIN or a declared secret does. Code is never hidden.
 ///
 /// ```
 /// use config_core::{Secrets, map};
@@ -26,8 +31,12 @@ pub const MASK: &str = "***";
 pub struct Secrets {
     pub(crate) declared: Vec<Pattern>,
     pub(crate) schemas: Schemas,
+    aliases: Vec<(KeyPath, KeyPath)>,
+    names: &'static [&'static str],
     style: Option<fn(&str) -> String>,
-    revealed: bool,
+    pub(super) revealed: bool,
+    /// The same in copies that decide alike.
+    pub(super) revision: u32,
 }
 
 impl Secrets {
@@ -36,132 +45,247 @@ impl Secrets {
         Self { revealed: true, ..Self::default() }
     }
 
-    /// Declares the keys of `pattern` secret, with everything in them.
+    /// Declares the keys of `pattern` secret, with everything in them, whatever it looks like.
     pub fn declare(&mut self, pattern: Pattern) -> &mut Self {
         self.declared.push(pattern);
-        self
+        self.revised()
     }
 
-    /// Sets how a whole secret value is shown, in place of [`MASK`].
+    /// Sets further names that say "secret" wherever they stand, as `token` does.
+    pub fn names(&mut self, names: &'static [&'static str]) -> &mut Self {
+        self.names = names;
+        self.revised()
+    }
+
+    /// Sets how a whole API key or token is shown. Any other secret is shown as [`MASK`].
     pub fn style(&mut self, style: fn(&str) -> String) -> &mut Self {
         self.style = Some(style);
         self
     }
 
-    /// Whether a key or variable with this name usually holds a secret, as `API_KEY` does.
-    pub fn is_secret_name(name: &str) -> bool {
-        redact::is_secret_name(name)
+    /// Makes what is written under `alias` as secret as it would be under `key`.
+    pub(crate) fn alias(&mut self, alias: KeyPath, key: KeyPath) {
+        self.aliases.push((alias, key));
+        self.revised();
     }
 
-    /// Whether whatever stands at `path` is secret.
+    pub(crate) fn revised(&mut self) -> &mut Self {
+        static NEXT: AtomicU32 = AtomicU32::new(1);
+        self.revision = NEXT.fetch_add(1, Ordering::Relaxed);
+        self
+    }
+
+    /// Whether a key or variable with this name usually holds a secret, as `API_KEY` does.
+    pub fn is_secret_name(name: &str) -> bool {
+        Name::of(name).class >= Class::Partly
+    }
+
+    /// Whether this name is that of an API key or a token, which may be shown in a [style](Self::style).
+    pub fn is_token_name(name: &str) -> bool {
+        Name::of(name).is_token
+    }
+
+    /// Whether `text` is a secret as the value of the variable `name`.
+    pub fn is_secret_variable(name: &str, text: &str) -> bool {
+        Guard::named(name).hides(text)
+    }
+
+    /// The same for a variable of a `.env` file, which is a secret unless it is plainly harmless.
+    pub fn is_secret_in_dotenv(name: &str, text: &str) -> bool {
+        Guard::in_dotenv(name).hides(text)
+    }
+
+    /// Whether a value at `path` is secret unless it is plainly harmless.
     pub fn is_secret_key(&self, path: &[Segment]) -> bool {
-        let mut names = path.iter().rev().filter_map(|segment| match segment {
-            Segment::Name(name) => Some(name.as_str()),
-            Segment::Index(_) => None,
-        });
-        names.next().is_some_and(redact::is_secret_name)
-            || names.take(4).any(redact::is_secret_section)
-            || self.declared.iter().any(|pattern| pattern.covers(path))
-            || self.schemas.is_secret(path)
+        self.guard_at(None, path).name.class >= Class::Partly
     }
 
     /// `value`, which stands at `path`, with every secret in it masked. Origins stay.
     pub fn mask(&self, path: &[Segment], value: &Value) -> Value {
-        self.mask_item(path, value, None)
+        self.mask_under(None, path, value)
     }
 
-    /// What stands at `key` in `root`, masked. The item after `--token` in a list counts as secret.
+    /// What stands at `key` in `root`, masked. Its neighbours count too: the item after `--token` in a
+    /// list is secret.
     pub fn mask_at(&self, root: &Value, key: &[Segment]) -> Option<Value> {
-        let previous = key.split_last().and_then(|(last, parent)| {
-            let position = last.as_index()?.checked_sub(1)?;
-            root.at(parent)?.items().get(position)
-        });
-        Some(self.mask_item(key, root.at(key)?, previous))
+        Some(self.mask_under(Some(root), key, root.at(key)?))
     }
 
-    /// Like [`mask`](Self::mask), for a list's item that comes after `previous`.
-    pub(crate) fn mask_item(
+    pub(crate) fn mask_under(
         &self,
+        root: Option<&Value>,
         path: &[Segment],
         value: &Value,
-        previous: Option<&Value>,
     ) -> Value {
         let mut masked = value.clone();
-        if self.revealed {
-            return masked;
-        }
-        let mut after_flag = previous.is_some_and(is_secret_flag);
-        value.descend(path.into(), |key: &KeyPath, node| {
-            let follows_item =
-                key.len() == path.len() || matches!(key.last(), Some(Segment::Index(1..)));
-            let flagged = after_flag && follows_item;
-            after_flag = is_secret_flag(node);
-            if let Some(shown) = self.mask_scalar(key, node, flagged)
+        self.scalars(root, path, value, |key, node, guard| {
+            if let Some(shown) = self.shown(guard, node)
                 && let Some(slot) = masked.at_mut(&key[path.len()..])
             {
                 slot.rewrite(shown);
             }
-            true
         });
         masked
     }
 
-    fn mask_scalar(&self, path: &KeyPath, value: &Value, flagged: bool) -> Option<String> {
-        let text = match value.view() {
-            View::Null | View::Bool(_) | View::List(_) | View::Map(_) | View::Text("") => {
-                return None;
+    /// Calls `found` with each secret in `value`, which stands at `path`: its key, the value that holds
+    /// it, its own text, and the reason.
+    pub fn find<'v>(
+        &self,
+        path: &[Segment],
+        value: &'v Value,
+        mut found: impl FnMut(&KeyPath, &'v Value, &str, Evidence),
+    ) {
+        self.scalars(None, path, value, |key, node, guard| {
+            let text = text_of(node);
+            for secret in guard.find(&text, node.is_marked_secret()) {
+                found(key, node, &text[secret.span], secret.evidence);
             }
-            View::Text(text) | View::Timestamp(text) | View::BigInteger(text) => {
-                Cow::Borrowed(text)
-            }
-            View::Integer(_) | View::Float(_) => Cow::Owned(value.to_json()),
-        };
-        if value.is_marked_secret()
-            || (flagged || self.is_secret_key(path)) && !redact::is_reference(&text)
-        {
-            return Some(self.show(&text));
-        }
-        match self.mask_text(&text) {
-            Cow::Owned(masked) => Some(masked),
-            Cow::Borrowed(_) => None,
-        }
+        });
     }
 
-    /// How a value that is known to be a secret is shown.
+    /// How an API key or a token is shown.
     pub fn show(&self, secret: &str) -> String {
         match self.style {
             _ if self.revealed => secret.to_owned(),
-            Some(style) => style(secret),
-            None => MASK.to_owned(),
+            Some(style) if !secret.contains(char::is_whitespace) => style(secret),
+            _ => MASK.to_owned(),
         }
     }
 
-    /// One value's text, such as a command or a URL, with the secrets inside it masked.
+    /// A text, such as a command or a URL, with the secrets inside it masked.
     pub fn mask_text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let spans = if self.revealed { Vec::new() } else { redact::in_value(text) };
-        redact::cover(text, &spans)
+        let found = if self.revealed { Vec::new() } else { scan::inside(text, true) };
+        cover(text, found.into_iter().map(|found| found.span))
     }
 
-    /// A settings file's text, in any format and even if it does not parse, with its secrets masked.
-    /// Line breaks stay, so line numbers do.
-    pub fn mask_source<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        redact::cover(text, &self.spans_in_source(text))
-    }
-
-    pub(crate) fn spans_in_source(&self, text: &str) -> Vec<std::ops::Range<usize>> {
-        if self.revealed {
-            return Vec::new();
+    /// A scalar as it is shown, if that is not as it is.
+    fn shown(&self, guard: Guard, value: &Value) -> Option<String> {
+        let real = text_of(value);
+        let partly_masked = value.partly_masked();
+        let text = partly_masked.unwrap_or(&real);
+        let found = guard.find(text, value.is_marked_secret() && partly_masked.is_none());
+        match &found[..] {
+            [] => partly_masked.map(str::to_owned),
+            [Found { span, .. }] if span.len() == text.len() => {
+                let is_token = guard.name.is_token && guard.name.class != Class::Password;
+                let is_styled = is_token && partly_masked.is_none();
+                Some(if is_styled { self.show(text) } else { MASK.to_owned() })
+            }
+            _ => Some(cover(text, found.into_iter().map(|found| found.span)).into_owned()),
         }
-        let declared = |name: &str| {
-            let mut literals = self.declared.iter().filter_map(Pattern::last_literal);
-            literals.any(|last| last.as_name() == name)
+    }
+
+    /// Visits each scalar of `value`, which stands at `path` in `root`, with its guard.
+    pub(super) fn scalars<'v>(
+        &self,
+        root: Option<&Value>,
+        path: &[Segment],
+        value: &'v Value,
+        mut visit: impl FnMut(&KeyPath, &'v Value, Guard),
+    ) {
+        if self.revealed {
+            return;
+        }
+        let mut parents: Vec<(Guard, &Value)> = Vec::new();
+        value.descend(path.into(), |key, node| {
+            parents.truncate(key.len() - path.len());
+            let guard = match parents.last() {
+                Some(&(guard, parent)) => self.enter(guard, Some(parent), key),
+                None => self.guard_at(root, path),
+            };
+            if node.is_container() {
+                parents.push((guard, node));
+            } else {
+                visit(key, node, guard);
+            }
+            true
+        });
+    }
+
+    fn guard_at(&self, root: Option<&Value>, path: &[Segment]) -> Guard {
+        let (mut guard, mut parent) = (Guard::default(), root);
+        for len in 1..=path.len() {
+            guard = self.enter(guard, parent, &path[..len]);
+            parent = parent.and_then(|parent| parent.at(&path[len - 1..len]));
+        }
+        guard
+    }
+
+    /// The guard of `key`, from that of its `parent`.
+    fn enter(&self, above: Guard, parent: Option<&Value>, key: &[Segment]) -> Guard {
+        let Some(last) = key.last() else { return above };
+        let items = parent.and_then(Value::as_list);
+        let mut guard = match last {
+            Segment::Name(name) if items.is_none() => {
+                let mut own = Name::of(name);
+                if self.names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+                    own.class = own.class.max(Class::Secret);
+                }
+                // `{name: DB_PASSWORD, value: …}` is another way to write a variable.
+                let label = parent.filter(|_| name.eq_ignore_ascii_case("value"));
+                let label = label.and_then(|pair| pair.get("name").or(pair.get("key"))?.as_str());
+                above.enter(label.map_or(own, Name::of))
+            }
+            _ => {
+                let before = items.zip(last.as_index()).and_then(|(items, at)| items.get(..at));
+                before.and_then(after_option).map_or(above, |option| above.or(option))
+            }
         };
-        redact::in_source(text, &declared)
+        let is_declared = |key: &[Segment]| {
+            self.declared.iter().any(|pattern| pattern.matches(key)) || self.schemas.is_secret(key)
+        };
+        for (alias, real) in self.aliases.iter().filter(|(alias, _)| key.starts_with(alias)) {
+            let real = real.join(&key[alias.len()..]);
+            if (1..=real.len()).any(|len| is_declared(&real[..len])) {
+                return guard.declared();
+            }
+            if let Some(name) = real.last().filter(|_| key.len() == alias.len()) {
+                guard = guard.or(Guard::named(&name.as_name()));
+            }
+        }
+        if is_declared(key) { guard.declared() } else { guard }
     }
 }
 
-fn is_secret_flag(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| {
-        text.starts_with("--") && !text.contains(['=', ' ']) && redact::is_secret_name(text)
-    })
+/// The guard of the argument that follows these, if the last of them is an option for a secret.
+fn after_option(before: &[Value]) -> Option<Guard> {
+    let option = before.last()?.as_str()?;
+    if !option.starts_with('-') || option.contains(['=', ' ']) {
+        return None;
+    }
+    let guard = Some(Guard::named(option)).filter(|guard| !guard.name.is_switch)?;
+    if guard.name.class >= Class::Partly || guard.name.topic != Topic::Unknown {
+        return Some(guard);
+    }
+    // A short option means a password only after some programs.
+    let program = before[0].as_str().filter(|program| program.len() < 64)?;
+    let found = scan::inside(&format!("{program} {option} x"), true);
+    (!found.is_empty()).then(|| Guard::named("password"))
+}
+
+/// A scalar's text. Null has none.
+pub(super) fn text_of(value: &Value) -> Cow<'_, str> {
+    match value.view() {
+        View::Text(text) | View::Timestamp(text) | View::BigInteger(text) => text.into(),
+        View::Bool(flag) => if flag { "true" } else { "false" }.into(),
+        View::Integer(_) | View::Float(_) => value.to_json().into(),
+        View::Null | View::List(_) | View::Map(_) => "".into(),
+    }
+}
+
+/// `text` with each span masked, line by line. The spans are in order and apart.
+pub(super) fn cover(text: &str, spans: impl IntoIterator<Item = Range<usize>>) -> Cow<'_, str> {
+    let (mut covered, mut done) = (String::new(), 0);
+    for span in spans {
+        covered.push_str(&text[done..span.start]);
+        for line in text[span.clone()].split_inclusive(['\n', '\r']) {
+            match line.trim() {
+                "" => covered.push_str(line),
+                content => covered.push_str(&line.replacen(content, MASK, 1)),
+            }
+        }
+        done = span.end;
+    }
+    if done == 0 { text.into() } else { (covered + &text[done..]).into() }
 }

@@ -1,11 +1,11 @@
 //! The line that a diagnostic points at, safe to show.
 
-use super::redact::cover;
+use super::masking::cover;
 use super::{MASK, Secrets};
 use crate::tree::{Location, printable};
 
-/// How far before the place a secret's key is looked for.
-const LOOK_BACK: usize = 4096;
+/// How many bytes on each side of the place are looked at.
+const REACH: usize = 1024;
 /// How much of a long line is shown on each side of the place.
 const CONTEXT: usize = 60;
 
@@ -28,27 +28,26 @@ impl Location {
         let (line, _) = self.position()?;
         let text = self.document().text();
         let place = text.floor_char_boundary(self.offset());
-        let start = text.floor_char_boundary(place.saturating_sub(LOOK_BACK));
-        let around = &text[start..text.floor_char_boundary(place + LOOK_BACK / 8)];
-        if around.matches('\0').nth(around.len() / 4).is_some() {
+        let start = text.floor_char_boundary(place.saturating_sub(REACH));
+        let end = text.floor_char_boundary(place + REACH);
+        if text[start..end].matches('\0').nth((end - start) / 4).is_some() {
             return None;
         }
-        let line_break = around[place - start..].find(['\n', '\r']);
-        let window = line_break.map_or(around, |end| &around[..=place - start + end]);
-        let spans = secrets.spans_in_source(window);
+        let start = text[start..place].rfind(['\n', '\r']).map_or(start, |at| start + at + 1);
+        let end = text[place..end].find(['\n', '\r']).map_or(end, |at| place + at);
+        let spans = secrets.spans_in(self.document());
+        let spans = &spans[spans.partition_point(|span| span.end <= start)..];
+        let spans = &spans[..spans.partition_point(|span| span.start < end)];
 
         // A place inside a secret moves to the secret's start on that line.
-        let line_start = window[..place - start].rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        let inside = spans.iter().find(|span| span.contains(&(place - start)));
-        let place = inside.map_or(place - start, |span| span.start.max(line_start));
+        let inside = spans.iter().find(|span| span.contains(&place));
+        let place = inside.map_or(place, |span| span.start.max(start));
         let masked = |from: usize, to: usize| {
             let clipped = spans.iter().filter(|span| span.start < to && span.end > from);
-            let clipped: Vec<_> =
-                clipped.map(|s| s.start.max(from) - from..s.end.min(to) - from).collect();
-            cover(&window[from..to], &clipped).replace('\t', "    ")
+            let clipped = clipped.map(|span| span.start.max(from) - from..span.end.min(to) - from);
+            cover(&text[from..to], clipped).replace('\t', "    ")
         };
-        let line_end = window[place..].find(['\n', '\r']).map_or(window.len(), |end| place + end);
-        let (mut before, mut after) = (masked(line_start, place), masked(place, line_end));
+        let (mut before, mut after) = (masked(start, place), masked(place, end));
         if let Some((cut, _)) = before.char_indices().rev().nth(CONTEXT) {
             before.replace_range(..cut, "…");
         }
@@ -76,8 +75,8 @@ mod tests {
         let at_fault = snippet("oops");
         assert_eq!(
             (at_fault.line, &*at_fault.before, &*at_fault.after),
-            (2, "    \"token\": \"***\", ", "oops\\u001b")
+            (2, "    \"token\": \"***\", ", "***")
         );
-        assert_eq!(snippet("cret").after, "***\", oops\\u001b");
+        assert_eq!(snippet("cret").after, "***\", ***");
     }
 }

@@ -8,8 +8,9 @@ use std::sync::{Arc, OnceLock};
 
 use arcstr::ArcStr;
 
-use super::outline::Outline;
+use super::outline::{Outline, Reader};
 use super::{Text, Value, printable};
+use crate::secrets::MaskCache;
 
 /// A document and a byte offset in it. [`Snapshot::locate`](crate::Snapshot::locate) turns one into
 /// a file, line and column.
@@ -61,6 +62,8 @@ struct Contents {
     lossy: bool,
     lines: OnceLock<Lines>,
     outline: OnceLock<Outline>,
+    reader: OnceLock<Box<Reader>>,
+    masks: MaskCache,
 }
 
 enum Name {
@@ -108,6 +111,8 @@ impl Document {
             lossy,
             lines: OnceLock::new(),
             outline: OnceLock::new(),
+            reader: OnceLock::new(),
+            masks: MaskCache::default(),
         }))
     }
 
@@ -193,6 +198,14 @@ impl Document {
 
     pub(super) fn outline(&self) -> &OnceLock<Outline> {
         &self.0.outline
+    }
+
+    pub(super) fn reader(&self) -> &OnceLock<Box<Reader>> {
+        &self.0.reader
+    }
+
+    pub(crate) fn masks(&self) -> &MaskCache {
+        &self.0.masks
     }
 
     pub(crate) fn id(&self) -> u32 {

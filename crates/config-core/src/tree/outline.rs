@@ -10,6 +10,8 @@ use crate::key::KeyPath;
 
 type Scan = dyn Fn(&Document) -> Vec<Range<usize>> + Send + Sync;
 
+pub(super) type Reader = dyn Fn(&Document) -> Option<Value> + Send + Sync;
+
 pub(super) struct Outline {
     scan: Box<Scan>,
     /// In the order of the text, outer ones first.
@@ -21,6 +23,25 @@ impl Document {
     /// and every list or map that has brackets, in any order.
     pub fn outline_with(&self, scan: impl Fn(&Self) -> Vec<Range<usize>> + Send + Sync + 'static) {
         self.outline().get_or_init(|| Outline { scan: Box::new(scan), spans: OnceLock::new() });
+    }
+
+    /// For a format's `parse`: says how to get the values as they are written, or `None` if the text
+    /// does not parse. Without that, a source line or a diff has all its values masked.
+    pub fn reread_with(&self, read: impl Fn(&Self) -> Option<Value> + Send + Sync + 'static) {
+        self.reader().get_or_init(|| Box::new(read));
+    }
+
+    /// The same text, in the same format, as that of another file.
+    #[must_use]
+    pub fn renamed(&self, file: &std::path::Path) -> Self {
+        let (old, new) =
+            (self.clone(), Self::from_file(file, self.text(), self.encoding(), self.is_lossy()));
+        new.reread_with(move |new| old.reader().get()?(new));
+        new
+    }
+
+    pub(crate) fn reread(&self) -> Option<Value> {
+        self.reader().get()?(self)
     }
 
     fn spans(&self) -> &[Range<usize>] {

@@ -28,7 +28,7 @@ pub(crate) enum Repr {
     Float(f64),
     Text {
         flavor: Flavor,
-        secret: bool,
+        secret: Secrecy,
         text: Text,
     },
     List(Children<Value>),
@@ -41,6 +41,15 @@ pub(crate) enum Flavor {
     Untyped,
     Timestamp,
     BigInteger,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Secrecy {
+    None,
+    Presumed,
+    Whole,
+    /// The text is the start of a string whose rest is how it is shown.
+    Partly,
 }
 
 /// What a [`Value`] holds, to `match` on.
@@ -75,7 +84,7 @@ impl Value {
 
     #[inline]
     fn flavored(text: Text, flavor: Flavor) -> Self {
-        Self::new(Repr::Text { text, flavor, secret: false })
+        Self::new(Repr::Text { text, flavor, secret: Secrecy::None })
     }
 
     /// Null.
@@ -131,11 +140,46 @@ impl Value {
 
     /// The same text, masked in every output whatever its key is called.
     #[must_use]
-    pub fn into_secret(mut self) -> Self {
+    pub fn into_secret(self) -> Self {
+        self.with_secrecy(Secrecy::Whole)
+    }
+
+    /// The same text, masked like a [secret](Self::into_secret) only because of where it is written, as
+    /// in a `.env` file. A schema may still give it another type.
+    #[must_use]
+    pub fn into_presumed_secret(self) -> Self {
+        self.with_secrecy(Secrecy::Presumed)
+    }
+
+    /// The same text, which has a [secret](Self::into_secret) inside and is shown as `masked`.
+    #[must_use]
+    pub fn into_partly_secret(mut self, masked: &str) -> Self {
+        if let Repr::Text { text, .. } = &mut self.repr {
+            let both = arcstr::ArcStr::from([text.as_str(), masked].concat());
+            text.0 = both.substr(..text.len());
+        }
+        let is_empty = self.as_str() == Some("");
+        self.with_secrecy(if is_empty { Secrecy::None } else { Secrecy::Partly })
+    }
+
+    fn with_secrecy(mut self, secrecy: Secrecy) -> Self {
         if let Repr::Text { secret, .. } = &mut self.repr {
-            *secret = true;
+            *secret = secrecy;
         }
         self
+    }
+
+    /// How a value from [`into_partly_secret`](Self::into_partly_secret) is shown.
+    pub(crate) fn partly_masked(&self) -> Option<&str> {
+        match &self.repr {
+            Repr::Text { text, secret: Secrecy::Partly, .. } => text.0.parent().get(text.len()..),
+            _ => None,
+        }
+    }
+
+    /// Whether the value was marked by [`into_presumed_secret`](Self::into_presumed_secret).
+    pub fn is_presumed_secret(&self) -> bool {
+        matches!(self.repr, Repr::Text { secret: Secrecy::Presumed, .. })
     }
 
     /// Where the value is written.
@@ -197,9 +241,9 @@ impl Value {
         matches!(self.repr, Repr::Text { flavor: Flavor::Untyped, .. })
     }
 
-    /// Whether the value was marked by [`into_secret`](Self::into_secret).
+    /// Whether the value was marked by [`into_secret`](Self::into_secret) or one of its like.
     pub fn is_marked_secret(&self) -> bool {
-        matches!(self.repr, Repr::Text { secret: true, .. })
+        matches!(self.repr, Repr::Text { secret, .. } if secret != Secrecy::None)
     }
 
     /// The boolean, if it is one.

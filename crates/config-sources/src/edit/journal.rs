@@ -174,6 +174,17 @@ impl Journal {
         })
     }
 
+    /// Deletes every record, of any scope, of an edit to a file in `folder`. Records hold whole files,
+    /// so they must go when the folder does.
+    pub fn forget_folder(&self, folder: &Path) {
+        for entry in self.entries() {
+            let is_inside = |file: &RecordedFile| Path::new(&file.path).starts_with(folder);
+            if open(&entry.path).is_ok_and(|found| found.0.files.iter().any(is_inside)) {
+                Self::forget(&entry.path);
+            }
+        }
+    }
+
     pub(super) fn forget(entry: &Path) {
         // Another process may have pruned it first.
         let _ = fs::remove_file(entry);

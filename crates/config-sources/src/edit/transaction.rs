@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use config_core::{Diagnostic, Document, Error};
+use config_core::{Diagnostic, Document, Error, Secrets};
 
 use super::disk::{self, Staged, failure};
 use super::lock::Lock;
@@ -54,6 +54,7 @@ pub struct Transaction<'a> {
 struct Step<'a> {
     target: Target,
     layer: Option<String>,
+    secrets: Secrets,
     change: std::rc::Rc<Rewrite<'a>>,
 }
 
@@ -111,6 +112,25 @@ impl FileChange {
     /// The new text, secrets included; `None` if the file was deleted.
     pub fn after(&self) -> Option<Document> {
         self.after.as_ref().map(|bytes| decode(&self.path, bytes))
+    }
+
+    /// The text of one `side`, [before](Self::before) or [after](Self::after), with its secrets masked.
+    pub fn masked(&self, side: &Document, secrets: &Secrets) -> String {
+        // Parsing tells the document its format. An undo knows that only by the file's name.
+        let is_known = self.target.format.parse(side, &mut Vec::new()).is_ok_and(|v| !v.is_leaf());
+        if !is_known && let Ok(format) = crate::format::format_of(&self.path) {
+            let _ = format.parse(side, &mut Vec::new());
+        }
+        secrets.mask_document(side).into_owned()
+    }
+
+    /// Makes a new file that holds a secret readable by its owner alone.
+    fn keep_private(&mut self, secrets: &Secrets) {
+        let new = self.before.is_none().then(|| self.after()).flatten();
+        let root = new.and_then(|new| self.target.format.parse(&new, &mut Vec::new()).ok());
+        if root.is_some_and(|root| secrets.mask(&[], &root) != root) {
+            self.target.modes = self.target.modes.new_file(0o600);
+        }
     }
 
     fn is_on_disk(&self) -> bool {
@@ -225,13 +245,15 @@ impl<'a> Transaction<'a> {
         change: impl Fn(&mut Editor<'_>) -> Result<(), Error> + 'a,
     ) -> Self {
         let (host, name) = (self.host, layer.to_owned());
-        self.step(target, Some(name.clone()), move |target, bytes| {
+        let mut this = self.step(target, Some(name.clone()), move |target, bytes| {
             let mut editor = Editor::open(target, Some(app.rules()), bytes)?;
             let before = editor.value().ok().cloned();
             change(&mut editor)?;
             vetting::vet(app, host, &name, before.as_ref(), &editor)?;
             Ok(editor.bytes())
-        })
+        });
+        this.steps.last_mut().expect("it was just added").secrets = app.rules().secrets().clone();
+        this
     }
 
     /// Changes any file, under no app's rules.
@@ -252,7 +274,12 @@ impl<'a> Transaction<'a> {
         layer: Option<String>,
         change: impl Fn(&Target, Option<&[u8]>) -> Result<Option<Vec<u8>>, Error> + 'a,
     ) -> Self {
-        self.steps.push(Step { target, layer, change: std::rc::Rc::new(change) });
+        self.steps.push(Step {
+            target,
+            layer,
+            secrets: Secrets::default(),
+            change: std::rc::Rc::new(change),
+        });
         self
     }
 
@@ -311,7 +338,7 @@ impl<'a> Transaction<'a> {
     /// The files whose bytes are to change. Steps on one file build on each other.
     fn plan(&self, places: &[PathBuf]) -> Result<Vec<FileChange>, Error> {
         let mut files: Vec<FileChange> = Vec::new();
-        for (Step { target, layer, change }, real) in self.steps.iter().zip(places) {
+        for (Step { target, layer, secrets, change }, real) in self.steps.iter().zip(places) {
             let position = files.iter().position(|file| file.real == *real).unwrap_or(files.len());
             if position == files.len() {
                 let before = read(target)?;
@@ -326,6 +353,7 @@ impl<'a> Transaction<'a> {
             }
             let file = &mut files[position];
             file.after = change(target, file.after.as_deref())?;
+            file.keep_private(secrets);
             let limit = target.max_bytes;
             if file.after.as_ref().is_some_and(|bytes| bytes.len() as u64 > limit) {
                 let message = format!("the file would be larger than the limit of {limit} bytes");

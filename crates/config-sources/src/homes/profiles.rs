@@ -89,6 +89,7 @@ impl Homes {
         if self.sticky(host)?.as_ref() == Some(&home.profile) {
             self.make_sticky(host, Self::DEFAULT)?;
         }
+        crate::Journal::new(host, "").forget_folder(&home.path);
         fs::remove_dir_all(&home.path).map_err(failed(&home.path))?;
         Ok(home)
     }

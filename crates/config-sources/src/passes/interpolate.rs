@@ -136,7 +136,8 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
         let strict = self.strict;
         let mut rest = value.as_str().unwrap_or_default();
         let mut result = String::with_capacity(rest.len());
-        let (mut changed, mut secret) = (false, value.is_marked_secret());
+        // Where the secrets are in the result, and whether each is an API key or a token.
+        let (mut changed, mut secrets) = (false, Vec::new());
         let mut traced = HashSet::new();
         // Knowing that no brace closes keeps a run of `${` from being searched again and again.
         let mut may_close = true;
@@ -181,10 +182,14 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
             if self.added > MAX_EXPANDED_BYTES {
                 return fail(expansion_too_large());
             }
+            if !written.is_empty() && found.is_marked_secret()
+                || Secrets::is_secret_variable(name, &written)
+            {
+                let span = result.len()..result.len() + written.len();
+                secrets.push((span, Secrets::is_token_name(name)));
+            }
             result.push_str(&written);
             changed = true;
-            secret |=
-                !written.is_empty() && (found.is_marked_secret() || Secrets::is_secret_name(name));
             if traced.insert(name) {
                 let text = match found.origin() {
                     Origin::UNKNOWN => msg!(
@@ -198,8 +203,23 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
             }
         }
         result.push_str(rest);
-        let result = if strict { Value::untyped(result) } else { result.into() };
-        Ok(changed.then(|| if secret { result.into_secret() } else { result }))
+        if !changed {
+            return Ok(None);
+        }
+        let new = if strict { Value::untyped(&*result) } else { Value::from(&*result) };
+        Ok(Some(match &secrets[..] {
+            _ if value.is_marked_secret() => new.into_secret(),
+            [] => new,
+            [(span, true)] if span.len() == result.len() => new.into_secret(),
+            _ => {
+                let (mut shown, mut done) = (String::new(), 0);
+                for (span, _) in secrets {
+                    shown.extend([&result[done..span.start], MASK]);
+                    done = span.end;
+                }
+                new.into_partly_secret(&(shown + &result[done..]))
+            }
+        }))
     }
 }
 

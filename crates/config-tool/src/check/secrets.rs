@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use config_sources::secrets::{MASK, Secrets};
+use config_sources::secrets::{Evidence, Secrets};
 use config_sources::{Diagnostic, KeyPath, Severity, Value, flaw, msg};
 
 use super::Review;
@@ -19,6 +19,7 @@ const PLACEHOLDERS: &[&str] = &[
     "placeholder",
     "dummy",
     "fake",
+    "not-a-",
     "redacted",
     "replace",
     "sample",
@@ -27,6 +28,10 @@ const PLACEHOLDERS: &[&str] = &[
     "12345",
     "...",
 ];
+
+/// What local servers take for a password or a key.
+const DEFAULTS: &str = "password secret postgres mysql root admin guest true false none empty \
+                        unused not-needed ollama lm-studio lmstudio";
 
 pub(super) fn review(review: &mut Review<'_>) {
     let mut private = std::mem::take(&mut review.secrets_files);
@@ -41,16 +46,20 @@ pub(super) fn review(review: &mut Review<'_>) {
             private.extend(source.file().filter(|_| is_own).map(Path::to_owned));
             continue;
         }
+        let file = source.file().and_then(|file| review.on_disk(file).canonicalize().ok());
+        let is_tracked = file.is_some_and(|file| review.host().is_tracked(&file).unwrap_or(false));
+        let severity = if is_tracked { Severity::Error } else { Severity::Warning };
         for (path, secret) in found {
-            let is_said =
-                |found: &Diagnostic| found.cost.is_none() && found.severity > Severity::Note;
+            let is_said = |found: &Diagnostic| found.cost.is_none() && found.severity >= severity;
             if review.earlier(secret.origin(), is_said).is_none() {
                 let (message, help) = flaw!(
                     "secret.committed",
                     "a secret in a file that is shared through git",
                     "move it to the environment or a private file, and replace it if it was ever pushed"
                 );
-                let finding = Diagnostic::warning(codes::COMMITTED_SECRET, message).with_help(help);
+                let mut finding =
+                    Diagnostic::warning(codes::COMMITTED_SECRET, message).with_help(help);
+                finding.severity = severity;
                 review.report(finding.with_path(path).at(secret.origin()));
             }
         }
@@ -76,73 +85,63 @@ pub(super) fn review(review: &mut Review<'_>) {
 
 fn is_placeholder(text: &str) -> bool {
     let lower = text.to_ascii_lowercase();
-    text.starts_with(['<', '$']) || PLACEHOLDERS.iter().any(|word| lower.contains(word))
+    text.starts_with(['<', '$', '%'])
+        || ["{{", "${", "***"].iter().any(|mark| text.contains(mark))
+        || DEFAULTS.split(' ').any(|word| lower == word)
+        // Random text can have such a word by chance.
+        || PLACEHOLDERS.iter().any(|word| lower.contains(word)) && !has_random_run(text)
+}
+
+fn has_random_run(text: &str) -> bool {
+    let changes = text.as_bytes().windows(2);
+    changes.filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count() >= 4
+        && text.contains(|c: char| c.is_ascii_digit())
 }
 
 impl Review<'_> {
     /// Whether a map of variables has only blanks and placeholders where its secrets would be.
     pub fn is_template(&self, variables: &Value) -> bool {
-        variables.entries().all(|(name, value)| {
-            let text = value.as_str().unwrap_or_default();
-            let is_secret =
-                Secrets::is_secret_name(name) || Secrets::default().mask_text(text) != text;
-            !is_secret || text.is_empty() || hidden_parts(text).into_iter().all(is_placeholder)
-        })
+        let mut is_template = true;
+        Secrets::default().find(&[], variables, |_, _, secret, evidence| {
+            is_template &=
+                is_placeholder(secret) || evidence == Evidence::Guess && !is_mixed(secret);
+        });
+        is_template
     }
 
-    /// The texts in `value`, which stands at `key`, that hold what looks like a real secret. This is
-    /// stricter than masking: a reference, a placeholder or a plain word is not one.
+    /// The values in `value`, which stands at `key`, that hold a secret by their name or a known shape.
+    /// This is stricter than masking: a placeholder is none, and neither is what only looks random.
     pub fn secrets_in<'v>(&self, key: &KeyPath, value: &'v Value) -> Vec<(KeyPath, &'v Value)> {
-        let masked = self.snapshot().secrets().mask(key, value);
-        let mut found = Vec::new();
-        value.descend(key.clone(), |path, node| {
-            if let Some(text) = node.as_str().filter(|text| text.len() >= SHORTEST)
-                && masked.at(&path[key.len()..]) != Some(node)
-                && hidden_parts(text).into_iter().any(looks_real)
-            {
+        let mut found: Vec<(KeyPath, &Value)> = Vec::new();
+        self.snapshot().secrets().find(key, value, |path, node, secret, evidence| {
+            let is_new = found.last().is_none_or(|last| !std::ptr::eq(last.1, node));
+            if is_new && path.len() <= MAX_DEPTH && is_real(secret, evidence) {
                 found.push((path.clone(), node));
             }
-            path.len() < MAX_DEPTH
         });
         found
     }
 }
 
-/// No real secret is shorter.
-const SHORTEST: usize = 8;
 /// Each finding holds its key, so deeper ones could take quadratic space.
 const MAX_DEPTH: usize = 64;
 
-/// What masking hides inside `text` or, if that is nothing, all of it.
-fn hidden_parts(text: &str) -> Vec<&str> {
-    let masked = Secrets::default().mask_text(text);
-    let mut shown = masked.split(MASK);
-    let Some(mut rest) =
-        text.strip_prefix(shown.next().unwrap_or_default()).filter(|_| masked != text)
-    else {
-        return vec![text];
+fn is_real(secret: &str, evidence: Evidence) -> bool {
+    let is_enough = match evidence {
+        Evidence::Certain => secret.len() >= 4,
+        Evidence::Context => is_mixed(secret),
+        _ => false,
     };
-    let next_part = |after: &str| {
-        let end = rest.find(after).filter(|_| !after.is_empty()).unwrap_or(rest.len());
-        let part = &rest[..end];
-        rest = rest.get(end + after.len()..).unwrap_or_default();
-        part
-    };
-    shown.map(next_part).collect()
+    is_enough && !is_placeholder(secret)
 }
 
-fn looks_real(secret: &str) -> bool {
-    let has = |test: fn(&u8) -> bool| secret.as_bytes().iter().any(test);
-    let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)
-        || secret.len() >= 20 && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
-    let is_reference = secret.starts_with(['$', '/', '~', '.', '%'])
-        || secret.contains("://")
-        || secret.contains(['<', '{', '*', '`']);
-    secret.len() >= SHORTEST
-        && is_mixed
-        && !is_reference
-        && (!secret.contains(' ') || secret.starts_with("-----BEGIN"))
-        && !is_placeholder(secret)
+/// Whether `text` is one word that mixes letters and digits, or letter cases, as no name does.
+fn is_mixed(text: &str) -> bool {
+    let has = |test: fn(&u8) -> bool| text.as_bytes().iter().any(test);
+    text.len() >= 8
+        && !text.contains(' ')
+        && (has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)
+            || text.len() >= 20 && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase))
 }
 
 /// The mode of a file that is not empty and that every user may read.
@@ -163,20 +162,31 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_looks_random_is_a_real_secret() {
-        let is_real = |text| hidden_parts(text).into_iter().any(looks_real);
-        for text in
-            ["Run(A_TOKEN=$T B_TOKEN=k7Qx2mPz9Lw ./ship)", "k7Qx2mPz9Lw", "db://me:k7Qx2mPz@host/x"]
-        {
-            assert!(is_real(text), "{text}");
-        }
-        for text in [
-            "Run(PGPASSWORD=postgres psql -p 5432)",
-            "sk-your-key-0000",
-            "~/keys/2.pem",
-            "<token1>",
+    fn a_secret_is_real_by_its_name_or_shape_unless_it_is_a_placeholder() {
+        let is_found = |(name, text): (&str, &str)| {
+            let mut found = false;
+            Secrets::default().find(&[name.into()], &text.into(), |_, _, secret, evidence| {
+                found |= is_real(secret, evidence);
+            });
+            found
+        };
+        for row in [
+            ("a", "Run(A_TOKEN=$T B_TOKEN=k7Qx2mPz9Lw ./ship)"),
+            ("a", "db://me:k7Qx2mPz@host/x"),
+            ("password", "correcthorse"),
+            ("KEY_LIVE", "k7Qx2mPz9Lw"),
         ] {
-            assert!(!is_real(text), "{text}");
+            assert!(is_found(row), "{row:?}");
+        }
+        for row in [
+            ("a", "Run(PGPASSWORD=postgres psql -p 5432)"),
+            ("a", "Zq7Kx7Lm9Pw4Rt8Vb2N"),
+            ("key", "~/keys/2.pem"),
+            ("token", "sk-your-key-0000"),
+            ("token", "<token1>"),
+            ("password", "${PASSWORD}"),
+        ] {
+            assert!(!is_found(row), "{row:?}");
         }
     }
 }

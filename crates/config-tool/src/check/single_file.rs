@@ -91,10 +91,7 @@ impl SingleFile {
         }
         *diagnostic = match &diagnostic.location {
             Some(location) => {
-                let read = location.document();
-                let renamed = self.renamed.get_or_init(|| {
-                    Document::from_file(&self.file, read.text(), read.encoding(), read.is_lossy())
-                });
+                let renamed = self.renamed.get_or_init(|| location.document().renamed(&self.file));
                 diagnostic.clone().in_document(renamed, location.offset())
             }
             None => diagnostic.clone().in_file(&self.file),

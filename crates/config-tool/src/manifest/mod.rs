@@ -152,7 +152,7 @@ fn settle(layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
     settings.walk_mut(|key, node| {
         // Only text can be marked as a secret.
         if node.is_untyped()
-            && !node.is_marked_secret()
+            && (!node.is_marked_secret() || node.is_presumed_secret())
             && let Some(wanted) = context.app().schemas().type_of(key)
             && let Some(scalar) = node.settled(wanted)
         {

@@ -243,10 +243,12 @@ fn settle(settings: &mut Value, errors: &[ValidationError<'_>]) -> bool {
         let is_word = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
         let text = if is_word { text.to_lowercase() } else { text.to_owned() };
         // Only text can be marked as a secret, so such a value must stay text.
-        if let Some(mut typed) =
-            Json::new().value(&text).ok().filter(|_| !text.is_empty() && !slot.is_marked_secret())
-        {
-            typed.walk_mut(|_, node| *node = std::mem::take(node).with_origin(slot.origin()));
+        let stays = text.is_empty() || slot.is_marked_secret() && !slot.is_presumed_secret();
+        if let Some(mut typed) = Json::new().value(&text).ok().filter(|_| !stays) {
+            typed.walk_mut(|_, node| {
+                let own = std::mem::take(node).with_origin(slot.origin());
+                *node = if slot.is_marked_secret() { own.into_presumed_secret() } else { own };
+            });
             *slot = typed;
             changed = true;
         }

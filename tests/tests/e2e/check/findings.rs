@@ -127,8 +127,8 @@ fn secrets_are_found_by_who_can_read_them() {
     git(&sandbox, &["init", "--quiet"]);
     git(&sandbox, &["add", ".claude/settings.local.json"]);
     expect![[r#"
+        error committed-secret local env.API_TOKEN
         warning secret-in-rule user permissions.allow.0
-        warning committed-secret local env.API_TOKEN
     "#]]
     .assert_eq(&findings_of(&sandbox, &["claude", "check"]));
 }

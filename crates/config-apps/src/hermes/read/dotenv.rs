@@ -32,23 +32,20 @@ impl Reader {
         };
         let format = if release == Release::V0_13 { format.split_anywhere() } else { format };
         let placeholders = if release == Release::Specification { PLACEHOLDERS } else { &[] };
-        format.repair(is_known).placeholders(placeholders).secrets(Variable::is_secret)
+        format.repair(is_known).placeholders(placeholders)
     }
 }
 
 /// The format that edits go through. It sees every line that defines a name, placeholders too.
 pub(crate) fn editor() -> Dotenv {
-    Dotenv::line_by_line()
-        .repair(is_known)
-        .secrets(Variable::is_secret)
-        .line_style(LineStyle::Rewrite)
+    Dotenv::line_by_line().repair(is_known).line_style(LineStyle::Rewrite)
 }
 
 fn is_known(name: &str) -> bool {
     registry::known().binary_search(&name).is_ok()
 }
 
-/// A secret as Hermes shows it: `(not set)`, `***` under 12 characters, else its first and last four.
+/// An API key or a token as Hermes shows it: `(not set)`, `***` under 12 characters, else its first and last four.
 pub fn mask(secret: &str) -> String {
     let characters: Vec<char> = secret.chars().collect();
     match characters.len() {
@@ -131,6 +128,11 @@ impl Hermes {
 /// the [`Lookup`](Reader::Lookup) reading. Only a value from the file has an origin.
 pub fn variable_value(host: &Host, lookup: &Layer, name: &str) -> Option<Value> {
     let Some(text) = host.var_os(name) else { return lookup.contribution()?.get(name).cloned() };
-    let value = Value::from(&*text.to_string_lossy());
-    Some(if Variable::is_secret(name) { value.into_secret() } else { value })
+    Some(from_environment(name, &text.to_string_lossy()))
+}
+
+/// A variable of the process, marked if it is a secret.
+pub(crate) fn from_environment(name: &str, text: &str) -> Value {
+    let is_secret = config_sources::secrets::Secrets::is_secret_variable(name, text);
+    if is_secret { Value::from(text).into_secret() } else { text.into() }
 }

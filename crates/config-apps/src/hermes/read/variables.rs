@@ -4,8 +4,8 @@ use config_sources::{Host, KeyPath, Layer, Segment, Value};
 
 use crate::hermes::Release;
 use crate::hermes::catalog::lists::{DOTENV_NAMES, DOTENV_PREFIXES, DOTENV_SUFFIXES};
-use crate::hermes::catalog::registry::Variable;
 use crate::hermes::program::{ADMIN, DOTENV};
+use crate::hermes::read::dotenv::from_environment;
 
 /// The variables that the program runs with: the environment and the startup reading of `.env`.
 pub(crate) struct Variables<'a> {
@@ -31,10 +31,7 @@ impl<'a> Variables<'a> {
 
     /// A variable's text, with an origin if it comes from a file.
     pub(crate) fn get(&self, name: &str) -> Option<Value> {
-        let process = || {
-            let text = Value::from(&*self.host.var_os(name)?.to_string_lossy());
-            Some(if Variable::is_secret(name) { text.into_secret() } else { text })
-        };
+        let process = || Some(from_environment(name, &self.host.var_os(name)?.to_string_lossy()));
         let file = |file: &Option<Value>| file.as_ref()?.get(name).cloned();
         match self.release {
             Release::Specification => process().or_else(|| file(&self.user)),

@@ -1,6 +1,6 @@
 //! `${NAME}` and `${NAME:-default}` in a value.
 
-use config_core::{Map, Secrets};
+use config_core::{MASK, Map, Secrets};
 
 use crate::host::Host;
 
@@ -13,18 +13,19 @@ pub(super) struct Expansion {
 
 pub(super) struct Expanded {
     pub(super) text: String,
-    /// Whether a secret went into it.
-    pub(super) secret: bool,
+    /// How it is shown, if a secret went into it.
+    pub(super) masked: Option<String>,
 }
 
 impl Expansion {
     /// `None` if variables would add more bytes than `budget` has left.
     pub(super) fn apply(&self, text: &str, earlier: &Map, budget: &mut usize) -> Option<Expanded> {
-        let mut expanded = Expanded { text: String::new(), secret: false };
+        let (mut expanded, mut shown) = (String::new(), String::new());
         // No reference holds a `}`, so each piece ends in at most one.
         for piece in text.split_inclusive('}') {
             let Some((before, name, default)) = reference(piece) else {
-                expanded.text.push_str(piece);
+                expanded.push_str(piece);
+                shown.push_str(piece);
                 continue;
             };
             let line = earlier.get(name);
@@ -32,11 +33,12 @@ impl Expansion {
             let found = if self.file_first { inner.or(outer) } else { outer.or(inner) };
             let found = found.unwrap_or(default);
             *budget = budget.checked_sub(found.len())?;
-            expanded.text.extend([before, found]);
-            expanded.secret |= !found.is_empty()
-                && (Secrets::is_secret_name(name) || line.is_some_and(|v| v.is_marked_secret()));
+            let is_secret = Secrets::is_secret_variable(name, found)
+                || !found.is_empty() && line.is_some_and(|line| line.is_marked_secret());
+            expanded.extend([before, found]);
+            shown.extend([before, if is_secret { MASK } else { found }]);
         }
-        Some(expanded)
+        Some(Expanded { masked: (shown != expanded).then_some(shown), text: expanded })
     }
 }
 

@@ -6,7 +6,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use config_core::{Cost, Diagnostic, Document, Encoding, Error, KeyPath, Map, Value, msg};
+use config_core::{Cost, Diagnostic, Document, Encoding, Error, KeyPath, Map, Secrets, Value, msg};
 
 use super::{Format, MAX_NOTES, Splice, note_repeated_key};
 use crate::codes;
@@ -124,7 +124,8 @@ impl Dotenv {
         self
     }
 
-    /// Marks the values of these names as [secret](Value::into_secret), wherever they end up.
+    /// Marks the values of these names as [secret](Value::into_secret), wherever they end up. Other
+    /// values are masked too, unless they are plainly harmless.
     #[must_use]
     pub fn secrets(mut self, is_secret: fn(&str) -> bool) -> Self {
         self.secret = Some(is_secret);
@@ -192,12 +193,12 @@ impl Dotenv {
             note(notes, misread.with_path(path(name)).at(origin));
         }
         let mut text = definition.value.clone();
-        let mut secret = self.secret.is_some_and(|is_secret| is_secret(name));
+        let (mut masked, is_secret) = (None, Secrets::is_secret_in_dotenv(name, &text));
         if let Some(expansion) = self.expansion.as_ref().filter(|_| text.contains("${")) {
             let expanded = expansion.apply(&text, earlier, budget).ok_or_else(|| {
                 expansion_too_large().with_path(path(name)).in_document(document, origin.offset())
             })?;
-            (text, secret) = (expanded.text.into(), secret || expanded.secret);
+            (text, masked) = (expanded.text.into(), expanded.masked);
         }
         if !text.is_ascii() && self.ascii_suffixes.iter().any(|suffix| name.ends_with(suffix)) {
             text.to_mut().retain(|c| c.is_ascii());
@@ -207,13 +208,23 @@ impl Dotenv {
             note(notes, pasted.with_path(path(name)).at(origin));
         }
         let value = Value::untyped(document.share(&text)).with_origin(origin);
-        Ok(Some(if secret && !text.is_empty() { value.into_secret() } else { value }))
+        let is_named = self.secret.is_some_and(|is_secret| is_secret(name))
+            || (is_secret || masked.is_some()) && Secrets::is_secret_variable(name, &text);
+        Ok(Some(match masked {
+            _ if text.is_empty() => value,
+            _ if is_named => value.into_secret(),
+            _ if is_secret => value.into_presumed_secret(),
+            Some(masked) => value.into_partly_secret(&masked),
+            None => value,
+        }))
     }
 }
 
 impl Format for Dotenv {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
-        let format = self.clone();
+        let format = Self { expansion: None, ..self.clone() };
+        let unexpanded = format.clone();
+        document.reread_with(move |document| unexpanded.parse(document, &mut Vec::new()).ok());
         document.outline_with(move |document| scan::spans(&format, document.text()));
         let mut variables = Map::new();
         let mut budget = crate::passes::MAX_EXPANDED_BYTES;

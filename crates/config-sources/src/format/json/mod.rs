@@ -46,6 +46,7 @@ impl Json {
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Value, Error> {
         document.outline_with(scan::spans);
+        document.reread_with(move |document| self.parse_part(document, len, &mut Vec::new()).ok());
         let text = document.text().get(..len).unwrap_or(document.text());
         if text.chars().all(|c| c.is_whitespace() && c != '\u{85}' || c == '\u{FEFF}') {
             return Ok(Value::empty_map().with_origin(document.origin(0)));

@@ -24,6 +24,7 @@ impl Toml {
 
 impl Format for Toml {
     fn parse(&self, document: &Document, _notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
+        document.reread_with(|document| Some(read::parse(document).ok()?.root));
         Ok(read::parse(document)?.root)
     }
 

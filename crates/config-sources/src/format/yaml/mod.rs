@@ -44,6 +44,8 @@ impl Yaml {
 impl Format for Yaml {
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         let dialect = self.dialect;
+        document
+            .reread_with(move |document| Self { dialect }.parse(document, &mut Vec::new()).ok());
         document.outline_with(move |document| outline::spans(dialect, document));
         notes.extend(syntax::no_break_space(document));
         read::read(self.dialect, document, notes)

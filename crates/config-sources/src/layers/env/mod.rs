@@ -225,7 +225,7 @@ fn value_of(
     })?;
     if !setting.names_file {
         // `API_KEY` gives a secret away, where the key `api.key` does not.
-        let is_secret = Secrets::is_secret_name(variable) && setting.key.len() > 1;
+        let is_secret = setting.key.len() > 1 && Secrets::is_secret_variable(variable, text);
         let mark = |value: Value| if is_secret { value.into_secret() } else { value };
         return known.value(&setting.key, text).map(mark).map_err(|problem| {
             let problem =

@@ -2,7 +2,9 @@
 
 use clap::{Args, Subcommand, ValueEnum};
 use config_apps::hermes::{Hermes, Reader, Variable, mask, variable_value};
-use config_core::{Diagnostic, Error, ErrorKind, Layer, Message, Value, closest, map, printable};
+use config_core::{
+    Diagnostic, Error, ErrorKind, Layer, MASK, Message, Value, closest, map, printable,
+};
 use config_tool::report;
 use secrecy::SecretString;
 
@@ -88,10 +90,11 @@ impl Env {
 /// A variable's value, masked unless that was turned off.
 fn shown(session: &Session, name: &str, value: &Value) -> String {
     let text = value.as_str().unwrap_or_default();
-    if !session.options.reveal && (value.is_marked_secret() || Variable::is_secret(name)) {
+    if text.is_empty() && !session.options.reveal && Variable::is_secret(name) {
         return mask(text);
     }
-    session.secrets(None).mask_text(text).into_owned()
+    let masked = session.secrets(None).mask(&[name.into()], value);
+    masked.as_str().unwrap_or_default().to_owned()
 }
 
 fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error> {
@@ -101,13 +104,15 @@ fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error>
         let (text, location) = (shown(session, name, value), layer.locate(value.origin()));
         let in_environment = session.host.var_os(name).is_some();
         // A pasted key, or the last line of a certificate, reads as a name with padding for a value.
-        let pasted = name.len() >= 16 && name.contains(char::is_lowercase) && text.len() < 2;
-        let name = if pasted && !session.options.reveal { mask(name) } else { name.to_owned() };
+        let pasted = matches!(value.as_str(), Some("" | "="))
+            && name.contains(char::is_lowercase)
+            && (name.len() >= 16 || value.as_str() == Some("="));
+        let name = if pasted && !session.options.reveal { MASK } else { name };
         let line = location.as_ref().and_then(|at| at.position()).map_or(0, |(line, _)| line);
         let remark = in_environment.then(|| t!("env.also_set", "also set in the environment"));
         table.row([
             (line.to_string(), FAINT),
-            (shorten(name.clone(), 56), STRONG),
+            (shorten(name.to_owned(), 56), STRONG),
             (shorten(text.clone(), 56), PLAIN),
             (remark.unwrap_or_default(), DOUBTFUL),
         ]);
