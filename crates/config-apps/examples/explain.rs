@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         fs::create_dir_all(folder.join(".claude"))?;
         fs::write(folder.join(".claude/settings.json"), format!(r#"{{"model": "{model}"}}"#))?;
     }
-    let settings = Claude::new(Options::default())?.load(&host)?;
+    let settings = Claude::on(&host, Options::default())?.load(&host)?;
     println!("{}", settings.explain("model")?);
     Ok(())
 }

@@ -82,8 +82,8 @@ impl Install {
         self
     }
 
-    /// The program is somewhere inside the folder that `path` names, or beside it, as npm's is on
-    /// Windows. The file's dotted `key` has the version, and its extension names its format.
+    /// The program is somewhere inside the folder that `path` names, or on Windows beside it, as
+    /// npm's is. The file's dotted `key` has the version, and its extension names its format.
     #[must_use]
     pub fn file(mut self, path: impl Into<PathBuf>, key: &str) -> Self {
         self.files.push((path.into(), KeyPath::dotted(key)));
@@ -121,7 +121,9 @@ impl Install {
         for (path, key) in &self.files {
             let (package, name) = (path.parent()?, path.file_name()?);
             let around = program.ancestors().skip(1).filter(|folder| folder.ends_with(package));
-            let mut files = around.map(|it| it.join(name)).chain([program.with_file_name(path)]);
+            let is_windows = host.platform() == Platform::Windows;
+            let beside = is_windows.then(|| program.with_file_name(path));
+            let mut files = around.map(|it| it.join(name)).chain(beside);
             if let Some(found) = files.find_map(|file| in_file(host, &file, key)) {
                 return Some(found);
             }
@@ -181,17 +183,15 @@ fn outside_checkout(host: &Host, path: &Path) -> Option<PathBuf> {
 }
 
 /// Whether `folder` is a repository around the working folder or, as an unpacked archive may be,
-/// the working folder itself. The home is no checkout, whatever keeps its files in git.
+/// the working folder itself. One that holds the whole home is the user's own.
 fn is_checkout(host: &Host, folder: &Path) -> bool {
-    let is_top = folder.parent().is_none() || host.root() == Some(folder);
-    if !host.cwd().starts_with(folder) || folder == host.home() || is_top {
+    if !host.cwd().starts_with(folder) || host.home().starts_with(folder) {
         return false;
     }
     // Programs are installed in the home's hidden folders, and people go there to edit settings.
     let is_hidden = |below: &Path| below.as_os_str().as_encoded_bytes().starts_with(b".");
-    let is_project =
-        !host.home().starts_with(folder) && !folder.strip_prefix(host.home()).is_ok_and(is_hidden);
-    (folder == host.cwd() && is_project) || folder.join(".git").exists()
+    (folder == host.cwd() && !folder.strip_prefix(host.home()).is_ok_and(is_hidden))
+        || folder.join(".git").exists()
 }
 
 fn in_path(program: &Path, pattern: &Path) -> Option<Installed> {
@@ -219,6 +219,11 @@ fn in_file(host: &Host, file: &Path, key: &KeyPath) -> Option<Installed> {
 
 fn in_python(host: &Host, script: &Path, package: &str) -> Option<Installed> {
     let own = script.parent()?.parent()?;
+    if is_virtual(own)
+        && let Some(found) = in_environment(host, own, None, package)
+    {
+        return Some(found);
+    }
     let Some(python) = interpreter(host, script) else {
         return in_environment(host, own, None, package);
     };
@@ -227,10 +232,13 @@ fn in_python(host: &Host, script: &Path, package: &str) -> Option<Installed> {
     let mut environments = vec![own];
     if let Some(named) = named.as_deref().filter(|named| *named != own) {
         // The system's Python prefers what `pip --user` put beside the script.
-        let is_virtual = named.join("pyvenv.cfg").exists();
-        environments.insert(usize::from(!is_virtual), named);
+        environments.insert(usize::from(!is_virtual(named)), named);
     }
     environments.iter().find_map(|folder| in_environment(host, folder, python.file_name(), package))
+}
+
+fn is_virtual(environment: &Path) -> bool {
+    environment.join("pyvenv.cfg").exists()
 }
 
 /// The Python that a script's `#!` line names. For a long path, pip names it on the second line.

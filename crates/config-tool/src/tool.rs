@@ -52,6 +52,11 @@ pub trait Tool: Send + Sync {
         Err(crate::nearest_release(&[], version).expect_err("no release is known"))
     }
 
+    /// The same program at the release that the files of `host` show, if files choose its release.
+    fn for_files(&self, _host: &Host) -> Option<Box<dyn Tool>> {
+        None
+    }
+
     /// The names of the app's profiles.
     fn profiles(&self, _host: &Host) -> Result<Vec<String>, Error> {
         Err(no_profiles())

@@ -124,6 +124,11 @@ impl Tool for Hermes {
         Ok(Box::new(Self::like(version, self.options.clone())?))
     }
 
+    fn for_files(&self, host: &Host) -> Option<Box<dyn Tool>> {
+        self.found_on.as_ref()?;
+        Some(Box::new(Self::on(host, self.options.clone()).ok()?))
+    }
+
     fn profiles(&self, host: &Host) -> Result<Vec<String>, Error> {
         Ok(self.homes(host).list(host)?.into_iter().map(|home| home.profile).collect())
     }

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use config_core::{Diagnostic, Error, Layer, Severity, Snapshot, Status, Value, map, printable};
-use config_tool::Tool;
-use config_tool::report;
+use config_tool::{Basis, Tool, report};
 
 use super::apps;
 use crate::exit::Exit;
@@ -113,12 +112,15 @@ impl Found {
         self.snapshot.iter().flat_map(Snapshot::sources)
     }
 
-    /// Built-in defaults and stray variables do not show that an app is in use; a file or a policy does.
+    /// Built-in defaults and stray variables do not show that an app is in use; a file, a policy or
+    /// an install does.
     fn is_present(&self) -> bool {
         let is_evidence = |layer: &Layer| {
             layer.status() != Status::Absent && (layer.file().is_some() || layer.tier().is_some())
         };
-        self.snapshot.is_none() || self.sources().any(is_evidence)
+        self.snapshot.is_none()
+            || matches!(self.tool.basis(), Basis::Installed(_))
+            || self.sources().any(is_evidence)
     }
 
     /// Each source with its share, lowest first.

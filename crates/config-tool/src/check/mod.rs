@@ -62,7 +62,9 @@ impl Report {
     ) -> Result<Self, Error> {
         let single = SingleFile::new(tool.app(), host, &host.absolute(file), layer)?;
         match single.host(host) {
-            Ok(host) => Self::with(tool, &host, Some(&single)),
+            Ok(host) => {
+                Self::with(tool.for_files(&host).as_deref().unwrap_or(tool), &host, Some(&single))
+            }
             Err(error) if error.diagnostic().cost.is_none() => Err(error),
             Err(error) => Ok(Self::stopped(tool, error.diagnostic().clone())),
         }
