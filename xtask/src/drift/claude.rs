@@ -12,6 +12,7 @@ pub(super) const APP: App =
     App { name: "claude", install, is_recordable, known: "schema", random, new_keys };
 
 const PACKAGE: &str = "@anthropic-ai/claude-agent-sdk";
+const KEYS: &str = "crates/config-apps/data/claude-keys.json";
 
 const FILES: [&str; 5] = [
     "home/.claude/settings.json",
@@ -104,7 +105,11 @@ fn new_keys(drift: &Drift, schema: &Value) -> Result<Vec<String>> {
     let file = drift.folder.join(format!("sdk/node_modules/{PACKAGE}/sdk.d.ts"));
     let types = std::fs::read_to_string(file)?;
     let keys = declared(&types).ok_or("the SDK's types no longer have `interface Settings`")?;
-    Ok(keys.filter(|key| schema["properties"].get(key).is_none()).map(str::to_owned).collect())
+    // The schema leaves out a key that is another name for one.
+    let data = std::fs::read_to_string(shell::root().join(KEYS))?;
+    let data: Value = serde_json::from_str(&data)?;
+    let is_known = |key: &str| schema["properties"].get(key).or(data["keys"].get(key)).is_some();
+    Ok(keys.filter(|key| !is_known(key)).map(str::to_owned).collect())
 }
 
 fn declared(types: &str) -> Option<impl Iterator<Item = &str>> {

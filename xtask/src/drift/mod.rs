@@ -86,7 +86,8 @@ pub(crate) fn run(app: &str, version: &str, count: Option<&str>) -> Result {
 
     let mut judge = cargo("test --quiet --workspace --all-features --test e2e -- --nocapture");
     judge.args(["--exact", &format!("conformance::{}", app.name)]);
-    let judged = shell::run(judge.env("STRATA_RECORDED", &recorded).env_remove("STRATA_CASE"));
+    judge.env("STRATA_RECORDED", &recorded).env("RUST_BACKTRACE", "0").env_remove("STRATA_CASE");
+    let judged = shell::run(&mut judge);
     let keys = (app.new_keys)(&drift, &known)?;
     println!("{total} of {} cases were recorded, in {}", cases.len(), answered.display());
     println!("keys that are new or differ: {}", keys.len());
