@@ -65,7 +65,7 @@ impl Place {
     fn make(&self, edit: Edit, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         let transaction = session.transaction(tool, self.dry_run.0);
         let written = config_tool::edit(tool, transaction, self.layer.as_deref(), &edit)?;
-        let summary = summary(&edit, !written.files.is_empty(), &session.secrets(None));
+        let summary = summary(&edit, &written, &session.secrets(None));
         session.report_written(&written, self.dry_run.0, &summary);
         Ok(Exit::Done)
     }
@@ -83,12 +83,12 @@ impl Undo {
     }
 }
 
-fn summary(edit: &Edit, changed: bool, secrets: &Secrets) -> String {
-    let path = edit.key();
+fn summary(edit: &Edit, written: &config_sources::Written, secrets: &Secrets) -> String {
+    let (path, changed) = (edit.key(), !written.files.is_empty());
     let key = shorten(path.to_string(), 100);
     let value = match edit {
         Edit::Set(_, value) | Edit::Add(_, value) | Edit::Remove(_, value) => {
-            brief(&secrets.mask(&path, value))
+            brief(&written.masked(&path, value, secrets))
         }
         _ => String::new(),
     };

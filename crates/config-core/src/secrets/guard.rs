@@ -55,7 +55,9 @@ impl Guard {
         };
         let is_about = matches!(name.topic, Topic::Command | Topic::Setting | Topic::Digest);
         name.class = name.class.max(match self.below {
-            Class::Partly | Class::Password if is_about => Class::About,
+            Class::Partly if is_about => Class::About,
+            Class::Password if name.topic == Topic::Command => Class::About,
+            Class::Password if is_about => Class::Partly,
             inherited => inherited,
         });
         Self { name, below: self.below.max(passed_on) }
@@ -88,6 +90,7 @@ impl Guard {
                 !(is_always_harmless()
                     || shapes::is_count(text)
                     || shapes::is_model(text)
+                    || shapes::is_address(text)
                     || shapes::is_plain_url(text))
             }
             Class::About => {

@@ -1,7 +1,7 @@
 //! What is secret, and how it is masked.
 //!
-//! [`guard`] makes the one decision about a value, from its [`names`], its [`shapes`] and a [`scan`]
-//! of its text. [`masking`] applies that to a tree, and [`source`] to the text that the tree came from.
+//! `guard` makes the one decision about a value, from its `names`, its `shapes` and a `scan`
+//! of its text. `masking` applies that to a tree, and `source` to the text that the tree came from.
 
 mod guard;
 mod masking;

@@ -78,6 +78,7 @@ impl Name {
             _ if is_about => Class::About,
             // On its own, `key` more often names an entry or a button.
             _ if lower == "key" && name != "KEY" => Class::About,
+            _ if matches!(previous, "url" | "uri" | "endpoint") => Class::Partly,
             Class::Secret if last != Class::Secret || is_count => Class::Partly,
             // `require_password` is a switch, but `NO_REPLY_PASSWORD` is a password.
             Class::Pin | Class::Password if is_setting => Class::Secret,
@@ -107,7 +108,7 @@ fn words(name: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
 }
 
 /// Whether a word starts at `at`, as at each `K` of `apiKey` and `APIKey`.
-pub(super) fn starts_word(bytes: &[u8], at: usize) -> bool {
+fn starts_word(bytes: &[u8], at: usize) -> bool {
     bytes[at].is_ascii_uppercase()
         && (bytes[at - 1].is_ascii_lowercase()
             || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase))

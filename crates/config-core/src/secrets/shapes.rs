@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::names::starts_word;
-
 /// The starts of well-known credentials. Others are masked because they look random, so this list
 /// only adds certainty.
 const PREFIXES: &str = "sk- sk_live_ rk_live_ whsec_ ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glpat- \
@@ -18,7 +16,12 @@ pub(super) fn is_known_token(word: &str) -> bool {
     word.len() >= 20
         && word.contains(|c: char| c.is_ascii_digit() || c.is_uppercase())
         && PREFIXES.split(' ').any(|prefix| word.starts_with(prefix))
-        && runs(word).any(|run| run.len() >= 10)
+        && runs(word).any(|run| {
+            run.len() >= 10
+                && (run.contains(char::is_numeric)
+                    || !run.contains(char::is_lowercase)
+                    || is_scrambled(run))
+        })
 }
 
 /// Whether `text` only names variables, as `${KEY}` and `$KEY` do.
@@ -69,6 +72,12 @@ pub(super) fn is_mode(text: &str) -> bool {
                 | "oauth2"
                 | "oidc"
                 | "saml"
+                | "ldap"
+                | "kerberos"
+                | "ntlm"
+                | "session"
+                | "cookie"
+                | "password"
                 | "sso"
                 | "iam"
                 | "basic"
@@ -169,6 +178,12 @@ pub(super) fn is_plain_url(text: &str) -> bool {
         && !is_scrambled(path)
 }
 
+pub(super) fn is_address(text: &str) -> bool {
+    let host =
+        text.rsplit_once(':').filter(|(_, port)| is_count(port)).map_or(text, |(host, _)| host);
+    host == "localhost" || host.parse::<std::net::Ipv4Addr>().is_ok()
+}
+
 pub(super) fn is_hex(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
@@ -177,49 +192,52 @@ fn runs(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|run| !run.is_empty())
 }
 
-/// How many letters of a text are in something like a word, and how many are not.
-#[derive(Default)]
-struct Letters {
-    in_words: usize,
-    loose: usize,
-}
+/// For each letter, those that often follow it in words and identifiers, and those that sometimes do.
+const OFTEN: [u32; 26] = followers(
+    "bcdilmnprst eil aehiklortu aeios acdeflmnprstvx efio e aeio abcdefglmnorstvz - e aeiloy aeiop \
+     acdegiost cdlmnprstuvw aeloprt u aeimorstuy acehiopstu aehiorstuy lmnrst aei a - - e",
+);
+const SOMETIMES: [u32; 26] = followers(
+    "fgkuvwxy acjorsuy cdmsy dlruy bghioquwy alrstuy aghilnorsu rtu kpx eou ains dfpstuv blmsu \
+     fklnpruvy abefgikox hisuy - bcdfgklnpvw fklmnwy cdflmpw abcdefgiop o ehinors aceipt eilmnopst ai",
+);
+/// A [`likeness`] below this is that of random text.
+const RANDOM: isize = -4;
 
-impl Letters {
-    fn of<'a>(runs: impl Iterator<Item = &'a str>) -> Self {
-        let mut letters = Self::default();
-        for run in runs.flat_map(|run| run.split(|c: char| c.is_ascii_digit())).map(str::as_bytes) {
-            let mut start = 0;
-            for end in (1..=run.len()).filter(|&at| at == run.len() || starts_word(run, at)) {
-                if is_pronounceable(&run[start..end]) {
-                    letters.in_words += end - start;
-                } else {
-                    letters.loose += end - start;
-                }
-                start = end;
-            }
+const fn followers(rows: &str) -> [u32; 26] {
+    let (mut table, mut row, mut at) = ([0; 26], 0, 0);
+    while at < rows.len() {
+        match rows.as_bytes()[at] {
+            b' ' => row += 1,
+            b'-' => {}
+            letter => table[row] |= 1 << (letter - b'a'),
         }
-        letters
+        at += 1;
     }
-
-    fn are_random(&self) -> bool {
-        self.loose >= 5 && self.loose > self.in_words
-    }
+    table
 }
 
-fn is_pronounceable(word: &[u8]) -> bool {
-    let is_vowel = |byte: &u8| b"aeiouy".contains(&byte.to_ascii_lowercase());
-    let is_rare = |byte: &&u8| b"jqxz".contains(&byte.to_ascii_lowercase());
-    let vowels = word.iter().filter(|byte| is_vowel(byte)).count();
-    let is_short_word = || {
-        let known = "get set add api url for the max min use key mcp dir env new run log and not";
-        known.split(' ').any(|known| known.as_bytes().eq_ignore_ascii_case(word))
+/// How much a run of letters and digits is like words: each pair of neighbours speaks for or against.
+fn likeness(run: &str) -> isize {
+    let bytes = run.as_bytes();
+    let pair = |at: usize| {
+        let (first, second) = (bytes[at - 1], bytes[at]);
+        let is_in = |table: &[u32; 26]| {
+            let [row, column] = [first, second].map(|letter| letter.to_ascii_lowercase() - b'a');
+            table[usize::from(row)] >> column & 1 == 1
+        };
+        match (first.is_ascii_digit(), second.is_ascii_digit()) {
+            (true, true) => 1,
+            (true, false) | (false, true) => -4,
+            _ if first.is_ascii_lowercase() && second.is_ascii_uppercase() => {
+                if bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) { -1 } else { -4 }
+            }
+            _ if is_in(&OFTEN) => 2,
+            _ if is_in(&SOMETIMES) => -1,
+            _ => -4,
+        }
     };
-    if word.len() < 4 {
-        return word.len() == 3 && is_short_word();
-    }
-    vowels * 6 >= word.len()
-        && word.split(is_vowel).all(|consonants| consonants.len() <= 4)
-        && word.iter().filter(is_rare).count() <= 1 + word.len() / 16
+    (1..bytes.len()).map(pair).sum()
 }
 
 fn is_varied(text: &str) -> bool {
@@ -231,7 +249,7 @@ pub(super) fn is_scrambled(text: &str) -> bool {
     runs(text).filter(|run| run.len() >= 8).any(|run| {
         let changes = run.as_bytes().windows(2);
         let changes = changes.filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
-        changes.count() >= 4 || run.len() >= 12 && Letters::of([run].into_iter()).are_random()
+        changes.count() >= 4 || run.len() >= 12 && likeness(run) < RANDOM
     })
 }
 
@@ -241,9 +259,8 @@ pub(super) fn random_part(word: &str) -> Option<Range<usize>> {
         return None;
     }
     let is_plain = |run: &&str| {
-        run.len() < SHORTEST_RANDOM
-            && (run.bytes().all(|byte| byte.is_ascii_lowercase())
-                || Letters::of([*run].into_iter()).loose == 0)
+        let least = if run.bytes().all(|byte| byte.is_ascii_lowercase()) { RANDOM } else { 3 };
+        run.len() < SHORTEST_RANDOM && likeness(run) >= least
     };
     let mut odd = runs(word).filter(|run| !is_plain(run));
     let offset = |run: &str| run.as_ptr().addr() - word.as_ptr().addr();
@@ -254,15 +271,15 @@ pub(super) fn random_part(word: &str) -> Option<Range<usize>> {
     let is_random = |run: &str| match run.len() {
         ..SHORTEST_RANDOM => false,
         // Forty hexadecimal digits are a commit.
-        len if is_hex(run) => len >= 24 && len != 40 && run.contains(char::is_alphabetic),
-        _ => Letters::of([run].into_iter()).are_random(),
+        len if is_hex(run) => len != 40 && run.contains(char::is_alphabetic),
+        _ => likeness(run) < RANDOM,
     };
     let count = |test: fn(&u8) -> bool| part.bytes().filter(test).count();
     let is_base64 = || {
-        part.len() >= 20
-            && part.len() >= 7 * runs(part).count()
-            && count(u8::is_ascii_uppercase).min(count(u8::is_ascii_lowercase)) >= 4
-            && Letters::of(runs(part).filter(|run| !is_hex(run))).are_random()
+        let likeness: isize = runs(part).filter(|run| !is_hex(run)).map(likeness).sum();
+        part.len() >= SHORTEST_RANDOM.max(5 * runs(part).count())
+            && count(u8::is_ascii_uppercase).min(count(u8::is_ascii_lowercase)) >= 3
+            && likeness < -(part.len().cast_signed() * 3 / 4)
     };
     (is_varied(part) && (runs(part).any(is_random) || is_base64())).then_some(span)
 }
@@ -276,5 +293,5 @@ pub(super) fn is_generated_password(text: &str) -> bool {
         && has(u8::is_ascii_digit)
         && has(u8::is_ascii_uppercase)
         && has(u8::is_ascii_lowercase)
-        && Letters::of(runs(text)).are_random()
+        && runs(text).map(likeness).sum::<isize>() < RANDOM
 }

@@ -59,6 +59,9 @@ fn harmless_values_beat_a_name_but_no_password_or_declaration() {
         api_key = ${OPENAI_API_KEY}
         Authorization = Bearer $HOOK_TOKEN
         key_env = OPENAI_API_KEY
+        password_reset_url = https://example.com/reset
+        auth.listen = 127.0.0.1:8080
+        passwords.backend = opensesame => ***
         record_key = ctrl+b
         password = 1 => ***
         password = /home/me => ***
@@ -175,6 +178,21 @@ fn text_without_a_tree_shows_only_names_and_punctuation() {
         ("export A=s3;cret\nB s3cret\nabc==\n", "export A=***\n***\n***==\n"),
     ] {
         assert_eq!(Secrets::default().mask_source(text), masked);
+    }
+}
+
+#[test]
+fn nearly_all_random_text_is_taken_for_random() {
+    let (secrets, mut state) = (Secrets::default(), 1u64);
+    let base64 = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+/";
+    for alphabet in [16, 36, 62, 64] {
+        let mut letter = |_| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            char::from(base64[(state >> 33) as usize % alphabet])
+        };
+        let texts = (0..1000).map(|_| (0..32).map(&mut letter).collect::<String>());
+        let shown = texts.filter(|text| secrets.mask_text(text).contains(&text[8..24])).count();
+        assert!(shown <= 5, "{shown} of 1000 are shown, with {alphabet} characters");
     }
 }
 

@@ -177,8 +177,13 @@ impl Journal {
     /// Deletes every record, of any scope, of an edit to a file in `folder`. Records hold whole files,
     /// so they must go when the folder does.
     pub fn forget_folder(&self, folder: &Path) {
+        let real = disk::resolve(folder).unwrap_or_else(|_| folder.to_owned());
+        let is_inside = |file: &RecordedFile| {
+            let path = Path::new(&file.path);
+            path.starts_with(folder)
+                || disk::resolve(path).is_ok_and(|path| path.starts_with(&real))
+        };
         for entry in self.entries() {
-            let is_inside = |file: &RecordedFile| Path::new(&file.path).starts_with(folder);
             if open(&entry.path).is_ok_and(|found| found.0.files.iter().any(is_inside)) {
                 Self::forget(&entry.path);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use config_core::{Diagnostic, Document, Error, Secrets};
+use config_core::{Diagnostic, Document, Error, KeyPath, Secrets, Value};
 
 use super::disk::{self, Staged, failure};
 use super::lock::Lock;
@@ -79,6 +79,24 @@ impl Written {
         self.files
             .iter()
             .fold(host.clone(), |host, file| host.with_file(&file.path, file.after.clone()))
+    }
+
+    /// The `value` that an edit set at `key`, or added to or took from the list there, masked as it is
+    /// among its neighbours in the file.
+    pub fn masked(&self, key: &KeyPath, value: &Value, secrets: &Secrets) -> Value {
+        let sides =
+            self.files.iter().flat_map(|file| [(file, file.after()), (file, file.before())]);
+        let in_place = |(file, side): (&FileChange, Option<Document>)| {
+            let root = file.target.format.parse(&side?, &mut Vec::new()).ok()?;
+            let (real, shown) = (root.at(key)?, secrets.mask_at(&root, key)?);
+            let mut pairs = real.items().iter().zip(shown.items()).chain([(real, &shown)]);
+            pairs.find(|&(real, shown)| real == value && shown != value).map(|pair| pair.1.clone())
+        };
+        let alone = secrets.mask(key, value);
+        if alone != *value {
+            return alone;
+        }
+        sides.into_iter().find_map(in_place).unwrap_or(alone)
     }
 
     /// Adds the result of a later transaction.

@@ -1,6 +1,8 @@
 //! Finding secrets inside a text such as a command, a URL or a header, and never hiding its code.
 //! Each scan is linear.
 
+mod forms;
+
 use std::ops::Range;
 
 use super::guard::{Evidence, Found, Guard};
@@ -130,10 +132,6 @@ fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 
-fn is_base64(c: char) -> bool {
-    is_word(c) || matches!(c, '+' | '/')
-}
-
 struct Scan<'a> {
     text: &'a str,
     nesting: usize,
@@ -143,13 +141,15 @@ struct Scan<'a> {
     quote: (usize, Option<u8>),
     /// No URL's password ends before this place.
     no_password_before: usize,
+    /// Where the line of the last header ends.
+    header_end: usize,
     found: Vec<Found>,
 }
 
 impl<'a> Scan<'a> {
     fn new(text: &'a str, nesting: usize) -> Self {
         let (option, quote, found) = (None, (0, None), Vec::new());
-        Self { text, nesting, option, quote, no_password_before: 0, found }
+        Self { text, nesting, option, quote, no_password_before: 0, header_end: 0, found }
     }
 
     fn run(&mut self) {
@@ -191,8 +191,11 @@ impl<'a> Scan<'a> {
     }
 
     fn bare_value(&self, from: usize) -> Range<usize> {
-        let end = self.until(from, |c| c.is_whitespace() || "\"'`&;|<>)\\".contains(c));
-        from..self.text[from..end].find("$(").map_or(end, |code| from + code)
+        let rest = &self.text[from..];
+        let ends = |&(at, c): &(usize, char)| {
+            c.is_whitespace() || "\"'`&;|<>)\\".contains(c) || rest[at..].starts_with("$(")
+        };
+        from..rest.char_indices().find(ends).map_or(self.text.len(), |(at, _)| from + at)
     }
 
     /// The value that starts at `from`: what is in its quotes, or one word.
@@ -364,14 +367,11 @@ impl<'a> Scan<'a> {
     }
 
     fn named_value(&mut self, guard: Guard, from: usize) -> Option<usize> {
-        if guard.name.class == Class::Plain {
+        if guard.name.class == Class::Plain || self.text[from..].starts_with(['{', '[']) {
             return None;
         }
         let value = self.value(from);
         let text = &self.text[value.clone()];
-        if text.starts_with(['{', '[']) && value.start == from {
-            return None;
-        }
         if guard.hides(text) {
             return self.mask(value, guard.evidence());
         }
@@ -391,6 +391,11 @@ impl<'a> Scan<'a> {
     fn header(&mut self, name: usize, from: usize) -> Option<usize> {
         let value = if self.text[from..].starts_with(['"', '\'', '\\']) {
             self.value(from)
+        } else if from < self.header_end {
+            // A second header on one line has one word, so that the line is not searched again.
+            let rest = &self.text[from..];
+            let credential = after_scheme(rest).map_or(from, |c| self.text.len() - c.len());
+            from..self.bare_value(credential).end
         } else {
             let quote = self.open_quote(name);
             let starts_line = name == 0 || self.text[..name].ends_with('\n');
@@ -400,6 +405,7 @@ impl<'a> Scan<'a> {
                 None => !starts_line && "\"');|&".contains(c),
             };
             let mut end = self.until(from, ends);
+            self.header_end = end;
             // The quotes of a command inside the value do not end it.
             if let Some(code) = substitutions(&self.text[from..end]).last() {
                 end = if from + code.end == end { from + code.start } else { end };
@@ -452,122 +458,5 @@ impl<'a> Scan<'a> {
         let line = self.text[value.clone()].split("\\n").next()?.lines().next()?;
         reads_password
             .then(|| self.mask(value.start..value.start + line.len(), Evidence::Certain))?
-    }
-
-    /// The password in `user:password@host`, or a user so long that it must be a token.
-    fn in_authority(&mut self, scheme: &str, from: usize) -> Option<usize> {
-        if from < self.no_password_before {
-            return None;
-        }
-        let end = self.until(from, |c| c.is_whitespace() || "\"'`".contains(c));
-        let url = &self.text[from..end];
-        let authority = url.split('/').next().unwrap_or_default();
-        // A password can have a `/`, but so can the path after a port.
-        let has_password = authority.split_once(':').is_some_and(|(_, after)| {
-            let is_port = shapes::is_count(after) || after.starts_with(['$', '*']);
-            !authority.starts_with('[') && (!is_port || !scheme.starts_with("http"))
-        });
-        let at = authority.rfind('@').or_else(|| url.find('@').filter(|_| has_password));
-        let Some(user) = at.map(|at| &url[..at]) else {
-            // Only a URL inside this one could have more, and that needs an `@`.
-            let inner = url.rfind('@').and_then(|at| url[..at].rfind("://"));
-            self.no_password_before = inner.map_or(end, |inner| from + inner);
-            return None;
-        };
-        self.no_password_before = end;
-        let start = user.find(':').map(|colon| colon + 1).or((user.len() >= 20).then_some(0))?;
-        self.mask(from + start..from + user.len(), Evidence::Certain)
-    }
-
-    /// The lines of a private key, whose label goes on at `from`. Other words among them stay.
-    fn key_block(&mut self, from: usize) -> Option<usize> {
-        let is_body = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
-        let mut at = self.until(self.until(from, |c| c == '-'), |c| c != '-');
-        let end = self.text[at..].find("-----").map_or(self.text.len(), |end| at + end);
-        loop {
-            let mut start = self.until(at, is_body);
-            if start >= end {
-                return Some(end);
-            }
-            start += usize::from(self.text[..start].ends_with('\\'));
-            at = self.until(start, |c| !is_body(c));
-            let before = self.text[..start].trim_end_matches(' ');
-            let after = self.text[at..].trim_start_matches(' ');
-            let is_line = (before.ends_with('\n') || before.ends_with("\\n"))
-                && (after.is_empty() || after.starts_with(['\n', '\r', '\\', '"', '\'']));
-            if at > start && (is_line || at - start >= 16 || after.starts_with("-----END")) {
-                self.found.push(Found { span: start..at, evidence: Evidence::Certain });
-            }
-        }
-    }
-
-    /// The passwords of `Server=…;Password=…`, which can have blanks, and of `me:…@tcp(host)`.
-    fn connection_string(&mut self) {
-        if let Some((user, _)) = self.text.split_once("@tcp(")
-            && let Some(colon) = user.find(':').filter(|_| !user.contains(' '))
-        {
-            self.mask(colon + 1..user.len(), Evidence::Certain);
-        }
-        let is_pair = |part: &str| {
-            let name = part.split_once('=').map(|(name, _)| name);
-            name.is_some_and(|name| name.chars().all(|c| c.is_ascii_alphabetic() || c == ' '))
-        };
-        let mut parts = self.text.trim_end_matches(';').split(';');
-        if !self.text.contains(';') || !parts.next().is_some_and(is_pair) {
-            return;
-        }
-        let mut at = 0;
-        for part in self.text.split(';') {
-            if let Some((name, value)) = part.split_once('=')
-                && ["password", "pwd"].iter().any(|known| known.eq_ignore_ascii_case(name.trim()))
-            {
-                self.mask(at + part.len() - value.len()..at + part.len(), Evidence::Certain);
-            }
-            at += part.len() + 1;
-        }
-    }
-
-    /// What looks random, outside paths, hosts' names and checksums.
-    fn random_words(&mut self) {
-        let (mut at, mut in_path) = (0, false);
-        while at < self.text.len() {
-            let mut start = self.until(at, is_base64);
-            let gap = &self.text[at..start];
-            let end = self.until(start, |c| !is_base64(c));
-            if at == 0 || !matches!(gap, "." | "\\" | "@") {
-                let lead = gap.len() - gap.trim_end_matches(['~', '.', '$', '{']).len();
-                let near = self.text.floor_char_boundary(end + 2);
-                in_path = shapes::starts_path(&self.text[start - lead..near]);
-            }
-            let before = &self.text[..start];
-            let is_host = before.ends_with(':') && self.text[start..].starts_with("//");
-            if is_host {
-                // What follows the host is a URL's path, where a key can be.
-                start = self.until(start + 2, |c| !is_word(c) && c != '.');
-                (at, in_path) = (start, false);
-                if self.text[start..].starts_with('/') {
-                    at += 1;
-                    self.random_word(at, self.until(at, |c| !is_base64(c)));
-                    at = self.until(at, |c| !is_base64(c));
-                }
-                continue;
-            }
-            let word = &self.text[start..end];
-            let is_checksum = before.ends_with("sha256:")
-                || ["sha256-", "sha384-", "sha512-"].iter().any(|kind| word.starts_with(kind));
-            if !in_path && !is_checksum {
-                self.random_word(start, end);
-            }
-            at = end;
-        }
-    }
-
-    fn random_word(&mut self, start: usize, end: usize) {
-        if let Some(part) = shapes::random_part(&self.text[start..end]) {
-            let padded = self.until(start + part.end, |c| c != '=');
-            let is_name = self.text[padded..].starts_with(is_base64);
-            let span = start + part.start..if is_name { start + part.end } else { padded };
-            self.found.push(Found { span, evidence: Evidence::Guess });
-        }
     }
 }

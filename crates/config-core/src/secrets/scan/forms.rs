@@ -1,0 +1,128 @@
+//! Secrets that no name announces, and that are known by their form.
+
+use super::{Scan, is_word};
+use crate::secrets::guard::{Evidence, Found};
+use crate::secrets::shapes;
+
+fn is_base64(c: char) -> bool {
+    is_word(c) || matches!(c, '+' | '/')
+}
+
+impl Scan<'_> {
+    /// The password in `user:password@host`, or a user so long that it must be a token.
+    pub(super) fn in_authority(&mut self, scheme: &str, from: usize) -> Option<usize> {
+        if from < self.no_password_before {
+            return None;
+        }
+        let end = self.until(from, |c| c.is_whitespace() || "\"'`".contains(c));
+        let url = &self.text[from..end];
+        let authority = url.split('/').next().unwrap_or_default();
+        // A password can have a `/`, but so can the path after a port.
+        let has_password = authority.split_once(':').is_some_and(|(_, after)| {
+            let is_port = shapes::is_count(after) || after.starts_with(['$', '*']);
+            !authority.starts_with('[') && (!is_port || !scheme.starts_with("http"))
+        });
+        let at = authority.rfind('@').or_else(|| url.find('@').filter(|_| has_password));
+        let Some(user) = at.map(|at| &url[..at]) else {
+            // Only a URL inside this one could have more, and that needs an `@`.
+            let inner = url.rfind('@').and_then(|at| url[..at].rfind("://"));
+            self.no_password_before = inner.map_or(end, |inner| from + inner);
+            return None;
+        };
+        self.no_password_before = end;
+        let start = user.find(':').map(|colon| colon + 1).or((user.len() >= 20).then_some(0))?;
+        self.mask(from + start..from + user.len(), Evidence::Certain)
+    }
+
+    /// The lines of a private key, whose label goes on at `from`. Other words among them stay.
+    pub(super) fn key_block(&mut self, from: usize) -> Option<usize> {
+        let is_body = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
+        let mut at = self.until(self.until(from, |c| c == '-'), |c| c != '-');
+        let end = self.text[at..].find("-----").map_or(self.text.len(), |end| at + end);
+        loop {
+            let mut start = self.until(at, is_body);
+            if start >= end {
+                return Some(end);
+            }
+            start += usize::from(self.text[..start].ends_with('\\'));
+            at = self.until(start, |c| !is_body(c));
+            let before = self.text[..start].trim_end_matches(' ');
+            let after = self.text[at..].trim_start_matches(' ');
+            let is_line = (before.ends_with('\n') || before.ends_with("\\n"))
+                && (after.is_empty() || after.starts_with(['\n', '\r', '\\', '"', '\'']));
+            if at > start && (is_line || at - start >= 16 || after.starts_with("-----END")) {
+                self.found.push(Found { span: start..at, evidence: Evidence::Certain });
+            }
+        }
+    }
+
+    /// The passwords of `Server=…;Password=…`, which can have blanks, and of `me:…@tcp(host)`.
+    pub(super) fn connection_string(&mut self) {
+        if let Some((user, _)) = self.text.split_once("@tcp(")
+            && let Some(colon) = user.find(':').filter(|_| !user.contains(' '))
+        {
+            self.mask(colon + 1..user.len(), Evidence::Certain);
+        }
+        let is_pair = |part: &str| {
+            let name = part.split_once('=').map(|(name, _)| name);
+            name.is_some_and(|name| name.chars().all(|c| c.is_ascii_alphabetic() || c == ' '))
+        };
+        let mut parts = self.text.trim_end_matches(';').split(';');
+        if !self.text.contains(';') || !parts.next().is_some_and(is_pair) {
+            return;
+        }
+        let mut at = 0;
+        for part in self.text.split(';') {
+            if let Some((name, value)) = part.split_once('=')
+                && ["password", "pwd"].iter().any(|known| known.eq_ignore_ascii_case(name.trim()))
+            {
+                self.mask(at + part.len() - value.len()..at + part.len(), Evidence::Certain);
+            }
+            at += part.len() + 1;
+        }
+    }
+
+    /// What looks random, outside paths, hosts' names and checksums.
+    pub(super) fn random_words(&mut self) {
+        let (mut at, mut in_path) = (0, false);
+        while at < self.text.len() {
+            let mut start = self.until(at, is_base64);
+            let gap = &self.text[at..start];
+            let end = self.until(start, |c| !is_base64(c));
+            if at == 0 || !matches!(gap, "." | "\\" | "@") {
+                let lead = gap.len() - gap.trim_end_matches(['~', '.', '$', '{']).len();
+                let near = self.text.floor_char_boundary(end + 2);
+                in_path = shapes::starts_path(&self.text[start - lead..near]);
+            }
+            let before = &self.text[..start];
+            let is_host = before.ends_with(':') && self.text[start..].starts_with("//");
+            if is_host {
+                // What follows the host is a URL's path, where a key can be.
+                start = self.until(start + 2, |c| !is_word(c) && c != '.');
+                (at, in_path) = (start, false);
+                if self.text[start..].starts_with('/') {
+                    at += 1;
+                    self.random_word(at, self.until(at, |c| !is_base64(c)));
+                    at = self.until(at, |c| !is_base64(c));
+                }
+                continue;
+            }
+            let word = &self.text[start..end];
+            let is_checksum = before.ends_with("sha256:")
+                || ["sha256-", "sha384-", "sha512-"].iter().any(|kind| word.starts_with(kind));
+            if !in_path && !is_checksum {
+                self.random_word(start, end);
+            }
+            at = end;
+        }
+    }
+
+    fn random_word(&mut self, start: usize, end: usize) {
+        if let Some(part) = shapes::random_part(&self.text[start..end]) {
+            let padded = self.until(start + part.end, |c| c != '=');
+            let is_name = self.text[padded..].starts_with(is_base64);
+            let span = start + part.start..if is_name { start + part.end } else { padded };
+            self.found.push(Found { span, evidence: Evidence::Guess });
+        }
+    }
+}
