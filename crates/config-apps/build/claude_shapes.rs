@@ -5,8 +5,6 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use crate::claude_releases::{self, LATER};
-
 /// Each regular expression in the data, the function of `schema::forms` that implements it, and
 /// the form in words. Compiling one at run time would cost more than a whole resolution.
 const PATTERNS: &[(&str, &str, &str)] = &[
@@ -32,22 +30,6 @@ const FORMATS: &[(&str, &str, &str)] = &[
 /// Whole numbers are exact in JavaScript up to here.
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
-/// The code of `SETTINGS`, the shape of a settings file, and of `FAMILIES`; then a module with the
-/// same for each later release. Releases share the shapes that they have in common.
-pub(crate) fn generate(mut data: Value, read: fn(&str) -> Value) -> String {
-    let mut tables = Tables::default();
-    let mut roots = format!("Keys {{ since: [2, 1, 235], {} }},", tables.root(&data));
-    for release in LATER {
-        let changes = read(release.file);
-        claude_releases::overlay(&mut data, &changes);
-        tables.checks.extend(release.checks);
-        let (root, lists) = (tables.root(&data), claude_releases::lists(&data, &changes));
-        roots += &format!("Keys {{ since: [2, 1, 358], {root} }},");
-        tables.code += &lists;
-    }
-    format!("{}pub(crate) static KEYS: &[Keys] = &[{roots}];", tables.code)
-}
-
 fn object(node: &Value) -> impl Iterator<Item = (&String, &Value)> {
     node.as_object().into_iter().flatten()
 }
@@ -56,22 +38,23 @@ fn list(node: &Value) -> &[Value] {
     node.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// The shapes of all releases, which share those that they have in common.
 #[derive(Default)]
-struct Tables {
+pub(crate) struct Shapes {
     defs: Value,
     /// The checks that the release being written does differently, and their replacements.
-    checks: Vec<(&'static str, &'static str)>,
+    pub(crate) checks: Vec<(&'static str, &'static str)>,
     /// The name of the constant for each expression written so far.
     names: HashMap<String, String>,
-    code: String,
+    pub(crate) code: String,
 }
 
-impl Tables {
-    fn root(&mut self, data: &Value) -> String {
+impl Shapes {
+    /// The name of the constant for a settings file.
+    pub(crate) fn root(&mut self, data: &Value) -> String {
         self.defs = data["defs"].clone();
-        let (mut fields, mut families) = (String::new(), String::new());
+        let mut fields = String::new();
         for (name, key) in object(&data["keys"]) {
-            write!(families, "({name:?}, {}),", key["family"]).unwrap();
             if key.get("aliasOf").is_none() {
                 let mut node = key["schema"].clone();
                 for word in ["invalid", "stage", "with"] {
@@ -80,10 +63,8 @@ impl Tables {
                 write!(fields, "Field::optional({name:?}, &{}),", self.shape(&node)).unwrap();
             }
         }
-        format!(
-            "settings: &Shape::object(&[{fields}], Unknown::Keep(&UNCHECKED))\
-             .refined(javascript::object), families: &[{families}]"
-        )
+        let root = format!("Shape::object(&[{fields}], Unknown::Keep(&UNCHECKED))");
+        self.constant(root + ".refined(javascript::object)")
     }
 
     /// The name of the constant for a node.
@@ -115,6 +96,10 @@ impl Tables {
             (Some("drop-key"), _) => ".salvage(Salvage::DropKey)",
             (Some(other), _) => panic!("no such mark: {other}"),
         });
+        self.constant(code)
+    }
+
+    fn constant(&mut self, code: String) -> String {
         let fresh = format!("S{}", self.names.len());
         let name = self.names.entry(code).or_insert_with_key(|code| {
             writeln!(self.code, "static {fresh}: Shape = {code};").unwrap();

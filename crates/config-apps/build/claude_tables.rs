@@ -15,6 +15,8 @@ type Row = (&'static str, &'static str, &'static str);
 
 const TRUST: &[Row] = &[
     ("CROSS_TIER_AT_USE", NAMES, "/cross_tier/at_use_only/keys"),
+    ("CROSS_TIER_HIGHEST", NAMES, "/cross_tier/at_use_from_the_highest/keys"),
+    ("CROSS_TIER_OPT_OUTS", VALUES, "/cross_tier/opt_outs/values"),
     ("MODE_IGNORED", NAMES, "/default_mode/program_print_mode/drops"),
     ("MODE_IGNORED_FROM", NAMES, "/default_mode/program_print_mode/from"),
     ("MODE_FILTERED_BY_SDK", NAMES, "/default_mode/sdk_filter/drops"),
@@ -33,46 +35,65 @@ const TRUST: &[Row] = &[
     ("HOST_REMOVES", NAMES, "/host_overlay/removed_from_admin"),
     ("HOST_REMOVES_VARIABLES", NAMES, "/host_overlay/removed_env"),
     ("HOST_GIVES", NAMES, "/host_overlay/taken_from_parent"),
-    ("INVALID_BECOMES", VALUES, "/invalid_in_policy/becomes"),
     ("DROPPED_SILENTLY", NAMES, "/invalid_in_policy/dropped_without_warning"),
-    ("DEFAULT_MODEL", TEXT, "/models/default"),
-    ("MODEL_ALIASES", TEXTS, "/models/aliases"),
-    ("REMAPPED_MODELS", TEXTS, "/models/remapped"),
-    ("MODEL_FAMILIES", GROUPS, "/models/newest_first"),
+    ("RETIRED_MODELS", NAMES, "/models/retired"),
     ("DEFAULT_EFFORT", TEXT, "/models/effort/default"),
-    ("DEFAULT_EFFORT_FOR", TEXTS, "/models/effort/default_for"),
     ("WITHOUT_EFFORT", NAMES, "/models/effort/none"),
     ("WITHOUT_XHIGH", NAMES, "/models/effort/no_xhigh"),
     ("WITHOUT_MAX", NAMES, "/models/effort/no_max"),
-    ("IGNORES_EFFORT_LEVEL", NAMES, "/models/effort/ignores_effortLevel"),
 ];
 
-const V2_1_358: &[Row] = &[
+const LATER: &[Row] = &[
     ("NOT_FROM_PROJECT", NAMES, "/leftOutOfEffectiveFrom/project"),
     ("NOT_FROM_REPOSITORY", NAMES, "/leftOutOfEffectiveFrom/project+local"),
     ("ONLY_FROM_POLICY", NAMES, "/leftOutOfEffectiveFrom/user+project+local+flag"),
     ("STICKY", VALUES, "/merge/sticky"),
     ("STICKY_OVER_PROJECT", VALUES, "/merge/stickyOverProject"),
     ("REPLACED_WHOLE", NAMES, "/merge/whole"),
-    ("RESTRICTIVE", VALUES, "/policy/restrictive"),
-    ("CLOSED", VALUES, "/policy/closed"),
     ("SILENT", NAMES, "/policy/silent"),
     ("WITHHELD", GROUPS, "/policy/withheld"),
-    ("PARENT_ALSO_KEEPS", NAMES, "/policy/parentAlsoKeeps"),
-    ("PARENT_BEATS_WINNER", NAMES, "/policy/parentBeatsWinner"),
-    ("ALSO_STRICTEST", VALUES, "/policy/mergedTiers/alsoStrictest"),
-    ("FROM_ONE_TIER", NAMES, "/policy/mergedTiers/whole"),
-    ("WINNER_ONLY", NAMES, "/policy/mergedTiers/winnerOnly"),
+    ("STRAY_HOOKS_SKIP", NAMES, "/strayHooksSkip"),
+    ("FAMILIES", TEXTS, "/families"),
 ];
 
-/// The constants of `claude-keys-2.1.358.json` that are no shapes.
-pub(crate) fn v2_1_358(data: &Value) -> String {
-    constants(V2_1_358, data)
+/// The fields of `Dated`. A list that a release lacks is empty.
+const DATED: &[Row] = &[
+    ("policy_only", NAMES, "/policyOnly"),
+    ("lone_items", NAMES, "/loneItems"),
+    ("events", NAMES, "/keys/hooks/schema/keyEnum"),
+    ("invalid_becomes", VALUES, "/trust/invalid_in_policy/becomes"),
+    ("restrictive", VALUES, "/policy/restrictive"),
+    ("closed", VALUES, "/policy/closed"),
+    ("parent_also_keeps", NAMES, "/policy/parentAlsoKeeps"),
+    ("parent_beats_winner", NAMES, "/policy/parentBeatsWinner"),
+    ("also_strictest", VALUES, "/policy/mergedTiers/alsoStrictest"),
+    ("from_one_tier", NAMES, "/policy/mergedTiers/whole"),
+    ("winner_only", NAMES, "/policy/mergedTiers/winnerOnly"),
+    ("default_model", TEXT, "/trust/models/default"),
+    ("last_resort_model", TEXT, "/trust/models/last_resort"),
+    ("model_aliases", TEXTS, "/trust/models/aliases"),
+    ("model_families", GROUPS, "/trust/models/newest_first"),
+    ("never_substituted", NAMES, "/trust/models/never_substituted"),
+    ("always_long", NAMES, "/trust/models/always_long"),
+    ("default_effort_for", TEXTS, "/trust/models/effort/default_for"),
+    ("ignores_effort_level", NAMES, "/trust/models/effort/ignores_effortLevel"),
+    ("takes_users_effort_level", NAMES, "/trust/models/effort/takes_users_effortLevel"),
+];
+
+/// One release's `Dated`.
+pub(crate) fn dated(version: &str, data: &Value) -> String {
+    let mut code = format!("Dated {{ since: [{}],", version.replace('.', ","));
+    for &(name, kind, pointer) in DATED {
+        let table = data.pointer(pointer).map(|value| expression(value, kind == VALUES));
+        write!(code, "{name}: {},", table.as_deref().unwrap_or("&[]")).unwrap();
+    }
+    code + "},\n"
 }
 
-/// The constants of `claude-trust.json`.
-pub(crate) fn trust(data: &Value) -> String {
-    let mut code = constants(TRUST, data);
+/// The tables that are the same in every release that has them.
+pub(crate) fn undated(newest: &Value) -> String {
+    let data = &newest["trust"];
+    let mut code = constants(TRUST, data) + &constants(LATER, newest);
     code.push_str("pub(crate) const TRUSTED_KEYS: &[(&str, Rule, &[&str])] = &[");
     for (key, row) in data["keys"].as_object().into_iter().flatten() {
         let when = &row["trusted_when"];
@@ -84,6 +105,7 @@ pub(crate) fn trust(data: &Value) -> String {
                 format!("TrustedPrefix({})", when["prefix"])
             }
             "trusted-values" => format!("TrustedMode({})", when["entry_mode"]),
+            "trusted-merged" => "TrustedMerged".to_owned(),
             "not-project" => "NotProject".to_owned(),
             "any-source-true" => "AnyTrue".to_owned(),
             "any-source-false" => "AnyFalse".to_owned(),

@@ -12,9 +12,10 @@ use std::{env, fs};
 fn main() {
     println!("cargo::rerun-if-changed=data");
     if env::var_os("CARGO_FEATURE_CLAUDE").is_some() {
-        write("claude_shapes.rs", &claude_shapes::generate(read("claude-keys.json"), read));
-        write("claude_trust.rs", &claude_tables::trust(&read("claude-trust.json")));
-        write("claude_2_1_358.rs", &claude_tables::v2_1_358(&read("claude-keys-2.1.358.json")));
+        let (keys, trust) = (read("claude-keys.json"), read("claude-trust.json"));
+        let (shapes, tables) = claude_releases::generate(keys, trust, &read("claude-changes.json"));
+        write("claude_shapes.rs", &shapes);
+        write("claude_tables.rs", &tables);
     }
     if env::var_os("CARGO_FEATURE_HERMES").is_some() {
         let data = read("hermes.json");

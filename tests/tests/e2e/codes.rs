@@ -65,6 +65,12 @@ fn options_that_cannot_be_followed() {
 
 #[test]
 fn claude_settings_that_do_not_count() {
+    check_in(
+        Sandbox::new().env("DISABLE_AUTO_COMPACT", "1"),
+        &[(USER, "{\n\"autoCompactEnabled\": true}")],
+        "claude check",
+        expect!["warning[variable-overrules] settings.json:2:23, exit 0"],
+    );
     let hooks = r#"{"hooks": {"Stop": [
         {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}], "hooks": []}]}}"#;
     check(
@@ -96,6 +102,16 @@ fn claude_settings_that_do_not_count() {
 #[test]
 fn claude_policy_that_stops_the_program() {
     check(
+        &[(POLICY, "{\n\"allowedProviders\": [\"bedrock\"]}")],
+        "claude show --like 2.1.285",
+        expect!["error[provider-not-allowed] managed-settings.json:2:21, exit 3"],
+    );
+    check(
+        &[(POLICY, "{\n\"deniedModels\": [\"opus\", \"sonnet\", \"haiku\"]}")],
+        "claude show --like 2.1.285",
+        expect!["error[no-model-allowed] managed-settings.json:2:17, exit 3"],
+    );
+    check(
         &[(POLICY, "{\n\"requiredMinimumVersion\": \"9.0.0\"}")],
         "claude show --like latest",
         expect!["error[version-not-allowed] managed-settings.json:2:27, exit 3"],
@@ -120,7 +136,7 @@ fn claude_policy_that_is_partly_kept() {
         &[(POLICY, "{\n\"PreToolUse\": [{\"hooks\": [{\"type\": \"command\"}]}]}")],
         "claude check --like 2.1.358",
         expect![
-            "error[policy-fails-open] managed-settings.json:2:15, warning[misplaced-key] managed-settings.json:2:1, note[policy-file-listed] managed-settings.json:2:15, exit 1"
+            "error[policy-fails-open] managed-settings.json:2:15, warning[misplaced-key] managed-settings.json:2:1, exit 1"
         ],
     );
     check(
@@ -133,9 +149,7 @@ fn claude_policy_that_is_partly_kept() {
     check(
         &[(POLICY, "{\"allowedHttpHookUrls\": [\"a\",\n1]}")],
         "claude check --like 2.1.358",
-        expect![
-            "warning[invalid-value] managed-settings.json:2:1, note[program-warning] managed-settings.json:2:1, exit 0"
-        ],
+        expect!["warning[invalid-value] managed-settings.json:2:1, exit 0"],
     );
     check(
         &[(

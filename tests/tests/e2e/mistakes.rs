@@ -101,7 +101,7 @@ fn what_a_lock_shuts_out_does_not_pass_for_being_in_force() {
 #[test]
 fn a_mode_that_policy_forbids_is_explained_as_forbidden() {
     let sandbox = machine(&[
-        (PROJECT, json!({"permissions": {"defaultMode": "bypassPermissions"}})),
+        (USER, json!({"permissions": {"defaultMode": "bypassPermissions"}})),
         (POLICY, json!({"permissions": {"disableBypassPermissionsMode": "disable"}})),
     ]);
     let report = sandbox.run(&["claude", "explain", "permissions.defaultMode", "--json"]).json();

@@ -294,13 +294,12 @@ fn a_displaced_tiers_sandbox_lock_is_still_obeyed() {
 }
 
 #[test]
-fn the_advisor_is_expanded_like_a_model_and_applied_is_unknown_for_a_later_release() {
+fn the_advisor_is_expanded_like_a_model() {
     assert_eq!(report(&Sandbox::new(), &["show"])["applied"]["advisor"], Value::Null);
     let sandbox = machine(&[(PROJECT, json!({"advisorModel": " Opus"}))]).with_oldest_claude();
     assert_eq!(report(&sandbox, &["show"])["applied"]["advisor"], "claude-opus-5");
     let later = report(&sandbox, &["show", "--like=2.1.358"]);
-    assert_eq!(later["applied"], Value::Null);
-    assert!(later["applied_note"].as_str().unwrap().contains("not known for 2.1.358"));
+    assert_eq!(later["applied"]["advisor"], "claude-opus-5-6");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fmt;
 use config_sources::{Host, Snapshot, Value};
 use url::{Position, Url};
 
-use super::applied::variable;
+use super::session::variable;
 use super::trust::{is_locked, is_plugin_only};
 
 /// An MCP server to ask about.
@@ -55,8 +55,9 @@ impl McpServer {
     }
 
     pub(super) fn judge(&self, snapshot: &Snapshot, host: &Host) -> McpVerdict {
-        let expand =
-            |text: &str| expand(text, |name| variable(snapshot, host, name).map(|found| found.0));
+        let expand = |text: &str| {
+            expand(text, |name| variable(snapshot.effective(), host, name).map(|found| found.0))
+        };
         let transport = self.transport.as_ref().map(|transport| match transport {
             Transport::Command(words) => {
                 Transport::Command(words.iter().map(|word| expand(word)).collect())

@@ -3,7 +3,6 @@
 //! The layers are, lowest first: `plugins`, `user`, `project`, `local` (the working folder's file,
 //! then the repository root's), `flag` and `policy`. A faulty file is voided and the others go on.
 
-mod applied;
 mod check;
 pub mod codes;
 mod flag;
@@ -21,6 +20,7 @@ mod reload;
 mod repository;
 mod rule;
 mod schema;
+mod session;
 mod tables;
 mod trust;
 mod write;
@@ -28,6 +28,7 @@ mod write;
 pub use config_policy::{HelperOutcome, HelperState, Remote, RemoteState};
 use config_sources::explain::Step;
 use config_sources::message::Message;
+use config_sources::passes::Draft;
 use config_sources::tree::Map;
 use config_sources::{
     App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Merge, Snapshot, Source,
@@ -39,13 +40,13 @@ use config_tool::{Basis, Installed, Tool, Topic};
 use places::{Ordinary, Scope};
 use releases::{Release, since};
 
-pub use applied::Applied;
 pub use mcp::{McpServer, McpVerdict};
 pub use options::Options;
 pub use policy::{Opening, PolicyOverview};
 pub use program::Claude;
 pub use releases::RELEASES;
 pub use rule::PermissionRule;
+pub use session::Applied;
 
 impl Claude {
     /// The program as started with `options`. It fails where the program would refuse them.
@@ -81,10 +82,9 @@ impl Claude {
         &self.remote
     }
 
-    /// The model, effort and advisor that a session would start with, or `None` for a release in
-    /// which that is not known.
+    /// The model, effort and advisor that a session would start with. It is known for every release.
     pub fn applied(&self, snapshot: &Snapshot, host: &Host) -> Option<Applied> {
-        (!self.release.has(since::POLICY_FAILS_CLOSED)).then(|| Applied::of(snapshot, host))
+        Some(Applied::of(snapshot, host, self.release))
     }
 
     /// Which policy is in force, and where a repository can get round it.
@@ -99,7 +99,10 @@ impl Claude {
 
     /// The family of a top-level key, such as `permissions-models`, or `None` for an unknown key.
     pub fn family(&self, key: &str) -> Option<&'static str> {
-        self.release.families().iter().find(|(name, _)| *name == key).map(|(_, family)| *family)
+        let is_alias = || matches!(key, "additionalMarketplaces" | "allowedMarketplaces");
+        tables::lookup(tables::FAMILIES, key)
+            .copied()
+            .filter(|_| self.release.knows(key) || is_alias())
     }
 }
 
@@ -138,17 +141,14 @@ impl Tool for Claude {
     }
 
     fn facts(&self, snapshot: &Snapshot, host: &Host) -> Map {
-        let applied = self.applied(snapshot, host);
-        let mut facts = Map::from_iter([
-            ("applied", Value::from(applied.as_ref().map(Applied::to_value))),
+        Map::from_iter([
+            ("applied", Applied::of(snapshot, host, self.release).to_value()),
             ("policy_origin", trust::policy_layer(snapshot.layers()).and_then(Layer::tier).into()),
-        ]);
-        facts.extend(applied.is_none().then(|| ("applied_note", applied::unknown(self.release))));
-        facts
+        ])
     }
 
     fn consequences(&self, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Step> {
-        let mut steps = applied::consequences(self.release, snapshot, host, key);
+        let mut steps = session::consequences(self.release, snapshot, host, key);
         steps.extend(trust::caveats(snapshot, key));
         steps
     }
@@ -160,7 +160,7 @@ impl Tool for Claude {
             Topic::Watch(event) => return reload::remarks(self, snapshot, event),
             _ => return Vec::new(),
         };
-        let mut remarks = Vec::from_iter(applied::overruled(self.release, snapshot, host, key));
+        let mut remarks = session::overruled(self.release, snapshot, host, key);
         // Comparing with the other releases would run a helper a second time.
         if matches!(topic, Topic::Explanation(_)) && !self.options.run_helpers {
             remarks.extend(releases::comparison::remarks(self, snapshot, host, key));
@@ -190,22 +190,23 @@ impl Tool for Claude {
 
 /// Adds the passes and rules that came with some release, ahead of those that all share.
 fn dated(mut app: App, release: Release) -> App {
-    if release.has(since::TRUST_SHAPES_EFFECTIVE) {
+    if release.has(since::LATER_KEYS) {
         app = app
-            .pass(schema::passes::cut_deep_values)
-            .pass(schema::passes::remove_policy_only_keys)
-            .pass(schema::guard_hooks::refuse_strays)
-            .pass(schema::passes::wrap_lone_items)
-            .pass(trust::effective::mark_paths)
+            .pass(move |layer: &mut Layer, _: &Context<'_>| {
+                schema::passes::prepare(layer, release);
+                trust::effective::mark_paths(layer, release);
+                Ok(())
+            })
             .merge("**.modelPicker", Merge::Replace)
             .merge("**.managedMcpServers", Merge::Keyed);
     }
-    app.with_rules(move |rules| {
-        if release.has(since::TRUST_SHAPES_EFFECTIVE) {
-            trust::effective::trust(rules);
-        } else {
-            rules.trust(config_sources::rules::TrustRules::lazy(trust::rules));
-        }
+    if release.has(since::MODEL_AND_PROVIDER_BANS) {
+        app = app.final_pass(move |draft: &mut Draft, context: &Context<'_>| {
+            session::refuse(draft, context.host(), release)
+        });
+    }
+    app.with_rules(|rules| {
+        trust::add(rules, release);
         Ok(())
     })
 }

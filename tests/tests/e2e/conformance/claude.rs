@@ -30,9 +30,12 @@ pub(super) fn judge(trial: &mut Trial) -> Judged {
     }
 
     let (voiding, others) = trial.problems(&report)?;
+    // The program also lists a policy file whose other keys still apply.
+    let in_policy = |place: &&Place| place.0.as_ref().is_some_and(|file| file.starts_with("etc/"));
     for (name, got) in [("errors", &voiding), ("policy_warnings", &others)] {
         for wanted in listed(&expect[name]) {
-            if !got.iter().any(|place| covers(wanted, place)) {
+            if !got.iter().chain(others.iter().filter(in_policy)).any(|place| covers(wanted, place))
+            {
                 trial.fault(format!("{name}: none for {wanted}"));
             }
         }
@@ -72,6 +75,7 @@ fn distinct(names: &[Value]) -> Value {
 fn covers(wanted: &Value, (file, key): &Place) -> bool {
     let Some(recorded) = wanted["key"].as_str() else { return false };
     let recorded = recorded.strip_suffix("[]").unwrap_or(recorded);
+    let recorded = &recorded.replace('[', ".").replace(']', "");
     wanted["file"].as_str() == file.as_deref()
         && (recorded.is_empty() || key == recorded || key.starts_with(&format!("{recorded}.")))
 }

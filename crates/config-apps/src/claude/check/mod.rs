@@ -13,10 +13,11 @@ use config_tool::check::Review;
 
 use super::codes;
 use super::places::MISNAMED;
-use super::schema::{EVENTS, KEYS};
+use super::schema::SETTINGS;
+use super::tables::DATED;
 
 pub(super) fn review(review: &mut Review<'_>) {
-    KEYS.iter().for_each(|keys| review.know(keys.settings));
+    SETTINGS.iter().for_each(|&settings| review.know(settings));
     review.guard_fixes(widening::widens);
     secrets_in_rules(review);
     lists_as_rules(review);
@@ -106,7 +107,7 @@ fn strays(review: &mut Review<'_>) {
                 "disallowedTools" if !value.is_leaf() => {
                     (option, Some(KeyPath::dotted("permissions.deny")))
                 }
-                event if EVENTS.contains(&event) && !is_said => {
+                event if DATED.iter().any(|tables| tables.events.contains(&event)) && !is_said => {
                     (msg!("key.hooks", "these hooks never run"), under("hooks"))
                 }
                 _ if name.starts_with("ANTHROPIC_") || name.starts_with("CLAUDE_CODE_") => {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use config_sources::Value;
 use config_sources::tree::Change;
 
-use crate::claude::schema::KEYS;
+use crate::claude::schema::SETTINGS;
 
 /// The top-level keys that grant nothing and run nothing, by the start of their names.
 const HARMLESS: &[&str] = &[
@@ -64,7 +64,7 @@ const RESTRICTING: &[&str] = &[
 
 /// Whether a file that contributes `after` could permit something that `before` did not.
 pub(super) fn widens(before: &Value, after: &Value) -> bool {
-    let known = |name: &str| KEYS.iter().any(|it| it.settings.field(name).is_some());
+    let known = |name: &str| SETTINGS.iter().any(|it| it.field(name).is_some());
     before.diff(after).iter().any(|change| {
         let top = change.path.first().map(|top| top.as_name()).unwrap_or_default();
         known(&top) && !HARMLESS.iter().any(|start| top.starts_with(start)) && !restricts(change)
@@ -72,8 +72,8 @@ pub(super) fn widens(before: &Value, after: &Value) -> bool {
 }
 
 fn restricts(change: &Change) -> bool {
-    let is_known = KEYS.iter().any(|keys| {
-        let parent = keys.settings.at(change.path.parent());
+    let is_known = SETTINGS.iter().any(|settings| {
+        let parent = settings.at(change.path.parent());
         let name = change.path.last().map(|last| last.as_name()).unwrap_or_default();
         parent.is_some_and(|parent| parent.fields().is_empty() || parent.field(&name).is_some())
     });

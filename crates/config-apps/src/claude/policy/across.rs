@@ -2,9 +2,10 @@
 
 use config_policy::{Across, Composition, Variables};
 use config_sources::passes::Pass;
-use config_sources::{Context, Error};
+use config_sources::{Context, Error, KeyPath, Value};
 
 use super::variables::is_on;
+use crate::claude::releases::{Release, since};
 use crate::claude::tables;
 
 /// The keys that show in the effective settings: `env` and `forceRemoteSettingsRefresh`.
@@ -33,8 +34,31 @@ pub(crate) fn shown(policy: &mut Composition, context: &Context<'_>) -> Result<(
 }
 
 /// The keys that the program looks up in every tier only when it uses them.
-pub(crate) fn obeyed(policy: &mut Composition, context: &Context<'_>) -> Result<(), Error> {
-    for &key in if has_losers(policy) { tables::CROSS_TIER_AT_USE } else { &[] } {
+pub(crate) fn obeyed(
+    policy: &mut Composition,
+    release: Release,
+    context: &Context<'_>,
+) -> Result<(), Error> {
+    if !has_losers(policy) {
+        return Ok(());
+    }
+    let providers = release.has(since::MODEL_AND_PROVIDER_BANS).then_some(&"allowedProviders");
+    for &key in tables::CROSS_TIER_HIGHEST.iter().chain(providers) {
+        Across::highest(key).only_obeyed().apply(policy, context)?;
+    }
+    for (key, off) in tables::CROSS_TIER_OPT_OUTS {
+        let is_off = |value: &&Value| **value == Value::from(off);
+        let opt_out = policy
+            .winner_and_below()
+            .find_map(|tier| tier.value().find(key).filter(is_off))
+            .cloned();
+        if let Some(opt_out) = opt_out
+            && policy.value().find(key) != Some(&opt_out)
+        {
+            policy.set_only_obeyed(KeyPath::dotted(key), opt_out);
+        }
+    }
+    for &key in tables::CROSS_TIER_AT_USE {
         let Some(sample) = policy.winner_and_below().find_map(|tier| tier.value().find(key)) else {
             continue;
         };

@@ -26,7 +26,7 @@ pub(crate) fn remarks(
         let version = numbers(name).expect("each release is a version");
         // Someone who knows their release has no use for what an older one did.
         let is_older = claude.release.has(version) && !claude.release.is_assumed;
-        if is_older || version == claude.release.keys().since {
+        if is_older || version == claude.release.tables().since {
             continue;
         }
         // What an upgrade would lose is a warning; what an older release lacks is only a fact.

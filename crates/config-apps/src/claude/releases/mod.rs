@@ -1,4 +1,5 @@
-//! A release of Claude Code is a version number. What it does follows from the table in [`since`].
+//! A release of Claude Code is a version number. What it does follows from the differences in
+//! [`since`], and from the dated keys and tables of `data/claude-changes.json`.
 
 pub(super) mod comparison;
 pub(super) mod since;
@@ -8,12 +9,12 @@ use std::fmt;
 use config_sources::{Error, Shape};
 use config_tool::nearest_release;
 
+use super::tables::{self, Dated};
 use super::{Options, schema};
 
 /// The releases that were observed, oldest first. Any other version behaves like the nearest of
 /// them at or below it.
-pub const RELEASES: &[&str] =
-    &["2.1.235", "2.1.265", "2.1.285", "2.1.305", "2.1.330", "2.1.350", "2.1.358"];
+pub const RELEASES: &[&str] = tables::NAMES;
 
 /// A version's three numbers.
 pub(crate) type Version = [u64; 3];
@@ -42,16 +43,21 @@ impl Release {
 
     /// The shape of a settings file.
     pub(crate) fn settings(self) -> &'static Shape {
-        self.keys().settings
+        schema::SETTINGS[self.position()]
     }
 
-    /// Each top-level key and its family.
-    pub(crate) fn families(self) -> &'static [(&'static str, &'static str)] {
-        self.keys().families
+    pub(crate) fn tables(self) -> &'static Dated {
+        &tables::DATED[self.position()]
     }
 
-    pub(crate) fn keys(self) -> &'static schema::Keys {
-        schema::KEYS.iter().rfind(|keys| self.has(keys.since)).unwrap_or(&schema::KEYS[0])
+    /// Whether the schema has this top-level key.
+    pub(crate) fn knows(self, key: &str) -> bool {
+        self.settings().field(key).is_some()
+    }
+
+    /// The place in [`RELEASES`] of the one that this behaves like.
+    fn position(self) -> usize {
+        tables::DATED.iter().rposition(|tables| self.has(tables.since)).unwrap_or(0)
     }
 }
 

@@ -69,7 +69,7 @@ pub(super) fn remarks(
     let is_policy = event.layer.as_deref() == Some("policy");
     let remark = match event.kind {
         // Later releases fail closed on broken policy.
-        EventKind::Rejected if is_policy && claude.release.has(since::POLICY_FAILS_CLOSED) => None,
+        EventKind::Rejected if is_policy && claude.release.has(since::BROKEN_POLICY_IS_FATAL) => None,
         EventKind::Rejected if event.file.is_some() => Some(
             differs("Claude Code itself keeps no last good copy: it drops this file, its deny rules and hooks too")
                 .with_help("repair the file, and it counts again"),
@@ -108,7 +108,8 @@ mod tests {
 
     #[test]
     fn a_key_is_taken_up_with_its_family_unless_it_was_seen_to_differ() {
-        let claude = Claude::new(Options::default()).unwrap();
+        let newest = Options { release: Some("latest".into()), ..Options::default() };
+        let claude = Claude::new(newest).unwrap();
         let of = |key: &str| uptake(&claude, &key.parse().unwrap());
         assert_eq!(
             ["permissions.allow", "model", "env.A", "apiKeyHelper", "sandbox.enabled", "mine"]
@@ -116,7 +117,7 @@ mod tests {
                 .map(TakesEffect::as_str),
             ["next-request", "restart", "next-request", "restart", "live", "unknown"]
         );
-        for (key, _) in claude.release.families() {
+        for (key, _) in crate::claude::tables::FAMILIES {
             assert_ne!(
                 uptake(&claude, &KeyPath::root().child(*key)),
                 TakesEffect::Unknown,

@@ -6,6 +6,7 @@ use config_sources::{Shape, Value, declare_flaws};
 
 use crate::claude::PermissionRule;
 use crate::claude::format::trim;
+use crate::claude::releases::{Version, since};
 use crate::claude::rule::Flaw;
 use crate::claude::schema::permission::check;
 
@@ -15,21 +16,29 @@ declare_flaws! {
     permission_escapes "permission.escapes" "the rule escapes some parentheses, and the others do not balance" "escape all of them, or none"
 }
 
-/// An item of `allow`.
-pub(crate) fn allowing(checker: &mut Checker, _: &Shape, value: &Value) -> Verdict {
-    check(checker, value, true, |text| flaw(text, true))
+/// An item of `allow`, in release 2.1.`PATCH`.
+pub(crate) fn allowing<const PATCH: u64>(
+    checker: &mut Checker,
+    _: &Shape,
+    value: &Value,
+) -> Verdict {
+    check(checker, value, true, |text| flaw(text, true, [2, 1, PATCH]))
 }
 
-/// An item of `deny` or `ask`.
-pub(crate) fn restricting(checker: &mut Checker, _: &Shape, value: &Value) -> Verdict {
-    check(checker, value, false, |text| flaw(text, false))
+/// Likewise, of `deny` or `ask`.
+pub(crate) fn restricting<const PATCH: u64>(
+    checker: &mut Checker,
+    _: &Shape,
+    value: &Value,
+) -> Verdict {
+    check(checker, value, false, |text| flaw(text, false, [2, 1, PATCH]))
 }
 
-fn flaw(text: &str, allows: bool) -> Option<Flaw> {
+fn flaw(text: &str, allows: bool, version: Version) -> Option<Flaw> {
     let rule = PermissionRule::split(text);
     let is_now_taken = || match rule.tool() {
-        "Bash" => rule.content() != Some(":*"),
-        _ => !allows && names_a_parameter(&rule),
+        "Bash" => version >= since::FREE_PREFIX_MARKER && rule.content() != Some(":*"),
+        _ => !allows && version >= since::MCP_RULE_PARAMETER && names_a_parameter(&rule),
     };
     form_flaw(text).or_else(|| rule.flaw_besides_parentheses(allows).filter(|_| !is_now_taken()))
 }
@@ -88,7 +97,7 @@ mod tests {
             ("mcp__s__(a:b)", false, false),
             ("mcp__*__t(a:b)", false, false),
         ] {
-            let kept = |allows| flaw(rule, allows).is_none();
+            let kept = |allows| flaw(rule, allows, since::MCP_RULE_PARAMETER).is_none();
             assert_eq!((kept(true), kept(false)), (in_allow, in_deny), "{rule}");
         }
     }

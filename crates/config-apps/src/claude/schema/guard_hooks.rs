@@ -2,31 +2,23 @@
 //! rather void the file than run without such a *guard*.
 
 use config_sources::schema::{Checker, Verdict};
-use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value};
+use config_sources::{Cost, Diagnostic, KeyPath, Severity, Shape, Value};
 
 use crate::claude::codes;
 use crate::claude::schema::hooks;
-use crate::claude::schema::{EVENTS, STRAY_HOOKS_SKIP};
+use crate::claude::tables::STRAY_HOOKS_SKIP;
 
-/// The events whose hooks can block a tool.
+/// The events whose hooks can block a tool, where the release knows them.
 const GUARDS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
 
 const FORM: &str =
     r#"write "hooks": {"PreToolUse": [{"matcher": "…", "hooks": [{"type": "command", …}]}]}"#;
 
-/// Voids a file that has a [`stray`] hook.
-pub(crate) fn refuse_strays(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
-    if let Some(fault) = layer.value().and_then(stray) {
-        layer.report(fault);
-    }
-    Ok(())
-}
-
 /// The fault of a file with a guard outside `hooks`, or a group that is under no event's name.
-pub(crate) fn stray(root: &Value) -> Option<Diagnostic> {
-    let is_under_event = |path: &KeyPath| path.iter().any(|at| EVENTS.contains(&&*at.as_name()));
-    let (path, node) = search(root, &["hooks"], |path, node| {
-        is_guard(path, node) || !path.is_empty() && is_group(node) && !is_under_event(path)
+pub(crate) fn stray(root: &Value, known: &[&str]) -> Option<Diagnostic> {
+    let is_under_event = |path: &KeyPath| path.iter().any(|at| known.contains(&&*at.as_name()));
+    let (path, node) = search(root, &["hooks", "additionalMarketplaces"], |path, node| {
+        is_guard(path, node, known) || !path.is_empty() && is_group(node) && !is_under_event(path)
     })?;
     let fault = misplaced(node, &format!("{path} holds hooks, but is not inside \"hooks\""));
     Some(fault.with_path(KeyPath::dotted("hooks")).with_cost(Cost::File))
@@ -36,7 +28,8 @@ pub(crate) fn stray(root: &Value) -> Option<Diagnostic> {
 pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &[&str]) -> Verdict {
     let holds_a_map = all.items().iter().any(|item| {
         item.as_map().is_some()
-            || search(item, &[], |path, node| is_guard(path, node) || is_group(node)).is_some()
+            || search(item, &[], |path, node| is_guard(path, node, known) || is_group(node))
+                .is_some()
     });
     let names_an_event = || all.entries().any(|(name, _)| known.contains(&name));
     if holds_a_map || is_group(all) && !names_an_event() {
@@ -44,13 +37,15 @@ pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &
         return checker.report(fault.with_cost(Cost::File));
     }
     hooks::each_event(checker, shape, all, |checker, groups, event, value| {
-        let (is_known, is_guard) = (known.contains(&event), GUARDS.contains(&event));
+        let (is_known, is_guard) =
+            (known.contains(&event), known.contains(&event) && GUARDS.contains(&event));
         if is_known && value.as_list().is_some() {
             let group = groups.at(&[0.into()]).expect("an event holds a list");
-            return checker.items(value, |checker, item| one_group(checker, group, item, is_guard));
+            return checker
+                .items(value, |checker, item| one_group(checker, group, item, is_guard, known));
         }
         checker.items(value, |checker, item| {
-            if hides_guard(item) {
+            if hides_guard(item, known) {
                 checker.report(misplaced(item, "this hook group holds another event"))
             } else {
                 Verdict::Keep
@@ -58,7 +53,7 @@ pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &
         });
         let dropped = hooks::dropped_event(event, value, known);
         let voids = is_guard && !value.is_null() || !is_known && is_group(value);
-        checker.report(if voids || hides_guard(value) {
+        checker.report(if voids || hides_guard(value, known) {
             dropped
         } else {
             dropped.with_cost(Cost::Item)
@@ -66,10 +61,16 @@ pub(crate) fn events(checker: &mut Checker, shape: &Shape, all: &Value, known: &
     })
 }
 
-fn one_group(checker: &mut Checker, shape: &Shape, group: &Value, is_guard: bool) -> Verdict {
+fn one_group(
+    checker: &mut Checker,
+    shape: &Shape,
+    group: &Value,
+    is_guard: bool,
+    known: &[&str],
+) -> Verdict {
     let mark = checker.faults().len();
     let verdict = checker.check(shape, group);
-    let hides_guard = hides_guard(group);
+    let hides_guard = hides_guard(group, known);
     let mut voids = false;
     for fault in checker.faults()[mark..].iter_mut().filter(|f| f.cost == Some(Cost::Item)) {
         fault.severity = Severity::Error;
@@ -94,14 +95,15 @@ fn is_group(value: &Value) -> bool {
     value.get("hooks").is_some_and(|hooks| !hooks.items().is_empty() || is_handler(hooks))
 }
 
-fn is_guard(path: &KeyPath, value: &Value) -> bool {
-    path.last().is_some_and(|last| GUARDS.contains(&&*last.as_name()))
-        && !value.is_null()
+fn is_guard(path: &KeyPath, value: &Value, known: &[&str]) -> bool {
+    path.last().is_some_and(|last| {
+        [&GUARDS[..], known].iter().all(|events| events.contains(&&*last.as_name()))
+    }) && !value.is_null()
         && value.as_list().is_none_or(|groups| !groups.is_empty())
 }
 
-fn hides_guard(value: &Value) -> bool {
-    search(value, &[], is_guard).is_some()
+fn hides_guard(value: &Value, known: &[&str]) -> bool {
+    search(value, &[], |path, node| is_guard(path, node, known)).is_some()
 }
 
 /// The first node that `wanted` picks, not looking under `skipped` at the top, nor under a key

@@ -1,5 +1,5 @@
-//! The shape of a settings file. The tables are generated from `data/claude-keys.json`; the modules
-//! here are the checks that those tables name.
+//! The shape of a settings file. The tables are generated from `data/claude-keys.json` and
+//! `data/claude-changes.json`, one for each release; the modules here are the checks that they name.
 
 mod credentials;
 mod entries;
@@ -15,16 +15,6 @@ mod values;
 
 use config_sources::schema::{Form, Salvage};
 use config_sources::{Field, Shape, Unknown, Value};
-
-use super::releases::Version;
-
-/// The keys of a settings file, from some release on.
-pub(crate) struct Keys {
-    pub(crate) since: Version,
-    pub(crate) settings: &'static Shape,
-    /// Each top-level key and its family.
-    pub(crate) families: &'static [(&'static str, &'static str)],
-}
 
 /// A value that the program does not check.
 static UNCHECKED: Shape = Shape::any().refined(javascript::unchecked);

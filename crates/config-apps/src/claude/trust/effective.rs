@@ -1,22 +1,19 @@
-//! In this release some trust rules shape the effective settings themselves.
+//! The trust rules that have come to shape the effective settings themselves.
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use config_sources::rules::{Claim, Pattern, Rules, TrustRules};
-use config_sources::{Context, Error, Layer, Trust, Value};
+use config_sources::rules::{Claim, Pattern};
+use config_sources::{Layer, Trust, Value};
 
+use crate::claude::releases::{Release, since};
 use crate::claude::tables::{self, pattern};
-use crate::claude::trust;
+use crate::claude::{schema, trust};
 
 /// From loosest to strictest.
 const EFFORT_CAPS: [&str; 5] = ["max", "xhigh", "high", "medium", "low"];
 
-pub(crate) fn trust(rules: &mut Rules) {
-    rules.trust(TrustRules::lazy(enforced).enforced()).trust(TrustRules::lazy(obeyed));
-}
-
-fn enforced() -> Vec<(Pattern, Trust)> {
+pub(super) fn enforced() -> Vec<(Pattern, Trust)> {
     let mut rules = Vec::new();
     let mut add = |keys: &[&str], rule: Trust| {
         rules.extend(keys.iter().map(|key| (pattern(key), rule.clone())));
@@ -49,8 +46,27 @@ fn enforced() -> Vec<(Pattern, Trust)> {
     rules
 }
 
+/// Before they did that, the rules for the keys that the first release lacks decided what is obeyed.
+pub(super) fn of_later_keys() -> Vec<(Pattern, Trust)> {
+    let is_later = |key: &&&str| {
+        key.split('.').next().and_then(|top| schema::SETTINGS[0].field(top)).is_none()
+    };
+    let sticky = tables::STICKY.iter().map(|row| &row.0);
+    let listed = [tables::NOT_FROM_REPOSITORY, tables::ONLY_FROM_POLICY, &["maxEffortLevel"]];
+    let later: Vec<_> = listed
+        .into_iter()
+        .flatten()
+        .chain(sticky)
+        .filter(is_later)
+        .map(|key| pattern(key))
+        .collect();
+    let mut rules = enforced();
+    rules.retain(|(key, _)| later.contains(key));
+    rules
+}
+
 /// A sticky value counts from any layer that may set the key, so no earlier rule takes it away again.
-fn obeyed() -> Vec<(Pattern, Trust)> {
+pub(super) fn obeyed() -> Vec<(Pattern, Trust)> {
     let sticky: Vec<_> = tables::STICKY.iter().map(|row| pattern(row.0)).collect();
     let mut rules = trust::rules();
     rules.retain(|(key, rule)| rule.name() != "trusted-only" || !sticky.contains(key));
@@ -62,11 +78,12 @@ fn obeyed() -> Vec<(Pattern, Trust)> {
 struct Denied(OnceLock<HashSet<String>>);
 
 /// Marks a file that has sandbox paths, for [`denial_beats_question`].
-pub(crate) fn mark_paths(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
-    if layer.value().is_some_and(|settings| settings.find("sandbox.filesystem").is_some()) {
+pub(crate) fn mark_paths(layer: &mut Layer, release: Release) {
+    if release.has(since::TRUST_SHAPES_EFFECTIVE)
+        && layer.value().is_some_and(|settings| settings.find("sandbox.filesystem").is_some())
+    {
         layer.set_detail(Denied::default());
     }
-    Ok(())
 }
 
 /// A path that any file denies outright is not asked about.

@@ -3,11 +3,12 @@
 pub(super) mod effective;
 
 use config_sources::explain::Step;
-use config_sources::rules::Pattern;
+use config_sources::rules::{Pattern, Rules, TrustRules};
 use config_sources::{KeyPath, Layer, Snapshot, Trust, Value};
 
 use super::PermissionRule;
 use super::policy::DEVICE_TIERS;
+use super::releases::{Release, since};
 use super::tables::{self, Rule, pattern};
 
 /// The layers that a repository cannot write.
@@ -27,8 +28,35 @@ pub(super) const LOCKS: &[(&str, &[&str])] = &[
     ("sandbox.filesystem.allowManagedReadPathsOnly", &["sandbox.filesystem.allowRead"]),
 ];
 
-/// Every trust rule, in the order in which they apply.
-pub(super) fn rules() -> Vec<(Pattern, Trust)> {
+/// Adds the trust rules of `release`. Each set is built when it is first needed.
+pub(super) fn add(to: &mut Rules, release: Release) {
+    if release.has(since::REPOSITORY_CANNOT_BYPASS) {
+        to.trust(TrustRules::lazy(no_bypass));
+    }
+    if release.has(since::TRUST_SHAPES_EFFECTIVE) {
+        to.trust(TrustRules::lazy(effective::enforced).enforced());
+        to.trust(TrustRules::lazy(effective::obeyed));
+        return;
+    }
+    to.trust(TrustRules::lazy(rules));
+    if release.has(since::LATER_KEYS) {
+        to.trust(TrustRules::lazy(effective::of_later_keys));
+    }
+}
+
+/// Unlike with [`default_mode`], a lower layer takes over.
+fn no_bypass() -> Vec<(Pattern, Trust)> {
+    let rule = Trust::custom("default-mode", |claim, _| {
+        let layer = claim.layer.name();
+        (claim.value.as_str() == Some("bypassPermissions")
+            && tables::MODE_IGNORED_FROM.contains(&layer))
+        .then(|| format!("{layer} may not choose \"bypassPermissions\"").into())
+    });
+    vec![(pattern("permissions.defaultMode"), rule)]
+}
+
+/// The trust rules of the first release, in the order in which they apply.
+fn rules() -> Vec<(Pattern, Trust)> {
     // This comes before the key's own rule, which picks the highest of what is left.
     let mut rules = vec![(
         pattern("sandbox.filesystem.disabled"),
@@ -45,6 +73,7 @@ pub(super) fn rules() -> Vec<(Pattern, Trust)> {
                 add(key, only().named("trusted-only"));
                 add(key, Trust::highest().named("trusted-only"));
             }
+            Rule::TrustedMerged => add(key, only().named("trusted-only")),
             Rule::TrustedPrefix(prefix) => {
                 let fits =
                     move |value: &Value| value.as_str().is_some_and(|id| id.starts_with(prefix));

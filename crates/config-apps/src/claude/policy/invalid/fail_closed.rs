@@ -1,9 +1,7 @@
 //! One policy file, checked field by field. What cannot be read becomes its restrictive value.
 
 use config_policy::{StandIn, StandIns};
-use config_sources::{
-    Context, Cost, Diagnostic, Error, KeyPath, Layer, Severity, Shape, Value, map,
-};
+use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Shape, Value};
 
 use super::lists;
 use super::repair::{self, remove, set, written_at};
@@ -36,34 +34,29 @@ const FAIL_IF_UNAVAILABLE: &str = "sandbox.failIfUnavailable";
 /// The stand-ins that a block which is no map does not bring.
 const ONLY_WHERE_WRITTEN: [&str; 3] = [MODE, "sandbox.enabled", "sandbox.network.covers"];
 
-pub(crate) fn check(
-    layer: &mut Layer,
-    release: Release,
-    context: &Context<'_>,
-) -> Result<(), Error> {
+pub(crate) fn check(layer: &mut Layer, release: Release, context: &Context<'_>) {
     context.rules().apply_aliases(layer);
-    cut_deep_values(layer, context)?;
-    effective::mark_paths(layer, context)?;
+    cut_deep_values(layer, release);
+    effective::mark_paths(layer, release);
     let (shape, written) = (release.settings(), layer.value().cloned().unwrap_or_default());
-    read_leniently(layer, &written);
-    if let Some(valid) = layer.value().and_then(|settings| flawless(settings, shape)) {
+    read_leniently(layer, release, &written);
+    if let Some(valid) = layer.value().and_then(|settings| flawless(settings, release)) {
         set(layer, &[], valid);
-        return Ok(());
+        return;
     }
     helpers::check_apart(layer, release, context, |layer| {
-        guard_hooks(layer, shape);
-        lists::top_level(layer, shape);
+        repair::guard_hooks(layer, release);
+        lists::top_level(layer, release);
         credentials::check_pairs_apart(layer, shape, context.host(), |layer| {
-            stand_ins(&written).repair(shape, layer);
-            blocks(layer, shape, &written);
+            stand_ins(release, &written).repair(shape, layer);
+            blocks(layer, release, &written);
             repair::drop_invalid_entries(layer, shape, tables::SILENT);
         });
     });
-    Ok(())
 }
 
 /// The checked settings, if one pass of the schema shows that there is nothing to repair.
-fn flawless(settings: &Value, shape: &Shape) -> Option<Value> {
+fn flawless(settings: &Value, release: Release) -> Option<Value> {
     const JUDGED_APART: [&str; 5] = [
         "policyHelpers",
         "disableDeepLinkRegistration",
@@ -75,26 +68,40 @@ fn flawless(settings: &Value, shape: &Shape) -> Option<Value> {
     if JUDGED_APART.iter().any(|key| settings.get(key).is_some()) || BLOCKS.iter().any(is_emptied) {
         return None;
     }
-    let checked = shape.check(settings);
-    checked.value.filter(|_| checked.faults.is_empty() && guard_hooks::stray(settings).is_none())
+    let checked = release.settings().check(settings);
+    checked.value.filter(|_| {
+        checked.faults.is_empty() && guard_hooks::stray(settings, release.tables().events).is_none()
+    })
 }
 
 /// Drops what is invalid inside each block, and then a block that this has emptied.
-fn blocks(layer: &mut Layer, shape: &Shape, written: &Value) {
+fn blocks(layer: &mut Layer, release: Release, written: &Value) {
+    let shape = release.settings();
     for list in credentials::repair_lists(layer, shape) {
         let origin = written.at(&list).map(Value::origin).unwrap_or_default();
         StandIn::new(&list.to_string(), Vec::new()).put(layer, origin);
     }
     let present = || {
-        BLOCKS.iter().filter(|block| written.find(block).is_some_and(|fields| !fields.is_leaf()))
+        BLOCKS.iter().filter(|block| {
+            written.find(block).is_some_and(|fields| !fields.is_leaf()) && has_fields(shape, block)
+        })
     };
     let weakened: Vec<_> = present().flat_map(|block| fields(layer, shape, block)).collect();
-    withhold_grants(layer, &weakened);
+    withhold_grants(layer, release, &weakened);
     for key in present().map(|block| KeyPath::dotted(block)) {
-        if written_at(layer, &key).is_some_and(|left| left.as_map().is_some() && left.is_leaf()) {
+        let Some(left) = written_at(layer, &key) else { continue };
+        // Unknown fields that the schema will strip do not keep a block that has lost the others.
+        let is_kept = |(name, _)| shape.at(&key.child(name)).is_some();
+        let has_lost = written.at(&key) != Some(&left);
+        if left.as_map().is_some() && has_lost && !left.entries().any(is_kept) {
             remove(layer, &key);
         }
     }
+}
+
+/// Whether one of the [`BLOCKS`] is known to the release.
+fn has_fields(shape: &Shape, block: &str) -> bool {
+    shape.at(&KeyPath::dotted(block)).is_some_and(|block| !block.fields().is_empty())
 }
 
 fn stand_in(key: &str, value: &Literal) -> StandIn {
@@ -106,15 +113,19 @@ fn stand_in(key: &str, value: &Literal) -> StandIn {
 }
 
 /// The stand-ins that can concern a file with these keys.
-fn stand_ins(written: &Value) -> StandIns {
+fn stand_ins(release: Release, written: &Value) -> StandIns {
     let concerns = |row: &&(&str, Literal)| {
         row.0.split('.').next().is_some_and(|top| written.get(top).is_some())
     };
-    let closed = tables::CLOSED
+    let closed = release
+        .tables()
+        .closed
         .iter()
         .filter(concerns)
         .map(|(key, value)| StandIn::new(key, value).counted());
-    tables::RESTRICTIVE
+    release
+        .tables()
+        .restrictive
         .iter()
         .filter(concerns)
         .map(|(key, value)| stand_in(key, value))
@@ -122,34 +133,12 @@ fn stand_ins(written: &Value) -> StandIns {
         .collect()
 }
 
-/// A fault that would void an ordinary file costs a policy all of `hooks` at most.
-fn guard_hooks(layer: &mut Layer, shape: &Shape) {
-    let (Some(settings), key) = (layer.value().cloned(), KeyPath::dotted("hooks")) else { return };
-    let mut faults = settings
-        .get("hooks")
-        .map_or_else(Vec::new, |all| shape.check(&map! { "hooks" => all }).faults);
-    let lesser: Vec<_> = faults.extract_if(.., |fault| fault.cost != Some(Cost::File)).collect();
-    if !faults.is_empty() {
-        remove(layer, &key);
-        lesser.into_iter().for_each(|fault| faults::report(layer, fault, &key));
-    }
-    faults.iter_mut().for_each(|fault| fault.message.append("Claude Code drops all of hooks"));
-    for fault in guard_hooks::stray(&settings).into_iter().chain(faults) {
-        // The program lists the file among those it could not use, which is what this cost means.
-        let mut listed = layer.place(fault.clone());
-        (listed.code, listed.severity, listed.help) =
-            (codes::POLICY_FILE_LISTED, Severity::Note, None);
-        listed.message =
-            "Claude Code lists this file as faulty, though its other keys apply".to_owned().into();
-        faults::report(layer, fault.with_cost(Cost::Key), &key);
-        layer.diagnostics_mut().push(listed);
-    }
-}
-
 /// Null is mostly absent, a quoted boolean is a boolean, and `false` does not disable.
-fn read_leniently(layer: &mut Layer, written: &Value) {
+fn read_leniently(layer: &mut Layer, release: Release, written: &Value) {
+    let shape = release.settings();
+    let is_block = |key: &str| BLOCKS.contains(&key) && has_fields(shape, key);
     let blocks = BLOCKS.iter().filter_map(|block| Some((*block, written.find(block)?)));
-    for (block, fields) in blocks.chain([("", written)]) {
+    for (block, fields) in blocks.filter(|block| is_block(block.0)).chain([("", written)]) {
         let mut absent = Vec::new();
         let is_odd = |value: &Value| {
             value.is_null()
@@ -160,14 +149,15 @@ fn read_leniently(layer: &mut Layer, written: &Value) {
             fields.entries().filter(|(name, value)| is_odd(value) && !name.contains('.'))
         {
             let dotted = if block.is_empty() { name.to_owned() } else { format!("{block}.{name}") };
-            let (key, row) = (KeyPath::dotted(&dotted), lookup(tables::RESTRICTIVE, &dotted));
+            let (key, row) =
+                (KeyPath::dotted(&dotted), lookup(release.tables().restrictive, &dotted));
             let is_switch = [WSL_SWITCH, FAIL_IF_UNAVAILABLE].contains(&&*dotted);
             let warn = |layer: &mut Layer, message: &str, help: &str| {
                 let warning = Diagnostic::warning(codes::POLICY_REPAIRED, message).with_help(help);
                 layer.report(warning.with_path(key.clone()).at(value.origin()));
             };
             if value.is_null() {
-                let is_block = BLOCKS.contains(&&*dotted);
+                let is_block = is_block(&dotted);
                 if block.starts_with(CREDENTIALS)
                     || block.is_empty() && !(is_block || is_switch || row.is_some())
                 {
@@ -218,7 +208,7 @@ fn fields(layer: &mut Layer, shape: &Shape, block: &str) -> Vec<KeyPath> {
         }
         if field.admits_type(value) && value.as_list().is_some() {
             let is_rules = block == "permissions" && matches!(name, "allow" | "ask" | "deny");
-            let dropped = lists::thin(layer, shape, &key, !is_rules);
+            let dropped = repair::drop_invalid_items(layer, shape, &key).len();
             let emptied =
                 dropped > 0 && dropped == value.items().len() && dotted != "permissions.allow";
             if emptied {
@@ -239,7 +229,7 @@ fn fields(layer: &mut Layer, shape: &Shape, block: &str) -> Vec<KeyPath> {
 }
 
 /// A file whose denials cannot be read does not get its grants either.
-fn withhold_grants(layer: &mut Layer, weakened: &[KeyPath]) {
+fn withhold_grants(layer: &mut Layer, release: Release, weakened: &[KeyPath]) {
     for (denials, grants) in tables::WITHHELD {
         let Some(cause) = denials.split(' ').find(|list| weakened.contains(&KeyPath::dotted(list)))
         else {
@@ -267,8 +257,9 @@ fn withhold_grants(layer: &mut Layer, weakened: &[KeyPath]) {
             matches!(mode.as_str(), Some("acceptEdits" | "auto" | "bypassPermissions"))
         };
         let mode = written_at(layer, &KeyPath::dotted(MODE)).filter(is_loose);
-        if let Some((mode, value)) =
-            mode.filter(|_| cause.starts_with("permissions")).zip(lookup(tables::RESTRICTIVE, MODE))
+        if let Some((mode, value)) = mode
+            .filter(|_| cause.starts_with("permissions"))
+            .zip(lookup(release.tables().restrictive, MODE))
         {
             stand_in(MODE, value).put(layer, mode.origin());
             layer.report(warning(KeyPath::dotted(MODE), &mode));

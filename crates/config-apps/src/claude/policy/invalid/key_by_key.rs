@@ -3,15 +3,18 @@
 use config_policy::{StandIn, StandIns};
 use config_sources::{Context, Cost, Diagnostic, KeyPath, Layer, Shape, map};
 
-use super::repair::{drop_invalid_entries, drop_invalid_items, remove, set};
+use super::repair::{drop_invalid_entries, drop_invalid_items, guard_hooks, remove, set};
 use crate::claude::policy::faults::{self, CREDENTIALS};
 use crate::claude::policy::{credentials, helpers};
-use crate::claude::releases::Release;
+use crate::claude::releases::{Release, since};
 use crate::claude::{codes, tables};
 
-/// Checks one file as 2.1.235 does.
+/// Checks one file as the releases do that do not fail closed.
 pub(crate) fn check(layer: &mut Layer, release: Release, context: &Context<'_>) {
     context.rules().apply_aliases(layer);
+    if release.has(since::GUARD_HOOKS) {
+        guard_hooks(layer, release);
+    }
     let Some(settings) = layer.value_mut() else { return };
     let checked = release.settings().check(settings);
     if let Some(valid) = checked
@@ -23,8 +26,11 @@ pub(crate) fn check(layer: &mut Layer, release: Release, context: &Context<'_>) 
     }
     helpers::check_apart(layer, release, context, |layer| {
         drop_invalid_items(layer, release.settings(), &KeyPath::dotted("availableModels"));
-        let becomes =
-            tables::INVALID_BECOMES.iter().map(|(key, value)| StandIn::new(key, value).counted());
+        let becomes = release
+            .tables()
+            .invalid_becomes
+            .iter()
+            .map(|(key, value)| StandIn::new(key, value).counted());
         StandIns::from_iter(becomes).repair(release.settings(), layer);
         credentials::check_pairs_apart(layer, release.settings(), context.host(), |layer| {
             sandbox(layer, release.settings());

@@ -5,21 +5,25 @@ use config_sources::{Cost, Diagnostic, KeyPath, Layer, Shape, Value, map};
 use super::repair::{self, remove, retain_items, set, written_at};
 use crate::claude::codes;
 use crate::claude::policy::faults;
-use crate::claude::tables::{self, lookup};
+use crate::claude::releases::Release;
+use crate::claude::tables::lookup;
 
 const CHANNELS: &str = "allowedChannelPlugins";
 const ALLOWED: &str = "strictKnownMarketplaces";
 const BLOCKED: &str = "blockedMarketplaces";
 const NETWORKS: &str = "gatewayInternalNetworks";
 
-pub(super) fn top_level(layer: &mut Layer, shape: &Shape) {
+pub(super) fn top_level(layer: &mut Layer, release: Release) {
+    let shape = release.settings();
     let Some(written) = layer.value().cloned() else { return };
     for (name, value) in written.entries() {
         let key = || KeyPath::root().child(name);
         match name {
-            "availableModels" | "deniedModels" => _ = thin(layer, shape, &key(), false),
-            "allowedHttpHookUrls" | "httpHookAllowedEnvVars" => {
-                _ = thin(layer, shape, &key(), true)
+            "availableModels"
+            | "deniedModels"
+            | "allowedHttpHookUrls"
+            | "httpHookAllowedEnvVars" => {
+                repair::drop_invalid_items(layer, shape, &key());
             }
             CHANNELS => channel_plugins(layer, shape, &key(), value),
             ALLOWED | BLOCKED => marketplaces(layer, shape, &key(), name == BLOCKED),
@@ -30,7 +34,7 @@ pub(super) fn top_level(layer: &mut Layer, shape: &Shape) {
                     .as_list()
                     .is_none_or(|all| all.iter().any(|one| one.as_str().is_none())) =>
             {
-                let closed = lookup(tables::CLOSED, name).expect("it has a closed value");
+                let closed = lookup(release.tables().closed, name).expect("it has a closed value");
                 config_policy::StandIn::new(name, closed).counted().put(layer, value.origin());
                 let warning = Diagnostic::warning(
                     codes::POLICY_STAND_IN,
@@ -43,24 +47,6 @@ pub(super) fn top_level(layer: &mut Layer, shape: &Shape) {
             _ => {}
         }
     }
-}
-
-/// Drops the invalid items of a list, and returns how many went.
-pub(super) fn thin(layer: &mut Layer, shape: &Shape, key: &KeyPath, warns_by_index: bool) -> usize {
-    let dropped = repair::drop_invalid_items(layer, shape, key);
-    dropped.iter().filter(|_| warns_by_index).for_each(|&index| note_name(layer, key, index));
-    dropped.len()
-}
-
-/// The program's own warning names such an item as `key[index]`, in one word. This note carries that
-/// name, so that a line of its log can be matched.
-fn note_name(layer: &mut Layer, list: &KeyPath, index: usize) {
-    let name = format!("{}[{index}]", list.last().map(|name| name.as_name()).unwrap_or_default());
-    let origin = layer.raw().and_then(|raw| raw.at(&list.child(index))).map(Value::origin);
-    let note = Diagnostic::note(codes::PROGRAM_WARNING, "Claude Code's own warning has this name");
-    layer.report(
-        note.with_path(KeyPath::from(list.parent()).child(name)).at(origin.unwrap_or_default()),
-    );
 }
 
 /// `"plugin@marketplace"` stands for the entry with those two fields.
@@ -85,16 +71,15 @@ fn channel_plugins(layer: &mut Layer, shape: &Shape, key: &KeyPath, written: &Va
         )
         .with_help(r#"write {"plugin": "…", "marketplace": "…"}"#);
         layer.report(warning.with_path(key.child(index)).at(item.origin()));
-        note_name(layer, key, index);
     }
-    thin(layer, shape, key, true);
+    repair::drop_invalid_items(layer, shape, key);
 }
 
 /// An entry that can match nothing leaves the allowlist, and stays on the blocklist.
 fn marketplaces(layer: &mut Layer, shape: &Shape, key: &KeyPath, blocks: bool) {
     let Some(entry_shape) = shape.at(&key.child(0)) else { return };
     let mut kept = Vec::new();
-    let dropped = retain_items(layer, key, |index, entry| {
+    retain_items(layer, key, |index, entry| {
         let invalid = repair::fault_of(entry_shape, entry);
         let flaw = pattern_flaw(entry).filter(|_| invalid.is_none()).map(|message| {
             Diagnostic::warning(codes::INVALID_VALUE, message)
@@ -107,10 +92,8 @@ fn marketplaces(layer: &mut Layer, shape: &Shape, key: &KeyPath, blocks: bool) {
         }
         invalid.or(flaw)
     });
-    dropped.into_iter().for_each(|index| note_name(layer, key, index));
     for (index, flaw) in kept {
         faults::report(layer, flaw.with_path(key.child(index)), &key.child(index));
-        note_name(layer, key, index);
     }
 }
 
@@ -162,7 +145,5 @@ pub(super) fn denied_paths(layer: &mut Layer, filesystem: &Shape, key: &KeyPath)
         let fault = repair::fault_of(filesystem, &map! { "deny" => Value::from_iter([item]) })?;
         Some(fault.with_path(KeyPath::root()))
     };
-    let dropped = retain_items(layer, key, fault);
-    dropped.iter().for_each(|&index| note_name(layer, key, index));
-    !dropped.is_empty()
+    !retain_items(layer, key, fault).is_empty()
 }

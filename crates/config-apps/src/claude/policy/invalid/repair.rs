@@ -4,6 +4,8 @@ use config_sources::{Cost, Diagnostic, KeyPath, Layer, Segment, Shape, Value, ma
 
 use crate::claude::codes;
 use crate::claude::policy::faults;
+use crate::claude::releases::Release;
+use crate::claude::schema::guard_hooks::stray;
 
 pub(crate) fn remove(layer: &mut Layer, key: &KeyPath) -> Option<Value> {
     layer.value_mut()?.remove(key)
@@ -54,6 +56,23 @@ pub(crate) fn retain_items(
 pub(crate) fn drop_invalid_items(layer: &mut Layer, shape: &Shape, key: &KeyPath) -> Vec<usize> {
     let Some(item_shape) = shape.at(&key.child(0)) else { return Vec::new() };
     retain_items(layer, key, |_, item| fault_of(item_shape, item))
+}
+
+/// A fault in hooks that would void an ordinary file costs a policy all of `hooks` at most.
+pub(crate) fn guard_hooks(layer: &mut Layer, release: Release) {
+    let (Some(settings), key) = (layer.value().cloned(), KeyPath::dotted("hooks")) else { return };
+    let mut faults = settings
+        .get("hooks")
+        .map_or_else(Vec::new, |all| release.settings().check(&map! { "hooks" => all }).faults);
+    let lesser: Vec<_> = faults.extract_if(.., |fault| fault.cost != Some(Cost::File)).collect();
+    if !faults.is_empty() {
+        remove(layer, &key);
+        lesser.into_iter().for_each(|fault| faults::report(layer, fault, &key));
+    }
+    faults.iter_mut().for_each(|fault| fault.message.append("Claude Code drops all of hooks"));
+    for fault in stray(&settings, release.tables().events).into_iter().chain(faults) {
+        faults::report(layer, fault.with_cost(Cost::Key), &key);
+    }
 }
 
 /// Checks each top-level key alone, and drops those that are invalid. Of the keys in `silent`, the
