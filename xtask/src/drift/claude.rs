@@ -59,7 +59,7 @@ fn random(rng: &mut Rng, schema: &Value) -> Value {
         }
         files.insert((*pick(rng, &FILES)).to_owned(), json!(Value::from(settings).to_string()));
     }
-    json!({"files": files, "expect": {}})
+    json!({"files": files, "expect": {"applied": {}}})
 }
 
 /// A value that fits a JSON Schema, but for a fault now and then.
