@@ -47,7 +47,7 @@ config_core::declare_codes! {
     NO_GIT "no-git" "git could not be run."
     NO_PROFILE "no-profile" "There is no home for a profile of that name."
     NO_REPOSITORY "no-repository" "The working folder is in no repository that git will read."
-    NO_SUCH_ITEM "no-such-item" "The list has no item at that index."
+    NO_SUCH_ITEM "no-such-item" "The list has no item at that index, or the item comes from another layer."
     OVERRIDDEN "overridden" "Another layer or the environment overrides this value."
     PINNED "pinned" "The edit was saved, but policy pins the key."
     PLACEHOLDER "placeholder" "A `.env` value is a mask that was saved by mistake."

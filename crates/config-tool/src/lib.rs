@@ -29,7 +29,7 @@ mod release;
 pub mod report;
 mod tool;
 
-pub use edit::edit;
+pub use edit::{Aim, edit};
 pub use install::{Install, Installed};
 pub use release::{Basis, nearest_release, newer_release};
 pub use tool::{Tool, Topic};

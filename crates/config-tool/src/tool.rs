@@ -110,9 +110,15 @@ pub trait Tool: Send + Sync {
         Journal::new(host, self.app().name())
     }
 
-    /// Takes back the last edit in the [journal](Self::journal).
+    /// Takes back the last edit in the [journal](Self::journal) of files that the layers read here.
     fn undo(&self, transaction: Transaction<'_>) -> Result<Written, Error> {
-        self.journal(transaction.host()).undo(transaction)
+        let (host, app) = (transaction.host(), self.app());
+        let targets = app.sources().filter_map(|(_, source)| source.target(host));
+        let mut files = Vec::from_iter(targets.map(|target| target.path));
+        if let Some(snapshot) = crate::edit::loaded(self, host) {
+            files.extend(snapshot.sources().filter_map(|layer| Some(layer.file()?.to_owned())));
+        }
+        self.journal(host).within(files).undo(transaction)
     }
 
     /// Facts besides the settings, such as the model that would be used. They become fields of the

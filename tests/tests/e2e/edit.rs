@@ -64,7 +64,7 @@ fn each_verb_changes_its_key_and_undo_goes_back_to_the_first_byte() {
     sandbox.run(&["claude", "undo"]).check(expect![[r#"
         --- stderr
         error[nothing-to-undo]: there is no edit to take back
-          help: edits are kept for 7 days
+          help: edits are kept for 7 days, and taken back in a folder that reads their files
         --- exit 3
     "#]]);
 }

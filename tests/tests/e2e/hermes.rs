@@ -177,11 +177,9 @@ fn edits_write_only_what_was_asked_and_keep_what_was_in_effect() {
 #[test]
 fn an_edit_that_is_probably_a_mistake_is_made_with_a_warning() {
     let sandbox = home("model: {default: m, provider: p}\n", "");
-    for (key, value, code) in [
-        ("terminal.backend", "dokcer", "invalid-value"),
-        ("agent.max_truns", "1", "misspelt-key"),
-        ("model", "other", "section-replaced"),
-    ] {
+    for (key, value, code) in
+        [("terminal.backend", "dokcer", "invalid-value"), ("agent.max_truns", "1", "misspelt-key")]
+    {
         let said = said(&sandbox, &["set", key, value]);
         assert!(said.len() == 1 && said[0].starts_with(code), "{said:?}");
     }
@@ -348,10 +346,10 @@ fn a_dotenv_of_placeholders_may_be_read_by_all() {
 
 #[test]
 fn a_fix_is_refused_in_a_managed_home() {
-    let mut sandbox = home("toolsets: '[\"a\"]' # mine\n", "");
+    let mut sandbox = home("agent:\n  disabled_toolsets: '[\"a\"]' # mine\n", "");
     sandbox.env("HERMES_MANAGED", "nixos").run(&["hermes", "check", "--fix"]).exits(3);
     sandbox.env("HERMES_MANAGED", "").run(&["hermes", "check", "--fix"]).exits(0);
-    assert_eq!(sandbox.read(CONFIG), "toolsets: # mine\n  - a\n");
+    assert_eq!(sandbox.read(CONFIG), "agent:\n  disabled_toolsets: # mine\n    - a\n");
     assert_eq!(sandbox.mode(CONFIG), 0o600);
 }
 

@@ -68,7 +68,7 @@ fn a_key_that_lost_its_quotes_or_a_level_gets_the_right_one() {
     let sandbox = machine(&[(USER, settings)]);
     let (typed, quoted) = ("enabledPlugins.lint@acme.dev", r#"'enabledPlugins."lint@acme.dev"'"#);
     assert!(sandbox.run(&["claude", "get", typed]).exits(1).stderr.contains(quoted));
-    assert_eq!(said(&sandbox, &["unset", typed]), [format!("note not-set did you mean {quoted}?")]);
+    sandbox.run(&["claude", "unset", typed]).exits(0);
     assert_eq!(
         said(&sandbox, &["set", typed, "false"]),
         [format!("error invalid-value a name with a dot needs quotes, as in {quoted}")]

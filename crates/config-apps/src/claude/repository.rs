@@ -48,9 +48,9 @@ pub(crate) fn find(host: &Host) -> Option<Repository> {
         },
     };
     let root = root.and_then(|root| {
-        if root == host.cwd() {
+        if root == host.cwd() || is_same(&root, host.cwd()) {
             Ok(root)
-        } else if host.home().canonicalize().is_ok_and(|home| home == root) {
+        } else if host.is_home(&root) {
             Err("a repository at the home folder does not count as a root")
         } else if ["", ".git", ".claude"].iter().any(|name| is_foreign(&root.join(name))) {
             Err("the repository's root belongs to another user")
@@ -83,7 +83,13 @@ fn common_folder(host: &Host, checkout: &Path) -> Option<PathBuf> {
     let own = follow(host, marker.is_file().then_some(&marker)?, "gitdir:")?;
     let common = follow(host, &own.join("commondir"), "")?;
     let back = follow(host, &own.join("gitdir"), "")?.canonicalize().ok()?;
+    let marker = checkout.canonicalize().ok()?.join(".git");
     (own.parent()? == common.join("worktrees") && back == marker).then_some(common)
+}
+
+/// On Windows one folder has several spellings, such as that with `\\?\`.
+fn is_same(one: &Path, other: &Path) -> bool {
+    cfg!(windows) && one.canonicalize().is_ok_and(|one| other.canonicalize().ok() == Some(one))
 }
 
 #[cfg(unix)]

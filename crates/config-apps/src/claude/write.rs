@@ -26,7 +26,7 @@ pub(super) fn edit(
     }
     let nearer = host.cwd().join(LOCAL);
     // An index means another item in another file.
-    let by_index = matches!(edit, Edit::Unset(key) if key.last().is_some_and(|last| last.as_index().is_some()));
+    let by_index = edit.key().iter().any(|segment| segment.as_index().is_some());
     if matches!(edit, Edit::Unset(_) | Edit::Remove(..))
         && !by_index
         && nearer != file

@@ -79,7 +79,7 @@ impl Source for Folder {
         let folder = self.path(host);
         let mut layers = Vec::with_capacity(2);
         if self.scope == Scope::Project {
-            if host.home().canonicalize().is_ok_and(|home| home == host.cwd()) {
+            if host.is_home(host.cwd()) {
                 let mut layer = Layer::absent(context.name().to_owned()).with_file(folder);
                 layer.set_aside(Status::Duplicate, "the project is the home folder");
                 return Ok(vec![layer]);

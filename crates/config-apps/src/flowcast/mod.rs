@@ -165,6 +165,7 @@ impl Tool for Flowcast {
     }
 
     fn check(&self, review: &mut config_tool::check::Review<'_>) {
+        review.allow_fixes(["*.*.model".parse().expect("it is a pattern")]);
         let misnamed = [PROVIDERS, AGENTS].map(|stem| files::misnamed(review.host(), stem));
         misnamed.into_iter().flatten().for_each(|found| review.report(found));
     }

@@ -152,7 +152,7 @@ impl Tool for Hermes {
     fn typed(&self, key: &KeyPath, text: &str) -> Value {
         match variable_for(key) {
             Some(_) => text.into(),
-            None => typing::typed(text, key, &Defaults(self.options.release).settings()),
+            None => typing::given(&self.app, text, key, &Defaults(self.options.release).settings()),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
+use config_apps::hermes::Variable;
 use config_core::{Error, ErrorKind};
 use secrecy::{ExposeSecret, SecretString};
 
@@ -23,11 +24,13 @@ pub(crate) fn line(question: &str) -> Result<Option<String>, Error> {
     Ok((length > 0).then(|| String::from_utf8_lossy(&answer).trim().to_owned()))
 }
 
-/// A trimmed answer that is not echoed.
+/// An answer that is not echoed. A password may start or end with a space, so only a key is trimmed.
 pub(crate) fn unseen(name: &str) -> Result<SecretString, Error> {
     let question = t!("ask.unseen", "{name} (typing is hidden)", name);
     let prompt = dialoguer::Password::new().with_prompt(question).allow_empty_password(true);
-    Ok(prompt.report(false).interact().map_err(|error| failed(error.into()))?.trim().into())
+    let answer = prompt.report(false).interact().map_err(|error| failed(error.into()))?;
+    let is_trimmed = Variable::is_api_key(name) || answer.trim().is_empty();
+    Ok(if is_trimmed { answer.trim() } else { &answer }.into())
 }
 
 /// The value for a variable: typed unseen, or all of standard input. Nothing at all is refused, since
@@ -42,7 +45,13 @@ pub(crate) fn value(name: &str) -> Result<SecretString, Error> {
             let message = format!("the value is longer than the limit of {MAX_VALUE_BYTES} bytes");
             return Err(Error::new(ErrorKind::Refused, codes::TOO_LARGE, message));
         }
-        config_sources::host::decode("".as_ref(), &bytes).text().trim_matches(['\r', '\n']).into()
+        let document = config_sources::host::decode("".as_ref(), &bytes);
+        if document.is_lossy() && !Variable::is_api_key(name) {
+            let message = "the value is not valid text, so it cannot be saved as it is";
+            return Err(Error::new(ErrorKind::Refused, codes::ENCODING, message)
+                .with_help("give it in UTF-8"));
+        }
+        document.text().trim_matches(['\r', '\n']).into()
     };
     match value.expose_secret() {
         "" => Err(Error::new(

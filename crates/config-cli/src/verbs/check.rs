@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use config_core::{Error, ErrorKind, Secrets, Severity, map};
-use config_sources::Written;
+use config_sources::{Host, Written};
 use config_tool::Tool;
 use config_tool::check::{Finding, Report};
 use config_tool::report::with;
@@ -120,19 +120,22 @@ impl Check {
         written: &mut Written,
     ) -> Result<Report, Error> {
         let host = &session.host;
-        let check = || match file {
+        let check = |host: &Host| match file {
             Some(file) => Report::of_file(tool, host, file, self.layer.as_deref()),
             None => Report::of(tool, host),
         };
-        let mut report = check()?;
+        let mut report = check(host)?;
         if self.fix && report.findings.iter().any(|finding| finding.fix.is_some()) {
-            let transaction = session.transaction(tool, self.dry_run.0);
+            let mut transaction = session.transaction(tool, self.dry_run.0);
             // Each profile has its own journal; several files are one edit.
-            let transaction = if file.is_some() { transaction.after(written) } else { transaction };
-            written.extend(report.fix(tool, transaction)?);
-            fixed.extend(report.findings.iter().filter(|found| found.fix.is_some()).cloned());
+            if file.is_some() {
+                transaction = transaction.journal(&tool.journal(host).by_name()).after(written);
+            }
+            let (more, mended) = report.fix_all(tool, transaction, check)?;
+            written.extend(more);
+            fixed.extend(mended);
             if !self.dry_run.0 {
-                report = check()?;
+                report = check(host)?;
             }
         }
         Ok(report)

@@ -1,9 +1,10 @@
 //! `set`, `unset`, `add`, `remove` and `undo`.
 
 use clap::Args;
-use config_core::{Error, KeyPath, Secrets, Value};
+use config_core::{Error, KeyPath, Secrets, Value, map};
 use config_sources::{Edit, Transaction};
-use config_tool::Tool;
+use config_tool::report::with;
+use config_tool::{Aim, Tool};
 
 use super::dry_run::DryRun;
 use crate::exit::Exit;
@@ -47,26 +48,40 @@ impl Assignment {
         tool: &dyn Tool,
         session: &Session,
     ) -> Result<Exit, Error> {
-        let key: KeyPath = self.place.key.parse()?;
-        let value = match kind(key.clone(), Value::null()) {
-            _ if self.string => self.value.into(),
-            Edit::Set(..) => tool.typed(&key, &self.value),
-            _ => tool.typed(&key.child(0), &self.value),
-        };
-        self.place.make(kind(key, value), tool, session)
+        self.place.make(kind, &self.value, self.string, tool, session)
     }
 }
 
 impl Place {
     pub(crate) fn unset(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
-        self.make(Edit::Unset(self.key.parse()?), tool, session)
+        self.make(|key, _| Edit::Unset(key), "", true, tool, session)
     }
 
-    fn make(&self, edit: Edit, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
-        let transaction = session.transaction(tool, self.dry_run.0);
-        let written = config_tool::edit(tool, transaction, self.layer.as_deref(), &edit)?;
-        let summary = summary(&edit, &written, &session.secrets(None));
-        session.report_written(&written, self.dry_run.0, &summary);
+    fn make(
+        &self,
+        kind: fn(KeyPath, Value) -> Edit,
+        text: &str,
+        as_text: bool,
+        tool: &dyn Tool,
+        session: &Session,
+    ) -> Result<Exit, Error> {
+        let (key, layer, dry_run) = (self.key.parse()?, self.layer.as_deref(), self.dry_run.0);
+        let edit = Aim::new(tool, &session.host, layer, &key).edit(tool, kind, &key, text, as_text);
+        let written = config_tool::edit(tool, session.transaction(tool, dry_run), layer, &edit)?;
+        let secrets = session.secrets(None);
+        let mut summary = summary(&edit, &written, &secrets);
+        if let Some(item) = &written.removed {
+            if session.options.json {
+                let report = session.written_json(&written, dry_run, &secrets);
+                session.console.json(&with(report, map! { "removed" => item }));
+                session.report_all(&written.diagnostics, &secrets);
+                return Ok(Exit::Done);
+            }
+            let (key, value) = (KeyPath::from(edit.key().parent()), brief(item));
+            let went = t!("edit.removed", "removed {value} from {key}", key, value);
+            summary = if let Edit::Unset(_) = edit { went } else { format!("{summary}; {went}") };
+        }
+        session.report_written(&written, dry_run, &summary);
         Ok(Exit::Done)
     }
 }

@@ -1,6 +1,7 @@
 //! Managed preferences on macOS: property lists, XML or binary.
 
 use std::cell::Cell;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, Cursor, Read};
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use ::plist::stream::{BinaryReader, Event, OwnedEvent, XmlReader};
 use config_core::{Diagnostic, Document, Error, Layer, Map, Origin, Status, Text, Value};
 use config_sources::format::MAX_DEPTH;
 use config_sources::host::decode;
-use config_sources::{Context, Source};
+use config_sources::{Context, Host, Source};
 
 use super::managed_file::unusable;
 use crate::{DEVICE_POLL, MAX_POLICY_BYTES, codes};
@@ -29,7 +30,8 @@ pub struct Plist {
 }
 
 impl Plist {
-    /// The preferences of a domain such as `com.example.acme`. The user is the one in `USER`, or else
+    /// The preferences of a domain such as `com.example.acme`. The user is the account that runs the
+    /// process. Only on a pretended machine, under a root or off macOS, is it the one in `USER`, or else
     /// the one that the home folder is named after.
     pub fn managed(domain: impl Into<String>) -> Self {
         Self { domain: domain.into() }
@@ -40,8 +42,7 @@ impl Source for Plist {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let host = context.host();
         let (folder, name) = (host.system_path(FOLDER), format!("{}.plist", self.domain));
-        let is_name = |user: &&std::ffi::OsStr| Path::new(user).file_name() == Some(user);
-        let user = host.var_os("USER").filter(is_name).or(host.home().file_name());
+        let user = user(host);
         context.refresh_after(DEVICE_POLL);
         let mut machine = read(&folder.join(&name), context);
         let own = user.map(|user| read(&folder.join(user).join(&name), context));
@@ -51,6 +52,16 @@ impl Source for Plist {
         }
         Ok([machine].into_iter().chain(own).collect())
     }
+}
+
+fn user(host: &Host) -> Option<OsString> {
+    // A user could shed their policy by changing a variable.
+    #[cfg(target_os = "macos")]
+    if host.root().is_none() {
+        return Some(nix::unistd::User::from_uid(nix::unistd::getuid()).ok()??.name.into());
+    }
+    let is_name = |user: &&OsStr| Path::new(user).file_name() == Some(user);
+    host.var_os("USER").filter(is_name).or(host.home().file_name()).map(OsStr::to_owned)
 }
 
 fn read(path: &Path, context: &Context<'_>) -> Layer {

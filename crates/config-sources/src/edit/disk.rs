@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use config_core::Error;
 use tempfile::TempPath;
 
-use super::{Modes, refused_in};
+use super::{Modes, refused_in, system};
 use crate::codes;
 
 /// How the name of a staged file starts. It has no extension, so no drop-in folder reads it.
@@ -108,24 +108,29 @@ impl Staged {
         if let Some(by_umask) = system::permissions(0o666).filter(|_| permissions.is_none()) {
             builder.permissions(by_umask);
         }
-        let (mut staged, path) = builder.prefix(STAGED).tempfile_in(folder(file))?.into_parts();
-        staged.write_all(bytes)?;
-        if let Some(old) = &old {
-            system::inherit(&staged, file, old)?;
+        let mut staged = builder.prefix(STAGED).tempfile_in(folder(file))?;
+        // Nobody who may not read the old file may see the new bytes, even for a moment.
+        if old.is_some() {
+            system::inherit(&staged, file)?;
         }
-        permissions.map_or(Ok(()), |permissions| staged.set_permissions(permissions))?;
-        staged.sync_all()?;
-        Ok(Self { file: file.to_owned(), content: Some(path) })
+        staged.as_file_mut().write_all(bytes)?;
+        permissions.map_or(Ok(()), |permissions| staged.as_file().set_permissions(permissions))?;
+        system::sync(staged.as_file())?;
+        Ok(Self { file: file.to_owned(), content: Some(staged.into_temp_path()) })
     }
 
-    /// Makes the change.
-    pub(super) fn publish(self) -> io::Result<()> {
-        match self.content {
-            Some(content) => content.persist(&self.file)?,
+    /// Makes the change. After a failure it can be tried again.
+    pub(super) fn publish(&mut self) -> io::Result<()> {
+        match self.content.take().map(|content| content.persist(&self.file)) {
+            Some(Ok(())) => {}
+            Some(Err(failed)) => {
+                self.content = Some(failed.path);
+                return Err(failed.error);
+            }
             None => fs::remove_file(&self.file)?,
         }
         // The change has been made, also where a folder cannot be synced.
-        let _ = fs::File::open(folder(&self.file)).and_then(|folder| folder.sync_all());
+        let _ = fs::File::open(folder(&self.file)).and_then(|folder| system::sync(&folder));
         Ok(())
     }
 }
@@ -158,78 +163,6 @@ pub(super) fn failure(path: &Path, error: &io::Error) -> Error {
         ),
     };
     refused_in(path, code, message, help)
-}
-
-pub(super) use system::{hard_links, mode};
-
-#[cfg(unix)]
-mod system {
-    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-    use std::path::Path;
-    use std::{fs, io};
-
-    pub(super) fn permissions(mode: u32) -> Option<fs::Permissions> {
-        Some(fs::Permissions::from_mode(mode))
-    }
-
-    pub(in crate::edit) fn mode(file: &Path) -> Option<u32> {
-        Some(fs::metadata(file).ok()?.mode() & 0o7777)
-    }
-
-    pub(in crate::edit) fn hard_links(file: &Path) -> u64 {
-        fs::metadata(file).map_or(1, |found| found.nlink())
-    }
-
-    pub(super) fn may_write(file: &Path) -> bool {
-        rustix::fs::access(file, rustix::fs::Access::WRITE_OK).is_ok()
-    }
-
-    /// Gives `staged` the owner and the extended attributes, access lists among them, of `file`.
-    pub(super) fn inherit(staged: &fs::File, file: &Path, old: &fs::Metadata) -> io::Result<()> {
-        let new = staged.metadata()?;
-        if (new.uid(), new.gid()) != (old.uid(), old.gid()) {
-            fchown(staged, Some(old.uid()), Some(old.gid()))
-                .map_err(|_| io::Error::other("its owner and group could not be kept"))?;
-        }
-        #[cfg(any(target_os = "linux", target_os = "macos"))]
-        {
-            use rustix::fs::{XattrFlags, fsetxattr, getxattr, listxattr};
-            let (mut names, mut value) = (vec![0; 1 << 16], vec![0; 1 << 16]);
-            let len = listxattr(file, &mut names[..]).unwrap_or(0);
-            for name in names[..len].split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
-                // Some attributes are the system's own to set.
-                let _ = getxattr(file, name, &mut value[..])
-                    .and_then(|len| fsetxattr(staged, name, &value[..len], XattrFlags::empty()));
-            }
-        }
-        Ok(())
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    use std::path::Path;
-    use std::{fs, io};
-
-    pub(super) fn permissions(_mode: u32) -> Option<fs::Permissions> {
-        None
-    }
-
-    pub(in crate::edit) fn mode(_file: &Path) -> Option<u32> {
-        None
-    }
-
-    pub(in crate::edit) fn hard_links(_file: &Path) -> u64 {
-        1
-    }
-
-    pub(super) fn may_write(_file: &Path) -> bool {
-        true
-    }
-
-    pub(super) fn inherit(_staged: &fs::File, _file: &Path, _old: &fs::Metadata) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use config_core::{
-    Cost, Diagnostic, Document, Encoding, Error, KeyPath, Merge, Message, Rules, Segment, Value,
-    View, msg,
+    Cost, Diagnostic, Document, Encoding, Error, KeyPath, Merge, Message, Rules, Schema, Segment,
+    Type, Value, View, msg,
 };
 
 use super::{Edit, Migration, Target, refusal};
@@ -12,9 +12,8 @@ use crate::codes;
 use crate::format::{Splice, parse_layer};
 use crate::host::decode;
 
-/// Each change parses the file again. Past this many, the list that items are removed from is
-/// rewritten whole, as is each section that a migration touches.
-const MAX_SINGLE_CHANGES: usize = 64;
+/// Each change parses the file again, so more than this many are made in one go or not at all.
+pub(super) const MAX_SINGLE_CHANGES: usize = 64;
 
 /// One file as it was read under the lock, with the changes made to it so far. These are the raw
 /// settings: no defaults, no other layer, nothing expanded.
@@ -79,30 +78,76 @@ impl<'a> Editor<'a> {
     /// Makes an [`Edit::Set`].
     pub fn set(&mut self, key: &KeyPath, value: &Value) -> Result<(), Error> {
         let path = self.locate(key)?;
-        let mut intended = self.value()?.clone();
-        let reached =
-            (0..path.len()).take_while(|&len| intended.at(&path[..=len]).is_some()).count();
-        if let Some(list) =
-            intended.at(&path[..reached]).and_then(Value::as_list).filter(|_| reached < path.len())
-        {
-            let (parent, len) = (KeyPath::from(&path[..reached]), list.len());
-            let message = format!("{parent} is a list of {len}, and has no such item");
+        let tree = self.value()?;
+        let reached = (0..path.len()).take_while(|&len| tree.at(&path[..=len]).is_some()).count();
+        let (parent, found) = (KeyPath::from(&path[..reached]), tree.at(&path[..reached]));
+        let found = found.expect("it was reached").clone();
+        if reached == path.len() {
+            let has_common = found.entries().any(|(name, _)| value.get(name).is_some()) || {
+                let new: HashSet<_> = value.items().iter().map(Value::to_json).collect();
+                found.items().iter().any(|item| new.contains(&item.to_json()))
+            };
+            if has_common && found != *value && self.has_comments(&path) {
+                self.assigned.push(path.clone());
+                return self.revise(&path, &found, value);
+            }
+            return self.overwrite(&path, value);
+        }
+        if let Some(list) = found.as_list() {
+            let message = format!("{parent} is a list of {}, and has no such item", list.len());
             let add = Message::command("add");
             let help = msg!("edit.past_end", "count from 0, or use `{add}` to append", add);
             return Err(self.refuse(codes::NO_SUCH_ITEM, key, &message, help));
         }
-        if path[reached..].iter().any(|segment| matches!(segment, Segment::Index(_))) {
-            let message = "this file has no such list";
-            let help =
-                msg!("edit.no_list", "use `{add}` to start one", add = Message::command("add"));
-            return Err(self.refuse(codes::NO_SUCH_ITEM, key, message, help));
+        if !found.is_container() && !found.is_null() && found.as_str() != Some("") {
+            let message = format!("this is {}, which setting {key} would remove", found.kind());
+            let help = format!("`unset {}` first, if it is to go", parent.for_shell());
+            return Err(self.refuse(codes::NOT_A_MAP, &parent, &message, help));
         }
+        // From the end, each missing parent that is a list takes the value as its first item.
+        let (mut path, mut value) = (path, value.clone());
+        for depth in (reached..path.len()).rev() {
+            let is_new = depth > reached || found.as_map().is_none();
+            let is_list = is_new && self.is_list(&path[..depth], &path[depth]);
+            if is_list && path[depth].as_index() == Some(0) {
+                let mut item = Value::null();
+                item.set(&path[depth + 1..], value);
+                value = Value::from_iter([item]);
+                path.truncate(depth);
+            } else if is_list || matches!(path[depth], Segment::Index(_)) {
+                let message = "this file has no such list";
+                let add = Message::command("add");
+                let help = msg!("edit.no_list", "use `{add}` to start one", add);
+                return Err(self.refuse(codes::NO_SUCH_ITEM, key, message, help));
+            }
+        }
+        self.overwrite(&path, &value)
+    }
+
+    /// Whether the missing `parent` of `child` is meant to be a list.
+    fn is_list(&self, parent: &[Segment], child: &Segment) -> bool {
+        let known = self.rules.and_then(|it| it.schemas().describe(&it.canonical(parent), None));
+        match known.and_then(|known| known.only_type()) {
+            Some(only) => only == Type::List && child.as_index().is_some(),
+            None => child.as_index() == Some(0),
+        }
+    }
+
+    /// Writes `value` at `path`, whatever is there or on the way to it.
+    fn overwrite(&mut self, path: &KeyPath, value: &Value) -> Result<(), Error> {
         self.assigned.push(path.clone());
-        if intended.at(&path) == Some(value) {
+        if self.value()?.at(path) == Some(value) {
             return Ok(());
         }
-        intended.set(&path, value.clone());
-        self.splice(key, Splice::Set(&path, value), &intended)
+        let intended = self.with(path, value.clone())?;
+        self.splice(path, Splice::Set(path, value), &intended)
+    }
+
+    /// The settings so far, with `value` at `path`.
+    pub(super) fn with(&self, path: &KeyPath, value: Value) -> Result<Value, Error> {
+        let mut settings = self.value()?.clone();
+        settings.set(path, value);
+        Ok(settings)
     }
 
     /// Makes an [`Edit::Unset`].
@@ -123,26 +168,26 @@ impl<'a> Editor<'a> {
         let present = items.iter().position(|other| other == item);
         let position = present.unwrap_or(items.len());
         self.assigned.push(path.child(position));
-        if present.is_some() {
-            return Ok(());
-        }
+        if present.is_some() { Ok(()) } else { self.push(&path, item) }
+    }
+
+    pub(super) fn push(&mut self, path: &KeyPath, item: &Value) -> Result<(), Error> {
         let mut intended = self.value()?.clone();
-        let list = intended.at_mut(&path).and_then(Value::as_list_mut);
+        let list = intended.at_mut(path).and_then(Value::as_list_mut);
         list.expect("it is a list").push(item.clone());
-        self.splice(key, Splice::Push(&path, item), &intended)
+        let text = self.target.format.splice(&self.document, Splice::Push(path, item))?;
+        // TOML writes a list of tables anew when it gains an item of another kind.
+        if text.matches('#').count() < self.document.text().matches('#').count() {
+            return Err(self.would_lose_comments(path));
+        }
+        self.accept(path, &text, &intended)
     }
 
     fn remove(&mut self, key: &KeyPath, item: &Value) -> Result<(), Error> {
         let path = self.locate(key)?;
         let items = self.list(&path)?.unwrap_or_default();
         let doomed: Vec<_> = (0..items.len()).filter(|&at| items[at] == *item).collect();
-        if doomed.len() <= MAX_SINGLE_CHANGES {
-            return doomed.into_iter().rev().try_for_each(|at| self.unset(&path.child(at)));
-        }
-        let kept: Value = items.iter().filter(|other| *other != item).collect();
-        let mut intended = self.value()?.clone();
-        intended.set(&path, kept.clone());
-        self.splice(key, Splice::Set(&path, &kept), &intended)
+        self.unset_items(&path, &doomed)
     }
 
     fn patch(&mut self, patch: &Value) -> Result<(), Error> {
@@ -200,7 +245,7 @@ impl<'a> Editor<'a> {
         }
         for (key, value) in keys {
             match value {
-                Some(value) => self.set(&key, value)?,
+                Some(value) => self.overwrite(&self.locate(&key)?, value)?,
                 None => self.unset(&key)?,
             }
         }
@@ -259,7 +304,7 @@ impl<'a> Editor<'a> {
     }
 
     /// `key` as a [`Splice`] wants it: an index for each item of a list, and a name for each entry.
-    fn locate(&self, key: &KeyPath) -> Result<KeyPath, Error> {
+    pub(super) fn locate(&self, key: &KeyPath) -> Result<KeyPath, Error> {
         if key.is_empty() {
             let help = "name the key to change";
             return Err(self.refuse(codes::BAD_KEY, key, "the key is empty", help));
@@ -279,7 +324,7 @@ impl<'a> Editor<'a> {
         Ok(self.spelling(key).iter().map(exact).collect())
     }
 
-    fn list(&self, path: &KeyPath) -> Result<Option<&[Value]>, Error> {
+    pub(super) fn list(&self, path: &KeyPath) -> Result<Option<&[Value]>, Error> {
         let Some(found) = self.value()?.at(path).filter(|found| !found.is_null()) else {
             return Ok(None);
         };
@@ -291,10 +336,25 @@ impl<'a> Editor<'a> {
         })
     }
 
-    fn splice(&mut self, key: &KeyPath, change: Splice<'_>, intended: &Value) -> Result<(), Error> {
+    pub(super) fn splice(
+        &mut self,
+        key: &KeyPath,
+        change: Splice<'_>,
+        intended: &Value,
+    ) -> Result<(), Error> {
         let text = self.target.format.splice(&self.document, change)?;
+        self.accept(key, &text, intended)
+    }
+
+    /// Takes `text` as the result of an edit of `key`, if it reads back as intended.
+    pub(super) fn accept(
+        &mut self,
+        key: &KeyPath,
+        text: &str,
+        intended: &Value,
+    ) -> Result<(), Error> {
         let document =
-            Document::from_file(&self.target.path, &text, self.document.encoding(), false);
+            Document::from_file(&self.target.path, text, self.document.encoding(), false);
         let problem = match parse(self.target, &document) {
             Ok(read) if read == *intended || whole_numbers(&read) == whole_numbers(intended) => {
                 (self.document, self.exists, self.tree) = (document, true, Ok(read));
@@ -313,7 +373,7 @@ impl<'a> Editor<'a> {
         Err(self.refuse(codes::UNVERIFIED_EDIT, key, &problem, "make this change by hand"))
     }
 
-    fn refuse(
+    pub(super) fn refuse(
         &self,
         code: &'static str,
         key: &KeyPath,

@@ -2,16 +2,17 @@
 //!
 //! An entry is a file named `NUMBER-SECONDS`: one line of JSON, then each file's old and new bytes.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use config_core::{Diagnostic, Error, Message, msg};
+use config_core::{Diagnostic, Error, Message, Severity, msg};
 use serde::{Deserialize, Serialize};
 
-use super::{FileChange, Modes, Target, Transaction, Written, disk, refused, refused_in};
+use super::{FileChange, Modes, Target, Transaction, Written, disk, refused, refused_in, system};
 use crate::codes;
 use crate::host::Host;
 
@@ -31,6 +32,9 @@ pub struct Journal {
     host: Host,
     folder: PathBuf,
     scope: String,
+    /// The real paths of the only files whose edits are taken back.
+    files: Option<HashSet<PathBuf>>,
+    by_name: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,6 +45,8 @@ struct Header {
     sequel_of: Option<String>,
     files: Vec<RecordedFile>,
     created_folders: Vec<OsString>,
+    /// The working folder, if the files were named there. 0.1.0 neither writes nor minds this.
+    named_in: Option<OsString>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,36 +69,91 @@ impl Journal {
     /// is usually the app's name.
     pub fn new(host: &Host, scope: impl Into<String>) -> Self {
         let folder = host.state_folder().join("strata/undo");
-        Self { host: host.clone(), folder, scope: scope.into() }
+        Self { host: host.clone(), folder, scope: scope.into(), files: None, by_name: false }
     }
 
-    /// Takes back the last edit through `transaction`, which may be a dry run. It is refused if one of
-    /// the edit's files has changed since. Another call takes back the edit before that.
+    /// Takes back only edits of these files, such as those that the app reads in the working folder,
+    /// and of files that were [named](Self::by_name) there or are right in it.
+    #[must_use]
+    pub fn within(self, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { files: Some(files.into_iter().map(real_path).collect()), ..self }
+    }
+
+    /// Records edits as those of files that the user named, which need not be any layer's. They are
+    /// taken back from the same working folder.
+    #[must_use]
+    pub fn by_name(self) -> Self {
+        Self { by_name: true, ..self }
+    }
+
+    /// Takes back the last edit through `transaction`, which may be a dry run. Another call takes back
+    /// the edit before that. Files keep the modes that they have now.
+    ///
+    /// An edit whose file has changed since, or whose record is damaged, is passed over with a
+    /// warning. If there is no other, that is the error.
     pub fn undo(&self, mut transaction: Transaction<'_>) -> Result<Written, Error> {
         transaction.journal = None;
-        let dry_run = transaction.is_dry_run();
-        if !dry_run {
+        if !transaction.is_dry_run() {
             self.prune();
         }
-        let ours = |entry: &EntryFile| {
-            !self.is_expired(entry)
-                && open(&entry.path).is_ok_and(|found| found.0.scope == self.scope)
+        let (mut stale, mut tried) = (Vec::<Error>::new(), Vec::new());
+        for entry in self.entries() {
+            let is_ours = open(&entry.path).is_ok_and(|(header, _)| self.covers(&header));
+            if !is_ours || self.is_expired(&entry) || tried.contains(&entry.path) {
+                continue;
+            }
+            match self.take_back(entry.path, transaction.clone(), &mut tried) {
+                Err(error) if [codes::CHANGED_SINCE, codes::JOURNAL].contains(&error.code()) => {
+                    if !stale.iter().any(|it| it.diagnostic().file() == error.diagnostic().file()) {
+                        stale.push(error);
+                    }
+                }
+                Err(error) => return Err(error),
+                Ok(mut written) => {
+                    written.diagnostics.extend(stale.iter().map(passed_over));
+                    return Ok(written);
+                }
+            }
+        }
+        Err(stale.into_iter().next().unwrap_or_else(|| {
+            let help =
+                "edits are kept for 7 days, and taken back in a folder that reads their files";
+            refused(codes::NOTHING_TO_UNDO, "there is no edit to take back", help)
+        }))
+    }
+
+    fn covers(&self, header: &Header) -> bool {
+        let cwd = self.host.cwd();
+        let is_here = |file: &RecordedFile| {
+            let path = Path::new(&file.path);
+            self.files.as_ref().is_none_or(|files| files.contains(&real_path(path.into())))
+                || path.parent() == Some(cwd)
         };
-        let last = self.entries().into_iter().find(ours).ok_or_else(|| {
-            refused(
-                codes::NOTHING_TO_UNDO,
-                "there is no edit to take back",
-                "edits are kept for 7 days",
-            )
-        })?;
-        let (mut entries, mut folders, mut next) = (Vec::new(), Vec::new(), Some(last.path));
-        while let Some(entry) = next.filter(|entry| entry.exists() && !entries.contains(entry)) {
+        header.scope == self.scope
+            && (header.named_in.as_deref() == Some(cwd.as_os_str())
+                || header.files.iter().all(is_here))
+    }
+
+    /// Undoes one entry with those that it is a sequel of, and adds them all to `tried`.
+    fn take_back(
+        &self,
+        last: PathBuf,
+        mut transaction: Transaction<'_>,
+        tried: &mut Vec<PathBuf>,
+    ) -> Result<Written, Error> {
+        let (dry_run, first) = (transaction.is_dry_run(), tried.len());
+        let (mut folders, mut next) = (Vec::new(), Some(last));
+        while let Some(entry) = next.filter(|entry| entry.exists() && !tried.contains(entry)) {
             let damaged = |error: io::Error| {
                 let message = format!("this record of an edit cannot be read: {error}");
-                let help = "delete it to go on with the edit before";
+                let help = "delete it";
                 refused_in(&entry, codes::JOURNAL, &message, help)
             };
             let (header, mut content) = open(&entry).map_err(damaged)?;
+            if !self.covers(&header) {
+                break;
+            }
+            tried.push(entry.clone());
             if header.version != VERSION {
                 return Err(damaged(io::Error::other("another version of this program wrote it")));
             }
@@ -103,11 +164,10 @@ impl Journal {
             }
             folders.extend(header.created_folders.into_iter().rev());
             next = header.sequel_of.map(|name| self.folder.join(name));
-            entries.push(entry);
         }
         let written = transaction.commit()?;
         if !dry_run {
-            for entry in &entries {
+            for entry in &tried[first..] {
                 Self::forget(entry);
             }
             for folder in &folders {
@@ -128,7 +188,7 @@ impl Journal {
         let len = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| bytes.len() as u64);
         let recorded = |file: &&FileChange| RecordedFile {
             path: file.path.clone().into(),
-            mode: disk::mode(&file.real),
+            mode: system::mode(&file.real),
             old_len: len(&file.before),
             new_len: len(&file.after),
         };
@@ -140,6 +200,7 @@ impl Journal {
                 .map(|name| name.to_string_lossy().into_owned()),
             files: files.iter().map(recorded).collect(),
             created_folders: created.iter().map(Into::into).collect(),
+            named_in: self.by_name.then(|| self.host.cwd().into()),
         };
         let write = || -> io::Result<PathBuf> {
             disk::create_folders(&self.folder, Some(0o700))?;
@@ -149,7 +210,7 @@ impl Journal {
             for bytes in files.iter().flat_map(|file| [&file.before, &file.after]).flatten() {
                 entry.write_all(bytes)?;
             }
-            entry.as_file().sync_all()?;
+            system::sync(entry.as_file())?;
             loop {
                 let number = self.entries().first().map_or(1, |last| last.number.wrapping_add(1));
                 let path = self.folder.join(format!("{number}-{}", self.seconds()));
@@ -244,6 +305,17 @@ impl Journal {
     }
 }
 
+fn real_path(path: PathBuf) -> PathBuf {
+    disk::resolve(&path).unwrap_or(path)
+}
+
+fn passed_over(stale: &Error) -> Diagnostic {
+    let mut warning = stale.diagnostic().clone();
+    warning.severity = Severity::Warning;
+    warning.message = format!("a later edit stays: {}", warning.message).into();
+    warning
+}
+
 fn open(entry: &Path) -> io::Result<(Header, impl Read + use<>)> {
     let (mut reader, mut line) = (io::BufReader::new(fs::File::open(entry)?), String::new());
     reader.read_line(&mut line)?;
@@ -265,7 +337,7 @@ fn restore<'a>(
     old: Option<Vec<u8>>,
     new: Option<Vec<u8>>,
 ) -> Transaction<'a> {
-    let modes = Modes { file: file.mode, ..Modes::default() };
+    let modes = Modes { new_file: file.mode, ..Modes::default() };
     let target = Target::text(&file.path).with_modes(modes);
     let limit = target.max_bytes.max(file.old_len.max(file.new_len).unwrap_or(0));
     transaction.step(target.with_max_bytes(limit), None, move |target, now| {

@@ -3,20 +3,22 @@
 mod disk;
 mod editor;
 mod effect;
+mod items;
 mod journal;
 mod lock;
 mod migrate;
+mod system;
 mod target;
 mod transaction;
+mod typing;
 mod vetting;
 
 use std::path::Path;
 
-use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Message, Schema, ToKey, Value};
+use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Message, ToKey, Value};
 
 use crate::app::App;
 use crate::codes;
-use crate::format::Json;
 use crate::host::Host;
 use crate::source::Source;
 
@@ -25,6 +27,7 @@ pub(crate) use disk::set_mode;
 pub use editor::Editor;
 pub use journal::Journal;
 pub use migrate::{Migration, Migrations};
+pub use system::sync;
 pub use target::{Backend, Modes, Target};
 pub use transaction::{FileChange, Transaction, Written};
 
@@ -32,7 +35,8 @@ pub use transaction::{FileChange, Transaction, Written};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {
-    /// Sets a key. A parent that is missing or is a scalar becomes a map; a list's item must exist.
+    /// Sets a key. A parent that is missing or null becomes a map, or a list if its item 0 is set. A
+    /// parent that has another scalar is refused, and so is an item that a list does not have.
     Set(KeyPath, Value),
     /// Removes a key or a list's item, if it is there. Its parent stays, even if empty.
     Unset(KeyPath),
@@ -118,23 +122,6 @@ impl App {
     /// The names of the layers that can be edited, lowest first.
     pub fn editable_layers<'a>(&'a self, host: &'a Host) -> impl Iterator<Item = &'a str> {
         self.sources().filter(|(_, source)| source.target(host).is_some()).map(|(name, _)| name)
-    }
-
-    /// The value that someone means who types `text` for `key`: what the schema asks for there, else
-    /// JSON, else the text itself. For an item to add to a list, give the key of its first item.
-    pub fn typed(&self, key: &KeyPath, text: &str) -> Value {
-        let (schemas, key) = (self.schemas(), self.rules().canonical(key));
-        let (verbatim, json) = (Value::from(text), Json::new().value(text).ok());
-        let Some(info) = schemas.describe(&key, None).filter(|info| !info.types.is_empty()) else {
-            return json.unwrap_or(verbatim);
-        };
-        let data = json.clone().filter(|json| json.as_str().is_none());
-        let spelt = info.types.iter().find_map(|&wanted| Value::untyped(text).settled(wanted));
-        let readings = || data.iter().chain([&verbatim]).chain(&spelt);
-        let fitting = readings().find(|value| schemas.fits(&key, value));
-        // If none fits, the refusal is clearest for one of the right type.
-        let best = fitting.or_else(|| readings().find(|value| info.admits(value)));
-        best.cloned().or(json).unwrap_or(verbatim)
     }
 }
 

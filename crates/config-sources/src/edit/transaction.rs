@@ -3,18 +3,22 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use config_core::{Diagnostic, Document, Error, KeyPath, Secrets, Value};
 
 use super::disk::{self, Staged, failure};
 use super::lock::Lock;
-use super::{Edit, Editor, Journal, Target, refusal, refused_in, vetting};
+use super::{Edit, Editor, Journal, Target, refusal, refused_in, system, vetting};
 use crate::app::App;
 use crate::codes;
 use crate::host::{Host, decode};
 
 /// How often a write starts again because a writer that takes no lock got in between.
 const MAX_ATTEMPTS: usize = 100;
+
+/// The longest wait for a program that has the file open. The waits double, to 5 seconds in all.
+const LONGEST_PAUSE: Duration = Duration::from_millis(2560);
 
 /// Changes to one or more files, which are all made or all refused.
 ///
@@ -69,6 +73,9 @@ pub struct Written {
     pub files: Vec<FileChange>,
     /// What else the user should know.
     pub diagnostics: Vec<Diagnostic>,
+    /// The item that an edit by index removed or replaced, with its secrets masked, if the caller
+    /// has looked it up.
+    pub removed: Option<Value>,
     /// The journal's entry.
     entry: Option<PathBuf>,
 }
@@ -163,20 +170,27 @@ impl FileChange {
     /// Replaces `old` by `new`, and says whether that was still possible.
     fn publish(
         &self,
-        staged: Option<Staged>,
+        mut staged: Option<Staged>,
         old: Option<&[u8]>,
         new: Option<&[u8]>,
     ) -> Result<bool, Error> {
         if let Some(backend) = &self.target.backend {
             return backend.swap(old, new);
         }
-        if real_path(&self.target)? != self.real || read(&self.target)?.as_deref() != old {
-            return Ok(false);
+        let mut pause = Duration::from_millis(10);
+        loop {
+            if real_path(&self.target)? != self.real || read(&self.target)?.as_deref() != old {
+                return Ok(false);
+            }
+            match staged.as_mut().map_or(Ok(()), Staged::publish) {
+                Ok(()) => return Ok(true),
+                Err(error) if system::is_held(&error) && pause <= LONGEST_PAUSE => {
+                    std::thread::sleep(pause);
+                    pause *= 2;
+                }
+                Err(error) => return Err(failure(&self.path, &error)),
+            }
         }
-        if let Some(staged) = staged {
-            staged.publish().map_err(|error| failure(&self.path, &error))?;
-        }
-        Ok(true)
     }
 }
 
@@ -390,7 +404,7 @@ impl<'a> Transaction<'a> {
             .collect::<Result<Vec<_>, _>>()?;
         let on_disk: Vec<_> = files.iter().filter(|file| file.is_on_disk()).collect();
         let mut diagnostics = Vec::new();
-        for file in on_disk.iter().filter(|file| disk::hard_links(&file.real) > 1) {
+        for file in on_disk.iter().filter(|file| system::hard_links(&file.real) > 1) {
             let message = "the file's other hard links keep the old content";
             let warning = Diagnostic::warning(codes::HARD_LINK, message).in_file(&file.path);
             diagnostics.push(warning.with_help("link them again, or use a symbolic link"));
@@ -419,7 +433,7 @@ impl<'a> Transaction<'a> {
         if let Some(journal) = journal {
             journal.prune();
         }
-        Ok(Some(Written { files, diagnostics, entry }))
+        Ok(Some(Written { files, diagnostics, removed: None, entry }))
     }
 }
 

@@ -42,6 +42,11 @@ pub trait Format: Send + Sync + fmt::Debug {
         None
     }
 
+    /// Whether every value is text, so that what a person types is saved as it is.
+    fn holds_only_text(&self) -> bool {
+        false
+    }
+
     /// The text of `document`, which parses and may be empty, with one change made and every byte
     /// outside that change as it was. The caller checks that the result reads back as intended.
     fn splice(&self, _document: &Document, _change: Splice<'_>) -> Result<String, Error> {

@@ -249,6 +249,12 @@ impl Host {
         absolute
     }
 
+    /// Whether `folder` is the home folder. Both are resolved, because on Windows a resolved path
+    /// starts with `\\?\` and equals no plain one.
+    pub fn is_home(&self, folder: &Path) -> bool {
+        self.home.canonicalize().is_ok_and(|home| folder.canonicalize().ok() == Some(home))
+    }
+
     /// Where a system path such as `/etc/acme` or `C:\Program Files\Acme` is, given the root. Under
     /// a root, a drive letter is left out.
     pub fn system_path(&self, path: &str) -> PathBuf {

@@ -197,7 +197,8 @@ fn what_cannot_be_done_safely_is_refused() {
     refused(b"{\"a\": \"\xff\"}", &[set("b", 1)], "encoding");
     refused(r#"{"l": [1]}"#, &[set("l.1", 1)], "no-such-item");
     refused(r#"{"l": [1]}"#, &[set("l.x", 1)], "no-such-item");
-    refused("{}", &[set("l[0]", 1)], "no-such-item");
+    refused("{}", &[set("l[1]", 1)], "no-such-item");
+    refused(r#"{"a": 1}"#, &[set("a.b", 1)], "not-a-map");
     refused(r#"{"l": 1}"#, &[Edit::add("l", 1).unwrap()], "not-a-list");
     refused("{}", &[set("", 1)], "bad-key");
     refused("{}", &[set("x", f64::INFINITY)], "unverified-edit");

@@ -1,23 +1,27 @@
 //! Mending findings on the lossless writer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use config_sources::message::Message;
+use config_sources::rules::Pattern;
 use config_sources::tree::Origin;
 use config_sources::{
-    App, Diagnostic, Document, Edit, Editor, Error, ErrorKind, Host, KeyPath, Layer, Target,
-    Transaction, Value, Written, msg,
+    App, Diagnostic, Document, Edit, Editor, Error, ErrorKind, Host, KeyPath, Layer, Segment,
+    Target, Transaction, Value, Written, msg,
 };
 
-use super::{Report, Review};
+use super::{Finding, Report, Review};
 use crate::{Tool, codes};
 
-/// The most fixes that one run makes in a file, since each reads the file again.
-const MAX_FIXES: usize = 200;
+/// A fix is tried out by reading its file again. Trials read about this much of one file in all.
+const TRIAL_BYTES: usize = 16 << 20;
 
-/// The most fixes in a file that are tried out, to see whether they permit more.
-const MAX_TRIALS: usize = 32;
+/// This many trials are made in a file however large it is.
+const MIN_TRIALS: usize = 32;
+
+/// A fix can bring more to light, as in a section whose name it mends. Sections nest only so deep.
+const MAX_ROUNDS: usize = 8;
 
 /// A change to the file of a finding that mends it. `Debug` shows no value.
 #[derive(Clone, Debug)]
@@ -80,10 +84,36 @@ impl Fix {
 impl Report {
     /// Adds every [`Fix`] to `transaction` and commits it. It is refused if a file has changed since the check.
     pub fn fix<'a>(
-        &'a self,
+        &self,
+        tool: &'a dyn Tool,
+        transaction: Transaction<'a>,
+    ) -> Result<Written, Error> {
+        tool.commit(self.add_fixes(tool.app(), transaction))
+    }
+
+    /// Like [`fix`](Self::fix), and goes on with the fixes that `check` finds once those are made, all
+    /// as one edit. Also returns the findings that are mended.
+    pub fn fix_all<'a>(
+        &self,
         tool: &'a dyn Tool,
         mut transaction: Transaction<'a>,
-    ) -> Result<Written, Error> {
+        check: impl Fn(&Host) -> Result<Report, Error>,
+    ) -> Result<(Written, Vec<Finding>), Error> {
+        let (mut report, mut fixed) = (self.clone(), Vec::new());
+        let mut pretended = transaction.host().clone();
+        for _ in 0..MAX_ROUNDS {
+            if report.findings.iter().all(|finding| finding.fix.is_none()) {
+                break;
+            }
+            transaction = report.add_fixes(tool.app(), transaction);
+            fixed.extend(report.findings.into_iter().filter(|finding| finding.fix.is_some()));
+            pretended = transaction.clone().dry_run(true).commit()?.applied_to(&pretended);
+            report = check(&pretended)?;
+        }
+        Ok((tool.commit(transaction)?, fixed))
+    }
+
+    fn add_fixes<'a>(&self, app: &'a App, mut transaction: Transaction<'a>) -> Transaction<'a> {
         let mut files = BTreeMap::<&PathBuf, (&Site, Vec<&Fix>)>::new();
         for fix in self.findings.iter().filter_map(|finding| finding.fix.as_ref()) {
             if let Some(site) = &fix.site {
@@ -94,41 +124,39 @@ impl Report {
             }
         }
         for (site, fixes) in files.into_values() {
-            transaction = site.add(tool.app(), transaction, fixes);
+            transaction = site.add(app, transaction, fixes);
         }
-        tool.commit(transaction)
+        transaction
     }
 }
 
 impl Site {
-    fn add<'a>(
-        &'a self,
-        app: &'a App,
-        to: Transaction<'a>,
-        mut fixes: Vec<&'a Fix>,
-    ) -> Transaction<'a> {
-        // Names first, then removals, each from the end, so that none moves what a later one means.
-        fixes.sort_by_key(|fix| match &fix.repair {
-            Repair::Respell { offset, .. } => (0, usize::MAX - offset),
-            Repair::Edits(_) => (1, 0),
-            Repair::Tidy(key) => {
-                (2, usize::MAX - key.last().and_then(|s| s.as_index()).unwrap_or(0))
-            }
-        });
+    fn add<'a>(&self, app: &'a App, to: Transaction<'a>, fixes: Vec<&Fix>) -> Transaction<'a> {
+        let repairs = in_order(fixes);
+        let checked = self.clone();
         to.layer_at(app, &self.layer, self.target.clone(), move |editor| {
-            if editor.document().text() != self.document.text() {
+            if editor.document().text() != checked.document.text() {
                 let changed =
                     Diagnostic::error(codes::BUSY, "the file has changed since it was checked");
-                let changed = changed.with_help("check it again").in_file(&self.target.path);
+                let changed = changed.with_help("check it again").in_file(&checked.target.path);
                 return Err(Error::from_diagnostic(ErrorKind::Refused, changed));
             }
-            fixes.iter().try_for_each(|fix| fix.repair.make(editor))
+            make(&repairs, editor)
         })
     }
 
     /// What the file at `place` would contribute after `fixes`; `None` if they are refused.
     fn trial(&self, app: &App, host: &Host, place: &Layer, fixes: Vec<&Fix>) -> Option<Value> {
-        let written = self.add(app, Transaction::new(host).dry_run(true), fixes).commit().ok()?;
+        let repairs = in_order(fixes);
+        // The text that was checked need not be on the disk yet.
+        let change = |editor: &mut Editor<'_>| {
+            editor.replace(self.document.text())?;
+            make(&repairs, editor)
+        };
+        let dry_run = Transaction::new(host).dry_run(true);
+        let written =
+            dry_run.layer_at(app, &self.layer, self.target.clone(), change).commit().ok()?;
+        written.files.first()?.after().filter(|after| after.text() != self.document.text())?;
         let bytes = written.applied_to(host).read_bytes(&self.target.path, u64::MAX).ok()?;
         let host = host.clone().with_file(place.file()?, bytes);
         let position = app.sources().position(|(name, _)| name == self.layer)?;
@@ -139,36 +167,71 @@ impl Site {
         let mut sources =
             layers.iter().flat_map(Layer::sources).filter(|it| it.name() == self.layer);
         Some(contribution(sources.find(|source| source.file() == place.file())?))
-            .filter(|_| !written.files.is_empty())
     }
 }
 
-impl Repair {
-    fn make(&self, editor: &mut Editor<'_>) -> Result<(), Error> {
-        match self {
-            Self::Edits(edits) => edits.iter().try_for_each(|edit| editor.apply(edit)),
-            Self::Tidy(key) => editor.unset(key),
-            Self::Respell { offset, from, to } => {
+/// Names first, from the end, so that none moves what a later one means.
+fn in_order(fixes: Vec<&Fix>) -> Vec<Repair> {
+    let mut repairs = Vec::from_iter(fixes.into_iter().map(|fix| fix.repair.clone()));
+    repairs.sort_by_key(|repair| match repair {
+        Repair::Respell { offset, .. } => (0, usize::MAX - offset),
+        Repair::Edits(_) | Repair::Tidy(_) => (1, 0),
+    });
+    repairs
+}
+
+/// Items are removed last, each list's together.
+fn make(repairs: &[Repair], editor: &mut Editor<'_>) -> Result<(), Error> {
+    let mut items = HashMap::<KeyPath, Vec<usize>>::new();
+    for repair in repairs {
+        match repair {
+            Repair::Edits(edits) => edits.iter().try_for_each(|edit| editor.apply(edit))?,
+            Repair::Tidy(key) => match key.last() {
+                Some(Segment::Index(at)) => items.entry(key.parent().into()).or_default().push(*at),
+                _ => editor.unset(key)?,
+            },
+            Repair::Respell { offset, from, to } => {
                 let (before, rest) = editor.document().text().split_at(*offset);
                 let (quote, rest) = rest.split_at(usize::from(rest.starts_with(['"', '\''])));
                 // A name that is written with escapes is left as it is.
-                let text =
-                    rest.strip_prefix(from.as_str()).map(|rest| [before, quote, to, rest].concat());
-                text.map_or(Ok(()), |text| editor.replace(&text))
+                if let Some(rest) = rest.strip_prefix(from.as_str()) {
+                    editor.replace(&[before, quote, to, rest].concat())?;
+                }
             }
         }
     }
+    let mut lists = Vec::from_iter(items);
+    // A list inside another goes first, while its key still leads to it.
+    lists.sort_by_key(|(list, _)| usize::MAX - list.len());
+    for (list, mut positions) in lists {
+        positions.sort_unstable();
+        positions.dedup();
+        editor.unset_items(&list, &positions)?;
+    }
+    Ok(())
+}
+
+/// Whether `after` gives a new value to a key that is not `harmless`.
+fn sets_other_keys(harmless: &[Pattern], before: &Value, after: &Value) -> bool {
+    let mut found = false;
+    after.walk(|key, value| {
+        let is_setting = value.as_map().is_none() && before.at(key) != Some(value);
+        found |= is_setting && !harmless.iter().any(|pattern| pattern.covers(key));
+    });
+    found
 }
 
 fn contribution(source: &Layer) -> Value {
     source.contribution().cloned().unwrap_or_else(Value::empty_map)
 }
 
-/// Keeps the fixes that can be made, and that do not make their file permit more.
+/// Keeps the fixes that can be made, that are no guess, and that are known to be harmless.
 pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
     let (own, guards) = (review.widens, tool.guards());
+    let harmless = std::mem::take(&mut review.harmless);
     let widens = |before: &Value, after: &Value| {
-        own(before, after) || guards.iter().any(|guard| !guard.breaches(before, after).is_empty())
+        own.map_or_else(|| sets_other_keys(&harmless, before, after), |own| own(before, after))
+            || guards.iter().any(|guard| !guard.breaches(before, after).is_empty())
     };
     let (app, host) = (review.app, review.host());
     let mut offered: Vec<_> =
@@ -181,20 +244,29 @@ pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
         }
         target.path = review.on_disk(file).to_owned();
         let site = Site { layer: source.name().to_owned(), target, document: document.clone() };
-        let (mut tried, mut trials, mut kept) = (Vec::new(), 0, 0);
+        let mut claims = HashMap::<&KeyPath, usize>::new();
+        for (_, key) in review.meant.iter().filter(|(origin, _)| document.holds(**origin)) {
+            *claims.entry(key).or_default() += 1;
+        }
+        let (mut tried, mut trials) = (Vec::new(), 0);
+        let most_trials = MIN_TRIALS.max(TRIAL_BYTES / document.text().len().max(1));
         for (finding, offer) in review.findings.iter_mut().zip(&mut offered) {
-            let is_due = kept < MAX_FIXES && document.holds(finding.diagnostic.origin());
+            let origin = finding.diagnostic.origin();
+            // Of two keys that seem to mean the same one, nobody knows which is to count.
+            let is_contested = |key| claims.get(key).is_some_and(|&count| count > 1);
+            let is_due =
+                document.holds(origin) && !review.meant.get(&origin).is_some_and(is_contested);
             let Some(mut fix) = offer.take_if(|_| is_due) else { continue };
             if !matches!(fix.repair, Repair::Tidy(_)) {
                 trials += 1;
                 let together = tried.iter().chain([&fix]).collect();
-                let after = (trials <= MAX_TRIALS).then(|| site.trial(app, host, source, together));
+                let after =
+                    (trials <= most_trials).then(|| site.trial(app, host, source, together));
                 if after.flatten().is_none_or(|after| widens(&contribution(source), &after)) {
                     continue;
                 }
                 tried.push(fix.clone());
             }
-            kept += 1;
             fix.site = Some(site.clone());
             finding.fix = Some(fix);
         }

@@ -162,8 +162,27 @@ impl<'r> Walk<'r, '_> {
             .with_help(Message::did_you_mean(format!("\"{near}\"")));
         // A name that only goes on from a known one may be in other units, as `timeoutMs` is.
         let is_longer = name.strip_prefix(near).is_some_and(|rest| rest.len() > 1);
-        let is_sure = known.complete && !is_longer && is_free(&near) && fits(near);
+        let is_sure = known.complete
+            && !is_longer
+            && is_free(&near)
+            && fits(near)
+            && !self.has_rival(known, name, near);
         Some((finding, self.path.child(near), is_sure.then(|| Fix::respell(origin, name, near))))
+    }
+
+    /// Whether `name` could stand for another key than `near`: one beside it that it is also like,
+    /// or one here or in a section that it is the end of, as `mode` is of `defaultMode`.
+    fn has_rival(&self, known: &KeyInfo<'_>, name: &str, near: &str) -> bool {
+        let squash = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+        let sections = known.names.iter().filter_map(|it| self.describe(&self.path.child(*it)));
+        let inner = Vec::from_iter(sections.flat_map(|section| section.names));
+        let others = known.names.iter().copied().filter(|other| *other != near);
+        let word = squash(name);
+        if word == squash(near) {
+            return inner.contains(&name) || others.map(squash).any(|other| other == word);
+        }
+        closest(name, others.clone()).is_some()
+            || others.chain(inner).any(|other| squash(other).ends_with(&word))
     }
 
     fn misplaced(&self, known: &KeyInfo<'_>, name: &str, value: &Value) -> Option<Guess> {

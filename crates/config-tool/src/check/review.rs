@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use config_sources::explain::Status;
+use config_sources::rules::Pattern;
 use config_sources::schema::{Schema, Schemas};
 use config_sources::tree::Origin;
 use config_sources::{App, Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot, Value};
@@ -30,7 +31,8 @@ pub struct Review<'a> {
     pub(super) secrets_files: Vec<PathBuf>,
     /// Why git could not say whether a file is shared.
     git_refusal: OnceCell<Diagnostic>,
-    pub(super) widens: fn(&Value, &Value) -> bool,
+    pub(super) harmless: Vec<Pattern>,
+    pub(super) widens: Option<fn(&Value, &Value) -> bool>,
 }
 
 impl<'a> Review<'a> {
@@ -51,7 +53,8 @@ impl<'a> Review<'a> {
             schemas: app.schemas().clone(),
             secrets_files: Vec::new(),
             git_refusal: OnceCell::new(),
-            widens: |_, _| false,
+            harmless: Vec::new(),
+            widens: None,
         }
     }
 
@@ -125,11 +128,17 @@ impl<'a> Review<'a> {
         self.secrets_files.push(file.into());
     }
 
-    /// Withholds a fix if `widens` says that it permits more, as one that breaches the app's
-    /// [guards](crate::Tool::guards) is anyway. It is given what the file contributes
-    /// before and after; a voided file contributes an empty map.
+    /// Lets a fix give a value to these keys, and to those below them, because none of them grants or
+    /// runs anything. By default no fix changes a setting.
+    pub fn allow_fixes(&mut self, keys: impl IntoIterator<Item = Pattern>) {
+        self.harmless.extend(keys);
+    }
+
+    /// In place of [a list of keys](Self::allow_fixes), withholds a fix if `widens` says that it may
+    /// permit more, as one that breaches the app's [guards](crate::Tool::guards) is anyway. It is given
+    /// what the file contributes before and after; a voided file contributes an empty map.
     pub fn guard_fixes(&mut self, widens: fn(&Value, &Value) -> bool) {
-        self.widens = widens;
+        self.widens = Some(widens);
     }
 
     /// An origin for a message, such as `~/.acme/config.json:3`.

@@ -31,6 +31,8 @@ pub(super) struct Declaration {
     pub(super) tolerant: bool,
     #[serde(default)]
     pub(super) secrets: Vec<Keys>,
+    #[serde(default)]
+    pub(super) harmless: Vec<Keys>,
     #[serde(default, rename = "defaults")]
     _defaults: BTreeMap<String, IgnoredAny>,
     #[serde(default)]

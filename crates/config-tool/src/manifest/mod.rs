@@ -31,8 +31,10 @@ mod text;
 use std::path::Path;
 
 use config_sources::passes::{Draft, Interpolate};
+use config_sources::rules::Pattern;
 use config_sources::{App, Context, Error, Host, KeyPath, Layer, Source};
 
+use crate::check::Review;
 use crate::diff::Guard;
 use crate::{Basis, Installed, Tool};
 use declaration::{DEFAULTS, Declaration, Expansion, POLICY};
@@ -66,6 +68,7 @@ pub struct Manifest {
     guards: Vec<Guard>,
     installed: Option<Installed>,
     newest: Option<String>,
+    harmless: Vec<Pattern>,
     #[cfg(feature = "remote")]
     fleet: Option<config_policy::Fleet>,
 }
@@ -108,6 +111,7 @@ impl Manifest {
             guards: rules::guards(&declared, &text),
             installed: install.and_then(|install| install.find(host)),
             newest: declared.install.and_then(|install| install.newest),
+            harmless: declared.harmless.iter().map(|keys| keys.0.clone()).collect(),
             #[cfg(feature = "remote")]
             fleet: tiers.and_then(|tiers| tiers.fleet),
         })
@@ -143,6 +147,10 @@ impl Tool for Manifest {
 
     fn guards(&self) -> Vec<Guard> {
         self.guards.clone()
+    }
+
+    fn check(&self, review: &mut Review<'_>) {
+        review.allow_fixes(self.harmless.clone());
     }
 }
 

@@ -45,6 +45,10 @@ pub(super) enum Syntax {
 pub(super) struct SharedFormat(Arc<dyn Format>);
 
 impl Format for SharedFormat {
+    fn holds_only_text(&self) -> bool {
+        self.0.holds_only_text()
+    }
+
     fn parse(&self, document: &Document, notes: &mut Vec<Diagnostic>) -> Result<Value, Error> {
         self.0.parse(document, notes)
     }

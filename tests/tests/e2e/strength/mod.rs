@@ -1,5 +1,6 @@
 //! What must hold for every app, format and verb, whatever the files hold.
 
+mod kept;
 mod leaks;
 mod refusals;
 mod saved;

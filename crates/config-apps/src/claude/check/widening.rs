@@ -7,14 +7,15 @@ use config_sources::tree::Change;
 
 use crate::claude::schema::SETTINGS;
 
-/// The top-level keys that grant nothing and run nothing, by the start of their names.
+/// The top-level keys that grant nothing and run nothing.
 const HARMLESS: &[&str] = &[
     "$schema",
     "advisorModel",
     "agentPushNotifEnabled",
     "alwaysThinkingEnabled",
     "attribution",
-    "autoCompact",
+    "autoCompactEnabled",
+    "autoCompactWindow",
     "autoScrollEnabled",
     "autoUpdatesChannel",
     "awaySummaryEnabled",
@@ -27,8 +28,10 @@ const HARMLESS: &[&str] = &[
     "emojiCompletionEnabled",
     "fallbackModel",
     "fastMode",
+    "fastModePerSessionOptIn",
     "feedbackSurveyRate",
-    "include",
+    "includeCoAuthoredBy",
+    "includeGitInstructions",
     "inputNeededNotifEnabled",
     "language",
     "model",
@@ -37,18 +40,25 @@ const HARMLESS: &[&str] = &[
     "prefersReducedMotion",
     "promptSuggestionEnabled",
     "quietHours",
-    "show",
-    "spinner",
+    "showClearContextOnPlanAccept",
+    "showMessageTimestamps",
+    "showThinkingSummaries",
+    "showTurnDuration",
+    "spinnerTipsEnabled",
+    "spinnerVerbs",
     "syntaxHighlightingDisabled",
     "teammateMode",
-    "terminal",
+    "terminalProgressBarEnabled",
+    "terminalTitleFromRename",
     "theme",
-    "time",
+    "timeFormat",
+    "timeZone",
     "todoFeatureEnabled",
     "tui",
     "verbose",
     "viewMode",
     "voice",
+    "voiceEnabled",
 ];
 
 /// The lists in which one more item only restricts.
@@ -67,7 +77,11 @@ pub(super) fn widens(before: &Value, after: &Value) -> bool {
     let known = |name: &str| SETTINGS.iter().any(|it| it.field(name).is_some());
     before.diff(after).iter().any(|change| {
         let top = change.path.first().map(|top| top.as_name()).unwrap_or_default();
-        known(&top) && !HARMLESS.iter().any(|start| top.starts_with(start)) && !restricts(change)
+        // A key that no known release has may mean something in the one that is installed.
+        if !known(&top) {
+            return change.after.is_some();
+        }
+        !HARMLESS.contains(&&*top) && !restricts(change)
     })
 }
 

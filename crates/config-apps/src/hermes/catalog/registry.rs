@@ -53,6 +53,12 @@ impl Variable {
         Purpose::of(self.name).expect("every variable of the registry is described")
     }
 
+    /// Whether a variable of this name holds an API key or a token, which is issued as one word of ASCII.
+    pub fn is_api_key(name: &str) -> bool {
+        let is_listed = || name.ends_with("_KEY") && Self::named(name).is_some_and(|it| it.secret);
+        name.ends_with("_API_KEY") || name.ends_with("_TOKEN") || is_listed()
+    }
+
     /// Whether a variable of this name, in the registry or not, holds a secret.
     pub fn is_secret(name: &str) -> bool {
         // Going by the name keeps the registry unread when settings are loaded.

@@ -25,6 +25,11 @@ const CHOICES: [(&str, &[&str]); 3] = [
     ("approvals.cron_mode", &["deny", "approve"]),
 ];
 
+/// The keys that a fix may give a value, because they grant nothing and run nothing.
+const HARMLESS: &str = "display compression.enabled compression.threshold compression.target_ratio
+    compression.protect_last_n logging human_delay timezone tool_output
+    agent.max_turns agent.disabled_toolsets terminal.timeout";
+
 /// Each finding holds its key, so deeper references could take quadratic space.
 const MAX_DEPTH: usize = 64;
 
@@ -43,6 +48,8 @@ impl Hermes {
         for finding in self.replaced_variables(snapshot, review.host()) {
             review.report(finding);
         }
+        let harmless = HARMLESS.split_whitespace();
+        review.allow_fixes(harmless.map(|key| (&KeyPath::dotted(key)).into()));
         let is_template = self.dotenv(review.host(), dotenv::Reader::Lookup).is_ok_and(|file| {
             file.contribution().is_some_and(|variables| review.is_template(variables))
         });
@@ -88,7 +95,7 @@ fn findings(settings: &Value, known: &Value) -> Vec<Diagnostic> {
 
 /// What is doubtful about an edit of `key`.
 pub(crate) fn edited(key: &KeyPath, before: &Value, after: &Value) -> Vec<Diagnostic> {
-    let (Some(new), known) = (after.at(key), known()) else { return Vec::new() };
+    let (Some(_), known) = (after.at(key), known()) else { return Vec::new() };
     let mut found = findings(after, &known);
     found.retain(|finding| finding.path.overlaps(key));
     if let Some(near) = near_miss(key, &known).filter(|_| before.at(key).is_none()) {
@@ -98,13 +105,6 @@ pub(crate) fn edited(key: &KeyPath, before: &Value, after: &Value) -> Vec<Diagno
             Message::did_you_mean(near),
         );
         found.push(misspelt.with_path(key.clone()));
-    }
-    let lost: Vec<_> =
-        before.at(key).into_iter().flat_map(Value::entries).map(|(name, _)| name).take(8).collect();
-    if !lost.is_empty() && new.as_map().is_none() {
-        let message = format!("this replaces a section that had {}", lost.join(", "));
-        let help = "`undo` takes it back; name a key inside the section to keep the rest";
-        found.push(warn(codes::SECTION_REPLACED, message, help).with_path(key.clone()));
     }
     found
 }

@@ -23,7 +23,6 @@ pub enum Reader {
 
 impl Reader {
     pub(crate) fn format(self, release: Release, host: &Host) -> Dotenv {
-        let startup = || Dotenv::v1_2_2().ascii_only(&["_KEY", "_TOKEN", "_SECRET"]);
         let format = match (self, release) {
             (Self::Lookup, Release::V0_13) => Dotenv::line_by_line().undecoded(),
             (Self::Lookup, _) => Dotenv::line_by_line(),
@@ -36,9 +35,14 @@ impl Reader {
     }
 }
 
-/// The format that edits go through. It sees every line that defines a name, placeholders too.
+/// The startup reading, before references are replaced.
+pub(crate) fn startup() -> Dotenv {
+    Dotenv::v1_2_2().ascii_only(&["_KEY", "_TOKEN", "_SECRET"]).repair(is_known)
+}
+
+/// The format that edits go through. It sees every definition, with all its lines, placeholders too.
 pub(crate) fn editor() -> Dotenv {
-    Dotenv::line_by_line().repair(is_known).line_style(LineStyle::Rewrite)
+    Dotenv::new().lenient().repair(is_known).line_style(LineStyle::Rewrite)
 }
 
 fn is_known(name: &str) -> bool {

@@ -4,6 +4,7 @@ use config_sources::{Host, KeyPath, Layer, Segment, Value};
 
 use crate::hermes::Release;
 use crate::hermes::catalog::lists::{DOTENV_NAMES, DOTENV_PREFIXES, DOTENV_SUFFIXES};
+use crate::hermes::catalog::registry;
 use crate::hermes::program::{ADMIN, DOTENV};
 use crate::hermes::read::dotenv::from_environment;
 
@@ -50,6 +51,7 @@ pub(crate) fn variable_for(key: &KeyPath) -> Option<String> {
     let name = name.to_ascii_uppercase();
     let belongs = DOTENV_NAMES.contains(&&*name)
         || DOTENV_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || DOTENV_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
+        || DOTENV_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+        || registry::known().binary_search(&&*name).is_ok();
     (belongs && !name.contains('.')).then_some(name)
 }

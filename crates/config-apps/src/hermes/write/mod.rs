@@ -1,5 +1,6 @@
 //! Changes to a home.
 
+mod copies;
 pub(super) mod migrate;
 pub(super) mod saving;
 pub(super) mod set;

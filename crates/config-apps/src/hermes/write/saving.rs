@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use config_sources::format::Splice;
+use config_sources::format::{Splice, parse_layer};
 use config_sources::secrets::MASK;
 use config_sources::{
-    Diagnostic, Dotenv, Editor, Error, ErrorKind, Format, Host, KeyPath, Target, Transaction,
-    Value, Written,
+    Diagnostic, Dotenv, Editor, Error, ErrorKind, Format, Host, KeyPath, Layer, Target,
+    Transaction, Value, Written,
 };
 use secrecy::{ExposeSecret, SecretString};
 
+use super::copies;
 use crate::hermes::catalog::registry::{self, Variable};
-use crate::hermes::read::dotenv::{FILE, Reader, editor, mask};
+use crate::hermes::program::USER;
+use crate::hermes::read::dotenv::{FILE, Reader, editor, mask, startup};
+use crate::hermes::read::variables::variable_for;
 use crate::hermes::{Hermes, codes};
 
 impl Hermes {
@@ -23,8 +26,9 @@ impl Hermes {
         check_name(name)
     }
 
-    /// Saves a variable, less its line breaks and whatever is not ASCII, and commits `transaction`.
-    /// A managed home, a bad or protected name and a masked secret are refused.
+    /// Saves a variable, and commits `transaction`. An [API key](Variable::is_api_key) loses its line
+    /// breaks and whatever is not ASCII, and replaces the old key in `config.yaml` too. A managed home,
+    /// a bad or protected name, a masked secret and a value that Hermes would misread are refused.
     pub fn save_variable(
         &self,
         transaction: Transaction<'_>,
@@ -35,9 +39,21 @@ impl Hermes {
         let target = self.options.dotenv_target(host)?;
         self.refuse_fixed(host, Fixed::Variable(name))?;
         let (saving, file) = (Saving::new(name, value.expose_secret())?, target.path.clone());
-        let warning = saving.warning.clone();
-        let mut written = transaction.file(target, move |editor| saving.apply(editor)).commit()?;
-        written.diagnostics.extend(warning);
+        let (config, old) = (self.config_file(host), self.api_key(host, name));
+        let new = saving.value.as_str().unwrap_or_default();
+        let copies = config.raw().filter(|_| old != new).map(|all| copies::find(all, &old));
+        let copies = copies.unwrap_or_default();
+        let rotates = !copies.is_empty() && !new.is_empty() && config.contribution().is_some();
+        let mut transaction = transaction.file(target, |editor| saving.apply(editor));
+        if rotates {
+            let rotate = |file: &mut Editor<'_>| copies::rotate(file, &old, new);
+            transaction = transaction.layer(&self.app, USER, rotate);
+        }
+        let mut written = transaction.commit()?;
+        written.diagnostics.extend(saving.warning);
+        for key in copies {
+            written.diagnostics.push(copies::report(&config, key, name, rotates));
+        }
         if !dry_run {
             self.secure(host, &[&file], &mut written);
         }
@@ -55,11 +71,46 @@ impl Hermes {
         self.refuse_fixed(host, Fixed::Variable(name))?;
         Dotenv::check_name(name)?;
         let key = KeyPath::from_iter([name]);
-        let mut written = transaction.file(target, move |editor| editor.unset(&key)).commit()?;
+        let (config, old) = (self.config_file(host), self.api_key(host, name));
+        let mut transaction = transaction.file(target, move |editor| editor.unset(&key));
+        // Hermes's own `set` puts many variables at the top of config.yaml.
+        let settings = config.contribution().into_iter().flat_map(Value::entries);
+        for (own, _) in settings
+            .filter(|(own, _)| variable_for(&KeyPath::from_iter([*own])).as_deref() == Some(name))
+        {
+            let key = KeyPath::from_iter([own]);
+            transaction = transaction.layer(&self.app, USER, move |editor| editor.unset(&key));
+        }
+        let mut written = transaction.commit()?;
+        for key in config.raw().map(|all| copies::find(all, &old)).unwrap_or_default() {
+            if variable_for(&key).as_deref() != Some(name) {
+                written.diagnostics.push(copies::report(&config, key, name, false));
+            }
+        }
         if !dry_run && !written.files.is_empty() {
             self.secure(host, &[], &mut written);
         }
         self.remark(host, name, written)
+    }
+
+    /// `config.yaml` as it is written. One that cannot be read does not keep `.env` from being edited.
+    fn config_file(&self, host: &Host) -> Layer {
+        let read = self.app.target(host, USER).ok().and_then(|target| {
+            let document = host.read(&target.path, target.max_bytes).ok()??;
+            Some(parse_layer(USER, document, &*target.format))
+        });
+        read.unwrap_or_else(|| Layer::absent(USER))
+    }
+
+    /// The API key that `.env` has under `name`, or nothing.
+    fn api_key(&self, host: &Host, name: &str) -> String {
+        let read = || {
+            let target = self.options.dotenv_target(host).ok()?;
+            let document = host.read(&target.path, target.max_bytes).ok()??;
+            let variables = editor().parse(&document, &mut Vec::new()).ok()?;
+            Some(variables.get(name)?.as_str()?.to_owned())
+        };
+        Variable::is_api_key(name).then(read).flatten().unwrap_or_default()
     }
 
     /// Makes the home and `files` private after a write. The write stands, so a failure is a warning.
@@ -102,7 +153,10 @@ pub(crate) struct Saving {
 impl Saving {
     pub(crate) fn new(name: &str, value: &str) -> Result<Self, Error> {
         check_name(name)?;
-        let kept: String = value.chars().filter(|c| c.is_ascii() && !"\r\n".contains(*c)).collect();
+        let mut kept = value.to_owned();
+        if Variable::is_api_key(name) && !value.contains("-----BEGIN ") {
+            kept.retain(|c| c.is_ascii() && !"\r\n".contains(c));
+        }
         if kept == MASK
             || Variable::is_secret(name) && kept.len() == 11 && mask(&kept.repeat(2)) == kept
         {
@@ -111,7 +165,12 @@ impl Saving {
                 .with_help("give the real value; --reveal shows it"));
         }
         let key = KeyPath::from_iter([name]);
-        let warning = (!value.is_ascii()).then(|| {
+        let has_reference = kept.split_once("${").is_some_and(|(_, rest)| rest.contains('}'));
+        let is_reference = kept.starts_with("${") && kept.find('}') == Some(kept.len() - 1);
+        if name.ends_with("PASSWORD") && has_reference && !is_reference {
+            return Err(misread(key, "it replaces ${…} under any quotes; choose another password"));
+        }
+        let warning = (kept.is_ascii() && !value.is_ascii()).then(|| {
             Diagnostic::warning(codes::NON_ASCII, "characters outside ASCII were left out")
                 .with_help("they usually come from a bad paste: if the key fails, copy it again")
                 .with_path(key.clone())
@@ -123,8 +182,22 @@ impl Saving {
     pub(crate) fn apply(&self, file: &mut Editor<'_>) -> Result<(), Error> {
         file.set(&self.key, &self.value)?;
         // A value that is there already still gets its one plain line.
-        file.replace(&editor().splice(file.document(), Splice::Set(&self.key, &self.value))?)
+        file.replace(&editor().splice(file.document(), Splice::Set(&self.key, &self.value))?)?;
+        if startup().parse(file.document(), &mut Vec::new())?.at(&self.key) == Some(&self.value) {
+            return Ok(());
+        }
+        let help = if self.value.as_str().is_some_and(str::is_ascii) {
+            "`env list --reader startup` shows the line that misleads it, such as an open quote"
+        } else {
+            "it drops what is not ASCII from a name that ends in _KEY, _TOKEN or _SECRET"
+        };
+        Err(misread(self.key.clone(), help))
     }
+}
+
+fn misread(key: KeyPath, help: &str) -> Error {
+    let fault = Diagnostic::error(codes::UNVERIFIED_EDIT, "Hermes would read another value");
+    Error::from_diagnostic(ErrorKind::Refused, fault.with_help(help).with_path(key))
 }
 
 fn check_name(name: &str) -> Result<(), Error> {

@@ -142,6 +142,29 @@ fn apply(file: &mut Editor<'_>, key: &KeyPath, edit: &Edit, defaults: &Value) ->
         let mut older = elsewhere::older_forms().filter(|(_, new)| new == key);
         older.try_for_each(|(old, _)| file.unset(&old))?;
     }
+    if let Edit::Set(_, value) = edit
+        && !value.is_container()
+        && let Some(section) = file.value()?.at(key).filter(|old| old.entries().next().is_some())
+    {
+        if *key == model {
+            return file.set(&model.child("default"), value);
+        }
+        let lost = Vec::from_iter(section.entries().map(|(name, _)| name).take(8)).join(", ");
+        let message = format!("this would replace a section that has {lost}");
+        let fault = Diagnostic::error(codes::SECTION_REPLACED, message)
+            .with_help("name a key inside the section, or unset the section first");
+        return Err(Error::from_diagnostic(ErrorKind::Refused, fault.with_path(key.clone())));
+    }
+    // Only item 0 starts a list. Any other number would be taken for a name.
+    for depth in (1..key.len()).filter(|&depth| key[depth].as_index().is_some_and(|at| at > 0)) {
+        let list = KeyPath::from(&key[..depth]);
+        let is_list = defaults.at(&list).is_some_and(|default| default.as_list().is_some())
+            || list == KeyPath::dotted("custom_providers");
+        let is_missing = file.value()?.at(&list).is_none_or(Value::is_null);
+        if is_list && is_missing && matches!(edit, Edit::Set(..) | Edit::Add(..)) {
+            file.set(&list, &Vec::new().into())?;
+        }
+    }
     let short_form =
         file.value()?.at(&model).filter(|name| truthy(name) && !name.is_container()).cloned();
     if let Some(name) = short_form.filter(|_| key.len() > 1 && key.starts_with(&model)) {

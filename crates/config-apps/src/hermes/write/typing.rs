@@ -1,7 +1,37 @@
 //! The type of a value that arrives as text, from `set` or from a variable.
 
 use config_sources::tree::Origin;
-use config_sources::{Document, Format, KeyPath, Value, Yaml};
+use config_sources::{App, Document, Format, Json, KeyPath, Segment, Value, Yaml};
+
+/// The maps and lists whose values are handed to another program, as text.
+const OF_TEXT: [&str; 4] = ["args", "docker_env", "env", "headers"];
+
+/// `text` as the value that `set` or `add` saves at `key`. A secret is never respelt, nor a code
+/// such as `007` where no default says that it is a number.
+pub(crate) fn given(app: &App, text: &str, key: &KeyPath, defaults: &Value) -> Value {
+    let (value, default) = (typed(text, key, defaults), defaults.at(key));
+    let json = Json::new().value(text).ok();
+    let is_model = *key == KeyPath::dotted("model");
+    if default.is_some_and(|default| !default.is_null()) && !is_model {
+        return value;
+    }
+    if key.parent().last().is_some_and(|parent| OF_TEXT.contains(&&*parent.as_name())) {
+        return text.into();
+    }
+    if let Some(json) = json.filter(Value::is_container) {
+        return if is_model && json.as_map().is_none() { text.into() } else { json };
+    }
+    let is_text = if value.to_json() == text {
+        value.as_bool().is_none() && app.is_credential(key, &value)
+    } else if value.as_bool().is_some() {
+        key.last().is_some_and(|name| name.as_name() == "password")
+    } else {
+        let is_item = matches!(key.last(), Some(Segment::Index(_))) && !value.is_container();
+        let has_zeros = text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
+        is_item || has_zeros || app.is_credential(key, &text.into())
+    };
+    if is_text { text.into() } else { value }
+}
 
 /// `text` as the value of `key`. It stays text where the key's default is text.
 pub(crate) fn typed(text: &str, key: &KeyPath, defaults: &Value) -> Value {
@@ -11,7 +41,7 @@ pub(crate) fn typed(text: &str, key: &KeyPath, defaults: &Value) -> Value {
     if names_model || defaults.at(key).is_some_and(|default| default.as_str().is_some()) {
         return text.into();
     }
-    // Hermes saves braces as text. Only over a map of the defaults can that never be meant.
+    // Braces may well be a template, except over a map of the defaults.
     let takes_map = defaults.at(key).is_some_and(|default| default.as_map().is_some());
     Some(guess(text)).filter(|value| takes_map || value.as_map().is_none()).unwrap_or(text.into())
 }
@@ -54,13 +84,30 @@ fn collection(text: &str) -> Option<Value> {
     if !is_bracketed {
         return None;
     }
-    let mut value = Yaml::new().parse(&Document::from_text("", text), &mut Vec::new()).ok()?;
+    if let Ok(json) = Json::new().value(text) {
+        return Some(without_origins(json));
+    }
+    let document = Document::from_text("", text);
+    let mut value = Yaml::new().parse(&document, &mut Vec::new()).ok()?;
     // `{name}` is a template far more often than a map of one null.
     if !text.contains(':') && value.entries().next().is_some() {
         return None;
     }
+    value.walk_mut(|_, node| {
+        // A number that would be saved in another spelling, such as `007`, is text.
+        let written = document.span_at(node.origin()).map(|span| &text[span]);
+        if let Some(word) =
+            written.filter(|word| node.as_f64().is_some() && *word != node.to_json())
+        {
+            *node = word.into();
+        }
+    });
+    Some(without_origins(value))
+}
+
+fn without_origins(mut value: Value) -> Value {
     value.walk_mut(|_, node| *node = std::mem::take(node).with_origin(Origin::UNKNOWN));
-    Some(value)
+    value
 }
 
 #[cfg(test)]

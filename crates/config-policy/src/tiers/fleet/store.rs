@@ -124,7 +124,7 @@ impl Store {
             fs::create_dir_all(&self.folder)?;
             let mut new = tempfile::NamedTempFile::new_in(&self.folder)?;
             new.write_all(record.to_json().as_bytes())?;
-            new.as_file().sync_all()?;
+            config_sources::edit::sync(new.as_file())?;
             new.persist(&file)?;
             Ok(())
         };

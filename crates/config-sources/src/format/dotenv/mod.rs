@@ -32,6 +32,7 @@ use scan::{Definition, Statement};
 #[derive(Clone, Debug, Default)]
 pub struct Dotenv {
     line_by_line: bool,
+    lenient: bool,
     /// Reads as python-dotenv 1.2.2 does.
     older: bool,
     undecoded: bool,
@@ -76,6 +77,14 @@ impl Dotenv {
     /// follows, less one pair of quotes around it; within double quotes `\"` and `\\` are decoded.
     pub fn line_by_line() -> Self {
         Self { line_by_line: true, ..Self::default() }
+    }
+
+    /// Reads a line that would be skipped as [`line_by_line`](Self::line_by_line) does, so that an
+    /// edit finds every definition that either reading sees.
+    #[must_use]
+    pub fn lenient(mut self) -> Self {
+        self.lenient = true;
+        self
     }
 
     /// Reads as if every line were trimmed, and as if lines that lost the break between them, such
@@ -282,6 +291,10 @@ impl Format for Dotenv {
         }
         variables.retain(|_, value| !value.is_null());
         Ok(Value::from(variables).with_origin(document.origin(0)))
+    }
+
+    fn holds_only_text(&self) -> bool {
+        true
     }
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {

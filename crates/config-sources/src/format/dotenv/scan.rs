@@ -41,6 +41,7 @@ struct Line {
 pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = Statement<'a>> {
     let (line_by_line, undecoded) = (format.line_by_line, format.undecoded);
     let trimmed = format.known.is_some();
+    let lenient = format.lenient;
     let mut scanner =
         Scanner { text, lines: lines(text, format), next: 0, trimmed, older: format.older };
     std::iter::from_fn(move || {
@@ -54,11 +55,14 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = S
             if content.starts_with('#') || !content.contains('=') {
                 continue;
             }
-            return Some(if line_by_line {
-                Statement::Definition(scanner.alone(line, content, undecoded))
-            } else {
-                scanner.standard(line, content)
-            });
+            if !line_by_line {
+                let next = scanner.next;
+                match scanner.standard(line, content) {
+                    Statement::Fault(..) if lenient => scanner.next = next,
+                    statement => return Some(statement),
+                }
+            }
+            return Some(Statement::Definition(scanner.alone(line, content, undecoded)));
         }
     })
 }

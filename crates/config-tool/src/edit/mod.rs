@@ -1,14 +1,19 @@
 //! An edit of any app, with what it will and will not achieve.
 
+mod aim;
+
 use std::path::Path;
 
 use config_sources::message::Message;
 use config_sources::{
-    Diagnostic, Edit, Error, ErrorKind, Host, Severity, Snapshot, Transaction, Written, msg,
+    Diagnostic, Edit, Error, ErrorKind, Host, Severity, Snapshot, Transaction, Value, Written, msg,
 };
 
 use crate::check::Report;
 use crate::{Tool, codes};
+
+pub use aim::Aim;
+pub(crate) use aim::loaded;
 
 /// More findings about one new value are left to `check`.
 const MOST_FINDINGS: usize = 3;
@@ -16,6 +21,9 @@ const MOST_FINDINGS: usize = 3;
 /// Makes one edit in `layer`, or in the [user's](Tool::user_layer), by the app's own
 /// [rules](Tool::edit). The result says if it is overridden, pinned or not read, and what a
 /// [check](crate::check) finds in the new value, such as a misspelt key.
+///
+/// An index counts in the list as the merged settings have it. An item that only another layer has
+/// is refused.
 pub fn edit(
     tool: &dyn Tool,
     transaction: Transaction<'_>,
@@ -24,7 +32,13 @@ pub fn edit(
 ) -> Result<Written, Error> {
     let (host, dry_run) = (transaction.host(), transaction.is_dry_run());
     let layer = layer.map_or_else(|| tool.user_layer(host), str::to_owned);
-    let mut written = tool.edit(transaction, &layer, edit)?;
+    let has_index = edit.key().iter().any(|segment| segment.as_index().is_some());
+    let aim = has_index.then(|| Aim::new(tool, host, Some(&layer), &edit.key()));
+    let own = &aim.as_ref().map_or_else(|| Ok(edit.clone()), |aim| aim.in_file(edit, host))?;
+    let mut written = tool.edit(transaction, &layer, own)?;
+    if !written.files.is_empty() && matches!(edit, Edit::Set(..) | Edit::Unset(_)) {
+        written.removed = aim.and_then(|aim| aim.item(tool, &own.key()));
+    }
     let after = if dry_run { written.applied_to(host) } else { host.clone() };
     let file = tool.app().target_for(host, &layer, &edit.key()).map(|target| target.path);
     let caveat = match (tool.load(&after), file) {
@@ -35,7 +49,7 @@ pub fn edit(
             let caveat = if dry_run { Edit::dry_run_caveat } else { Edit::caveat };
             let caveat = caveat(edit, &file, &snapshot, host);
             if caveat.as_ref().is_none_or(|caveat| caveat.severity == Severity::Note) {
-                let mut new = findings(tool, &after, &snapshot, &file, edit);
+                let mut new = findings(tool, &after, &snapshot, &file, own);
                 new.retain(|new| !written.diagnostics.iter().any(|said| said.code == new.code));
                 written.diagnostics.extend(new);
             }
@@ -63,9 +77,12 @@ pub fn edit(
 fn missed(edit: &Edit, snapshot: &Snapshot, file: &Path) -> Result<Option<Diagnostic>, Error> {
     let key = snapshot.rules().canonical(&edit.key());
     if let Edit::Remove(_, item) = edit
-        && let Some(layer) = snapshot.sources().find(|layer| layer.file() == Some(file))
-        && let Some(list) = layer.raw().and_then(|raw| snapshot.secrets().mask_at(raw, &key))
-        && let Some(position) = list.items().iter().position(|shown| shown == item)
+        && let Some(list) = snapshot.secrets().mask_at(snapshot.effective(), &key)
+        && let Some(real) = snapshot.effective().at(&key).map(Value::items)
+        && let Some(position) = list.items().iter().zip(real).position(|(shown, real)| {
+            let layer = snapshot.layer_of(real.origin());
+            shown == item && real != item && layer.is_some_and(|it| it.file() == Some(file))
+        })
     {
         let message = "this item is shown with a secret masked, and is not written so";
         let unset = Message::command(format!("unset '{}'", key.child(position)));
