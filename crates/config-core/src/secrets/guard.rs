@@ -38,8 +38,7 @@ impl Guard {
     }
 
     /// The guard of a `.env` file's variable, which is treated as if it stood below a secret name.
-    pub(super) fn in_dotenv(name: &str) -> Self {
-        let mut name = Name::of(name);
+    pub(super) fn in_dotenv(mut name: Name) -> Self {
         if name.class == Class::Plain && matches!(name.topic, Topic::Account | Topic::Public) {
             name.topic = Topic::Setting;
         }
@@ -53,10 +52,13 @@ impl Guard {
             Class::Partly | Class::Secret | Class::Pin => Class::Partly,
             strong => strong,
         };
-        let is_about = matches!(name.topic, Topic::Command | Topic::Setting | Topic::Digest);
+        let is_about =
+            matches!(name.topic, Topic::Command | Topic::Setting | Topic::Variable | Topic::Digest);
         name.class = name.class.max(match self.below {
             Class::Partly if is_about => Class::About,
-            Class::Password if name.topic == Topic::Command => Class::About,
+            Class::Password if matches!(name.topic, Topic::Command | Topic::Variable) => {
+                Class::About
+            }
             Class::Password if is_about => Class::Partly,
             inherited => inherited,
         });

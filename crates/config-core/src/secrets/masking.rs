@@ -90,9 +90,10 @@ impl Secrets {
         Guard::named(name).hides(text)
     }
 
-    /// The same for a variable of a `.env` file, which is a secret unless it is plainly harmless.
-    pub fn is_secret_in_dotenv(name: &str, text: &str) -> bool {
-        Guard::in_dotenv(name).hides(text)
+    /// Why `text` is a secret as the value of `name` in a `.env` file, unless it is plainly harmless.
+    pub fn evidence_in_dotenv(name: &str, text: &str) -> Option<Evidence> {
+        let name = Name::of(name);
+        Guard::in_dotenv(name).hides(text).then(|| Guard::default().enter(name).evidence())
     }
 
     /// Whether a value at `path` is secret unless it is plainly harmless.

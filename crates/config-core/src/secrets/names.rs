@@ -27,8 +27,10 @@ pub(super) enum Topic {
     Unknown,
     /// Code that is run.
     Command,
-    /// A mode, a size, a place or a variable's name.
+    /// A mode, a size or a place.
     Setting,
+    /// A variable's name.
+    Variable,
     /// A commit or a checksum.
     Digest,
     /// An account or an address, which is harmless unless it stands below a secret name.
@@ -55,7 +57,12 @@ impl Name {
         let (mut is_setting, mut is_count, mut is_public) = (false, false, false);
         let mut words = words(name).map(|word| &lower[word]).peekable();
         while let Some(word) = words.next() {
-            last = class_of(previous, word, words.peek().copied());
+            let is_product = word == "onepassword" || word == "password" && lower.starts_with("1p");
+            last = if is_product {
+                Class::Plain
+            } else {
+                class_of(previous, word, words.peek().copied())
+            };
             found.topic = topic_of(previous, word);
             found.is_token |= last > Class::Plain
                 && previous != "private"
@@ -69,7 +76,7 @@ impl Name {
             previous = word;
         }
         let is_about = match found.topic {
-            Topic::Command | Topic::Setting => true,
+            Topic::Command | Topic::Setting | Topic::Variable => true,
             Topic::Digest => strongest < Class::Pin && previous != "hash",
             _ => is_setting && previous == "tokens",
         };
@@ -179,15 +186,15 @@ fn topic_of(previous: &str, word: &str) -> Topic {
         "voice" => Topic::Public,
         "id" if previous == "voice" => Topic::Public,
         "id" if previous == "model" => Topic::Setting,
-        "var" | "vars" | "variable" | "variables" | "env" | "name" | "names" | "path" | "paths"
-        | "file" | "files" | "dir" | "folder" | "type" | "kind" | "mode" | "method" | "methods"
-        | "scheme" | "scope" | "scopes" | "provider" | "backend" | "strategy" | "strategies"
-        | "policy" | "source" | "store" | "storage" | "format" | "algorithm" | "level"
-        | "model" | "region" | "host" | "hosts" | "port" | "ttl" | "limit" | "budget"
-        | "length" | "size" | "count" | "chars" | "ms" | "seconds" | "minutes" | "hours"
-        | "days" | "timeout" | "interval" | "expiry" | "retries" | "attempts" | "prompt"
-        | "enabled" | "disabled" | "required" | "stdin" | "bindings" | "claims" | "transport"
-        | "flow" => Topic::Setting,
+        "var" | "vars" | "variable" | "variables" | "env" => Topic::Variable,
+        "name" | "names" | "path" | "paths" | "file" | "files" | "dir" | "folder" | "type"
+        | "kind" | "mode" | "method" | "methods" | "scheme" | "scope" | "scopes" | "provider"
+        | "backend" | "strategy" | "strategies" | "policy" | "source" | "store" | "storage"
+        | "format" | "algorithm" | "level" | "model" | "region" | "host" | "hosts" | "port"
+        | "ttl" | "limit" | "budget" | "length" | "size" | "count" | "chars" | "ms" | "seconds"
+        | "minutes" | "hours" | "days" | "timeout" | "interval" | "expiry" | "retries"
+        | "attempts" | "prompt" | "enabled" | "disabled" | "required" | "stdin" | "bindings"
+        | "claims" | "transport" | "flow" => Topic::Setting,
         "user" | "users" | "username" | "nickname" | "email" | "address" | "channel"
         | "channels" | "room" | "rooms" | "domain" | "server" | "image" | "editor" | "lang"
         | "language" | "locale" | "tz" | "timezone" | "theme" | "cwd" | "home" | "environment"

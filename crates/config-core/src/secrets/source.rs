@@ -9,6 +9,7 @@ use foldhash::HashSet;
 
 use super::guard::{Found, Guard};
 use super::masking::{cover, text_of};
+use super::names::Name;
 use super::{Secrets, scan, shapes};
 use crate::key::Pattern;
 use crate::tree::{Document, Value};
@@ -219,7 +220,8 @@ impl<'a> Search<'a> {
         if let Some((name, value)) = assignment(comment) {
             let written = content(self.text, span.end - value.len()..span.end);
             let is_variable = comment[..comment.len() - value.len()].contains('=');
-            let guard = if is_variable { Guard::in_dotenv(name) } else { Guard::named(name) };
+            let guard =
+                if is_variable { Guard::in_dotenv(Name::of(name)) } else { Guard::named(name) };
             let found = guard.find(&self.text[written.clone()], false);
             self.hidden.extend(found.into_iter().map(|found| shift(found.span, written.start)));
         }

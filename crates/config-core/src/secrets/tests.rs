@@ -62,6 +62,8 @@ fn harmless_values_beat_a_name_but_no_password_or_declaration() {
         password_reset_url = https://example.com/reset
         auth.listen = 127.0.0.1:8080
         passwords.backend = opensesame => ***
+        secrets.onepassword.override = true
+        passwords.db_env = DB_PASSWORD
         record_key = ctrl+b
         password = 1 => ***
         password = /home/me => ***

@@ -6,7 +6,9 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use config_core::{Cost, Diagnostic, Document, Encoding, Error, KeyPath, Map, Secrets, Value, msg};
+use config_core::{
+    Cost, Diagnostic, Document, Encoding, Error, Evidence, KeyPath, Map, Secrets, Value, msg,
+};
 
 use super::{Format, MAX_NOTES, Splice, note_repeated_key};
 use crate::codes;
@@ -202,7 +204,7 @@ impl Dotenv {
             note(notes, misread.with_path(path(name)).at(origin));
         }
         let mut text = definition.value.clone();
-        let (mut masked, is_secret) = (None, Secrets::is_secret_in_dotenv(name, &text));
+        let (mut masked, evidence) = (None, Secrets::evidence_in_dotenv(name, &text));
         if let Some(expansion) = self.expansion.as_ref().filter(|_| text.contains("${")) {
             let expanded = expansion.apply(&text, earlier, budget).ok_or_else(|| {
                 expansion_too_large().with_path(path(name)).in_document(document, origin.offset())
@@ -218,11 +220,11 @@ impl Dotenv {
         }
         let value = Value::untyped(document.share(&text)).with_origin(origin);
         let is_named = self.secret.is_some_and(|is_secret| is_secret(name))
-            || (is_secret || masked.is_some()) && Secrets::is_secret_variable(name, &text);
+            || evidence > Some(Evidence::Guess);
         Ok(Some(match masked {
             _ if text.is_empty() => value,
             _ if is_named => value.into_secret(),
-            _ if is_secret => value.into_presumed_secret(),
+            _ if evidence.is_some() => value.into_presumed_secret(),
             Some(masked) => value.into_partly_secret(&masked),
             None => value,
         }))
