@@ -226,19 +226,17 @@ fn refinement(node: &Value) -> Option<String> {
         Some("credential-env") => "credentials::variable".to_owned(),
         Some("aws-pairs") => "credentials::aws_pairs".to_owned(),
         Some("os-helper") => "entries::os_helper".to_owned(),
-        Some("network-lists") => format!("sandbox::network_lists"),
-        Some("filesystem-lists") => format!("sandbox::filesystem_lists"),
-        Some("price-row") => format!("values::price_row"),
-        Some("managed-server") => format!("values::managed_server"),
+        Some("network-lists") => "sandbox::network_lists".to_owned(),
+        Some("filesystem-lists") => "sandbox::filesystem_lists".to_owned(),
+        Some("price-row") => "values::price_row".to_owned(),
+        Some("managed-server") => "values::managed_server".to_owned(),
         // The map that holds the entry checks it, since the entry's name matters.
         Some("marketplace-entry") => return None,
         Some(other) if FORMATS.iter().all(|row| row.0 != other) => panic!("no such rule: {other}"),
         _ if node["values"]["rule"] == "marketplace-entry" => "entries::marketplaces".to_owned(),
-        _ if node["values"]["rule"] == "managed-server" => {
-            format!("values::managed_servers")
-        }
+        _ if node["values"]["rule"] == "managed-server" => "values::managed_servers".to_owned(),
         _ if node.get("skipNames").is_some() => {
-            with(&format!("values::skipping"), node["skipNames"].to_string())
+            with("values::skipping", node["skipNames"].to_string())
         }
         _ if node["exactlyOneProperty"] == true => "entries::exactly_one_field".to_owned(),
         _ if node.get("values").is_some() => "javascript::record".to_owned(),
