@@ -95,6 +95,9 @@ impl Written {
             self.files.iter().flat_map(|file| [(file, file.after()), (file, file.before())]);
         let in_place = |(file, side): (&FileChange, Option<Document>)| {
             let root = file.target.format.parse(&side?, &mut Vec::new()).ok()?;
+            // An item may have another index in the file than in the merged list.
+            let is_item = root.at(key.parent()).is_some_and(|parent| parent.as_list().is_some());
+            let key = if is_item { key.parent() } else { key };
             let (real, shown) = (root.at(key)?, secrets.mask_at(&root, key)?);
             let mut pairs = real.items().iter().zip(shown.items()).chain([(real, &shown)]);
             pairs.find(|&(real, shown)| real == value && shown != value).map(|pair| pair.1.clone())
