@@ -96,11 +96,11 @@ impl Guard {
                     || shapes::is_plain_url(text))
             }
             Class::About => {
-                topic != Topic::Command
-                    && !(topic == Topic::Digest && shapes::is_hex(text))
-                    && !text.contains(' ')
-                    && !shapes::is_path(text)
-                    && shapes::is_scrambled(text)
+                let is_harmless = topic == Topic::Command
+                    || topic == Topic::Digest && shapes::is_hex(text)
+                    || text.contains(' ')
+                    || shapes::is_path(text);
+                !is_harmless && shapes::is_scrambled(text)
             }
         }
     }

@@ -226,12 +226,12 @@ fn likeness(run: &str) -> isize {
             let [row, column] = [first, second].map(|letter| letter.to_ascii_lowercase() - b'a');
             table[usize::from(row)] >> column & 1 == 1
         };
+        let is_hump = first.is_ascii_lowercase() && second.is_ascii_uppercase();
         match (first.is_ascii_digit(), second.is_ascii_digit()) {
             (true, true) => 1,
             (true, false) | (false, true) => -4,
-            _ if first.is_ascii_lowercase() && second.is_ascii_uppercase() => {
-                if bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) { -1 } else { -4 }
-            }
+            _ if is_hump && bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) => -1,
+            _ if is_hump => -4,
             _ if is_in(&OFTEN) => 2,
             _ if is_in(&SOMETIMES) => -1,
             _ => -4,
