@@ -6,6 +6,7 @@ crate::declare_codes! {
     INVALID_VALUE "invalid-value" "A value is not what the key takes."
     MISSING_FIELD "missing-field" "A required field is missing."
     NOT_SET "not-set" "The key is not set."
+    TOO_MANY "too-many" "There are more problems of one kind than are [listed](limits.md)."
     UNKNOWN_FIELD "unknown-field" "A map has a field that the program does not take."
     UNUSED_KEY "unused-key" "The program's own type reads nothing at this key."
     WRONG_TYPE "wrong-type" "A value is not of the type that is wanted."

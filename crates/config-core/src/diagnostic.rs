@@ -212,3 +212,42 @@ macro_rules! declare_codes {
         $(#[doc = $meaning] pub const $name: &str = $word;)*
     };
 }
+
+/// Counts diagnostics by kind, so that a file with a million faults does not give a million reports.
+#[derive(Clone, Debug, Default)]
+pub struct Tally(Vec<(&'static str, Severity, Option<Cost>, usize)>);
+
+impl Tally {
+    /// How many of one code, severity and cost are kept.
+    pub const MOST: usize = 1000;
+
+    /// Counts a diagnostic. Gives it back, or a note in place of the first that is too many, or nothing.
+    pub fn admit(&mut self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let count = self.count(&diagnostic);
+        if count == Self::MOST + 1 {
+            let message = format!(
+                "only the first {} problems with the code {} are listed",
+                Self::MOST,
+                diagnostic.code
+            );
+            (diagnostic.code, diagnostic.severity, diagnostic.cost) =
+                (crate::codes::TOO_MANY, Severity::Note, None);
+            (diagnostic.message, diagnostic.help) =
+                (message.into(), Some("fix those, and look again".into()));
+            diagnostic.path = KeyPath::root();
+        }
+        (count <= Self::MOST + 1).then_some(diagnostic)
+    }
+
+    /// How many of its kind there are with this one.
+    pub(crate) fn count(&mut self, found: &Diagnostic) -> usize {
+        let kind = (found.code, found.severity, found.cost);
+        let position =
+            self.0.iter().position(|row| (row.0, row.1, row.2) == kind).unwrap_or(self.0.len());
+        if position == self.0.len() {
+            self.0.push((kind.0, kind.1, kind.2, 0));
+        }
+        self.0[position].3 += 1;
+        self.0[position].3
+    }
+}

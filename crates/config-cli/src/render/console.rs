@@ -44,7 +44,8 @@ impl Console {
 
     /// Writes one JSON document to standard output.
     pub(crate) fn json(&self, document: &Value) {
-        self.out(&(document.to_json_pretty() + "\n"));
+        document.stream_json_pretty(|piece| self.out(piece));
+        self.out("\n");
     }
 
     /// Writes to standard error. There is nowhere to report that this failed.

@@ -1,5 +1,6 @@
 //! Aligned columns. Every cell is made printable, and wide characters count double.
 
+use super::console::Console;
 use std::borrow::Cow;
 
 use anstyle::Style;
@@ -45,6 +46,14 @@ impl Table {
     /// Adds a line under the last row, starting at `column`.
     pub(crate) fn note(&mut self, column: usize, text: &str, style: Style) {
         self.lines.push(Line::Note(column, printable(text).into_owned(), style));
+    }
+
+    /// Prints the lines so far if they are very many. Those that follow are aligned by themselves.
+    pub(crate) fn spill(&mut self, console: &Console) {
+        if self.lines.len() >= 10_000 {
+            console.out(&self.render());
+            self.lines.clear();
+        }
     }
 
     /// The table's lines. A column that is empty in every row takes no room.

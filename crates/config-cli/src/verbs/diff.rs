@@ -1,6 +1,5 @@
 //! `diff`.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -52,14 +51,14 @@ impl Diff {
         if session.options.json {
             session.console.json(&session.reporter.comparison(&comparison, &secrets));
         } else {
-            session.console.out(&to_text(&comparison, session, &secrets));
+            print(&comparison, session, &secrets);
         }
         session.report_some(&comparison.problems(), &secrets);
         Ok(if self.exit_code && !comparison.changes.is_empty() { Exit::No } else { Exit::Done })
     }
 }
 
-fn to_text(comparison: &Comparison, session: &Session, secrets: &Secrets) -> String {
+fn print(comparison: &Comparison, session: &Session, secrets: &Secrets) {
     let name = |side: &Side| {
         side.name
             .as_deref()
@@ -79,7 +78,7 @@ fn to_text(comparison: &Comparison, session: &Session, secrets: &Secrets) -> Str
             loose = loose.len()
         ),
     };
-    let mut text = paint(STRONG, heading) + "\n";
+    session.console.out(&(paint(STRONG, heading) + "\n"));
     for change in loose.into_iter().chain(other) {
         let mut line = paint(STRONG, shorten(change.path.to_string(), 120));
         if let Some(how) = &change.detail.loosens {
@@ -97,10 +96,9 @@ fn to_text(comparison: &Comparison, session: &Session, secrets: &Secrets) -> Str
                 ),
             );
         }
-        write!(text, "\n{line}\n{}", rows(change, comparison, session, secrets).render())
-            .expect("a String grows");
+        session.console.out(&format!("\n{line}\n"));
+        session.console.out(&rows(change, comparison, session, secrets).render());
     }
-    text
 }
 
 /// A list's items that went and came, or else the old value and the new.
@@ -124,6 +122,7 @@ fn rows(
             |positions| positions.iter().map(|&at| &value.items()[at]).collect(),
         );
         for value in shown {
+            table.spill(&session.console);
             let layer = side.snapshot.layer_of(value.origin()).map_or("", |layer| layer.name());
             let content = format!("{sign} {}", shorten(value.to_json(), VALUE_WIDTH));
             table.row([

@@ -86,6 +86,7 @@ fn settings(
     let mut untrusted = report::untrusted(snapshot, key, shown).into_iter().peekable();
     let folded = defaults > MOST_DEFAULTS;
     each_row(&mut |path, node, layer| {
+        table.spill(&session.console);
         let is_untrusted = untrusted.next_if_eq(path).is_some();
         if is_untrusted || !(folded && layer == DEFAULTS) {
             table.row([

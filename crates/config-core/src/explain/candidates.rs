@@ -1,6 +1,6 @@
 //! Gathers the candidates for a key from every layer, and reads their fates from the ledger.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use foldhash::{HashMap, HashSet};
 
@@ -14,6 +14,9 @@ use crate::msg;
 use crate::snapshot::{Layer, Snapshot, Status};
 use crate::tree::{Origin, Value};
 
+/// Of what one file has under the key, this many values are listed.
+const MOST_CANDIDATES: usize = 50_000;
+
 type Fate = (Outcome, Option<Message>);
 
 pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
@@ -26,14 +29,15 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
     let is_list =
         |len: &usize| snapshot.effective().at(&path[..*len]).is_some_and(|v| v.as_list().is_some());
     let base = KeyPath::from(&path[..(0..path.len()).find(is_list).unwrap_or(path.len())]);
-    let search = Search { snapshot, base: &base, alive: origins_in(snapshot.obeyed().at(&base)) };
+    let item = (base.len() < path.len()).then(|| snapshot.effective().at(&path[..=base.len()]));
+    let alive = origins_in(snapshot.obeyed().at(&base));
+    let search = Search { snapshot, base: &base, item, alive, is_cut: Cell::new(false) };
     let mut candidates = Vec::new();
     for layer in snapshot.layers() {
         search.in_layer(layer, &mut candidates);
     }
     search.add_moved(&mut candidates);
-    if base.len() < path.len() {
-        let item = snapshot.effective().at(&path[..=base.len()]);
+    if let Some(item) = item {
         candidates
             .retain_mut(|candidate| narrow(snapshot, candidate, &base, &path, item).is_some());
     }
@@ -49,13 +53,20 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
     trust.dedup();
     let written = snapshot.sources().flat_map(|source| [source.raw(), source.value()]).flatten();
     let roots = written.chain([snapshot.effective(), snapshot.obeyed()]);
+    let mut steps = steps(snapshot, obeyed.or(value));
+    if search.is_cut.get() {
+        let text = format!(
+            "only the first {MOST_CANDIDATES} values of a file are listed; ask about a key below this one"
+        );
+        steps.push(Step::new(Origin::UNKNOWN, text));
+    }
     Explanation {
         value: value.cloned(),
         obeyed: obeyed.cloned(),
         rule,
         trust,
         candidates,
-        steps: steps(snapshot, obeyed.or(value)),
+        steps,
         secrets: rules.secrets().clone(),
         roots: super::explanation::Roots(roots.cloned().collect()),
         path,
@@ -93,7 +104,7 @@ fn narrow(
 fn steps(snapshot: &Snapshot, value: Option<&Value>) -> Vec<Step> {
     let layers = snapshot.layers().iter().flat_map(|layer| layer.parts().iter().chain([layer]));
     let all: Vec<&Step> = layers.chain([snapshot.extras()]).flat_map(|l| &l.steps).collect();
-    let mut concerned = origins_in(value);
+    let mut concerned = origins_in(value.filter(|_| !all.is_empty()));
     let mut steps = Vec::new();
     for step in all.into_iter().rev() {
         if concerned.contains(&step.subject) {
@@ -110,6 +121,9 @@ struct Search<'a> {
     base: &'a KeyPath,
     /// The origins in the obeyed value at `base`.
     alive: HashSet<Origin>,
+    /// If only one item of the list at `base` is asked about, what the merged list has there.
+    item: Option<Option<&'a Value>>,
+    is_cut: Cell<bool>,
 }
 
 impl Search<'_> {
@@ -170,8 +184,13 @@ impl Search<'_> {
                 && !is_item
                 && (node.as_map().is_some()
                     || self.snapshot.rules().merge_rule(path, node).joins_lists());
-            if !splits && !path.is_empty() {
-                pieces.push((path.clone(), node));
+            let is_wanted = !is_item || self.item.is_none_or(|item| item == Some(node));
+            if !splits && !path.is_empty() && is_wanted {
+                if pieces.len() < MOST_CANDIDATES {
+                    pieces.push((path.clone(), node));
+                } else {
+                    self.is_cut.set(true);
+                }
             }
             splits
         });

@@ -3,6 +3,7 @@
 
 use super::shape::either;
 use super::{Field, Kind, Salvage, Shape, Unknown};
+use crate::diagnostic::Tally;
 use crate::diagnostic::{Cost, Diagnostic, Severity};
 use crate::key::Segment;
 use crate::message::Message;
@@ -209,6 +210,24 @@ impl Checker {
         verdict
     }
 
+    /// Like [`within`](Self::within), for one of many children. Faults that a layer would not list are dropped.
+    #[inline]
+    fn among(
+        &mut self,
+        tally: &mut Tally,
+        segment: impl Into<Segment>,
+        check: impl FnOnce(&mut Self) -> Verdict,
+    ) -> Verdict {
+        let mark = self.faults.len();
+        let verdict = self.within(segment, check);
+        if self.faults.len() > mark {
+            self.faults
+                .extract_if(mark.., |fault| tally.count(fault) > Tally::MOST + 1)
+                .for_each(drop);
+        }
+        verdict
+    }
+
     /// Judges each item of a list, and returns the verdict on the list.
     #[inline]
     pub fn items(
@@ -216,9 +235,9 @@ impl Checker {
         list: &Value,
         mut judge: impl FnMut(&mut Self, &Value) -> Verdict,
     ) -> Verdict {
-        let mut changes = Vec::new();
+        let (mut changes, mut tally) = (Vec::new(), Tally::default());
         for (index, item) in list.items().iter().enumerate() {
-            match self.within(index, |checker| judge(checker, item)) {
+            match self.among(&mut tally, index, |checker| judge(checker, item)) {
                 Verdict::Keep => {}
                 verdict => changes.push((index, verdict)),
             }
@@ -233,10 +252,10 @@ impl Checker {
         map: &Value,
         mut judge: impl FnMut(&mut Self, &str, &Value) -> Verdict,
     ) -> Verdict {
-        let mut changes = Vec::new();
+        let (mut changes, mut tally) = (Vec::new(), Tally::default());
         for (index, entry) in map.as_map().map_or(&[][..], |map| &map.entries).iter().enumerate() {
             let name = entry.name.as_str();
-            match self.within(name, |checker| judge(checker, name, &entry.value)) {
+            match self.among(&mut tally, name, |checker| judge(checker, name, &entry.value)) {
                 Verdict::Keep => {}
                 verdict => changes.push((index, verdict)),
             }

@@ -1,5 +1,6 @@
 //! A layer: what one source gave, used or not.
 
+use crate::diagnostic::Tally;
 use std::any::Any;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -67,6 +68,7 @@ pub struct Layer {
     pub(crate) obeyed: Option<Value>,
     details: Vec<Arc<dyn Any + Send + Sync>>,
     diagnostics: Vec<Diagnostic>,
+    tally: Tally,
     parts: Vec<Layer>,
     pub(crate) reductions: Vec<Reduction>,
     pub(crate) steps: Vec<Step>,
@@ -227,13 +229,14 @@ impl Layer {
         &mut self.diagnostics
     }
 
-    /// Records a problem. One that costs the [file](Cost::File) voids the layer.
+    /// Records a problem. One that costs the [file](Cost::File) voids the layer. Those past the
+    /// [most](Tally::MOST) of a kind are dropped.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         let diagnostic = self.place(diagnostic);
         if diagnostic.cost == Some(Cost::File) && self.status != Status::Invalid {
             self.set_aside(Status::Invalid, diagnostic.headline());
         }
-        self.diagnostics.push(diagnostic);
+        self.diagnostics.extend(self.tally.admit(diagnostic));
     }
 
     /// Fills in a diagnostic's layer, file and location from this layer.

@@ -22,20 +22,27 @@ impl Value {
     /// JSON text on one line, secrets included. Control characters are escaped. A timestamp becomes
     /// text, as do the floats that JSON lacks: `".inf"`, `"-.inf"` and `".nan"`.
     pub fn to_json(&self) -> String {
-        write(self, Style::Compact)
+        write(self, Style::Compact, None)
     }
 
     /// Like [`to_json`](Self::to_json), indented by two spaces.
     pub fn to_json_pretty(&self) -> String {
-        write(self, Style::Pretty)
+        write(self, Style::Pretty, None)
+    }
+
+    /// The [same](Self::to_json_pretty), handed to `take` piece by piece, so that it is never held whole.
+    pub fn stream_json_pretty(&self, mut take: impl FnMut(&str)) {
+        let rest = write(self, Style::Pretty, Some(&mut take));
+        take(&rest);
     }
 
     pub(crate) fn outline(&self) -> String {
-        write(self, Style::Outline)
+        write(self, Style::Outline, None)
     }
 }
 
-fn write(root: &Value, style: Style) -> String {
+/// Returns what it has not handed to `take`.
+fn write(root: &Value, style: Style, mut take: Option<&mut dyn FnMut(&str)>) -> String {
     let mut out = String::new();
     let mut open: Vec<(&Value, usize)> = Vec::new();
     let break_line = |out: &mut String, depth: usize, indent: usize| {
@@ -51,6 +58,12 @@ fn write(root: &Value, style: Style) -> String {
             if value.is_container() {
                 open.push((value, 0));
             }
+        }
+        if out.len() > 1 << 16
+            && let Some(take) = &mut take
+        {
+            take(&out);
+            out.clear();
         }
         let depth = open.len();
         let Some((container, written)) = open.last_mut() else { return out };

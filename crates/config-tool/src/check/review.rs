@@ -1,5 +1,6 @@
 //! A check in progress.
 
+use config_sources::message::Tally;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -33,6 +34,8 @@ pub struct Review<'a> {
     git_refusal: OnceCell<Diagnostic>,
     pub(super) harmless: Vec<Pattern>,
     pub(super) widens: Option<fn(&Value, &Value) -> bool>,
+    tally: Tally,
+    pub(super) widens: fn(&Value, &Value) -> bool,
 }
 
 impl<'a> Review<'a> {
@@ -55,6 +58,8 @@ impl<'a> Review<'a> {
             git_refusal: OnceCell::new(),
             harmless: Vec::new(),
             widens: None,
+            tally: Tally::default(),
+            widens: |_, _| false,
         }
     }
 
@@ -96,6 +101,9 @@ impl<'a> Review<'a> {
         if diagnostic.severity == Severity::Note && diagnostic.cost == Some(Cost::File) {
             diagnostic.cost = None;
         }
+        let code = diagnostic.code;
+        let Some(diagnostic) = self.tally.admit(diagnostic) else { return };
+        let fix = fix.filter(|_| diagnostic.code == code);
         self.by_origin.entry(diagnostic.origin()).or_default().push(self.findings.len());
         self.findings.push(Finding { diagnostic: self.snapshot.place(diagnostic), fix });
     }

@@ -161,10 +161,12 @@ pub fn between(tool: &dyn Tool, before: &Snapshot, after: &Snapshot) -> Vec<Chan
     let harmless = |change: Change| change.with(Impact { loosens: None, obeyed_only: false });
     let changes = before.effective().diff(after.effective());
     let mut changes: Vec<_> = changes.into_iter().map(harmless).collect();
-    let positions: HashMap<_, _> =
-        changes.iter().map(|change| change.path.clone()).zip(0_usize..).collect();
     let (old, new) = (before.obeyed(), after.obeyed());
-    for (path, how) in tool.guards().iter().flat_map(|guard| guard.breaches(old, new)) {
+    let breaches = Vec::from_iter(tool.guards().iter().flat_map(|guard| guard.breaches(old, new)));
+    let paths =
+        changes.iter().take_while(|_| !breaches.is_empty()).map(|change| change.path.clone());
+    let positions: HashMap<_, _> = paths.zip(0..).collect();
+    for (path, how) in breaches {
         match (0..=path.len()).find_map(|len| positions.get(&path[..len])) {
             Some(&position) => {
                 changes[position].detail.loosens.get_or_insert(how);

@@ -1,5 +1,6 @@
 //! What `diff` and `watch` report.
 
+use crate::codes;
 use std::collections::HashSet;
 
 use config_sources::secrets::Secrets;
@@ -8,6 +9,9 @@ use config_sources::{Diagnostic, Severity, Snapshot, Value, map, msg};
 
 use super::{Reporter, located};
 use crate::diff::{Comparison, Impact};
+
+/// Each takes a kilobyte or two as JSON.
+const MOST_CHANGES: usize = 50_000;
 
 impl Reporter {
     /// The JSON of `diff`.
@@ -29,11 +33,23 @@ impl Reporter {
                 "after_origin" => after.map(|value| origin(&comparison.after.snapshot, &value)),
             }
         };
-        map! {
-            "before" => comparison.before.name.as_ref(),
+        let (mut listed, mut problems) =
+            (Vec::from_iter(&comparison.changes), comparison.problems());
+        if listed.len() > MOST_CHANGES {
+            let message = format!(
+                "{MOST_CHANGES} of {} changes are listed, those that loosen first",
+                listed.len()
+            );
+            problems.push(
+                Diagnostic::note(codes::TOO_MANY, message).with_help("without --json, all are"),
+            );
+            listed.sort_by_key(|change| change.detail.loosens.is_none());
+            listed.truncate(MOST_CHANGES);
+        }
+        map! { "before" => comparison.before.name.as_ref(),
             "after" => comparison.after.name.as_ref(),
-            "changes" => comparison.changes.iter().map(change).collect::<Value>(),
-            "diagnostics" => self.diagnostics(&comparison.problems()),
+            "changes" => listed.into_iter().map(change).collect::<Value>(),
+            "diagnostics" => self.diagnostics(&problems),
         }
     }
 

@@ -17,6 +17,8 @@ pub const LEVELS_SHOWN: usize = 16;
 /// deep file's origins would take quadratic space.
 const MAX_DEEP_STEPS: usize = 1_000_000;
 
+const MAX_ORIGINS: usize = 200_000;
+
 impl Reporter {
     /// The JSON of `show`: the settings under `key`, which may be the root.
     pub fn settings(
@@ -76,12 +78,13 @@ impl Reporter {
 
 /// The layer and place of each value in `shown`, the settings under `key`.
 pub fn origins(snapshot: &Snapshot, key: &KeyPath, shown: &Value) -> Result<Value, Error> {
-    let mut deep_steps = 0;
+    let (mut deep_steps, mut values) = (0, 0);
     shown.walk(|path, node| {
+        values += usize::from(node.is_leaf());
         deep_steps += usize::from(node.is_leaf()) * path.len().saturating_sub(LEVELS_SHOWN);
     });
-    if deep_steps > MAX_DEEP_STEPS {
-        let message = "too many values are nested too deeply to give the path of each";
+    if deep_steps > MAX_DEEP_STEPS || values > MAX_ORIGINS {
+        let message = "the values are too many, or nested too deeply, to give the path of each";
         let error = Error::new(ErrorKind::Refused, codes::TOO_LARGE, message);
         return Err(error.with_help("name a key, or leave out --origins"));
     }
