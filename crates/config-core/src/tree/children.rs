@@ -60,6 +60,17 @@ impl<T: Child> Children<T> {
         }
     }
 
+    /// Few children become fixed, and many stay where they are.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let Storage::Growable(Some(growable)) = &mut self.0 else { return };
+        let Some(Growable { items, .. }) = Arc::get_mut(growable) else { return };
+        if items.len() > super::map::SCAN_LIMIT {
+            items.shrink_to_fit();
+        } else {
+            *self = items.drain(..).collect();
+        }
+    }
+
     /// Moves the containers among the children to `taken`, unless another tree shares them.
     fn take_containers(&mut self, taken: &mut Vec<Repr>) {
         let own = match &mut self.0 {

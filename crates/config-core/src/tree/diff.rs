@@ -28,6 +28,12 @@ impl Value {
     /// only one side has the map; a list is one value.
     pub fn diff(&self, after: &Value) -> Vec<Change> {
         let mut changes = Vec::new();
+        self.diff_each(after, |change| changes.push(change));
+        changes
+    }
+
+    /// The [same](Self::diff), one at a time.
+    pub fn diff_each(&self, after: &Value, mut visit: impl FnMut(Change)) {
         let mut path = KeyPath::root();
         let mut pending = vec![(0, None, Some(self), Some(after))];
         while let Some((depth, name, before, after)) = pending.pop() {
@@ -49,9 +55,8 @@ impl Value {
                 pending[start..].reverse();
             } else if before != after {
                 let (before, after) = (before.cloned(), after.cloned());
-                changes.push(Change { path: path.clone(), before, after, detail: () });
+                visit(Change { path: path.clone(), before, after, detail: () });
             }
         }
-        changes
     }
 }

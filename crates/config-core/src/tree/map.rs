@@ -9,7 +9,7 @@ use super::text::same;
 use super::{Origin, Text, Value};
 
 /// Up to this many entries, a scan beats a hash.
-const SCAN_LIMIT: usize = 12;
+pub(super) const SCAN_LIMIT: usize = 12;
 
 /// Names and their values, in the order in which the names first appeared. Cheap to clone.
 #[derive(Clone, Default)]

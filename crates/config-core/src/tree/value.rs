@@ -130,6 +130,15 @@ impl Value {
         Some(typed.with_origin(self.origin))
     }
 
+    /// For a parser: gives back the spare room of a list or map that is complete.
+    pub fn shrink_to_fit(&mut self) {
+        match &mut self.repr {
+            Repr::List(items) => items.shrink_to_fit(),
+            Repr::Map(map) => map.entries.shrink_to_fit(),
+            _ => {}
+        }
+    }
+
     /// The same value with another origin.
     #[inline]
     #[must_use]

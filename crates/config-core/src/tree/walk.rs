@@ -121,21 +121,37 @@ impl Value {
     /// This copies every shared container.
     pub fn walk_mut(&mut self, mut visit: impl FnMut(&KeyPath, &mut Value)) {
         let mut path = KeyPath::root();
-        let mut pending = vec![(0, None, self)];
-        while let Some((depth, segment, node)) = pending.pop() {
-            path.truncate(depth);
-            path.extend(segment);
+        let mut open: Vec<Box<dyn Iterator<Item = (Segment, &mut Value)>>> = Vec::new();
+        let mut node = self;
+        loop {
             visit(&path, node);
-            let depth = path.len();
             if node.as_list().is_some() {
                 let items = node.as_list_mut().expect("it is a list").iter_mut().enumerate();
-                pending.extend(items.rev().map(|(at, item)| (depth, Some(at.into()), item)));
+                open.push(Box::new(items.map(|(at, item)| (at.into(), item))));
             } else if let Some(map) = node.as_map_mut() {
-                pending.extend(map.entries_mut().iter_mut().rev().map(|entry| {
-                    (depth, Some(Segment::Name(entry.name.clone())), &mut entry.value)
-                }));
+                let entries = map.entries_mut().iter_mut();
+                open.push(Box::new(
+                    entries.map(|entry| (Segment::Name(entry.name.clone()), &mut entry.value)),
+                ));
             }
+            node = loop {
+                let Some(children) = open.last_mut() else { return };
+                if let Some((segment, child)) = children.next() {
+                    path.truncate(open.len() - 1);
+                    path.push(segment);
+                    break child;
+                }
+                open.pop();
+            };
         }
+    }
+
+    /// How many values in the tree pass `test`, itself included. Ask before a
+    /// [`walk_mut`](Self::walk_mut) that may change nothing, since that copies whatever is shared.
+    pub fn count(&self, test: impl Fn(&Value) -> bool) -> usize {
+        let mut count = 0;
+        self.walk(|_, node| count += usize::from(test(node)));
+        count
     }
 
     /// The values whose keys match a pattern, in the order in which they are written.

@@ -42,3 +42,4 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+mod tally;

@@ -15,6 +15,10 @@ use crate::host::decode;
 /// Each change parses the file again, so more than this many are made in one go or not at all.
 pub(super) const MAX_SINGLE_CHANGES: usize = 64;
 
+/// An edit holds several trees of a file at once, so a file over this size may have only so many values.
+const LARGE_BYTES: usize = 2 << 20;
+const MAX_VALUES: usize = 500_000;
+
 /// One file as it was read under the lock, with the changes made to it so far. These are the raw
 /// settings: no defaults, no other layer, nothing expanded.
 ///
@@ -46,6 +50,14 @@ impl<'a> Editor<'a> {
             return Err(refusal(problem.in_document(&document, at)));
         }
         let tree = bytes.map_or_else(|| Ok(Value::empty_map()), |_| parse(target, &document));
+        if document.text().len() > LARGE_BYTES
+            && tree.as_ref().is_ok_and(|tree| tree.count(|_| true) > MAX_VALUES)
+        {
+            let message =
+                format!("the file has more than the {MAX_VALUES} values that an edit can handle");
+            let problem = Diagnostic::error(codes::TOO_LARGE, message).with_help("edit it by hand");
+            return Err(refusal(problem.in_file(&target.path)));
+        }
         Ok(Self { target, rules, document, exists: bytes.is_some(), tree, assigned: Vec::new() })
     }
 

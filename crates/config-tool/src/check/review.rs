@@ -35,7 +35,6 @@ pub struct Review<'a> {
     pub(super) harmless: Vec<Pattern>,
     pub(super) widens: Option<fn(&Value, &Value) -> bool>,
     tally: Tally,
-    pub(super) widens: fn(&Value, &Value) -> bool,
 }
 
 impl<'a> Review<'a> {
@@ -59,7 +58,6 @@ impl<'a> Review<'a> {
             harmless: Vec::new(),
             widens: None,
             tally: Tally::default(),
-            widens: |_, _| false,
         }
     }
 

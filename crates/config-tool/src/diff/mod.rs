@@ -159,8 +159,12 @@ fn reads_repository(snapshot: &Snapshot, host: &Host) -> bool {
 /// [guards](Tool::guards) on what is obeyed, so a rule that never counted is no loss.
 pub fn between(tool: &dyn Tool, before: &Snapshot, after: &Snapshot) -> Vec<Change<Impact>> {
     let harmless = |change: Change| change.with(Impact { loosens: None, obeyed_only: false });
-    let changes = before.effective().diff(after.effective());
-    let mut changes: Vec<_> = changes.into_iter().map(harmless).collect();
+    let (old, new) = (before.effective(), after.effective());
+    // Counted first, since a list that grows may take twice the room.
+    let mut count = 0;
+    old.diff_each(new, |_| count += 1);
+    let mut changes = Vec::with_capacity(count);
+    old.diff_each(new, |change| changes.push(harmless(change)));
     let (old, new) = (before.obeyed(), after.obeyed());
     let breaches = Vec::from_iter(tool.guards().iter().flat_map(|guard| guard.breaches(old, new)));
     let paths =

@@ -32,7 +32,7 @@ use std::path::Path;
 
 use config_sources::passes::{Draft, Interpolate};
 use config_sources::rules::Pattern;
-use config_sources::{App, Context, Error, Host, KeyPath, Layer, Source};
+use config_sources::{App, Context, Error, Host, KeyPath, Layer, Source, Value};
 
 use crate::check::Review;
 use crate::diff::Guard;
@@ -156,7 +156,9 @@ impl Tool for Manifest {
 
 /// Gives the text of variables and overrides the type of its key in the schema or the defaults.
 fn settle(layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
-    let Some(settings) = layer.value_mut() else { return Ok(()) };
+    let Some(settings) = layer.value_mut().filter(|all| all.count(Value::is_untyped) > 0) else {
+        return Ok(());
+    };
     settings.walk_mut(|key, node| {
         // Only text can be marked as a secret.
         if node.is_untyped()

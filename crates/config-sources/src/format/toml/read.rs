@@ -21,6 +21,7 @@ pub(super) fn parse(document: &Document) -> Result<Parsed<'_>, Error> {
     document.outline_with(|document| read(document, Some(Vec::new())).spans.unwrap_or_default());
     let mut reader = read(document, None);
     reader.close_section();
+    reader.file.root.shrink_to_fit();
     reader.fault.map_or(Ok(reader.file), |fault| Err(fault.into()))
 }
 
@@ -73,6 +74,7 @@ struct Reader<'a> {
     /// The names of the key that is being read.
     key: Vec<Name>,
     open: Vec<Open>,
+    /// If these are wanted, no tree is built.
     spans: Option<Vec<Range<usize>>>,
     fault: Option<Diagnostic>,
 }
@@ -123,18 +125,21 @@ impl<'a> Reader<'a> {
         let Some(Open { key, origin, items, table, .. }) = self.open.pop() else { return };
         self.note(origin.offset()..span.end());
         self.key = key;
-        self.place(table.unwrap_or_else(|| items.into()).with_origin(origin));
+        let mut value = table.unwrap_or_else(|| items.into());
+        value.shrink_to_fit();
+        self.place(value.with_origin(origin));
     }
 
     /// Hands a finished value to the array, inline table or section that it stands in.
     fn place(&mut self, value: Value) {
-        if self.fault.is_none() {
+        if self.fault.is_none() && self.spans.is_none() {
             match self.open.last_mut() {
                 Some(Open { table: None, items, .. }) => items.push(value),
                 open => {
                     let table =
                         open.and_then(|open| open.table.as_mut()).unwrap_or(&mut self.table);
-                    self.fault = insert(&self.file, table, &mut self.key, value).err();
+                    let taken = insert(&self.file, table, &mut self.key, value).err();
+                    self.fault = taken.map(|name| syntax::taken(self.file.document, name));
                 }
             }
         }
@@ -144,27 +149,27 @@ impl<'a> Reader<'a> {
     fn close_section(&mut self) {
         if let Some(slot) = self.file.root.at_mut(&self.section) {
             *slot = take(&mut self.table);
+            // The root grows with every header.
+            if !self.section.is_empty() {
+                slot.shrink_to_fit();
+            }
         }
     }
 
     fn open_section(&mut self, span: Span, is_item: bool) {
         self.note(self.header..span.end());
         let key = take(&mut self.key);
-        if self.fault.is_none() {
+        if self.fault.is_none() && self.spans.is_none() {
             self.close_section();
             let mut root = take(&mut self.file.root);
-            self.fault = self.define(&mut root, &key, is_item).err();
+            let taken = self.define(&mut root, &key, is_item).err();
+            self.fault = taken.map(|name| syntax::taken(self.file.document, name));
             self.file.root = root;
         }
     }
 
-    /// Takes the table that a header names out of the tree, to be filled.
-    fn define(
-        &mut self,
-        mut node: &mut Value,
-        key: &[Name],
-        is_item: bool,
-    ) -> Result<(), Diagnostic> {
+    /// Takes the table that a header names out of the tree, to be filled. It fails at a name that is taken.
+    fn define(&mut self, mut node: &mut Value, key: &[Name], is_item: bool) -> Result<(), Origin> {
         let header = self.file.document.origin(self.header);
         self.section.truncate(0);
         for (position, name) in key.iter().enumerate() {
@@ -180,7 +185,7 @@ impl<'a> Reader<'a> {
                 match (self.file.kind(node), is_last, is_item) {
                     (Kind::Implied, true, false) | (Kind::Tables, true, true) => {}
                     (Kind::Written, false, _) | (_, true, _) => {
-                        return Err(syntax::taken(self.file.document, name.1));
+                        return Err(name.1);
                     }
                     _ => {}
                 }
@@ -235,24 +240,24 @@ fn entry<'v>(table: &'v mut Value, (name, origin): &Name) -> &'v mut Value {
     map.get_mut(name).expect("it is there now")
 }
 
-/// Sets a key that may be dotted.
+/// Sets a key that may be dotted. It fails at a name that is taken.
 fn insert(
     file: &Parsed<'_>,
     mut table: &mut Value,
     key: &mut Vec<Name>,
     value: Value,
-) -> Result<(), Diagnostic> {
+) -> Result<(), Origin> {
     let Some((name, origin)) = key.pop() else { return Ok(()) };
     for (position, parent) in key.iter().enumerate() {
         table = entry(table, parent);
         match file.kind(table) {
             Kind::Dotted => {}
             Kind::Implied if position + 1 < key.len() => {}
-            _ => return Err(syntax::taken(file.document, parent.1)),
+            _ => return Err(parent.1),
         }
     }
     match table.as_map_mut().and_then(|map| map.insert_at(name, origin, value)) {
-        Some(_) => Err(syntax::taken(file.document, origin)),
+        Some(_) => Err(origin),
         None => Ok(()),
     }
 }

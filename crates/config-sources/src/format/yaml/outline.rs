@@ -52,6 +52,15 @@ pub(super) struct Node {
 }
 
 pub(super) fn outline(dialect: Dialect, document: &Document) -> Result<Vec<Node>, Error> {
+    follow(dialect, document, |_| {})
+}
+
+/// `step` is called after each event, and may take away the nodes that are complete.
+fn follow(
+    dialect: Dialect,
+    document: &Document,
+    mut step: impl FnMut(&mut Outline<'_>),
+) -> Result<Vec<Node>, Error> {
     let text = document.text();
     let mut outline = Outline { text, nodes: Vec::new(), open: Vec::new(), at: 0 };
     let mut anchored: Vec<Id> = Vec::new();
@@ -73,8 +82,9 @@ pub(super) fn outline(dialect: Dialect, document: &Document) -> Result<Vec<Node>
             }
             Event::Alias { anchor_id, .. } => {
                 let name = anchored.get(anchor_id).and_then(|&target| {
-                    outline.nodes[target].last_alias = Some(id);
-                    outline.nodes[target].name.clone()
+                    let target = outline.nodes.get_mut(target)?;
+                    target.last_alias = Some(id);
+                    target.name.clone()
                 });
                 outline.begin(Form::Alias, false, false).name = name;
                 outline.place(offset(&span.start)..offset(&span.end));
@@ -93,15 +103,22 @@ pub(super) fn outline(dialect: Dialect, document: &Document) -> Result<Vec<Node>
         };
         anchored.resize(anchored.len().max(anchor + 1), 0);
         anchored[anchor] = id;
+        step(&mut outline);
     }
     Ok(outline.nodes)
 }
 
 /// The bytes of each node that has an end of its own.
 pub(super) fn spans(dialect: Dialect, document: &Document) -> Vec<Range<usize>> {
-    let nodes = outline(dialect, document).unwrap_or_default().into_iter();
-    let ended = nodes.filter(|node| !matches!(node.form, Form::Omitted | Form::Block | Form::Pair));
-    ended.map(|node| node.span).collect()
+    let mut spans = Vec::new();
+    // Of a text that does not parse, the start is still known.
+    let _ = follow(dialect, document, |outline| {
+        let complete = outline.nodes.drain(outline.open.len()..);
+        let ended =
+            complete.filter(|node| !matches!(node.form, Form::Omitted | Form::Block | Form::Pair));
+        spans.extend(ended.map(|node| node.span));
+    });
+    spans
 }
 
 fn name(

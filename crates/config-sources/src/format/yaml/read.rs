@@ -293,7 +293,7 @@ impl Reader<'_> {
         let Some(Open { content, at, anchor, size_before, height }) = self.open.pop() else {
             return Ok(());
         };
-        let value: Value = match content {
+        let mut value: Value = match content {
             Content::List(items) => items.into(),
             Content::Map { map, merged, .. } if merged.is_empty() => map.into(),
             Content::Map { map, merged, .. } => {
@@ -308,6 +308,7 @@ impl Reader<'_> {
                 all.into()
             }
         };
+        value.shrink_to_fit();
         let Size { nodes, bytes } = self.size();
         let size = Size { nodes: nodes - size_before.nodes, bytes: bytes - size_before.bytes };
         self.place(value.with_origin(self.document.origin(at)), anchor, size, height + 1)
