@@ -1,4 +1,4 @@
-//! Type-checks the product for other platforms. Nothing is linked or run.
+//! Type-checks the product for other platforms. Nothing is linked or run. It needs `cc` and `llvm-ar`.
 
 use std::path::Path;
 use std::process::Command;
@@ -17,6 +17,8 @@ pub(crate) fn run() -> Result {
             continue;
         }
         let mut check = cargo(&format!("check --locked --all-features --target {target}"));
+        // The shell parser is written in C. As nothing is linked, this machine's compiler will do.
+        check.env("CRATE_CC_NO_DEFAULTS", "1").env("TARGET_CC", "cc").env("TARGET_AR", "llvm-ar");
         shell::run(check.args(architecture::CRATES.iter().flat_map(|(name, _)| ["-p", name])))?;
     }
     Ok(())

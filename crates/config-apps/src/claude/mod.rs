@@ -3,11 +3,13 @@
 //! The layers are, lowest first: `plugins`, `user`, `project`, `local` (the working folder's file,
 //! then the repository root's), `flag` and `policy`. A faulty file is voided and the others go on.
 
+mod can;
 mod check;
 pub mod codes;
 mod flag;
 mod format;
 mod guards;
+mod hooks;
 mod install;
 mod mcp;
 mod options;
@@ -40,6 +42,8 @@ use config_tool::{Basis, Installed, Tool, Topic};
 use places::{Ordinary, Scope};
 use releases::{Release, since};
 
+pub use can::{Answer, Call, Decision, Mode, NearMiss, Part, Permissions, Remedy};
+pub use hooks::Hook;
 pub use mcp::{McpServer, McpVerdict};
 pub use options::Options;
 pub use policy::{Opening, PolicyOverview};
@@ -90,6 +94,22 @@ impl Claude {
     /// Which policy is in force, and where a repository can get round it.
     pub fn policy<'a>(&self, snapshot: &'a Snapshot) -> PolicyOverview<'a> {
         PolicyOverview::of(snapshot)
+    }
+
+    /// The permission rules, to ask whether a tool call would run.
+    pub fn permissions<'a>(&self, snapshot: &'a Snapshot, host: &'a Host) -> Permissions<'a> {
+        Permissions::new(snapshot, host, self.release)
+    }
+
+    /// The handlers that would run: all, or those of `event`, or those whose matcher also fits
+    /// `subject`, which for a tool event is the tool's name.
+    pub fn hooks(
+        &self,
+        snapshot: &Snapshot,
+        event: Option<&str>,
+        subject: Option<&str>,
+    ) -> Vec<Hook> {
+        hooks::list(snapshot, event, subject)
     }
 
     /// Whether the settings let `server` run.

@@ -1,6 +1,6 @@
 //! Judges a Claude Code case.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::trial::{Judged, Place, REFUSED, Trial, entries, field, items, listed, object, text};
 
@@ -8,6 +8,9 @@ const FIELDS: &[&str] =
     &["fatal", "effective", "policy_origin", "applied", "sources", "errors", "policy_warnings"];
 
 pub(super) fn judge(trial: &mut Trial) -> Judged {
+    if trial.op == "can" {
+        return judge_calls(trial);
+    }
     let expect = trial.expectation(FIELDS)?;
     let fatal = !matches!(expect["fatal"], Value::Null | Value::Bool(false));
     let (status, report) = trial.call("show", &[])?;
@@ -47,6 +50,20 @@ pub(super) fn judge(trial: &mut Trial) -> Judged {
                 trial.fault(format!("errors: unexpected {place:?}"));
             }
         }
+    }
+    Ok(())
+}
+
+fn judge_calls(trial: &mut Trial) -> Judged {
+    let expect = trial.expectation(&["decisions"])?;
+    let (calls, wanted) = (items(&trial.args["calls"])?.to_vec(), items(&expect["decisions"])?);
+    let line = |call: &Value| {
+        format!("{}\n", json!({"tool_name": call["tool"], "tool_input": call["input"]}))
+    };
+    let answers = trial.converse("can -", &calls.iter().map(line).collect::<String>())?;
+    trial.compare("answers", &wanted.len().into(), &answers.len().into());
+    for ((call, wanted), answer) in calls.iter().zip(wanted).zip(&answers) {
+        trial.compare(&call.to_string(), wanted, &answer["decision"]);
     }
     Ok(())
 }

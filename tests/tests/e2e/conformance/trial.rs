@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
+use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};
@@ -80,9 +81,7 @@ impl Trial {
     }
 
     pub(super) fn call_masked(&self, verb: &str, operands: &[String]) -> Judged<(i32, Value)> {
-        let mut command = self.sandbox.program(self.sandbox.binary());
-        command.arg(self.app).args(verb.split(' ')).arg("--json");
-        command.arg(self.sandbox.expand("--root={root}")).args(self.options()?);
+        let mut command = self.command(verb)?;
         if !operands.is_empty() {
             command.arg("--").args(operands);
         }
@@ -95,11 +94,24 @@ impl Trial {
         Ok((output.status, if silent { Value::Null } else { json::parse(&output.stdout)? }))
     }
 
+    /// Runs a verb on `input`, for the JSON on each line that it prints.
+    pub(super) fn converse(&self, verb: &str, input: &str) -> Judged<Vec<Value>> {
+        let output = capture(self.command(verb)?, input)?;
+        Ok(output.stdout.lines().map(json::parse).collect::<Result<_, _>>()?)
+    }
+
+    fn command(&self, verb: &str) -> Judged<Command> {
+        let mut command = self.sandbox.program(self.sandbox.binary());
+        command.arg(self.app).args(verb.split(' ')).arg("--json");
+        command.arg(self.sandbox.expand("--root={root}")).args(self.options()?);
+        Ok(command)
+    }
+
     fn options(&self) -> Judged<Vec<String>> {
         let mut options = Vec::new();
         for (name, value) in entries(&self.args) {
             options.push(match name.as_str() {
-                "like" | "profile" => format!("--{name}={}", text(value)?),
+                "like" | "profile" | "mode" => format!("--{name}={}", text(value)?),
                 "flag_settings" => format!("--settings={}", text(value)?),
                 "parent_settings" => format!("--managed-settings={value}"),
                 "remote_settings" => format!("--remote-settings={value}"),

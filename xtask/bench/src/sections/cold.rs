@@ -12,6 +12,8 @@ use crate::report::{self, Report, Table};
 /// Each command, and how many times as long as the empty process it may take.
 const COMMANDS: &[(&str, f64)] =
     &[("claude get model", 2.0), ("flowcast show", 2.0), ("hermes get model.default", 3.0)];
+/// A question about a call, and how many times as long as the first command it may take.
+const CAN: (&str, f64) = ("claude can --mode default Bash ls|wc", 1.3);
 const ROUNDS: usize = 401;
 
 pub(super) fn run(report: &mut Report) -> Result {
@@ -21,11 +23,12 @@ pub(super) fn run(report: &mut Report) -> Result {
         command.stdout(Stdio::null()).stderr(Stdio::null());
         Ok(command)
     };
-    let what = |words: &str| format!("cold start: {words} / empty");
+    let base = |words: &str| if words == CAN.0 { COMMANDS[0].0 } else { "empty" };
+    let what = |words: &str| format!("cold start: {words} / {}", base(words));
 
     let mut commands = vec![quiet("bench-empty")?];
     let mut available = Vec::new();
-    for &(words, target) in COMMANDS {
+    for &(words, target) in COMMANDS.iter().chain([&CAN]) {
         let mut command = quiet("strata")?;
         command.args(workload.arguments(words));
         if let Some(why) = measure::objection(command.status()?.code().unwrap_or(-1)) {
@@ -47,9 +50,10 @@ pub(super) fn run(report: &mut Report) -> Result {
 
     let mut table = Table::new(&["command", "time"]);
     table.row(&["an empty Rust process", &report::seconds(medians[0])]);
-    for ((words, target), seconds) in available.into_iter().zip(&medians[1..]) {
+    for (&(words, target), seconds) in available.iter().zip(&medians[1..]) {
+        let beside = available.iter().position(|&(other, _)| other == base(words));
         table.row(&[&format!("strata {words}"), &report::seconds(*seconds)]);
-        report.ratio(&what(words), seconds / medians[0], None, target);
+        report.ratio(&what(words), seconds / medians[beside.map_or(0, |at| at + 1)], None, target);
     }
     table.print(&format!("Cold starts on the typical workload; medians of {ROUNDS} runs"));
     Ok(())

@@ -11,6 +11,7 @@ use config_sources::{Diagnostic, Host, Json, Snapshot, Value, map};
 use config_watch::{Decision, Event};
 
 use crate::claude::codes;
+use crate::claude::hooks::{identity, matches};
 
 const EVENT: &str = "ConfigChange";
 
@@ -132,28 +133,8 @@ fn is_command(hook: &Value) -> bool {
     hook.get("type").and_then(Value::as_str) == Some("command") && hook.get("if").is_none()
 }
 
-/// Handlers that agree in these fields run once, whatever their `timeout`.
-fn identity(hook: &Value) -> (&str, [Option<String>; 3]) {
-    let shell = hook.get("shell").and_then(Value::as_str).unwrap_or("bash");
-    (shell, ["command", "args", "if"].map(|field| hook.get(field).map(Value::to_json)))
-}
-
 fn is_async(hook: &Value) -> bool {
     ["async", "asyncRewake"].iter().any(|key| hook.get(key).and_then(Value::as_bool) == Some(true))
-}
-
-/// A matcher is names between commas or bars, or else a regular expression of JavaScript's.
-fn matches(matcher: Option<&str>, source: &str) -> bool {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_- ,|".contains(c);
-    match matcher {
-        None | Some("" | "*") => true,
-        Some(names) if names.chars().all(is_plain) => {
-            names.split([',', '|']).any(|name| name.trim() == source)
-        }
-        Some(pattern) => {
-            regress::Regex::new(pattern).is_ok_and(|regex| regex.find(source).is_some())
-        }
-    }
 }
 
 /// There is no session, so it has a made-up name and no transcript.
@@ -221,19 +202,5 @@ fn answer(run: Run) -> Decision {
         Decision::Adopt
     } else {
         Decision::Undecided(format!("failed ({status})"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_matcher_is_absent_names_or_a_pattern() {
-        let matches = |matcher| super::matches(matcher, "user_settings");
-        let hits = [None, Some(""), Some("*"), Some("skills|user_settings"), Some("^user.*")];
-        assert_eq!(hits.map(matches), [true; 5]);
-        let lists = ["skills, user_settings", " user_settings ", "a-b | user_settings,c"];
-        assert_eq!(lists.map(Some).map(matches), [true; 3]);
-        let misses = ["user", "local_settings", "(", "user|a-b", "skills, user", "a b|settings"];
-        assert_eq!(misses.map(Some).map(matches), [false; 6]);
     }
 }

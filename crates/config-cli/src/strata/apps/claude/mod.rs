@@ -1,5 +1,7 @@
 //! `strata claude`.
 
+mod can;
+mod hooks;
 mod mcp;
 mod policy;
 
@@ -41,6 +43,10 @@ pub(crate) struct Arguments {
 enum Verb {
     #[command(flatten)]
     Common(verbs::Verb),
+    /// Whether a tool call would run, be asked about or be denied, and by which line
+    Can(can::Can),
+    /// The hooks that would run, each with its line
+    Hooks(hooks::Hooks),
     /// Which policy is in force, what it displaced, and what a repository can still widen
     Policy,
     /// Whether an MCP server would be allowed, and by which line
@@ -61,6 +67,8 @@ impl Arguments {
         super::note_nearest(&claude, session);
         match self.verb {
             Verb::Common(verb) => verb.run(&claude, session),
+            Verb::Can(can) => can.run(&claude, session),
+            Verb::Hooks(hooks) => hooks.run(&claude, session),
             Verb::Policy => policy::run(&claude, session),
             Verb::Mcp(mcp) => mcp.run(&claude, session),
         }
