@@ -1,4 +1,4 @@
-//! What `claude can` and `claude hooks` say besides the decisions, which the recorded cases hold.
+//! What `claude can`, `hooks` and `mcp` say besides the decisions, which the recorded cases hold.
 
 use expect_test::expect;
 use serde_json::{Value, json};
@@ -44,7 +44,7 @@ fn each_part_has_its_rule_and_line() {
 #[test]
 fn an_offered_rule_allows_the_call() {
     for (tool, input, wanted) in [
-        ("Bash", "CI=1 make a | pack (x)", json!(["Bash(CI=1 make a | pack \\(x\\))"])),
+        ("Bash", "pack '(x)'", json!(["Bash(pack '\\(x\\)')"])),
         (
             "Bash",
             "CI=1 make a | pack *.o > out/log",
@@ -82,7 +82,16 @@ fn no_rule_is_offered_where_none_helps() {
 #[test]
 fn an_untrusted_folder_is_named_as_the_reason() {
     let sandbox = machine(PROJECT, &json!({"permissions": {"allow": ["Bash(make *)"]}}));
-    sandbox.run(&["claude", "can", "Bash", "make a"]).check(expect![[""]]);
+    sandbox.run(&["claude", "can", "Bash", "make a"]).check(expect![[r#"
+        ask: the folder is not trusted, so what the project's settings allow does not count
+          ask  make a
+               → no allow rule matches
+        rules that do not apply:
+          allow  Bash(make *)  project  .claude/settings.json:4:7
+                 → the folder is not trusted, so the project's allow rules do not count
+        help: start Claude Code here and trust the folder; --trusted shows the answer then
+        --- exit 1
+    "#]]);
     sandbox.run(&["claude", "can", "--trusted", "Bash", "make a"]).exits(0);
 }
 
@@ -91,7 +100,15 @@ fn a_dead_path_rule_is_a_near_miss() {
     let sandbox = with_rules(
         &json!({"allow": ["Edit(**)"], "deny": ["Write(keys/**)", "Edit(/keys/**)", "Edit(other/**)"]}),
     );
-    sandbox.run(&["claude", "can", "Write", "keys/a"]).check(expect![[""]]);
+    sandbox.run(&["claude", "can", "Write", "keys/a"]).check(expect![[r#"
+        allow: an allow rule matches
+          allow  keys/a  Edit(**)  user  ~/.claude/settings.json:4:7
+        rules that do not apply:
+          deny  Edit(/keys/**)  user  ~/.claude/settings.json:8:7
+                → a leading / counts from the folder of this settings file; write ./
+          deny  Write(keys/**)  user  ~/.claude/settings.json:7:7
+                → only Read(…) and Edit(…) rules take paths
+    "#]]);
 }
 
 #[test]
@@ -131,7 +148,11 @@ fn a_line_past_a_limit_is_unknown_even_where_all_is_allowed() {
 fn each_line_of_input_gets_one_answer() {
     let sandbox = Sandbox::new();
     let input = "\u{FEFF}{\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"ls\"}}\r\n\r\nls\n{\"tool_name\":\"Bash\"}";
-    sandbox.finish(sandbox.command(&["claude", "can", "-"]), input).check(expect![[""]]);
+    sandbox.finish(sandbox.command(&["claude", "can", "-"]), input).check(expect![[r#"
+        allow: the command is read-only
+        unknown: line 3 is no call; write it like {"tool_name": "Bash", "tool_input": {"command": "ls"}}
+        unknown: the call's input lacks its command, path, URL or name
+    "#]]);
 }
 
 #[test]
@@ -187,5 +208,46 @@ fn only_the_hooks_that_fit_a_call_are_listed() {
         commands(sandbox.run(&["claude", "hooks", "--json", "PreToolUse", "Edit"]).json()),
         json!(["a", "b", "c"])
     );
-    sandbox.run(&["claude", "hooks", "Stop"]).check(expect![[""]]);
+    sandbox.run(&["claude", "hooks", "Stop"]).check(expect![[r#"
+        --- stderr
+        no hook fits; there are hooks for PermissionRequest, PreToolUse
+    "#]]);
+}
+
+#[test]
+fn each_server_is_listed_with_why_it_is_off() {
+    let sandbox = machine(
+        USER,
+        &json!({"enabledMcpjsonServers": ["docs"], "deniedMcpServers": [{"serverName": "db"}]}),
+    );
+    let server = json!({"command": "run", "env": {"A_TOKEN": "Zq7Kx7Lm9Pw4Rt8Vb2N"}});
+    let local = json!({"mcpServers": {"mine": server}, "disabledMcpServers": ["mine"]});
+    let state = json!({"mcpServers": {"docs": server, "db": server, "new": server}, "projects": {sandbox.expand("{root}/project"): local}});
+    sandbox.write("home/.claude.json", format!("{state:#}"));
+    sandbox.write("project/.mcp.json", format!("{:#}", json!({"mcpServers": {"docs": {"type": "http", "url": "https://a.example/mcp"}, "new": server}})));
+    sandbox.run(&["claude", "mcp"]).check(expect![[r#"
+        mine  off  local    ~/.claude.json:28:9
+              → it is switched off for this project, by disabledMcpServers in ~/.claude.json
+        docs  on   project  .mcp.json:3:5
+        new   off  project  .mcp.json:7:5
+              → it is not approved yet; Claude Code will ask, or list it in enabledMcpjsonServers
+        db    off  user     ~/.claude.json:3:5
+              → it matches an entry of deniedMcpServers
+        docs  off  user     ~/.claude.json:9:5
+              → a higher entry has the same name
+        new   on   user     ~/.claude.json:15:5
+    "#]]);
+    assert!(!sandbox.run(&["claude", "mcp", "--json"]).stdout.contains("Zq7Kx7"));
+
+    sandbox.write(
+        "etc/claude-code/managed-mcp.json",
+        json!({"mcpServers": {"corp": server}}).to_string(),
+    );
+    let report = sandbox.run(&["claude", "mcp", "--json"]).json();
+    let on = report["servers"].as_array().unwrap().iter().filter(|server| server["on"] == true);
+    assert_eq!(on.map(|server| &server["name"]).collect::<Vec<_>>(), ["corp"]);
+
+    sandbox.write("project/.mcp.json", "{,}");
+    assert!(sandbox.run(&["claude", "mcp"]).stderr.contains(".mcp.json:1:2"));
+    assert!(sandbox.run(&["claude", "check"]).exits(1).stdout.contains(".mcp.json:1:2"));
 }

@@ -44,7 +44,7 @@ use releases::{Release, since};
 
 pub use can::{Answer, Call, Decision, Mode, NearMiss, Part, Permissions, Remedy};
 pub use hooks::Hook;
-pub use mcp::{McpServer, McpVerdict};
+pub use mcp::{McpEntry, McpListing, McpServer, McpVerdict};
 pub use options::Options;
 pub use policy::{Opening, PolicyOverview};
 pub use program::Claude;
@@ -112,6 +112,11 @@ impl Claude {
         hooks::list(snapshot, event, subject)
     }
 
+    /// Every MCP server that is configured, and whether it is on. This reads `~/.claude.json`.
+    pub fn mcp_servers(&self, snapshot: &Snapshot, host: &Host) -> McpListing {
+        McpListing::of(snapshot, host)
+    }
+
     /// Whether the settings let `server` run.
     pub fn mcp(&self, snapshot: &Snapshot, host: &Host, server: &McpServer) -> McpVerdict {
         server.judge(snapshot, host)
@@ -157,7 +162,7 @@ impl Tool for Claude {
     }
 
     fn check(&self, review: &mut Review<'_>) {
-        check::review(review);
+        check::review(review, self.release);
     }
 
     fn facts(&self, snapshot: &Snapshot, host: &Host) -> Map {

@@ -112,6 +112,13 @@ impl<'a> Review<'a> {
         self.meant.insert(written, key);
     }
 
+    /// Gives the findings so far about the value or key at `origin` this help in place of their own.
+    pub fn replace_help(&mut self, origin: Origin, help: &'static str) {
+        for &position in self.by_origin.get(&origin).into_iter().flatten() {
+            self.findings[position].diagnostic.help = Some(help.into());
+        }
+    }
+
     /// The first finding about the value or key at `origin` that `wanted` picks.
     pub(super) fn earlier(
         &mut self,

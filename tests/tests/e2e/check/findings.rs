@@ -94,9 +94,10 @@ fn a_variable_is_found_only_where_no_shell_expands_it() {
     check(
         &[(USER, settings)],
         expect![[r#"
-        warning unexpanded-variable user env.A
-        warning unexpanded-variable user permissions.deny.0
-    "#]],
+            warning unexpanded-variable user env.A
+            warning dead-rule user permissions.deny.0
+            warning unexpanded-variable user permissions.deny.0
+        "#]],
     );
 }
 
@@ -156,19 +157,55 @@ fn an_allow_rule_can_be_repeated_covered_or_overruled() {
 }
 
 #[test]
-fn a_hook_runs_twice_only_where_its_matchers_overlap() {
-    let hooks = |matcher: &str| {
-        let group = format!(
-            r#"{{"matcher": "{matcher}", "hooks": [{{"type": "command", "command": "fmt"}}]}}"#
-        );
-        format!(r#"{{"hooks": {{"PostToolUse": [{group}]}}}}"#)
-    };
+fn protection_that_is_dead_is_found() {
+    let project = r#"{"model": "claude-sonet-5", "permissions": {
+        "allow": ["Bash", "Bash(do echo $f)", "Grep(src/**)"],
+        "ask": ["Agent(Plan)", "Bash(docker * rm:*)"],
+        "deny": ["Write(a)", "Write(b)", "Edit(b)", "Read(/etc/**)", "Read(../x)", "Read(*.{pem,key})", "Webfetch", "WebFetch(domain:a.example/b)"]},
+      "hooks": {"PreToolUse": [
+        {"matcher": "bash", "hooks": [{"type": "command", "command": "node ./gone.js", "timeout": 5000}]},
+        {"matcher": "Bash(git *)", "hooks": []}, {"matcher": "mcp__db", "hooks": []}, {"matcher": "*.ts", "hooks": []}]}}"#;
+    let policy =
+        ("etc/claude-code/managed-settings.json", r#"{"permissions": {"deny": ["WebSearch"]}}"#);
+    let remote = ("home/.claude/remote-settings.json", r#"{"language": "de"}"#);
     check(
-        &[(USER, &hooks("Edit|Write")), (PROJECT, &hooks("Bash")), (LOCAL, &hooks("Write"))],
+        &[(PROJECT, project), policy, remote],
         expect![[r#"
-            warning duplicate-hook local hooks.PostToolUse.0.hooks.0
-        "#]],
+        warning unknown-model project model
+        warning allows-every-command project permissions.allow.0
+        warning dead-rule project permissions.ask.0
+        warning dead-rule project permissions.ask.1
+        warning dead-rule project permissions.deny.0
+        warning dead-rule project permissions.deny.3
+        warning dead-rule project permissions.deny.4
+        warning dead-rule project permissions.deny.5
+        warning unknown-tool project permissions.deny.6
+        warning dead-rule project permissions.deny.7
+        warning dead-matcher project hooks.PreToolUse.0.matcher
+        warning missing-script project hooks.PreToolUse.0.hooks.0.command
+        warning dead-matcher project hooks.PreToolUse.1.matcher
+        warning dead-matcher project hooks.PreToolUse.2.matcher
+        warning dead-matcher project hooks.PreToolUse.3.matcher
+        warning displaced-policy policy
+        note shell-fragment project permissions.allow.1
+        note covered-rule project permissions.allow.1
+        note dead-rule project permissions.allow.2
+        note dead-rule project permissions.deny.1
+        note long-timeout project hooks.PreToolUse.0.hooks.0.timeout
+        note remote-cache-assumed policy
+    "#]],
     );
+}
+
+#[test]
+fn protection_that_works_is_left_alone() {
+    let project = r#"{"model": "claude-opus-9[1m]", "permissions": {
+        "allow": ["Bash(git:*)", "Bash(git pull && make)", "Bash(git log > out)", "Bash(find:*)", "Bash(find . -delete)", "Edit", "Edit(src/**)"],
+        "deny": ["Read(/src/**)", "Read(//etc/**)", "Grep(pattern:key*)", "NovelTool", "Bash(rm -rf /*:*)"]},
+      "hooks": {"PreToolUse": [
+        {"matcher": "Edit|Write|NovelTool", "hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/here.sh"}]},
+        {"matcher": "mcp__db__.*", "hooks": [{"type": "command", "command": "test -f ./a.sh && ./a.sh", "timeout": 1800}]}]}}"#;
+    check(&[(PROJECT, project), ("project/here.sh", "")], expect![[""]]);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 mod advice;
 mod answer;
-mod bash;
+pub(crate) mod bash;
 pub(crate) mod lists;
 pub(crate) mod path;
 pub(crate) mod pattern;
@@ -143,6 +143,16 @@ impl Permissions<'_> {
             near_misses,
             hooks,
             remedy,
+        }
+    }
+
+    /// Whether the `Bash` rule `rule`, were it the only one, would decide all of `command`.
+    pub(crate) fn decides_alone(&self, rule: Rule<'_>, command: &str) -> bool {
+        let findings =
+            self.with_only(rule).with_mode(Mode::Default).findings(&Call::about("Bash", command));
+        match rule.list {
+            Decision::Allow => findings.iter().all(|finding| finding.rule.is_some()),
+            _ => strongest(&findings).rule.is_some(),
         }
     }
 

@@ -8,7 +8,7 @@ use config_sources::{Format, Host, Value};
 use crate::claude::format::SettingsJson;
 use crate::claude::repository;
 
-const MAX_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_BYTES: u64 = 64 << 20;
 
 pub(crate) fn file(host: &Host) -> PathBuf {
     let moved = host.var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());

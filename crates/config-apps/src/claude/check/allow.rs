@@ -9,7 +9,8 @@ use config_tool::check::{Fix, Review};
 
 use super::coverage::{Index, Reach};
 use super::origins::origins;
-use crate::claude::{PermissionRule, codes};
+use crate::claude::can::pattern::CommandPattern;
+use crate::claude::{Decision, PermissionRule, Permissions, can, codes};
 
 /// A rule that is obeyed.
 struct Rule<'a> {
@@ -17,6 +18,7 @@ struct Rule<'a> {
     /// Its place in its file's list.
     position: usize,
     text: &'a str,
+    value: &'a Value,
     origin: Origin,
     reach: Reach<'a>,
 }
@@ -52,14 +54,21 @@ impl<'a> List<'a> {
                 let Some(text) = text else { continue };
                 let reach = Reach::of(text, anchor);
                 list.index.insert(list.rules.len(), &reach);
-                list.rules.push(Rule { source, position, text, origin: item.origin(), reach });
+                list.rules.push(Rule {
+                    source,
+                    position,
+                    text,
+                    value: item,
+                    origin: item.origin(),
+                    reach,
+                });
             }
         }
         list
     }
 }
 
-pub(super) fn review(review: &mut Review<'_>) {
+pub(super) fn review(review: &mut Review<'_>, permissions: &Permissions<'_>) {
     let [allow, ask, deny] = ["allow", "ask", "deny"].map(|name| List::gather(review, name));
     let mut id = 0;
     for rules in allow.rules.chunk_by(|a, b| std::ptr::eq(a.source, b.source)) {
@@ -69,10 +78,19 @@ pub(super) fn review(review: &mut Review<'_>) {
         let is_private = std::cell::OnceCell::new();
         for rule in rules {
             let key = KeyPath::dotted("permissions.allow").child(rule.position);
-            let overruling = [&deny, &ask]
-                .into_iter()
-                .find_map(|list| Some((list.name, &list.rules[list.index.cover(&rule.reach)?.0])));
-            let other = |index: &Index<'_>| index.cover(&rule.reach).filter(|found| found.0 != id);
+            let overruling = [(&deny, Decision::Deny), (&ask, Decision::Ask)].into_iter().find_map(
+                |(list, kind)| {
+                    let winner = &list.rules[list.index.cover(&rule.reach)?.0];
+                    decides(permissions, kind, winner, rule).then_some((list.name, winner))
+                },
+            );
+            let other = |index: &Index<'_>| {
+                let is_wider =
+                    |wider: usize| decides(permissions, Decision::Allow, &allow.rules[wider], rule);
+                index
+                    .cover(&rule.reach)
+                    .filter(|&(wider, is_same)| wider != id && (is_same || is_wider(wider)))
+            };
             let covering = other(&own).or_else(|| other(&allow.index));
             id += 1;
             if let Some((list, winner)) = overruling {
@@ -95,6 +113,27 @@ pub(super) fn review(review: &mut Review<'_>) {
             }
         }
     }
+}
+
+/// Whether `wide`, as a rule of `list`, decides the command that `narrow` is about.
+fn decides(
+    permissions: &Permissions<'_>,
+    list: Decision,
+    wide: &Rule<'_>,
+    narrow: &Rule<'_>,
+) -> bool {
+    let split = PermissionRule::split(narrow.text);
+    let Some(content) =
+        split.content().filter(|_| split.tool() == "Bash" && !wide.reach.is_whole_tool())
+    else {
+        return true;
+    };
+    let command = match CommandPattern::new(content) {
+        CommandPattern::Wildcard(pattern) => pattern.replace('*', "x"),
+        pattern => pattern.text().to_owned(),
+    };
+    can::rules::Rule::new(list, wide.value, "policy")
+        .is_some_and(|wide| permissions.decides_alone(wide, &command))
 }
 
 fn overruled(review: &Review<'_>, rule: &Rule<'_>, list: &str, winner: &Rule<'_>) -> Diagnostic {

@@ -1,19 +1,9 @@
-//! Whether one permission rule certainly matches everything that another does. Where the program's
-//! matching leaves any doubt, the answer is no.
+//! An index that finds, without comparing every pair, the rule that another one goes on from.
+//! Whether it also decides the other's command is for the matcher of `can` to say.
 
 use std::collections::HashMap;
 
 use crate::claude::PermissionRule;
-
-/// With one of these a command can be several, and the program judges each on its own.
-const SHELL_SYNTAX: [char; 12] = ['&', '|', ';', '<', '>', '$', '`', '(', ')', '\\', '\n', '#'];
-
-/// The program looks into these commands, which run others or can write, so a prefix rule may not
-/// match them where an exact one does.
-const INSPECTED: &[&str] = &[
-    "cd", "env", "find", "flock", "ionice", "nice", "nohup", "sed", "setsid", "stdbuf", "time",
-    "timeout", "watch", "xargs",
-];
 
 /// What a rule matches: a tool's name followed by the words of a command or the names of a path.
 pub(super) struct Reach<'a> {
@@ -39,30 +29,28 @@ impl<'a> Reach<'a> {
         };
         let is_literal = |prefix: &&str| !prefix.contains(['*', '?', '[', '{']);
         match tool {
-            "Bash" if !content.contains(SHELL_SYNTAX) => {
-                let prefix = content.strip_suffix(":*").or(content.strip_suffix(" *"));
-                let is_inspected = |prefix: &str| {
-                    prefix.split(' ').next().is_some_and(|first| INSPECTED.contains(&first))
-                };
-                let prefix = prefix.filter(|prefix| is_literal(prefix) && !is_inspected(prefix));
+            "Bash" => {
+                let prefix =
+                    content.strip_suffix(":*").or(content.strip_suffix(" *")).filter(is_literal);
                 let words = prefix.unwrap_or(content).split(' ');
                 Self {
                     steps: [tool, "words"].into_iter().chain(words).collect(),
                     open: prefix.is_some(),
                 }
             }
-            "Read" | "Edit" | "Write" => {
+            // A rule with a path reaches other tools too, so the bare rule does not cover it.
+            "Read" | "Edit" => {
                 let is_anchored = content.starts_with('/') && !content.starts_with("//");
                 let anchor = if is_anchored { anchor } else { "" };
                 if content.contains("..") || content.contains(['\\', '!']) {
-                    return whole(&[tool, "exact", anchor, content]);
+                    return whole(&["exact path", tool, anchor, content]);
                 }
                 // Each name keeps its `/`: `dir/**` matches what is in the folder, not the folder.
                 let folder = content.strip_suffix("**").filter(|rest| rest.ends_with('/'));
                 let folder = folder.filter(is_literal);
                 let names = folder.unwrap_or(content).split_inclusive('/');
                 Self {
-                    steps: [tool, "path", anchor].into_iter().chain(names).collect(),
+                    steps: ["path", tool, anchor].into_iter().chain(names).collect(),
                     open: folder.is_some(),
                 }
             }
@@ -141,11 +129,10 @@ mod tests {
             ("Bash(git:*)", "Bash(gitk)"),
             ("Bash(git:*)", "Bash(git*)"),
             ("Bash(git)", "Bash(git:*)"),
-            ("Bash(git:*)", "Bash(git pull && make)"),
-            ("Bash(git:*)", "Bash(git log > out)"),
             ("Bash(npm run test:*)", "Bash(npm run test:unit)"),
-            ("Bash(find:*)", "Bash(find . -delete)"),
             ("Bash(ls)", "Bash"),
+            ("Edit", "Edit(./src/a)"),
+            ("Write(./src/**)", "Write(./src/a)"),
             ("Read(./src/**)", "Read(./src)"),
             ("Read(./src/**)", "Read(./src/../key)"),
             ("Read(./src/**)", "Edit(./src/a)"),

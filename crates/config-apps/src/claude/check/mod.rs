@@ -2,30 +2,64 @@
 
 mod allow;
 mod coverage;
+mod files;
 mod hooks;
 mod origins;
+mod rules;
 mod variables;
 mod widening;
 
 use config_sources::explain::Status;
-use config_sources::{Diagnostic, Json, KeyPath, Severity, flaw, msg};
+use config_sources::message::Message;
+use config_sources::{Diagnostic, Json, KeyPath, Severity, Value, flaw, map, msg};
 use config_tool::check::Review;
 
-use super::codes;
+use super::can::lists::{List, listed};
 use super::places::MISNAMED;
+use super::releases::Release;
 use super::schema::SETTINGS;
 use super::tables::DATED;
+use super::{Permissions, codes};
 
-pub(super) fn review(review: &mut Review<'_>) {
+pub(super) fn review(review: &mut Review<'_>, release: Release) {
+    let permissions = Permissions::new(review.snapshot(), review.host(), release).trusting();
     SETTINGS.iter().for_each(|&settings| review.know(settings));
+    // The program writes this key itself.
+    review.know(map! { "feedbackSurveyState" => Value::empty_map() });
     review.guard_fixes(widening::widens);
     secrets_in_rules(review);
     lists_as_rules(review);
     unread_files(review);
     strays(review);
-    allow::review(review);
+    misspelt_model(review);
+    files::review(review);
+    rules::review(review, &permissions);
+    allow::review(review, &permissions);
     hooks::review(review);
     variables::review(review);
+}
+
+/// A name that is nearly an alias, or nearly has a family in it. Any other may be a new model's.
+fn misspelt_model(review: &mut Review<'_>) {
+    for model in review.written().filter_map(|(_, root)| root.get("model")) {
+        let name = model.as_str().unwrap_or_default().trim_end_matches("[1m]").to_lowercase();
+        let typo = |word: &str| {
+            Message::typo(word, List::named("models").words()).filter(|_| !listed("models", word))
+        };
+        let help = match name.strip_prefix("claude-") {
+            Some(rest) => rest.split('-').find_map(typo),
+            None => typo(&name),
+        };
+        if let Some(help) = help {
+            let finding = Diagnostic::warning(
+                codes::UNKNOWN_MODEL,
+                "there is no such model, so requests will fail",
+            );
+            review.report(
+                finding.with_help(help).with_path(KeyPath::dotted("model")).at(model.origin()),
+            );
+        }
+    }
 }
 
 /// Approving a command for good writes it into a rule, with any secret that was in it.

@@ -6,6 +6,8 @@ mod read_only;
 mod word;
 mod wrappers;
 
+use config_sources::Host;
+
 use line::{Command, Line};
 use read_only::ReadOnly;
 use word::Word;
@@ -55,6 +57,16 @@ impl Permissions<'_> {
             line.commands.iter().find_map(|command| hides_commands(command.innermost()));
         Ok(line)
     }
+}
+
+/// The words of a line that is one simple command, with nothing in it that is not known.
+pub(crate) fn only_command(source: &str, host: &Host) -> Option<Vec<String>> {
+    let line = Line::parse(source, &host.home().to_string_lossy(), "").ok()?;
+    let [command] = &line.commands[..] else { return None };
+    let words = command.innermost();
+    let is_known =
+        line.opaque.is_none() && !words.iter().any(|word| word.is_dynamic || word.is_glob);
+    is_known.then(|| words.iter().map(|word| word.value.clone()).collect())
 }
 
 /// Why the program cannot tell what these words would run.

@@ -1,7 +1,7 @@
 //! `strata claude mcp`.
 
 use clap::Args;
-use config_apps::claude::{Claude, McpServer};
+use config_apps::claude::{Claude, McpEntry, McpServer};
 use config_core::{Error, KeyPath, Layer, Value, map, printable};
 use config_tool::Tool;
 use config_tool::report;
@@ -13,10 +13,10 @@ use crate::session::Session;
 
 #[derive(Args)]
 pub(crate) struct Mcp {
-    /// The server's name
-    name: String,
+    /// The server to ask about; without it, every configured server is listed
+    name: Option<String>,
     /// The URL of a remote server
-    #[arg(long, conflicts_with = "command")]
+    #[arg(long, conflicts_with = "command", requires = "name")]
     url: Option<String>,
     /// The program and arguments of a local server; it is not started
     #[arg(value_name = "COMMAND")]
@@ -25,7 +25,8 @@ pub(crate) struct Mcp {
 
 impl Mcp {
     pub(crate) fn run(self, claude: &Claude, session: &Session) -> Result<Exit, Error> {
-        let server = match (McpServer::named(&self.name), self.url) {
+        let Some(name) = self.name else { return list(claude, session) };
+        let server = match (McpServer::named(&name), self.url) {
             (server, Some(url)) => server.with_url(url),
             (server, None) if self.command.is_empty() => server,
             (server, None) => server.with_command(self.command),
@@ -38,7 +39,7 @@ impl Mcp {
         let location = entry.and_then(|entry| snapshot.locate(entry.origin()));
         if session.options.json {
             let report = map! {
-                "name" => &self.name,
+                "name" => &name,
                 "allowed" => verdict.allowed,
                 "reason" => verdict.reason,
                 "entry" => shown,
@@ -48,7 +49,7 @@ impl Mcp {
             };
             session.console.json(&report::located(report, location.as_ref()));
         } else {
-            let name = paint(STRONG, printable(&self.name));
+            let name = paint(STRONG, printable(&name));
             let answer = match verdict.allowed {
                 true => paint(GOOD, t!("mcp.allowed", "allowed")),
                 false => paint(BAD, t!("mcp.blocked", "blocked")),
@@ -71,4 +72,47 @@ impl Mcp {
         session.report_about(&snapshot, &KeyPath::dotted("allowedMcpServers"), &[]);
         Ok(if verdict.allowed { Exit::Done } else { Exit::No })
     }
+}
+
+fn list(claude: &Claude, session: &Session) -> Result<Exit, Error> {
+    let snapshot = claude.load(&session.host)?;
+    let (listing, secrets) =
+        (claude.mcp_servers(&snapshot, &session.host), session.secrets(Some(&snapshot)));
+    if session.options.json {
+        let describe = |server: &McpEntry| {
+            let fields = map! {
+                "name" => &server.name,
+                "scope" => server.scope,
+                "on" => server.off.is_none(),
+                "reason" => server.off,
+                "definition" => secrets.mask(&[], &server.definition),
+            };
+            report::located(fields, Some(&server.location))
+        };
+        session
+            .console
+            .json(&map! { "servers" => listing.servers.iter().map(describe).collect::<Value>() });
+    } else if listing.servers.is_empty() {
+        session
+            .console
+            .tell("no server is defined in .mcp.json, ~/.claude.json or managed-mcp.json");
+    } else {
+        let mut table = Table::default();
+        for server in &listing.servers {
+            let (state, style) = if server.off.is_none() { ("on", GOOD) } else { ("off", BAD) };
+            table.row([
+                (server.name.clone(), STRONG),
+                (state.to_owned(), style),
+                (server.scope.to_owned(), LAYER),
+                (session.place(&server.location), FAINT),
+            ]);
+            if let Some(reason) = server.off {
+                table.note(1, &format!("→ {reason}"), PLAIN);
+            }
+        }
+        session.console.out(&table.render());
+    }
+    session.report_some(&listing.diagnostics, &secrets);
+    session.report_about(&snapshot, &KeyPath::dotted("allowedMcpServers"), &[]);
+    Ok(Exit::Done)
 }

@@ -49,7 +49,7 @@ enum Verb {
     Hooks(hooks::Hooks),
     /// Which policy is in force, what it displaced, and what a repository can still widen
     Policy,
-    /// Whether an MCP server would be allowed, and by which line
+    /// List the MCP servers and which are on, or say whether one would be allowed
     Mcp(mcp::Mcp),
 }
 

@@ -1,9 +1,13 @@
 //! Whether the allowlist and the denylist let an MCP server run.
 
+mod listing;
+
 use std::fmt;
 
 use config_sources::{Host, Snapshot, Value};
 use url::{Position, Url};
+
+pub use listing::{McpEntry, McpListing};
 
 use super::session::variable;
 use super::trust::{is_locked, is_plugin_only};
