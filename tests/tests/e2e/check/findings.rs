@@ -95,7 +95,6 @@ fn a_variable_is_found_only_where_no_shell_expands_it() {
         &[(USER, settings)],
         expect![[r#"
             warning unexpanded-variable user env.A
-            warning dead-rule user permissions.deny.0
             warning unexpanded-variable user permissions.deny.0
         "#]],
     );

@@ -85,7 +85,7 @@ impl<'a> Permissions<'a> {
             let from_repository = ["project", "local"].contains(&layer.name());
             match block.get("defaultMode").and_then(Value::as_str).and_then(Mode::named) {
                 Some(Mode::BypassPermissions)
-                    if from_repository && self.has(since::NO_BYPASS_FROM_REPOSITORY) => {}
+                    if from_repository && self.has(since::REPOSITORY_CANNOT_BYPASS) => {}
                 Some(Mode::BypassPermissions) if no_bypass => break,
                 Some(Mode::Auto) if from_repository => break,
                 Some(mode) => return mode,
@@ -178,7 +178,7 @@ impl<'a> Permissions<'a> {
         let mut cancelled = Vec::new();
         for rule in self.rules.iter().rev().filter(|rule| rule.list == list) {
             let Some(content) = rule.content_for(tool) else { continue };
-            if content.starts_with('#') && !self.has(since::LITERAL_PATTERNS) {
+            if content.starts_with('#') && !self.has(since::NO_COMMENT_PATTERNS) {
                 continue;
             }
             let pattern = PathPattern::new(content, list == Decision::Allow);

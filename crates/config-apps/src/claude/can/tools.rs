@@ -83,7 +83,7 @@ impl Permissions<'_> {
         let mut path = Path::new(call.subject().unwrap_or(".")).to_owned();
         if call.tool == "Glob"
             && let Some(pattern) = call.input.get("pattern").and_then(|pattern| pattern.as_str())
-            && (pattern.starts_with('/') || self.has(since::LITERAL_PATTERNS))
+            && (pattern.starts_with('/') || self.has(since::FOLDER_OF_ANY_GLOB))
         {
             path.push(folder_of_glob(pattern));
         }

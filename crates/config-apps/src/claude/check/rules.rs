@@ -83,7 +83,7 @@ fn command(rule: &Rule<'_>, content: &str) -> Option<Diagnostic> {
     has_inner_star.then(|| {
         dead(
             "before :* a star is no wildcard, so this matches only a real star",
-            "end the rule with a space and * in place of :*",
+            "write it without the final :*, and each * is a wildcard",
         )
     })
 }
@@ -94,12 +94,9 @@ fn path(rule: &Rule<'_>, content: &str, permissions: &Permissions<'_>) -> Option
         .split_once('{')
         .and_then(|(_, rest)| rest.split_once('}'))
         .is_some_and(|(inside, _)| inside.contains(','));
-    if content.starts_with("../")
-        || content.starts_with("$HOME/")
-        || content.starts_with("${HOME}/")
-    {
+    if content.starts_with("../") {
         return Some(dead(
-            "a path that starts with .. or a variable matches nothing",
+            "a path that starts with .. matches nothing",
             "start it with ~/ for the home, or with // for the root",
         ));
     }

@@ -25,7 +25,7 @@ pub(super) struct Line {
     /// Why no `Bash(…)` rule allows the line, as with `&` or `( )`.
     pub(super) detached: Option<&'static str>,
     pub(super) has_group: bool,
-    /// Why only a release that asks for plain lines cannot tell what the line would run.
+    /// Why only a later release cannot tell what the line would run.
     pub(super) newly_opaque: Option<&'static str>,
     has_redirection: bool,
     /// Whether there is more to it than words, simple redirections and the usual operators, on one line.

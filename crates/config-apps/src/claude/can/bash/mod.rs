@@ -103,7 +103,7 @@ impl<'a> Judge<'_, 'a> {
         let (permissions, line) = (self.permissions, &self.line);
         let is_thorough = permissions.has(since::PARTS_OF_OPAQUE_LINES);
         let sees_all = is_thorough || line.opaque.is_none() && !line.has_group;
-        let newly_opaque = line.newly_opaque.filter(|_| permissions.has(since::PLAIN_LINES));
+        let newly_opaque = line.newly_opaque.filter(|_| permissions.has(since::OWN_VARIABLES_HIDE));
         let opaque = line.opaque.or(line.runs_text).or(newly_opaque);
         let whole = self
             .exactly(Decision::Allow)
@@ -124,7 +124,9 @@ impl<'a> Judge<'_, 'a> {
                 findings.push(self.allowing(command, &text));
             }
         }
-        if line.opaque.is_none() && (is_thorough || sees_all && line.runs_text.is_none()) {
+        let sees_paths =
+            permissions.has(since::PATHS_IN_GROUPS) || !line.has_group && line.runs_text.is_none();
+        if line.opaque.is_none() && sees_paths {
             let paths = permissions.check_paths(line).into_iter();
             findings
                 .extend(paths.filter(|finding| !line.has_group || finding.rank == Rank::Denied));
@@ -303,7 +305,8 @@ impl<'a> Judge<'_, 'a> {
     fn read_only(&self, command: &Command) -> ReadOnly {
         let is_strict = self.permissions.has(since::PLAIN_LINES);
         let is_skipped = |word: &Word| {
-            listed("read-only wrappers", &word.value) || is_strict && word.value == "timeout"
+            listed("read-only wrappers", &word.value)
+                || word.value == "timeout" && self.permissions.has(since::READ_ONLY_AFTER_TIMEOUT)
         };
         let mut starts = command
             .starts(self.allow_sight())
@@ -332,14 +335,14 @@ impl<'a> Judge<'_, 'a> {
     }
 
     fn is_accepted_edit(&self, command: &Command, inner: usize) -> bool {
-        let is_narrow = self.permissions.has(since::NARROW_ACCEPT_EDITS);
+        let is_narrow = self.permissions.has(since::NO_WRAPPED_EDITS);
         let words: Vec<_> = command.words[if is_narrow { 0 } else { inner }..]
             .iter()
             .map(|word| &*word.value)
             .collect();
         match words[..] {
             ["sed", ref arguments @ ..] => read_only::sed_substitutes(arguments).is_some(),
-            ["mv", ..] => !is_narrow,
+            ["mv", ..] => !self.permissions.has(since::MOVING_IS_NO_EDIT),
             [program, ..] => listed("accepted edits", program),
             [] => false,
         }

@@ -157,6 +157,7 @@ impl Permissions<'_> {
             {
                 return findings;
             }
+            "tee" if !self.has(since::TEE_WRITES) => return findings,
             "sed" if sed_only_prints(&values) => Access::Read,
             "sed" | "cp" | "mv" if thorough => Access::Both,
             name if listed("writes", name) => Access::Write,
