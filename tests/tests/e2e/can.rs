@@ -135,13 +135,24 @@ fn what_the_settings_do_not_decide_is_unknown() {
 fn a_line_past_a_limit_is_unknown_even_where_all_is_allowed() {
     let sandbox = with_rules(&json!({"allow": ["Bash"], "deny": ["Bash(curl:*)"]}));
     let deep = format!("{}curl a{}", "$(".repeat(2000), ")".repeat(2000));
-    for (line, limit) in
-        [("a".repeat(10_001), "10,000"), (deep, "200"), ("env ".repeat(40) + "curl a", "32")]
-    {
+    for (line, limit) in [
+        ("a".repeat(10_001), "10,000"),
+        (deep, "200"),
+        ("$(".repeat(2000), "200"),
+        ("a|".repeat(2000), "1,000"),
+        ("rm a;".repeat(300), "256"),
+        ("env ".repeat(40) + "curl a", "32"),
+    ] {
         let answer = ask(&sandbox, &["Bash", &line, "--mode=bypassPermissions"]);
         assert_eq!(answer["decision"], "unknown");
         assert!(answer["reason"].as_str().unwrap().contains(limit), "{}", answer["reason"]);
     }
+}
+
+#[test]
+fn a_variable_that_doubles_is_not_followed_for_ever() {
+    let line = format!("a=a; {} make $a", "a=$a$a; ".repeat(100));
+    assert_eq!(ask(&Sandbox::new(), &["Bash", &line])["decision"], "ask");
 }
 
 #[test]

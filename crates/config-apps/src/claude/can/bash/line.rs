@@ -13,6 +13,11 @@ use crate::claude::can::lists::listed;
 const MAX_BYTES: usize = 10_000;
 /// How deep a syntax tree may be. Each `&&` or `||` of a chain adds a level.
 const MAX_DEPTH: usize = 200;
+/// How many of `|`, `${` and `<<` a line may hold. The parser's time grows with their square.
+const MAX_COSTLY_MARKS: usize = 1_000;
+const MAX_COMMANDS: usize = 256;
+/// A longer value of a variable is taken as not known, since each assignment can multiply it.
+const MAX_VALUE_BYTES: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Line {
@@ -71,6 +76,11 @@ impl Line {
         if source.len() > MAX_BYTES {
             return Err("the line is longer than 10,000 bytes, which is too long to parse");
         }
+        if ["|", "${", "<<"].iter().map(|mark| source.matches(mark).count()).sum::<usize>()
+            > MAX_COSTLY_MARKS
+        {
+            return Err("the line has more than 1,000 of |, ${ and <<, which is too many to parse");
+        }
         let mut parser = Parser::new();
         parser
             .set_language(&tree_sitter_bash::LANGUAGE.into())
@@ -79,7 +89,10 @@ impl Line {
         let ascii: Vec<u8> =
             source.bytes().map(|byte| if byte.is_ascii() { byte } else { b'%' }).collect();
         let tree = parser.parse(&ascii, None).expect("nothing cancels the parser");
-        if is_too_deep(tree.root_node()) {
+        // Brackets that are never closed give a flat tree.
+        let is_unclosed =
+            tree.root_node().has_error() && source.matches(['(', '{']).count() > MAX_DEPTH;
+        if is_unclosed || is_too_deep(tree.root_node()) {
             return Err("the line nests more than 200 levels deep, which is too deep to parse");
         }
         let (line, variables) = Default::default();
@@ -92,6 +105,9 @@ impl Line {
         reader.statement(tree.root_node());
         if reader.line.has_redirection && !reader.variables.is_empty() {
             reader.line.newly_opaque = Some("the line sets a variable and has a redirection");
+        }
+        if reader.line.commands.len() > MAX_COMMANDS {
+            return Err("the line has more than 256 commands, which is too many to judge");
         }
         Ok(reader.line)
     }
@@ -357,7 +373,12 @@ impl<'a> Reader<'a> {
         }
         let word = self.word(node);
         let value = word.value.split_once('=').map(|(_, value)| value.to_owned());
-        self.variables.insert(name, value.filter(|_| !word.is_dynamic && self.blocks == 0));
+        self.variables.insert(
+            name,
+            value.filter(|value| {
+                !word.is_dynamic && self.blocks == 0 && value.len() <= MAX_VALUE_BYTES
+            }),
+        );
         self.push(vec![word], 1);
     }
 
