@@ -83,10 +83,11 @@ impl<'a> Permissions<'a> {
         }
         for (layer, block) in blocks(self.snapshot).rev() {
             let from_repository = ["project", "local"].contains(&layer.name());
+            let is_barred = from_repository && self.has(since::REPOSITORY_CANNOT_BYPASS);
             match block.get("defaultMode").and_then(Value::as_str).and_then(Mode::named) {
                 Some(Mode::BypassPermissions)
-                    if from_repository && self.has(since::REPOSITORY_CANNOT_BYPASS) => {}
-                Some(Mode::BypassPermissions) if no_bypass => break,
+                    if is_barred && self.has(since::LOWER_MODE_TAKES_OVER) => {}
+                Some(Mode::BypassPermissions) if is_barred || no_bypass => break,
                 Some(Mode::Auto) if from_repository => break,
                 Some(mode) => return mode,
                 None => {}

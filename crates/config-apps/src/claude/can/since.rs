@@ -11,6 +11,8 @@ pub(super) const WHOLE_PIPELINES: Version = [2, 1, 265];
 pub(super) const MORE_PATHS: Version = [2, 1, 265];
 /// A path pattern that starts with `#` is no comment.
 pub(super) const NO_COMMENT_PATTERNS: Version = [2, 1, 265];
+/// In a line with a `for` loop, a read-only command needs a rule.
+pub(super) const NO_READ_ONLY_IN_LOOPS: Version = [2, 1, 265];
 /// The operands of `tee` are checked.
 pub(super) const TEE_WRITES: Version = [2, 1, 285];
 /// `!pattern` cancels only patterns of its own layer.
@@ -37,3 +39,5 @@ pub(super) const PLAIN_LINES: Version = [2, 1, 350];
 pub(super) const MOVING_IS_NO_EDIT: Version = [2, 1, 350];
 /// The folder in a relative Glob pattern is checked.
 pub(super) const FOLDER_OF_ANY_GLOB: Version = [2, 1, 350];
+/// Where a repository asks for `bypassPermissions` in vain, a lower layer's mode takes over.
+pub(super) const LOWER_MODE_TAKES_OVER: Version = [2, 1, 350];

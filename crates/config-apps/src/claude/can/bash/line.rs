@@ -30,6 +30,7 @@ pub(super) struct Line {
     /// Why no `Bash(…)` rule allows the line, as with `&` or `( )`.
     pub(super) detached: Option<&'static str>,
     pub(super) has_group: bool,
+    pub(super) has_for_loop: bool,
     /// Why only a later release cannot tell what the line would run.
     pub(super) newly_opaque: Option<&'static str>,
     has_redirection: bool,
@@ -383,6 +384,7 @@ impl<'a> Reader<'a> {
     }
 
     fn for_loop(&mut self, node: Node<'_>) {
+        self.line.has_for_loop = true;
         self.line.is_fancy = true;
         self.line.is_nested |= self.substitutions == 0;
         if self.text(node).starts_with("select") {

@@ -287,9 +287,11 @@ impl<'a> Judge<'_, 'a> {
             Finding::new(rank, text, reason)
                 .wanting(wanted.map(|content| rule_for("Bash", &content)))
         };
+        let in_loop = self.line.has_for_loop && self.permissions.has(since::NO_READ_ONLY_IN_LOOPS);
+        let needs_rule = in_loop || is_strict && self.line.is_fancy;
         match read_only {
             ReadOnly::No => open(Rank::NotAllowed, NO_RULE),
-            _ if is_strict && self.line.is_fancy => open(
+            _ if needs_rule => open(
                 Rank::NotAllowed,
                 "no allow rule matches, and only in a plain line does this command need none",
             ),
