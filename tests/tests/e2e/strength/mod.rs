@@ -83,7 +83,10 @@ const COMMON_VERBS: &[&str] = &[
 ];
 
 const OWN_VERBS: &[(&str, &[&str])] = &[
-    ("claude", &["policy", "mcp NAME", "diff --against-release 2.1.358"]),
+    (
+        "claude",
+        &["policy", "can Bash NAME", "hooks", "mcp", "mcp NAME", "diff --against-release 2.1.358"],
+    ),
     (
         "hermes",
         &[

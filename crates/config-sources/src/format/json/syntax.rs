@@ -46,6 +46,9 @@ pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
             json_comment()
         }
         _ if rest.starts_with(['\'', '‘', '’', '“', '”']) => json_quotes(),
+        _ if rest.starts_with("```") => {
+            ("this line is a Markdown fence".into(), "remove the lines that start with ```".into())
+        }
         _ if rest.starts_with("<<<<<<<") => json_conflict(),
         _ if rest.starts_with(|c: char| {
             c.is_whitespace() && !c.is_ascii() || matches!(c, '\u{FEFF}' | '\u{200B}')
