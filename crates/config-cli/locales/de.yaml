@@ -313,6 +313,7 @@ release:
   named: es gilt {release}, wie verlangt
   nearest: es gilt {app} {release}, die bekannte Version, die {asked} am nächsten ist
   newer: '{version} ist neuer als jede bekannte Version und wird daher wie {newest} behandelt'
+  older: '{version} ist älter als jede bekannte Version und wird daher wie {oldest} behandelt'
   specification: die schriftliche Spezifikation
   written: 'es gilt {release}: keine Installation gefunden, und {file} enthält {mark}'
 roles:

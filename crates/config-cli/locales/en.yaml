@@ -313,6 +313,7 @@ release:
   named: following {release}, as asked
   nearest: following {app} {release}, the nearest known release to {asked}
   newer: '{version} is newer than any known release, so it is taken to behave as {newest} does'
+  older: '{version} is older than any known release, so it is taken to behave as {oldest} does'
   specification: the written specification
   written: 'following {release}: no install was found, and {file} has {mark}'
 roles:

@@ -313,6 +313,7 @@ release:
   named: se sigue {release}, como se pidió
   nearest: se sigue {app} {release}, la versión conocida más cercana a {asked}
   newer: '{version} es posterior a toda versión conocida, así que se supone que se comporta como {newest}'
+  older: '{version} es anterior a toda versión conocida, así que se supone que se comporta como {oldest}'
   specification: la especificación escrita
   written: 'se sigue {release}: no se encontró ninguna instalación, y {file} tiene {mark}'
 roles:

@@ -313,6 +313,7 @@ release:
   named: selon {release}, comme demandé
   nearest: selon {app} {release}, la version connue la plus proche de {asked}
   newer: '{version} est plus récente que toute version connue ; elle est donc traitée comme {newest}'
+  older: '{version} est plus ancienne que toute version connue ; elle est donc traitée comme {oldest}'
   specification: la spécification écrite
   written: 'selon {release} : aucune installation trouvée, et {file} contient {mark}'
 roles:

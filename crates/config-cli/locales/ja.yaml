@@ -313,6 +313,7 @@ release:
   named: 指定どおり {release} に従います
   nearest: '{asked} に最も近い既知のリリース {app} {release} に従います'
   newer: '{version} は既知のどのリリースよりも新しいため、{newest} と同じ動作とみなします'
+  older: '{version} は既知のどのリリースよりも古いため、{oldest} と同じ動作とみなします'
   specification: 仕様書
   written: '{release} に従います: インストールは見つからず、{file} に {mark} があります'
 roles:

@@ -313,6 +313,7 @@ release:
   named: istendiği gibi {release} izleniyor
   nearest: '{asked} sürümüne en yakın bilinen sürüm olan {app} {release} izleniyor'
   newer: '{version} bilinen tüm sürümlerden yeni; bu yüzden {newest} gibi davrandığı varsayılıyor'
+  older: '{version} bilinen tüm sürümlerden eski; bu yüzden {oldest} gibi davrandığı varsayılıyor'
   specification: yazılı belirtim
   written: '{release} izleniyor: kurulum bulunamadı ve {file} dosyasında {mark} var'
 roles:

@@ -313,6 +313,7 @@ release:
   named: 按要求以 {release} 处理
   nearest: 按 {app} {release} 处理，这是最接近 {asked} 的已知版本
   newer: '{version} 比所有已知版本都新，因此视为与 {newest} 行为相同'
+  older: '{version} 比所有已知版本都旧，因此视为与 {oldest} 行为相同'
   specification: 书面规范
   written: 按 {release} 处理：未找到安装，而 {file} 中有 {mark}
 roles:

@@ -183,15 +183,16 @@ fn outside_checkout(host: &Host, path: &Path) -> Option<PathBuf> {
 }
 
 /// Whether `folder` is a repository around the working folder or, as an unpacked archive may be,
-/// the working folder itself. One that holds the whole home is the user's own.
+/// the working folder itself. The home is the user's own, even if it is a repository.
 fn is_checkout(host: &Host, folder: &Path) -> bool {
-    if !host.cwd().starts_with(folder) || host.home().starts_with(folder) {
+    if !host.cwd().starts_with(folder) || host.home() == folder {
         return false;
     }
     // Programs are installed in the home's hidden folders, and people go there to edit settings.
     let is_hidden = |below: &Path| below.as_os_str().as_encoded_bytes().starts_with(b".");
-    (folder == host.cwd() && !folder.strip_prefix(host.home()).is_ok_and(is_hidden))
-        || folder.join(".git").exists()
+    let is_own =
+        host.home().starts_with(folder) || folder.strip_prefix(host.home()).is_ok_and(is_hidden);
+    (folder == host.cwd() && !is_own) || folder.join(".git").exists()
 }
 
 fn in_path(program: &Path, pattern: &Path) -> Option<Installed> {

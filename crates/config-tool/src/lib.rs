@@ -31,5 +31,5 @@ mod tool;
 
 pub use edit::{Aim, edit};
 pub use install::{Install, Installed};
-pub use release::{Basis, nearest_release, newer_release};
+pub use release::{Basis, nearest_release, newer_release, older_release};
 pub use tool::{Tool, Topic};

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use config_sources::message::Message;
 use config_sources::{Diagnostic, Error, ErrorKind, msg};
 
 use crate::{Installed, Tool, codes};
@@ -58,6 +59,19 @@ pub fn newer_release(tool: &dyn Tool) -> Option<Diagnostic> {
     Some(match file {
         Some(file) => note.in_file(&file),
         None => note,
+    })
+}
+
+/// The sentence for a program that is older than the [oldest known release](Tool::oldest_release).
+pub fn older_release(tool: &dyn Tool) -> Option<Message> {
+    let (version, oldest) = (tool.release()?, tool.oldest_release()?);
+    is_older(version, oldest).then(|| {
+        msg!(
+            "release.older",
+            "{version} is older than any known release, so it is taken to behave as {oldest} does",
+            version,
+            oldest
+        )
     })
 }
 

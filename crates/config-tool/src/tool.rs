@@ -41,6 +41,11 @@ pub trait Tool: Send + Sync {
         None
     }
 
+    /// The oldest release whose behaviour is known, if [`release`](Self::release) can be older.
+    fn oldest_release(&self) -> Option<&str> {
+        None
+    }
+
     /// The release that `host` has, followed or not. An [`Install`](crate::Install) finds it.
     fn installed(&self, _host: &Host) -> Option<Installed> {
         None

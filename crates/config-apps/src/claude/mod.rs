@@ -148,6 +148,10 @@ impl Tool for Claude {
         RELEASES.last().copied()
     }
 
+    fn oldest_release(&self) -> Option<&str> {
+        RELEASES.first().copied()
+    }
+
     fn installed(&self, host: &Host) -> Option<Installed> {
         install::find(host)
     }

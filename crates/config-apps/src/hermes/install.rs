@@ -1,5 +1,7 @@
 //! Which release of Hermes a machine runs.
 
+use std::path::Path;
+
 use config_sources::host::MAX_FILE_BYTES;
 use config_sources::{Document, Error, Format, Host};
 use config_tool::{Basis, Install, Installed};
@@ -41,10 +43,15 @@ pub(super) fn find(options: &Options, host: &Host) -> Option<Installed> {
         .find(host)
 }
 
-/// Up to 23, a version shows nothing: the specification migrates a file that far.
+/// Up to 23, a version shows nothing: the specification migrates a file that far. One program runs
+/// every profile, so the root's file speaks for a profile that has no version.
 fn written(options: &Options, host: &Host) -> Option<(Release, Basis)> {
-    let file = options.home(host).ok()?.path.join(CONFIG);
-    let version = config_version(&host.read(&file, MAX_FILE_BYTES).ok()??)?;
+    let in_home = |home: &Path| {
+        let file = home.join(CONFIG);
+        Some((config_version(&host.read(&file, MAX_FILE_BYTES).ok()??)?, file))
+    };
+    let (home, root) = (options.home(host).ok()?.path, options.homes(host).root(host));
+    let (version, file) = in_home(&home).or_else(|| (home != root).then(|| in_home(&root))?)?;
     if version <= Release::Specification.config_version().into() {
         return None;
     }

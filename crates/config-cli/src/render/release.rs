@@ -7,7 +7,7 @@ use crate::lang;
 use crate::session::Session;
 
 impl Session {
-    /// A sentence on the release that is followed, and another if it is newer than any known.
+    /// A sentence on the release that is followed, and another if it is newer or older than any known.
     pub(crate) fn release_lines(&self, tool: &dyn Tool) -> Vec<String> {
         let release = match tool.release() {
             None => return Vec::new(),
@@ -36,8 +36,9 @@ impl Session {
                 release
             ),
         };
-        let newer = config_tool::newer_release(tool).map(|note| lang::sentence(&note.message));
-        [why].into_iter().chain(newer).map(|line| printable(&line).into_owned()).collect()
+        let newer = config_tool::newer_release(tool).map(|note| note.message);
+        let unknown = newer.or(config_tool::older_release(tool)).map(|it| lang::sentence(&it));
+        [why].into_iter().chain(unknown).map(|line| printable(&line).into_owned()).collect()
     }
 
     /// The same as fields of a report, with the install even where another release is followed.

@@ -16,7 +16,7 @@ use config_tool::check::Review;
 
 use super::can::lists::{List, listed};
 use super::places::MISNAMED;
-use super::releases::Release;
+use super::releases::{RELEASES, Release};
 use super::schema::SETTINGS;
 use super::tables::DATED;
 use super::{Permissions, codes};
@@ -31,6 +31,7 @@ pub(super) fn review(review: &mut Review<'_>, release: Release) {
     lists_as_rules(review);
     unread_files(review);
     strays(review);
+    later_keys(review, release);
     misspelt_model(review);
     files::review(review);
     rules::review(review, &permissions);
@@ -121,6 +122,27 @@ fn unread_files(review: &mut Review<'_>) {
         );
         finding.layer = Some(source.name().to_owned());
         review.report(finding.with_help(help).in_file(file));
+    }
+}
+
+/// Top-level keys that only a later release knows. In a policy, such a key enforces nothing.
+fn later_keys(review: &mut Review<'_>, release: Release) {
+    for (_, root) in review.written() {
+        for (name, value) in root.entries().filter(|(name, _)| !release.knows(name)) {
+            let is_later = |at: &usize| !release.has(DATED[*at].since);
+            let mut later = (0..RELEASES.len()).filter(is_later);
+            let Some(first) = later.find(|&at| SETTINGS[at].field(name).is_some()) else {
+                continue;
+            };
+            let message = format!("Claude Code {release} is not known to read this key");
+            let key = root.as_map().and_then(|map| map.key_origin(name)).unwrap_or(value.origin());
+            review.report(
+                Diagnostic::note(codes::UNKNOWN_KEY, message)
+                    .with_help(format!("upgrade to {} or later", RELEASES[first]))
+                    .with_path(KeyPath::root().child(name))
+                    .at(key),
+            );
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::claude::releases::since;
 use crate::claude::tables;
 
 pub(super) const VARIABLE: &str = "CLAUDE_CODE_EFFORT_LEVEL";
+pub(super) const LOCK: &str = "lockedEffortLevel";
 
 /// Lowest first.
 const LEVELS: [&str; 5] = ["low", "medium", "high", "xhigh", "max"];
@@ -62,8 +63,8 @@ impl<'a> Session<'a> {
     fn wanted_effort(&self, id: &str) -> Effort {
         let said = |level, by: &str, origin| (level, format!("{by} says so"), origin);
         let default = |why: &str| (Some(self.default_effort(id)), why.to_owned(), Origin::UNKNOWN);
-        if let Some(lock) = self.known("lockedEffortLevel") {
-            return said(level(lock), "lockedEffortLevel", lock.origin());
+        if let Some(lock) = self.known(LOCK) {
+            return said(level(lock), LOCK, lock.origin());
         }
         let tables = self.release.tables();
         let ignores_settings = is_among(id, tables.ignores_effort_level);
@@ -105,7 +106,7 @@ impl<'a> Session<'a> {
     /// The lowest cap of any layer. Within one, the model's own replaces the general one.
     fn effort_cap(&self, id: &str) -> Option<&'a Value> {
         const KEY: &str = "maxEffortLevel";
-        let is_locked = self.known("lockedEffortLevel").is_some();
+        let is_locked = self.known(LOCK).is_some();
         let counts = |layer: &&Layer| {
             self.release.knows(KEY) && (!is_locked || matches!(layer.name(), "policy" | "flag"))
         };

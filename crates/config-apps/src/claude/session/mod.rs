@@ -10,7 +10,7 @@ use config_sources::explain::Step;
 use config_sources::message::{Message, printable};
 use config_sources::passes::Draft;
 use config_sources::tree::Origin;
-use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Snapshot, Value, map};
+use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Severity, Snapshot, Value, map};
 
 use super::policy::is_on;
 use super::releases::Release;
@@ -79,7 +79,10 @@ pub(super) fn consequences(
     match &*key.to_string() {
         "model" | "env.ANTHROPIC_MODEL" => applied().model_steps,
         "effortLevel" | "maxEffortLevel" | "lockedEffortLevel" => vec![applied().effort_step],
-        "advisorModel" => Vec::from_iter(applied().advisor_step),
+        "advisorModel" => match applied().advisor_step {
+            Some(step) => vec![step],
+            None => overrules::steps(snapshot, host, "advisorModel"),
+        },
         key => overrules::steps(snapshot, host, key),
     }
 }
@@ -92,7 +95,10 @@ pub(super) fn overruled(
     key: &KeyPath,
 ) -> Vec<Diagnostic> {
     let is_asked = |name: &str| key.len() <= 1 && key.iter().all(|top| top.as_name() == name);
-    let mut warnings = overrules::warnings(snapshot, host, is_asked);
+    // The lock beats the variable too.
+    let is_locked = release.knows(effort::LOCK) && snapshot.obeyed().get(effort::LOCK).is_some();
+    let counts = |name: &str| is_asked(name) && !(is_locked && name == "effortLevel");
+    let mut warnings = overrules::warnings(snapshot, host, counts);
     if is_asked("model") {
         warnings.extend(unused_model(release, snapshot, host));
     }
@@ -100,10 +106,11 @@ pub(super) fn overruled(
 }
 
 fn unused_model(release: Release, snapshot: &Snapshot, host: &Host) -> Option<Diagnostic> {
-    snapshot.effective().get("model")?;
+    let setting = snapshot.effective().get("model")?;
     let mut session = Session::new(snapshot.effective(), snapshot.layers(), host, release);
     let model = session.model();
     let (why, origin) = session.overruled?;
+    let origin = if origin == Origin::UNKNOWN { setting.origin() } else { origin };
     let message = format!("a session would use {}: {why}", printable(&model));
     let warning =
         Diagnostic::warning(codes::MODEL_OVERRULED, step(snapshot, message.into(), origin).text)
@@ -113,15 +120,17 @@ fn unused_model(release: Release, snapshot: &Snapshot, host: &Host) -> Option<Di
 }
 
 /// Fails where policy leaves a session no provider or no model.
-pub(super) fn refuse(draft: &Draft, host: &Host, release: Release) -> Result<(), Error> {
+pub(super) fn refuse(draft: &mut Draft, host: &Host, release: Release) -> Result<(), Error> {
     let mut session = Session::new(draft.value(), draft.layers(), host, release);
-    match session.provider_refusal().or_else(|| session.model_refusal()) {
-        Some(mut fault) => {
+    let faults = [session.provider_refusal(), session.model_refusal()];
+    for mut fault in faults.into_iter().flatten() {
+        if fault.severity == Severity::Error {
             fault.message = would("Claude Code", format!("would not start: {}", fault.message));
-            Err(draft.place(fault).into())
+            return Err(draft.place(fault).into());
         }
-        None => Ok(()),
+        draft.report(draft.place(fault));
     }
+    Ok(())
 }
 
 /// A variable as a session sees it: that of the merged `env` in `settings`, or else the process's.

@@ -92,7 +92,11 @@ impl<'a> Session<'a> {
         if let Some((name, origin)) = variable {
             let text =
                 format!("ANTHROPIC_MODEL chooses {}, over any model setting", printable(name));
-            if setting.is_some() { self.overrule(text, origin) } else { self.say(text, origin) }
+            if setting.is_some_and(|(set, _)| self.expand(set) != self.expand(name)) {
+                self.overrule(text, origin);
+            } else {
+                self.say(text, origin);
+            }
         }
         self.admit(variable.or(setting)?.0)
     }

@@ -4,8 +4,9 @@ use config_sources::{Diagnostic, KeyPath, Value};
 use url::Url;
 
 use super::Session;
-use crate::claude::codes;
+use crate::claude::policy::is_on;
 use crate::claude::trust::in_policy;
+use crate::claude::{codes, install};
 
 const KEY: &str = "allowedProviders";
 const CUSTOM: &str = "customEndpoint";
@@ -74,7 +75,7 @@ impl Provider {
 
 impl Session<'_> {
     /// The fault of a policy that does not allow the provider. Where the variables select several,
-    /// none of them may be allowed.
+    /// none of them may be allowed. It is a note where the variables are not a user's.
     pub(super) fn provider_refusal(&self) -> Option<Diagnostic> {
         let list = in_policy(self.layers, KEY)?;
         let is_selected = |cloud: &&Provider| cloud.switch.is_some_and(|name| self.is_on(name));
@@ -85,6 +86,11 @@ impl Session<'_> {
         let faults: Option<Vec<_>> =
             selected.into_iter().map(|provider| self.judge(provider, list)).collect();
         Some(faults?.swap_remove(0).with_path(KeyPath::dotted(KEY)).at(list.origin()))
+    }
+
+    /// In a CI job without the program, nobody has had a reason to select a provider.
+    fn has_no_user(&self) -> bool {
+        is_on(self.host.var("CI")) && install::find(self.host).is_none()
     }
 
     fn judge(&self, provider: &Provider, list: &Value) -> Option<Diagnostic> {
@@ -111,6 +117,11 @@ impl Session<'_> {
             ),
             // The sign-in to a gateway cannot be seen.
             None if is_listed("gateway") => None,
+            None if CLOUDS.iter().any(|cloud| is_listed(cloud.name)) && self.has_no_user() => {
+                let message = "Claude Code starts only for users who select a listed provider";
+                let help = "to try one, set its CLAUDE_CODE_USE_ variable";
+                Some(Diagnostic::note(codes::PROVIDER_NOT_ALLOWED, message).with_help(help))
+            }
             None => fault(
                 format!("no variable selects a provider, and policy does not list {name}"),
                 format!(

@@ -112,10 +112,13 @@ fn describe(severity: Severity, change: &Change, ours: &Side<'_>, theirs: &Side<
     let from = |name: &str| layers.iter().flatten().any(|layer| layer.name() == name);
     let reference =
         layers[1].and_then(|layer| differing_reference(layer.value()?.at(path)?, ours, theirs));
+    let is_behind_mark = |name: &str| theirs.variables.get(&format!("\u{feff}{name}")).is_some();
     let cause = if from(ADMIN) {
         "only 0.19 reads the administrator's files"
     } else if from(DOTENV) || from(ENVIRONMENT) {
         "0.19 has no general HERMES_* overrides"
+    } else if reference.as_deref().is_some_and(is_behind_mark) {
+        "in 0.19 a byte-order mark hides the first variable of .env"
     } else if reference.is_some() {
         "in 0.19 .env beats the environment, and a placeholder is a value"
     } else if before.iter().chain(after).any(Value::is_null) {
