@@ -97,7 +97,7 @@ fn refusal(option: &str, mut fault: Diagnostic) -> Diagnostic {
     fault.message = match option {
         // The program has no such option: it gets this payload from the server.
         "--remote-settings" => format!("this {option} cannot be used: {}", fault.message).into(),
-        _ => super::would(
+        _ => super::program::would(
             "Claude Code",
             format!("would not start with this {option}: {}", fault.message),
         ),

@@ -251,8 +251,3 @@ impl Source for Plugins {
         }
     }
 }
-
-/// Says what the program `would` do, in parts, so that the same can be said of another release.
-fn would(program: &str, would: String) -> Message {
-    msg!("join.would", "{program} {would}", program, would)
-}

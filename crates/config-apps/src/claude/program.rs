@@ -2,6 +2,8 @@
 
 use config_policy::Remote;
 use config_sources::App;
+use config_sources::message::Message;
+use config_sources::msg;
 use config_tool::Installed;
 
 use super::Options;
@@ -18,4 +20,9 @@ pub struct Claude {
     pub(super) remote: Remote,
     /// The install that chose the release, if one did.
     pub(super) installed: Option<Installed>,
+}
+
+/// Says what the program `would` do, in parts, so that the same can be said of another release.
+pub(super) fn would(program: &str, would: String) -> Message {
+    msg!("join.would", "{program} {would}", program, would)
 }

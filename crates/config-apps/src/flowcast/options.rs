@@ -65,13 +65,7 @@ pub(super) fn vet<'a>(
                 executor.name
             );
             let help = "a provider from a lower layer is switched off by \"provider\": null";
-            Err(fault(
-                codes::PROVIDER_LOCKED,
-                "provider",
-                provider,
-                message,
-                help.to_owned().into(),
-            ))
+            Err(fault(codes::PROVIDER_LOCKED, "provider", provider, message, help.into()))
         }
         _ => Ok(executor),
     }

@@ -71,9 +71,10 @@ impl Session {
     /// One diagnostic, over as many lines as it needs.
     pub(crate) fn describe(&self, diagnostic: &Diagnostic, secrets: &Secrets) -> String {
         let (severity, colour) = style::severity(diagnostic.severity);
-        let key = match diagnostic.path.is_empty() {
-            true => String::new(),
-            false => format!("{}: ", shorten(diagnostic.path.to_string(), 100)),
+        let key = if diagnostic.path.is_empty() {
+            String::new()
+        } else {
+            format!("{}: ", shorten(diagnostic.path.to_string(), 100))
         };
         let message = lang::sentence(&diagnostic.message);
         let headline = paint(STRONG, format_args!("{key}{}", printable(&message)));

@@ -93,9 +93,10 @@ impl Check {
         match format {
             Format::Text => session.report_findings(&report, fixed, &written, dry_run, self.all),
             Format::Json => {
-                let files = match self.fix {
-                    true => session.written_json(&written, dry_run, &report.secrets),
-                    false => map! {},
+                let files = if self.fix {
+                    session.written_json(&written, dry_run, &report.secrets)
+                } else {
+                    map! {}
                 };
                 let found = reporter.findings(&report, tool.release(), fixed, &written.diagnostics);
                 console.json(&with(files, found));

@@ -89,9 +89,10 @@ impl Place {
 impl Undo {
     pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         let written = tool.undo(Transaction::new(&session.host).dry_run(self.dry_run.0))?;
-        let summary = match written.files.is_empty() {
-            true => t!("undo.unchanged", "the last edit had already been taken back"),
-            false => t!("undo.done", "took back the last edit"),
+        let summary = if written.files.is_empty() {
+            t!("undo.unchanged", "the last edit had already been taken back")
+        } else {
+            t!("undo.done", "took back the last edit")
         };
         session.report_written(&written, self.dry_run.0, &summary);
         Ok(Exit::Done)

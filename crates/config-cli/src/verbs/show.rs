@@ -94,9 +94,10 @@ fn settings(
                 (brief(node), PLAIN),
                 (layer.to_owned(), LAYER),
                 (session.origin(snapshot, node), FAINT),
-                match is_untrusted {
-                    true => style::outcome(Outcome::Untrusted),
-                    false => (String::new(), PLAIN),
+                if is_untrusted {
+                    style::outcome(Outcome::Untrusted)
+                } else {
+                    (String::new(), PLAIN)
                 },
             ]);
         }

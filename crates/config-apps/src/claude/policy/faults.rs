@@ -151,7 +151,7 @@ pub(crate) fn name_lost_files(policy: &mut Composition, _: &Context<'_>) -> Resu
 /// The error for a fault that stops the program.
 pub(crate) fn refusal(fault: &Diagnostic) -> Error {
     let mut fault = fault.clone();
-    fault.message = crate::claude::would(
+    fault.message = crate::claude::program::would(
         "Claude Code",
         format!("would not start with this policy: {}", fault.message),
     );

@@ -172,9 +172,7 @@ fn check_default(layer: &mut Layer, key: KeyPath, default: &Value, context: &Con
     };
     let Some(mut fault) = fault else { return true };
     (fault.code, fault.cost, fault.path) = (FATAL, Some(Cost::Key), key.join(&fault.path));
-    fault
-        .help
-        .get_or_insert_with(|| "correct the default settings, or remove them".to_owned().into());
+    fault.help.get_or_insert_with(|| "correct the default settings, or remove them".into());
     layer.report(fault);
     false
 }

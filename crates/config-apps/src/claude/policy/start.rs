@@ -4,8 +4,8 @@ use config_policy::{Composition, RemoteState};
 use config_sources::{Context, Diagnostic, Error, KeyPath, Value};
 
 use crate::claude::codes;
+use crate::claude::program::would;
 use crate::claude::releases::{Release, since};
-use crate::claude::would;
 
 pub(crate) fn conditions(
     policy: &mut Composition,

@@ -12,9 +12,10 @@ use config_sources::passes::Draft;
 use config_sources::tree::Origin;
 use config_sources::{Diagnostic, Error, Host, KeyPath, Layer, Severity, Snapshot, Value, map};
 
+use super::codes;
 use super::policy::is_on;
+use super::program::would;
 use super::releases::Release;
-use super::{codes, would};
 
 /// What a session would use, given an API key, the first-party provider and a fresh home.
 #[derive(Clone, Debug)]

@@ -171,9 +171,10 @@ fn would_run(command: &Value) -> String {
 fn quoted(word: &Value) -> String {
     let word = printable(word.as_str().unwrap_or_default());
     let is_plain = |c: char| c.is_alphanumeric() || "-_=./:,@+".contains(c);
-    match !word.is_empty() && word.chars().all(is_plain) {
-        true => word.into_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }
 

@@ -152,9 +152,10 @@ fn get(hermes: &Hermes, session: &Session, name: &str) -> Result<(), Error> {
     if value.as_str().is_some_and(|real| real != text && !real.is_empty()) {
         session.console.tell(&t!("get.masked", "a secret is masked; --reveal shows it"));
     }
-    match session.options.json {
-        true => session.console.json(&text.into()),
-        false => say(session, &printable(&text)),
+    if session.options.json {
+        session.console.json(&text.into())
+    } else {
+        say(session, &printable(&text))
     }
     Ok(())
 }
@@ -218,9 +219,10 @@ pub(super) fn set(
     dry_run: bool,
 ) -> Result<(), Error> {
     let written = hermes.save_variable(session.transaction(hermes, dry_run), name, value)?;
-    let summary = match written.files.is_empty() {
-        true => t!("env.unchanged", "{name} has that value already", name),
-        false => t!("env.saved", "saved {name}", name),
+    let summary = if written.files.is_empty() {
+        t!("env.unchanged", "{name} has that value already", name)
+    } else {
+        t!("env.saved", "saved {name}", name)
     };
     session.report_written(&written, dry_run, &summary);
     Ok(())
@@ -228,9 +230,10 @@ pub(super) fn set(
 
 fn unset(hermes: &Hermes, session: &Session, name: &str, dry_run: bool) -> Result<(), Error> {
     let written = hermes.unset_variable(session.transaction(hermes, dry_run), name)?;
-    let summary = match written.files.is_empty() {
-        true => t!("env.absent", "{name} is not in the file", name),
-        false => t!("env.removed", "removed {name}", name),
+    let summary = if written.files.is_empty() {
+        t!("env.absent", "{name} is not in the file", name)
+    } else {
+        t!("env.removed", "removed {name}", name)
     };
     session.report_written(&written, dry_run, &summary);
     Ok(())

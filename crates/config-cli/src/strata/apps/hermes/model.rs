@@ -51,9 +51,10 @@ impl Model {
                 (location.map(|at| session.place(&at)).unwrap_or_default(), FAINT),
             ]);
         }
-        match session.options.json {
-            true => session.console.json(&report),
-            false => session.console.out(&table.render()),
+        if session.options.json {
+            session.console.json(&report)
+        } else {
+            session.console.out(&table.render())
         }
         Ok(Exit::Done)
     }

@@ -220,8 +220,9 @@ fn confirm(session: &Session, home: &Home) -> Result<bool, Error> {
 
 /// Reports a change. `sentence` is given the profile's name and place.
 fn done(session: &Session, home: &Home, sentence: impl Fn(&str, &str) -> String) {
-    match session.options.json {
-        true => session.console.json(&fields(home)),
-        false => say(session, &sentence(&home.profile, &session.host.abbreviate(&home.path))),
+    if session.options.json {
+        session.console.json(&fields(home))
+    } else {
+        say(session, &sentence(&home.profile, &session.host.abbreviate(&home.path)))
     }
 }

@@ -193,9 +193,10 @@ impl Wizard<'_> {
             self.tell(&paint(FAINT, t!("setup.see", "see {url}", url)));
         }
         loop {
-            let answer: SecretString = match variable.secret {
-                true => ask::unseen(variable.name)?,
-                false => ask::line(variable.name)?.unwrap_or_default().into(),
+            let answer: SecretString = if variable.secret {
+                ask::unseen(variable.name)?
+            } else {
+                ask::line(variable.name)?.unwrap_or_default().into()
             };
             if answer.expose_secret().is_empty() {
                 return Ok(());
