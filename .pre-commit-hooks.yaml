@@ -4,7 +4,7 @@
   description: Fails on a voided settings file, or a dropped deny rule or hook.
   entry: strata claude check
   language: system
-  files: (^|/)(\.claude/settings(\.local)?|managed-settings)\.json$
+  files: (^|/)(\.claude/settings(\.local)?|managed-settings(\.d/[^/]+)?)\.json$
   require_serial: true
 
 - id: strata-hermes

@@ -29,12 +29,11 @@ mod write;
 
 pub use config_policy::{HelperOutcome, HelperState, Remote, RemoteState};
 use config_sources::explain::Step;
-use config_sources::message::Message;
 use config_sources::passes::Draft;
 use config_sources::tree::Map;
 use config_sources::{
     App, Context, Diagnostic, Edit, Error, Host, Inline, KeyPath, Layer, Merge, Snapshot, Source,
-    Transaction, Value, Written, msg,
+    Transaction, Value, Written,
 };
 use config_tool::check::Review;
 use config_tool::{Basis, Installed, Tool, Topic};

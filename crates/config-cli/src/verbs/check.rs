@@ -16,10 +16,16 @@ use crate::session::Session;
 
 #[derive(Args, Clone)]
 pub(crate) struct Check {
-    /// Check only these files, each as if it were its layer's
-    #[arg(value_name = "FILE")]
+    /// Check only these files, each as if it were its layer's, and the projects in these folders
+    #[arg(value_name = "PATH")]
     files: Vec<PathBuf>,
-    /// The layer that each FILE stands for, if its path does not show that
+    /// Check every project below the folders too, but for those that git ignores
+    #[arg(long, conflicts_with = "all_profiles")]
+    recursive: bool,
+    /// Leave out the findings with this code
+    #[arg(long, value_name = "CODE")]
+    allow: Vec<String>,
+    /// The layer that each file stands for, if its path does not show that
     #[arg(long, value_name = "NAME", requires = "files")]
     layer: Option<String>,
     /// Check every profile, not only the one in use
@@ -69,22 +75,14 @@ impl Check {
             }
             format => format,
         };
-        let profiles = if self.all_profiles { tool.profiles(&session.host)? } else { Vec::new() };
-        let (mut report, mut fixed, mut written) = <(Report, Vec<_>, Written)>::default();
-        let mut check = |tool: &dyn Tool, file| {
-            self.check(tool, session, file, &mut fixed, &mut written).map(|one| report.extend(one))
-        };
-        for profile in profiles {
-            check(&*tool.at_profile(&profile)?, None)?;
-        }
-        for file in &self.files {
-            check(tool, Some(file))?;
-        }
-        if !self.all_profiles && self.files.is_empty() {
-            check(tool, None)?;
-        } else if self.files.len() != 1 {
-            report.tidy();
-        }
+        let (mut fixed, mut written) = <(Vec<_>, Written)>::default();
+        let mut report =
+            self.check_all(tool, session, &mut fixed, &mut written).inspect_err(|error| {
+                if format == Format::Sarif {
+                    let report = Report::stopped(tool, error.diagnostic().clone());
+                    session.console.json(&session.reporter.sarif(&report, &session.host));
+                }
+            })?;
         if session.options.reveal {
             report.secrets = Secrets::none();
         }
@@ -112,24 +110,78 @@ impl Check {
         Ok(if report.has(failing) { Exit::No } else { Exit::Done })
     }
 
+    fn check_all(
+        &self,
+        tool: &dyn Tool,
+        session: &Session,
+        fixed: &mut Vec<Finding>,
+        written: &mut Written,
+    ) -> Result<Report, Error> {
+        let (host, mut reports) = (&session.host, Vec::new());
+        for profile in if self.all_profiles { tool.profiles(host)? } else { Vec::new() } {
+            reports.push(self.check(
+                &*tool.at_profile(&profile)?,
+                session,
+                host,
+                None,
+                fixed,
+                written,
+            )?);
+        }
+        let here = (self.files.is_empty() && !self.all_profiles).then(|| host.cwd().to_owned());
+        for path in self.files.iter().chain(&here) {
+            let absolute = host.absolute(path);
+            if !absolute.is_dir() {
+                reports.push(self.check(tool, session, host, Some(path), fixed, written)?);
+                continue;
+            }
+            let below =
+                if self.recursive { projects_below(tool, host, &absolute) } else { Vec::new() };
+            for folder in [absolute].into_iter().chain(below) {
+                reports.push(self.check(
+                    tool,
+                    session,
+                    &host.clone().with_cwd(folder),
+                    None,
+                    fixed,
+                    written,
+                )?);
+            }
+        }
+        let (mut report, count) = (Report::default(), reports.len());
+        for one in reports {
+            report.extend(one);
+        }
+        if count != 1 {
+            report.tidy();
+        }
+        Ok(report)
+    }
+
     fn check(
         &self,
         tool: &dyn Tool,
         session: &Session,
+        host: &Host,
         file: Option<&Path>,
         fixed: &mut Vec<Finding>,
         written: &mut Written,
     ) -> Result<Report, Error> {
-        let host = &session.host;
-        let check = |host: &Host| match file {
-            Some(file) => Report::of_file(tool, host, file, self.layer.as_deref()),
-            None => Report::of(tool, host),
+        let check = |host: &Host| {
+            let mut report = match file {
+                Some(file) => Report::of_file(tool, host, file, self.layer.as_deref())?,
+                None => Report::of(tool, host)?,
+            };
+            report
+                .findings
+                .retain(|found| !self.allow.iter().any(|code| code == found.diagnostic.code));
+            Ok(report)
         };
         let mut report = check(host)?;
         if self.fix && report.findings.iter().any(|finding| finding.fix.is_some()) {
             let mut transaction = session.transaction(tool, self.dry_run.0);
-            // Each profile has its own journal; several files are one edit.
-            if file.is_some() {
+            // Each profile has its own journal; several files or folders are one edit.
+            if !self.files.is_empty() || self.recursive {
                 transaction = transaction.journal(&tool.journal(host).by_name()).after(written);
             }
             let (more, mended) = report.fix_all(tool, transaction, check)?;
@@ -141,4 +193,20 @@ impl Check {
         }
         Ok(report)
     }
+}
+
+/// The folders below `top` that have a file of the app's own. Links and hidden folders are passed over.
+fn projects_below(tool: &dyn Tool, host: &Host, top: &Path) -> Vec<PathBuf> {
+    let mut walk = ignore::WalkBuilder::new(top);
+    walk.git_global(false).ignore(false).sort_by_file_name(Ord::cmp);
+    let folders = walk
+        .build()
+        .flatten()
+        .filter(|it| it.depth() > 0 && it.file_type().is_some_and(|kind| kind.is_dir()));
+    let is_project = |folder: &PathBuf| {
+        let there = host.clone().with_cwd(folder);
+        let files = tool.app().sources().filter_map(|(_, source)| source.target(&there));
+        files.map(|target| target.path).any(|file| file.starts_with(folder) && host.exists(&file))
+    };
+    folders.map(ignore::DirEntry::into_path).filter(is_project).collect()
 }

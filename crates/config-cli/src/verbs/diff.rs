@@ -1,8 +1,9 @@
 //! `diff`.
 
+use config_core::Severity;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use config_core::{Error, Secrets, printable};
 use config_sources::tree::Change;
 use config_tool::Tool;
@@ -19,7 +20,7 @@ const VALUE_WIDTH: usize = 200;
 
 #[derive(Args, Clone)]
 pub(crate) struct Diff {
-    /// Compare with a git revision; HEAD unless another option is given
+    /// Compare with a git revision, or two as A..B or A...B; HEAD unless another option is given
     #[arg(long, value_name = "GIT-REV", group = "baseline")]
     rev: Option<String>,
     /// Compare with the app as started in DIR
@@ -34,6 +35,26 @@ pub(crate) struct Diff {
     /// Exit with 1 if anything differs
     #[arg(long)]
     exit_code: bool,
+    /// Exit with 1 on these changes
+    #[arg(long, value_name = "WHAT")]
+    fail_on: Option<FailOn>,
+    /// Write for a pull request
+    #[arg(long, value_name = "FORMAT", conflicts_with = "json")]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    /// A protection is lost, more is allowed, or new code runs
+    Loosens,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// What loosens, as annotations for GitHub Actions
+    Github,
+    /// A table, for a comment or a job's summary
+    Markdown,
 }
 
 impl Diff {
@@ -48,13 +69,21 @@ impl Diff {
         };
         let comparison = diff::against(tool, &session.host, &baseline)?;
         let secrets = session.secrets(Some(&comparison.after.snapshot));
-        if session.options.json {
-            session.console.json(&session.reporter.comparison(&comparison, &secrets));
-        } else {
-            print(&comparison, session, &secrets);
+        let Session { console, reporter, host, .. } = session;
+        let severity = if self.fail_on.is_some() { Severity::Error } else { Severity::Warning };
+        match self.format {
+            _ if session.options.json => console.json(&reporter.comparison(&comparison, &secrets)),
+            Some(Format::Github) => {
+                console.out(&reporter.github_changes(&comparison, severity, &secrets, host))
+            }
+            Some(Format::Markdown) => console.out(&reporter.markdown(&comparison, &secrets)),
+            None => print(&comparison, session, &secrets),
         }
         session.report_some(&comparison.problems(), &secrets);
-        Ok(if self.exit_code && !comparison.changes.is_empty() { Exit::No } else { Exit::Done })
+        let fails = |change: &Change<Impact>| {
+            self.exit_code || self.fail_on.is_some() && change.detail.loosens.is_some()
+        };
+        Ok(if comparison.changes.iter().any(fails) { Exit::No } else { Exit::Done })
     }
 }
 

@@ -22,7 +22,7 @@ impl Host {
     ///
     /// It asks the `git` on the host's `PATH` for objects only: no hook, filter, monitor or fetch
     /// that the repository configures is run. A file that git cannot give has the fault
-    /// `incomplete-revision`.
+    /// `incomplete-revision`. As in `git checkout`, `A...B` is the commit at which those two parted.
     pub fn at_revision(&self, revision: &str) -> Result<Self, Error> {
         let fail =
             |code, message: &str, help| Error::new(ErrorKind::Load, code, message).with_help(help);
@@ -42,7 +42,11 @@ impl Host {
             return Err(fail(codes::NO_REPOSITORY, message, help));
         };
         view.top = self.absolute(up);
-        let tree = format!("{revision}^{{tree}}");
+        let parting = revision
+            .split_once("...")
+            .map(|(one, other)| view.line(&["merge-base", "--end-of-options", one, other], ""));
+        let parting = parting.transpose().map_err(unavailable)?.flatten();
+        let tree = format!("{}^{{tree}}", parting.as_deref().unwrap_or(revision));
         let found = view.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &tree], "");
         view.tree = found.map_err(unavailable)?.ok_or_else(|| {
             let message = format!("git knows no revision called \"{revision}\"");

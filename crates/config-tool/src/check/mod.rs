@@ -118,8 +118,8 @@ impl Report {
         Ok(report)
     }
 
-    /// The report of a check that one fault in a file cut short.
-    fn stopped(tool: &dyn Tool, mut diagnostic: Diagnostic) -> Self {
+    /// The report of a check that one fault cut short.
+    pub fn stopped(tool: &dyn Tool, mut diagnostic: Diagnostic) -> Self {
         diagnostic.severity = Severity::Error;
         Self {
             files: diagnostic.file().map(Path::to_owned).into_iter().collect(),

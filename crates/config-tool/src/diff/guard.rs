@@ -16,7 +16,7 @@ pub struct Guard {
 #[derive(Clone, Debug)]
 enum Loosening {
     Loses(fn(&Value) -> Vec<Value>),
-    Gains,
+    Gains(fn(&Value) -> Vec<Value>),
     Widens,
     Leaves(Value),
     Becomes(Value),
@@ -42,7 +42,35 @@ impl Guard {
 
     /// A list loosens when it gains an item, such as "an allow rule".
     pub fn allows(pattern: Pattern, item: &str) -> Self {
-        Self::new(pattern, Loosening::Gains, format!("{item} is gained"))
+        Self::new(
+            pattern,
+            Loosening::Gains(|list| list.items().to_vec()),
+            format!("{item} is gained"),
+        )
+    }
+
+    /// A key says what code runs, and so loosens when it is set, changed or switched on, or gains an item.
+    pub fn runs(pattern: Pattern) -> Self {
+        Self::runs_each(pattern, |value| match value.as_list() {
+            Some(items) => items.to_vec(),
+            None if value.is_null()
+                || value.as_bool() == Some(false)
+                || value.as_str() == Some("") =>
+            {
+                Vec::new()
+            }
+            None => vec![value.clone()],
+        })
+    }
+
+    /// Like [`runs`](Self::runs), for a value whose pieces of code `split` lists.
+    pub fn runs_each(pattern: Pattern, split: fn(&Value) -> Vec<Value>) -> Self {
+        Self::new(pattern, Loosening::Gains(split), "new code runs")
+    }
+
+    /// A key is a command and its arguments, or a part of them, and so loosens with any change of it.
+    pub fn command(pattern: Pattern) -> Self {
+        Self::runs_each(pattern, |value| Vec::from_iter((!value.is_null()).then(|| value.clone())))
     }
 
     /// A list without which everything is allowed loosens when it gains an item, or goes.
@@ -107,7 +135,7 @@ impl Guard {
         let moved = old.as_str().unwrap_or_default() != new.as_str().unwrap_or_default();
         match &self.when {
             Loosening::Loses(split) => !lacking(&split(&old), &split(&new)).is_empty(),
-            Loosening::Gains => gained(),
+            Loosening::Gains(split) => !lacking(&split(&new), &split(&old)).is_empty(),
             Loosening::Widens => old.as_list().is_some() && (new.as_list().is_none() || gained()),
             Loosening::Leaves(locked) => old == *locked && new != *locked,
             Loosening::Becomes(open) => old != *open && new == *open,

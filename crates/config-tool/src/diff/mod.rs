@@ -30,7 +30,8 @@ pub use guard::Guard;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Baseline {
-    /// The repository's files at a git revision.
+    /// The repository's files at a git revision. With `A..B` they are compared with those at `B`, not
+    /// with the present ones; with `A...B`, `B` is compared with the commit at which it left `A`.
     Revision(String),
     /// The program as started in another folder.
     Folder(PathBuf),
@@ -97,8 +98,16 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
         Ok::<_, Error>(Side { name: Some(name.to_owned()), snapshot })
     };
     let (before, after) = match baseline {
-        Baseline::Revision(revision) => {
-            (other(revision, tool, &host.at_revision(revision)?)?, now(None)?)
+        Baseline::Revision(revisions) => {
+            let at = |name: &str| other(name, tool, &host.at_revision(name)?);
+            let or_head = |name: &str| if name.is_empty() { "HEAD" } else { name }.to_owned();
+            match (revisions.split_once("..."), revisions.split_once("..")) {
+                (Some((base, tip)), _) => {
+                    (at(&format!("{}...{}", or_head(base), or_head(tip)))?, at(&or_head(tip))?)
+                }
+                (_, Some((base, tip))) => (at(&or_head(base))?, at(&or_head(tip))?),
+                _ => (at(revisions)?, now(None)?),
+            }
         }
         Baseline::Folder(folder) => {
             (other(&host.abbreviate(folder), tool, &host.clone().with_cwd(folder))?, now(None)?)
@@ -118,8 +127,11 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
         }
     };
     // Going on without that file would hide whatever it has lost since.
-    if let Some(gap) =
-        before.snapshot.diagnostics().find(|found| found.code == codes::INCOMPLETE_REVISION)
+    if let Some(gap) = before
+        .snapshot
+        .diagnostics()
+        .chain(after.snapshot.diagnostics())
+        .find(|found| found.code == codes::INCOMPLETE_REVISION)
     {
         let mut gap =
             gap.clone().with_help("fetch the revision's files, as `git show REV:FILE` does");

@@ -14,7 +14,7 @@ impl Reporter {
     }
 }
 
-fn annotation(diagnostic: &Diagnostic, prose: &str, host: &Host) -> String {
+pub(super) fn annotation(diagnostic: &Diagnostic, prose: &str, host: &Host) -> String {
     let level = match diagnostic.severity {
         Severity::Note => "notice",
         other => other.as_str(),

@@ -6,6 +6,7 @@
 mod changes;
 mod findings;
 mod github;
+mod pull_request;
 mod sarif;
 mod settings;
 

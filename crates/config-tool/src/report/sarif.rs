@@ -1,6 +1,6 @@
 //! Findings as a SARIF 2.1.0 log.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use config_sources::{Diagnostic, Host, Value, map};
@@ -12,8 +12,19 @@ use crate::check::Report;
 impl Reporter {
     /// The findings as a SARIF 2.1.0 log.
     pub fn sarif(&self, report: &Report, host: &Host) -> Value {
-        let codes: BTreeSet<_> = report.diagnostics().map(|diagnostic| diagnostic.code).collect();
-        let rules = codes.into_iter().map(|code| map! { "id" => code }).collect::<Value>();
+        let mut first = BTreeMap::new();
+        for diagnostic in report.diagnostics() {
+            first.entry(diagnostic.code).or_insert(diagnostic);
+        }
+        let text = |message| map! { "text" => literal(&self.english(message)) };
+        let rules = Value::from_iter(first.into_iter().map(|(code, first)| {
+            map! {
+                "id" => code,
+                "shortDescription" => map! { "text" => code.replace('-', " ") },
+                "fullDescription" => text(&first.message),
+                "help" => text(first.help.as_ref().unwrap_or(&first.message)),
+            }
+        }));
         let version = self.version.as_ref().map(|version| map! { "version" => version });
         let driver = with(map! { "name" => &self.name }, version.into());
         let results = report.diagnostics().map(|diagnostic| {
@@ -21,7 +32,7 @@ impl Reporter {
                 "ruleId" => diagnostic.code,
                 "level" => diagnostic.severity.as_str(),
                 "message" => map! { "text" => literal(&self.prose(diagnostic)) },
-                "locations" => Value::from_iter(location(report, diagnostic, host)),
+                "locations" => Value::from_iter([location(report, diagnostic, host)]),
             }
         });
         let run = map! {
@@ -37,19 +48,25 @@ impl Reporter {
     }
 }
 
-fn location(report: &Report, diagnostic: &Diagnostic, host: &Host) -> Option<Value> {
-    let file = diagnostic.file()?;
+/// GitHub refuses a log in which a result has no location, so the working folder stands in for one.
+fn location(report: &Report, diagnostic: &Diagnostic, host: &Host) -> Value {
+    let file = diagnostic.file().unwrap_or(host.cwd());
     let artifact = match in_checkout(host, file) {
+        Some(relative) if relative.as_os_str().is_empty() => {
+            map! { "uri" => ".", "uriBaseId" => "%SRCROOT%" }
+        }
         Some(relative) => map! { "uri" => uri_path(relative), "uriBaseId" => "%SRCROOT%" },
         None => map! { "uri" => format!("file:///{}", uri_path(file).trim_start_matches('/')) },
     };
     let mut physical = map! { "artifactLocation" => artifact };
-    if let Some((line, column)) = diagnostic.location.as_ref().and_then(|at| at.position()) {
+    if let Some((line, column)) =
+        diagnostic.location.as_ref().filter(|at| at.file().is_some()).and_then(|at| at.position())
+    {
         let snippet = map! { "text" => report.line(diagnostic).unwrap_or_default() };
         physical.set(&["region".into()], map! { "startLine" => line, "startColumn" => column });
         physical.set(&["contextRegion".into()], map! { "startLine" => line, "snippet" => snippet });
     }
-    Some(map! { "physicalLocation" => physical })
+    map! { "physicalLocation" => physical }
 }
 
 fn uri_path(path: &Path) -> String {

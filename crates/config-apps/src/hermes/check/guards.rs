@@ -22,6 +22,11 @@ pub(crate) fn all() -> Vec<Guard> {
         }),
         Guard::each("command_allowlist", |key| Guard::allows(key, "an allowed command")),
         Guard::each("hooks.*", |key| Guard::denies(key, "a hook")),
+        Guard::each("hooks.* plugins.enabled", Guard::runs),
+        Guard::each(
+            "mcp_servers.*.command mcp_servers.*.args mcp_servers.*.url quick_commands.*.command",
+            Guard::command,
+        ),
         Guard::each("terminal.backend", |key| {
             Guard::opens(key, "local", "commands run on this machine")
         }),
