@@ -4,8 +4,8 @@ use config_sources::explain::Step;
 use config_sources::schema::Schema;
 use config_sources::tree::Map;
 use config_sources::{
-    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Snapshot, Transaction, Value,
-    Written,
+    App, Diagnostic, Edit, Error, ErrorKind, Host, Journal, KeyPath, Layer, Snapshot, Transaction,
+    Value, Written,
 };
 
 use crate::check::Review;
@@ -74,6 +74,12 @@ pub trait Tool: Send + Sync {
 
     /// The changes that loosen the settings, which a [diff](crate::diff) calls out.
     fn guards(&self) -> Vec<Guard> {
+        Vec::new()
+    }
+
+    /// What the program reads besides its settings and a [diff](crate::diff) should compare too, as
+    /// layers to merge above them.
+    fn compared_too(&self, _snapshot: &Snapshot, _host: &Host) -> Vec<Layer> {
         Vec::new()
     }
 

@@ -168,6 +168,10 @@ impl Tool for Claude {
         check::review(review, self.release);
     }
 
+    fn compared_too(&self, snapshot: &Snapshot, host: &Host) -> Vec<Layer> {
+        McpListing::of(snapshot, host).layers()
+    }
+
     fn facts(&self, snapshot: &Snapshot, host: &Host) -> Map {
         Map::from_iter([
             ("applied", Applied::of(snapshot, host, self.release).to_value()),

@@ -1,10 +1,9 @@
 //! `diff`.
 
-use config_core::Severity;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use config_core::{Error, Secrets, printable};
+use config_core::{Error, Secrets, Severity, printable};
 use config_sources::tree::Change;
 use config_tool::Tool;
 use config_tool::diff::{self, Baseline, Comparison, Impact, Side};

@@ -87,10 +87,10 @@ pub fn items<Detail>(change: &Change<Detail>) -> Option<(Vec<usize>, Vec<usize>)
 /// Compares the settings that `host` has with a baseline.
 pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comparison, Error> {
     let now = |name: Option<&str>| {
-        Ok::<_, Error>(Side { name: name.map(str::to_owned), snapshot: tool.load(host)? })
+        Ok::<_, Error>(Side { name: name.map(str::to_owned), snapshot: load(tool, host)? })
     };
     let other = |name: &str, tool: &dyn Tool, host: &Host| {
-        let snapshot = tool.load(host).map_err(|error| {
+        let snapshot = load(tool, host).map_err(|error| {
             let mut problem = error.diagnostic().clone();
             problem.message = format!("{} (in {name})", problem.message).into();
             Error::from_diagnostic(error.kind(), problem)
@@ -156,6 +156,15 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
     let remarks =
         pointless.map(|why| Diagnostic::note(codes::SAME_SIDES, why)).into_iter().collect();
     Ok(Comparison { before, after, changes, remarks })
+}
+
+fn load(tool: &dyn Tool, host: &Host) -> Result<Snapshot, Error> {
+    let snapshot = tool.load(host)?;
+    let more = tool.compared_too(&snapshot, host);
+    if more.is_empty() {
+        return Ok(snapshot);
+    }
+    tool.app().assemble([snapshot.layers(), &more].concat(), host)
 }
 
 fn reads_repository(snapshot: &Snapshot, host: &Host) -> bool {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use config_sources::host::Platform;
-use config_sources::tree::Location;
-use config_sources::{Diagnostic, Document, Format, Host, Snapshot, Value};
+use config_sources::tree::{Location, Map};
+use config_sources::{Diagnostic, Document, Format, Host, Layer, Snapshot, Value, map};
 
 use super::McpServer;
 use crate::claude::can::state;
@@ -78,6 +78,23 @@ impl McpListing {
             };
         }
         listing
+    }
+
+    /// Each file's servers as a layer, lowest first, whether they are on or not: a reviewer's machine
+    /// has approved none.
+    pub(crate) fn layers(&self) -> Vec<Layer> {
+        let files = self
+            .servers
+            .chunk_by(|a, b| a.scope == b.scope && a.location.file() == b.location.file());
+        let layer = |servers: &[McpEntry]| {
+            let entries: Map = servers.iter().map(|it| (&*it.name, &it.definition)).collect();
+            Layer::new(
+                "mcp",
+                servers[0].location.document().clone(),
+                map! { "mcpServers" => entries },
+            )
+        };
+        files.rev().map(layer).collect()
     }
 
     /// The faults of the files that people write by hand.
