@@ -144,7 +144,9 @@ fn only_a_change_towards_less_protection_loosens() {
     };
     for (strict, loose, expected) in cases {
         assert_eq!(compare(&strict, &loose), [expected]);
-        assert_eq!(compare(&loose, &strict), [expected.split(':').next().unwrap()]);
+        let key = expected.split(':').next().unwrap();
+        let back = if key == "hooks.Stop" { "hooks.Stop: new code runs" } else { key };
+        assert_eq!(compare(&loose, &strict), [back]);
     }
     let regrouped = hooks(json!([{"hooks": [hook("b")]}, {"matcher": "", "hooks": [hook("a")]}]));
     assert_eq!(

@@ -50,15 +50,18 @@ impl<'a> Editor<'a> {
             return Err(refusal(problem.in_document(&document, at)));
         }
         let tree = bytes.map_or_else(|| Ok(Value::empty_map()), |_| parse(target, &document));
-        if document.text().len() > LARGE_BYTES
-            && tree.as_ref().is_ok_and(|tree| tree.count(|_| true) > MAX_VALUES)
-        {
+        if tree.as_ref().is_ok_and(|tree| Self::is_too_large(&document, tree)) {
             let message =
                 format!("the file has more than the {MAX_VALUES} values that an edit can handle");
             let problem = Diagnostic::error(codes::TOO_LARGE, message).with_help("edit it by hand");
             return Err(refusal(problem.in_file(&target.path)));
         }
         Ok(Self { target, rules, document, exists: bytes.is_some(), tree, assigned: Vec::new() })
+    }
+
+    /// Whether a file with these settings has more values than an edit can handle.
+    pub fn is_too_large(document: &Document, settings: &Value) -> bool {
+        document.text().len() > LARGE_BYTES && settings.count(|_| true) > MAX_VALUES
     }
 
     /// Whether there is a file.

@@ -4,7 +4,8 @@ use config_sources::format::parse_layer;
 use config_sources::host::decode;
 use config_sources::schema::Schema;
 use config_sources::{
-    Diagnostic, Edit, Error, ErrorKind, Host, Json, KeyPath, Layer, Segment, Snapshot, Value,
+    Diagnostic, Edit, Editor, Error, ErrorKind, Host, Json, KeyPath, Layer, Segment, Snapshot,
+    Value,
 };
 
 use crate::{Tool, codes};
@@ -32,11 +33,12 @@ impl Aim {
             };
             Some(parse_layer("", decode(&target.path, &bytes.ok()??), &*target.format))
         });
-        Self {
-            own: own.unwrap_or_else(|| Layer::absent("")),
-            holds_only_text,
-            shown: loaded(tool, host),
+        let own = own.unwrap_or_else(|| Layer::absent(""));
+        if own.document().zip(own.raw()).is_some_and(|(text, raw)| Editor::is_too_large(text, raw))
+        {
+            return Self { own: Layer::absent(""), holds_only_text, shown: None };
         }
+        Self { own, holds_only_text, shown: loaded(tool, host) }
     }
 
     /// The edit that `kind` makes of a key and a value as they were typed. With `as_text`, the value

@@ -72,6 +72,8 @@ const COMMON_VERBS: &[&str] = &[
     "check --format sarif",
     "check --fix --dry-run",
     "diff --dir {root}/elsewhere",
+    "diff --dir {root}/elsewhere --format markdown",
+    "diff --dir {root}/elsewhere --format github",
     "schema",
     "set MAP.added 1x --layer LAYER --dry-run",
     "unset KEY --layer LAYER --dry-run",

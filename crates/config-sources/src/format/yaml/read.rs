@@ -85,7 +85,11 @@ fn build(
     };
     let mut anchor_names = BTreeSet::new();
     for event in syntax::parser(dialect, text) {
-        let (event, span) = event.map_err(|error| syntax::diagnose(document, &error))?;
+        let (event, span) = event.map_err(|error| {
+            let unclosed =
+                reader.open.last().and_then(|open| syntax::unclosed(document, open.at, &error));
+            unclosed.unwrap_or_else(|| syntax::diagnose(document, &error))
+        })?;
         let at = offset_in(document, &span.start);
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {

@@ -148,6 +148,20 @@ pub(super) fn diagnose(document: &Document, error: &ScanError) -> Error {
     pasted(document, at).unwrap_or_else(|| syntax_error(flaw, document, at)).into()
 }
 
+/// Blames the bracket at `open`, if nothing closes it and the parser noticed only on a later line.
+pub(super) fn unclosed(document: &Document, open: usize, error: &ScanError) -> Option<Error> {
+    let (text, at) = (document.text(), offset_in(document, error.marker()));
+    let close = match text.as_bytes().get(open)? {
+        b'[' => ']',
+        b'{' => '}',
+        _ => return None,
+    };
+    let [opened, closed] =
+        [text[open..].chars().next()?, close].map(|it| text[open..].matches(it).count());
+    (opened > closed && text.get(open..at)?.contains('\n'))
+        .then(|| syntax_error(yaml_brackets(), document, open).into())
+}
+
 /// The `|` or `>` of the block scalar that follows `at`. The parser places only its content.
 pub(super) fn block_header(text: &str, mut at: usize) -> usize {
     loop {
