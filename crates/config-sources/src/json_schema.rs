@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use config_core::{KeyInfo, KeyPath, Schema, Segment, Type, Value};
 
-/// What a JSON Schema says of each key: its types, description and default, and with `writeOnly` that
-/// it is a secret. It follows `$ref` inside the same schema. It checks no layer.
+/// What a JSON Schema says of each key: its types, description and default, and with `writeOnly` or
+/// the format `password` that it is a secret. It follows `$ref` inside the same schema. It checks no
+/// layer.
 ///
 /// ```
 /// use config_sources::schema::{JsonSchema, Schema};
@@ -72,7 +73,8 @@ impl JsonSchema {
                     .collect(),
                 items: one("items").map(&mut position),
                 others: patterned.chain(one("additionalProperties")).map(&mut position).collect(),
-                is_secret: part.get("writeOnly") == Some(&true.into()),
+                is_secret: part.get("writeOnly") == Some(&true.into())
+                    || part.get("format") == Some(&"password".into()),
             });
         }
         Self { parts: parts.into(), written }

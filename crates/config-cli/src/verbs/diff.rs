@@ -7,7 +7,7 @@ use config_core::{Error, Secrets, Severity, printable};
 use config_sources::tree::Change;
 use config_tool::Tool;
 use config_tool::diff::{self, Baseline, Comparison, Impact, Side};
-use config_tool::report::masked;
+use config_tool::report::{masked, masked_key};
 
 use crate::exit::Exit;
 use crate::render::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
@@ -108,7 +108,7 @@ fn print(comparison: &Comparison, session: &Session, secrets: &Secrets) {
     };
     session.console.out(&(paint(STRONG, heading) + "\n"));
     for change in loose.into_iter().chain(other) {
-        let mut line = paint(STRONG, shorten(change.path.to_string(), 120));
+        let mut line = paint(STRONG, shorten(masked_key(change, secrets).to_string(), 120));
         if let Some(how) = &change.detail.loosens {
             line += &paint(
                 BAD.bold(),

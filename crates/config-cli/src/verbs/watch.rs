@@ -9,7 +9,7 @@ use clap::Args;
 use config_core::{Diagnostic, Error, Message, Secrets, Severity, Snapshot, Status, Value, msg};
 use config_sources::host::process;
 use config_sources::tree::Change;
-use config_tool::report::masked;
+use config_tool::report::{masked, masked_key};
 use config_tool::{Tool, Topic, diff};
 use config_watch::{Arrival, Event, EventKind, TakesEffect, Timing};
 
@@ -183,7 +183,7 @@ fn to_text(event: &Event, session: &Session, secrets: &Secrets) -> String {
                 });
                 let adopted = event.kind == EventKind::Changed;
                 table.row([
-                    (shorten(change.path.to_string(), 120), STRONG),
+                    (shorten(masked_key(change, secrets).to_string(), 120), STRONG),
                     (what, PLAIN),
                     (if adopted { uptake(change.detail.uptake) } else { String::new() }, DOUBTFUL),
                     (place.map(|at| session.place(&at)).unwrap_or_default(), FAINT),

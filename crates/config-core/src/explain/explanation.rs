@@ -148,6 +148,9 @@ impl Explanation {
         }
         for candidate in &mut self.candidates {
             mask(&candidate.path, &mut candidate.value);
+            if candidate.path.len() > self.path.len() {
+                candidate.path = secrets.mask_key(&candidate.path, &candidate.value);
+            }
         }
         self
     }

@@ -310,6 +310,7 @@ impl Seen {
 
     #[inline(never)]
     fn extend(&mut self, joined: &mut Vec<Value>, items: &[Value], ledger: &mut Ledger) {
+        let (start, mut may_lose_option) = (joined.len(), false);
         for item in items {
             // Nearly every item is plain text, and this path is all that it needs.
             if let Repr::Text {
@@ -323,11 +324,15 @@ impl Seen {
                     joined.push(Value::from(text.clone()).with_origin(item.origin()));
                     continue;
                 }
-                if !ledger.is_recording() {
+                if !ledger.is_recording() && !text.starts_with('-') {
                     continue;
                 }
             }
+            may_lose_option |= item.as_str().is_some_and(|text| text.starts_with('-'));
             self.extend_by_any(joined, item, ledger);
+        }
+        if may_lose_option {
+            crate::secrets::mark_arguments(items, &mut joined[start..]);
         }
     }
 

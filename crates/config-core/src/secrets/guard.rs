@@ -87,10 +87,11 @@ impl Guard {
             Class::Plain => false,
             Class::Declared | Class::Password => true,
             Class::Pin => !matches!(text, "true" | "false"),
-            Class::Secret => !is_always_harmless(),
+            Class::Secret => !is_always_harmless() || shapes::is_slash_and_word(text),
             Class::Partly => {
                 !(is_always_harmless()
                     || shapes::is_count(text)
+                        && (topic == Topic::Setting || !shapes::is_code(text))
                     || shapes::is_model(text)
                     || shapes::is_address(text)
                     || shapes::is_plain_url(text))

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::guard::{Evidence, Found, Guard};
-use super::names::{Class, Name, Topic};
+use super::names::{Class, Name};
+use super::neighbours::{after_option, label};
 use super::scan;
 use crate::key::{KeyPath, Pattern, Segment};
 use crate::schema::{Schema, Schemas};
@@ -126,6 +127,7 @@ impl Secrets {
                 slot.rewrite(shown);
             }
         });
+        self.mask_names(path, &mut masked);
         masked
     }
 
@@ -223,46 +225,28 @@ impl Secrets {
                 if self.names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
                     own.class = own.class.max(Class::Secret);
                 }
-                // `{name: DB_PASSWORD, value: …}` is another way to write a variable.
-                let label = parent.filter(|_| name.eq_ignore_ascii_case("value"));
-                let label = label.and_then(|pair| pair.get("name").or(pair.get("key"))?.as_str());
-                above.enter(label.map_or(own, Name::of))
+                above.enter(parent.and_then(|map| label(map, name)).unwrap_or(own))
             }
             _ => {
                 let before = items.zip(last.as_index()).and_then(|(items, at)| items.get(..at));
                 before.and_then(after_option).map_or(above, |option| above.or(option))
             }
         };
-        let is_declared = |key: &[Segment]| {
-            self.declared.iter().any(|pattern| pattern.matches(key)) || self.schemas.is_secret(key)
-        };
         for (alias, real) in self.aliases.iter().filter(|(alias, _)| key.starts_with(alias)) {
             let real = real.join(&key[alias.len()..]);
-            if (1..=real.len()).any(|len| is_declared(&real[..len])) {
+            if (1..=real.len()).any(|len| self.is_declared(&real[..len])) {
                 return guard.declared();
             }
             if let Some(name) = real.last().filter(|_| key.len() == alias.len()) {
                 guard = guard.or(Guard::named(&name.as_name()));
             }
         }
-        if is_declared(key) { guard.declared() } else { guard }
+        if self.is_declared(key) { guard.declared() } else { guard }
     }
-}
 
-/// The guard of the argument that follows these, if the last of them is an option for a secret.
-fn after_option(before: &[Value]) -> Option<Guard> {
-    let option = before.last()?.as_str()?;
-    if !option.starts_with('-') || option.contains(['=', ' ']) {
-        return None;
+    pub(super) fn is_declared(&self, key: &[Segment]) -> bool {
+        self.declared.iter().any(|pattern| pattern.matches(key)) || self.schemas.is_secret(key)
     }
-    let guard = Some(Guard::named(option)).filter(|guard| !guard.name.is_switch)?;
-    if guard.name.class >= Class::Partly || guard.name.topic != Topic::Unknown {
-        return Some(guard);
-    }
-    // A short option means a password only after some programs.
-    let program = before[0].as_str().filter(|program| program.len() < 64)?;
-    let found = scan::inside(&format!("{program} {option} x"), true);
-    (!found.is_empty()).then(|| Guard::named("password"))
 }
 
 /// A scalar's text. Null has none.

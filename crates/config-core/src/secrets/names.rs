@@ -93,7 +93,7 @@ impl Name {
         };
         if found.class == Class::Plain && is_public && previous.ends_with("key") {
             found.topic = Topic::Public;
-        } else if found.topic == Topic::Unknown && is_count {
+        } else if found.topic == Topic::Unknown && (is_count || previous == "tokens") {
             found.topic = Topic::Setting;
         }
         found.is_token &= strongest < Class::Pin;
@@ -152,6 +152,9 @@ fn class_of(previous: &str, word: &str, next: Option<&str>) -> Class {
             Class::Pin
         }
         "pincode" | "cvv" | "otp" => Class::Pin,
+        "phrase" if matches!(previous, "seed" | "recovery") => Class::Password,
+        "code" | "codes" if matches!(previous, "access" | "recovery" | "backup") => Class::Pin,
+        "psk" => Class::Password,
         "tokens" | "keys" => Class::Partly,
         "key" | "pwd" | "pat" | "auth" | "authorization" | "bearer" | "jwt" | "cookie"
         | "cookies" | "cred" | "creds" | "credential" | "credentials" | "secrets" | "apikeys"
@@ -170,8 +173,22 @@ fn class_of(previous: &str, word: &str, next: Option<&str>) -> Class {
         {
             Class::Secret
         }
+        _ if word.strip_suffix("pass").is_some_and(is_owner) => Class::Password,
+        _ if word.strip_suffix("key").is_some_and(is_owner) => Class::Secret,
+        _ if word == "passwordless" || word.starts_with("secretar") || word.contains("tokeni") => {
+            Class::Plain
+        }
+        _ if word.contains("passw") => Class::Password,
+        _ if ["secret", "token", "apikey"].iter().any(|part| word.contains(part)) => Class::Partly,
         _ => Class::Plain,
     }
+}
+
+/// Whether `word` says whose a key or a password is, as in `DBPASS` and unlike in `bypass`.
+fn is_owner(word: &str) -> bool {
+    const OWNERS: &str = "admin app client db encryption ftp key keystore license mail master mysql \
+                          pg proxy redis root session signing smtp ssh store sudo user wifi";
+    OWNERS.split(' ').any(|owner| owner == word)
 }
 
 fn topic_of(previous: &str, word: &str) -> Topic {
@@ -186,6 +203,7 @@ fn topic_of(previous: &str, word: &str) -> Topic {
         "voice" => Topic::Public,
         "id" if previous == "voice" => Topic::Public,
         "id" if previous == "model" => Topic::Setting,
+        "key" | "keys" if matches!(previous, "env" | "var") => Topic::Variable,
         "var" | "vars" | "variable" | "variables" | "env" => Topic::Variable,
         "name" | "names" | "path" | "paths" | "file" | "files" | "dir" | "folder" | "type"
         | "kind" | "mode" | "method" | "methods" | "scheme" | "scope" | "scopes" | "provider"

@@ -5,9 +5,20 @@ use std::ops::Range;
 /// The starts of well-known credentials. Others are masked because they look random, so this list
 /// only adds certainty.
 const PREFIXES: &str = "sk- sk_live_ rk_live_ whsec_ ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glpat- \
-                        xoxb- xoxp- xapp- AKIA ASIA AIza eyJ hf_ pypi- sbp_ npm_";
-const MODEL_FAMILIES: &str =
-    "claude opus sonnet haiku gpt gemini gemma llama qwen mistral deepseek glm kimi grok hermes";
+                        xoxb- xoxp- xapp- AKIA ASIA AIza eyJ hf_ pypi- sbp_ npm_ \
+                        gsk_ xai- pplx- nvapi- tvly- r8_ dop_v1_ shpat_ lin_api_ ntn_ GOCSPX-";
+const MODEL_FAMILIES: &str = "opus sonnet haiku gpt codex gemini gemma llama qwen mistral mixtral \
+                              deepseek glm kimi grok minimax";
+/// Switches, and words that pick a mode.
+const MODES: &str = "0 1 true false yes no on off none null auto default always never enabled disabled required \
+    optional allow deny ask skip strict manual oauth oauth2 oidc saml ldap kerberos ntlm \
+    session cookie password sso iam basic bearer digest jwt mtls apikey token header env file \
+    keyring keychain anonymous include omit local remote docker ssh debug info warn warning \
+    error verbose production staging development low medium high all aws azure entra gcp \
+    google github adc sigv4 pkce chatgpt console browser cli login plain inherit vault";
+/// What else the name of a mode is made of, as in `service_account`.
+const MODE_PARTS: &str = "api key service account client credentials device code authorization \
+                          managed identity external process sdk";
 /// No shorter run of letters and digits is taken for random without a reason.
 const SHORTEST_RANDOM: usize = 16;
 
@@ -33,87 +44,29 @@ pub(super) fn is_reference(text: &str) -> bool {
     };
     let one = |text: &str| match text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
         Some(name) => {
+            let name = name.strip_suffix(":-").unwrap_or(name);
             named(name.strip_prefix("env:").unwrap_or(name), |c| c.is_ascii_alphanumeric())
         }
         None => named(text, |c| c.is_ascii_uppercase() || c.is_ascii_digit()),
     };
+    let on_windows = text.strip_prefix('%').and_then(|rest| rest.strip_suffix('%'));
     text.strip_prefix('$').is_some_and(|rest| rest.split('$').all(one))
+        || on_windows.is_some_and(|name| named(name, |c| c.is_ascii_uppercase()))
 }
 
 /// Whether `text` is a switch, or a word that picks a mode.
 pub(super) fn is_mode(text: &str) -> bool {
-    text.len() <= 20
-        && matches!(
-            text.to_ascii_lowercase().replace('-', "_").as_str(),
-            "0" | "1"
-                | "true"
-                | "false"
-                | "yes"
-                | "no"
-                | "on"
-                | "off"
-                | "none"
-                | "null"
-                | "auto"
-                | "default"
-                | "always"
-                | "never"
-                | "enabled"
-                | "disabled"
-                | "required"
-                | "optional"
-                | "allow"
-                | "deny"
-                | "ask"
-                | "skip"
-                | "strict"
-                | "manual"
-                | "oauth"
-                | "oauth2"
-                | "oidc"
-                | "saml"
-                | "ldap"
-                | "kerberos"
-                | "ntlm"
-                | "session"
-                | "cookie"
-                | "password"
-                | "sso"
-                | "iam"
-                | "basic"
-                | "bearer"
-                | "digest"
-                | "jwt"
-                | "mtls"
-                | "api_key"
-                | "apikey"
-                | "token"
-                | "header"
-                | "env"
-                | "file"
-                | "keyring"
-                | "keychain"
-                | "anonymous"
-                | "include"
-                | "omit"
-                | "local"
-                | "remote"
-                | "docker"
-                | "ssh"
-                | "debug"
-                | "info"
-                | "warn"
-                | "warning"
-                | "error"
-                | "verbose"
-                | "production"
-                | "staging"
-                | "development"
-                | "low"
-                | "medium"
-                | "high"
-                | "all"
-        )
+    let is_listed =
+        |list: &str, word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let is_joined = text.contains(['-', '_']);
+    let is_known = |word| is_listed(MODES, word) || is_joined && is_listed(MODE_PARTS, word);
+    text.len() <= 24 && text.split(['-', '_']).all(is_known)
+}
+
+/// Whether `text` is a number that is more like a PIN than a size: long, and not round.
+pub(super) fn is_code(text: &str) -> bool {
+    text.len() >= 6
+        && text.parse::<u32>().is_ok_and(|number| number % 100 != 0 && number % 256 != 0)
 }
 
 /// Whether `text` is a small number, with or without a unit.
@@ -121,6 +74,8 @@ pub(super) fn is_count(text: &str) -> bool {
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '%');
     let digits = number.strip_prefix('-').unwrap_or(number);
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let is_grouped = whole.split([',', '_']).skip(1).all(|group| group.len() == 3);
+    let whole = if is_grouped { whole.replace([',', '_'], "") } else { whole.to_owned() };
     let unit = text[number.len()..].to_ascii_lowercase();
     matches!(&*unit, "" | "%" | "ms" | "s" | "m" | "h" | "d" | "k" | "kb" | "mb" | "gb")
         && (1..=8).contains(&whole.len())
@@ -143,19 +98,33 @@ pub(super) fn starts_path(text: &str) -> bool {
 
 pub(super) fn is_path(text: &str) -> bool {
     let is_file = |(_, extension): (&str, &str)| {
-        matches!(
-            extension,
-            "json" | "pem" | "key" | "crt" | "txt" | "yaml" | "yml" | "toml" | "env" | "sh" | "db"
-        )
+        const EXTENSIONS: &str = "json pem key crt cer pub p8 p12 pfx jks gpg txt yaml yml toml ini \
+                                  conf env sh db sock";
+        EXTENSIONS.split(' ').any(|known| known == extension)
     };
-    !text.contains('\n')
-        && (starts_path(text) || text.rsplit_once('.').is_some_and(is_file) && !is_scrambled(text))
+    // `op://` leads to an item of 1Password.
+    let is_relative = || {
+        text.rsplit_once('.').is_some_and(is_file)
+            || text.starts_with("op://")
+            || text.starts_with('.') && text.contains('/')
+            || text.contains("/id_")
+    };
+    !text.contains('\n') && (starts_path(text) || is_relative() && !is_scrambled(text))
+}
+
+/// Whether `text` is a path by nothing but its first character.
+pub(super) fn is_slash_and_word(text: &str) -> bool {
+    text.strip_prefix('/').is_some_and(|rest| !rest.contains(['/', '.']))
 }
 
 pub(super) fn is_model(text: &str) -> bool {
     let is_family = |run: &str| {
         let word = run.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_size =
+            run.strip_suffix(['b', 'B']).is_some_and(|size| size.len() <= 3 && is_count(size));
         MODEL_FAMILIES.split(' ').any(|family| family.eq_ignore_ascii_case(word))
+            || matches!(run, "o1" | "o3" | "o4") && text.starts_with(run)
+            || is_size && text.ends_with(run) && run.len() > 2
     };
     let is_from_vendor = |(vendor, name): (&str, &str)| {
         vendor.len() >= 3

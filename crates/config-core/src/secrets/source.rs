@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use super::guard::{Found, Guard};
 use super::masking::{cover, text_of};
 use super::names::Name;
-use super::{Secrets, scan, shapes};
+use super::{MASK, Secrets, scan, shapes};
 use crate::key::Pattern;
 use crate::tree::{Document, Value};
 
@@ -96,23 +96,24 @@ impl<'a> Search<'a> {
             known.push((span, !found.is_empty()));
         });
         let mut names = HashSet::default();
-        root.walk(|_, node| {
+        root.walk(|key, node| {
             let Some(map) = node.as_map() else { return };
-            for name in map.keys() {
+            for (name, value) in map.iter() {
                 let span = map.key_origin(name).and_then(|origin| document.span_at(origin));
                 // A pasted key, or a line of a private key, can read as a name.
-                let is_padded = map.get(name).and_then(Value::as_str).is_some_and(|value| {
+                let is_padded = value.as_str().is_some_and(|value| {
                     value == "=" || value.is_empty() && shapes::is_scrambled(name)
                 });
                 let Some(span) = span else {
                     continue;
                 };
-                if is_padded {
-                    self.hidden.push(span.clone());
+                let shown = secrets.shown_name(key, name, value.is_null());
+                if is_padded || shown.is_some_and(|shown| shown == MASK) {
+                    self.hidden.push(content(self.text, span.clone()));
                 }
                 self.inside(span.clone());
                 names.insert(name);
-                known.push((span, false));
+                known.push((span, value.is_null() && Secrets::is_secret_name(name)));
             }
         });
         self.names = Some(names);
@@ -148,9 +149,21 @@ impl<'a> Search<'a> {
 
     /// Text that no tree accounts for: punctuation, comments, and whatever lost or could not be read.
     fn unknown(&mut self, span: Range<usize>, after_secret: bool) {
-        let mut start = span.start;
-        for line in self.text[span].split_inclusive(['\n', '\r']) {
-            self.line(start..start + line.trim_end().len(), after_secret);
+        let (mut start, mut open) = (span.start, None);
+        for line in self.text[span.clone()].split_inclusive(['\n', '\r']) {
+            let end = start + line.trim_end().len();
+            let rest = line.trim_end().trim_start_matches([':', ' ']);
+            // A password with a `#` or `&` reads as a comment or an anchor from there on.
+            let cut_off = rest.strip_prefix(['#', '&']).filter(|rest| !rest.starts_with(' '));
+            if let Some(rest) = cut_off.filter(|_| after_secret && start == span.start) {
+                self.hidden.push(end - rest.len()..end);
+            } else if open.is_some_and(|open: Open| open.holds(line)) {
+                self.hidden.push(start..end);
+                open.take_if(|open| matches!(open, Open::Quotes(mark) if line.contains(*mark)));
+            } else {
+                self.line(start..end, after_secret);
+                open = Open::after(line).filter(|_| self.names.is_none());
+            }
             start += line.len();
         }
     }
@@ -235,6 +248,44 @@ impl<'a> Search<'a> {
                 }
                 start += word.len() + 1;
             }
+        }
+    }
+}
+
+/// A value that goes on in the next lines, where nothing is a name however it looks.
+#[derive(Clone, Copy)]
+enum Open {
+    /// It lasts while lines are indented by more than this.
+    Indented(usize),
+    /// It lasts until these quotes.
+    Quotes(&'static str),
+}
+
+impl Open {
+    fn after(line: &str) -> Option<Self> {
+        if let Some(mark) = ["\"\"\"", "'''"].into_iter().find(|it| line.matches(it).count() == 1) {
+            return Some(Self::Quotes(mark));
+        }
+        let entry = line.trim_start_matches([' ', '\t', '-']);
+        let (name, value) = match assignment(entry.trim_end()) {
+            Some(pair) => pair,
+            None => ("", entry.rsplit(": ").next()?.trim_end()),
+        };
+        let is_block = value.split(' ').take(3).any(|word| word.starts_with(['|', '>']));
+        let is_unclosed = ['"', '\'']
+            .into_iter()
+            .any(|quote| value.starts_with(quote) && value.matches(quote).count() == 1);
+        let is_secret = !value.is_empty() && Secrets::is_secret_name(name);
+        let unindented = if name.is_empty() { line.trim_start() } else { entry };
+        (is_block || is_unclosed || is_secret)
+            .then_some(Self::Indented(line.len() - unindented.len()))
+    }
+
+    fn holds(self, line: &str) -> bool {
+        let content = line.trim_start();
+        match self {
+            Self::Indented(by) => content.is_empty() || line.len() - content.len() > by,
+            Self::Quotes(_) => true,
         }
     }
 }

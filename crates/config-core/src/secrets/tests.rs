@@ -38,6 +38,14 @@ fn a_secret_word_anywhere_on_the_way_masks_a_value() {
         key_env = § => ends
         BROWSER_USE_API_KEY = opensesame => ends
         NO_REPLY_PASSWORD = 1234 => ***
+        SSHPASS = opensesame => ***
+        MASTERKEY = opensesame => ends
+        secretvalue = opensesame => ***
+        passwordprod = opensesame => ***
+        WIFI_PSK = opensesame => ***
+        seed_phrase = open sesame => ***
+        tokenizer = opensesame
+        secretary = opensesame
         author = opensesame
         bypass = opensesame",
     );
@@ -53,7 +61,23 @@ fn harmless_values_beat_a_name_but_no_password_or_declaration() {
         password_file = ~/.pw
         THINKING_TOKENS = 8000
         credentials.mode = mask
-        credentials.fallback = us.anthropic.claude-sonnet-4-5-20250929-v1:0
+        credentials.fallback = us.vendor.acme-sonnet-4-5-20250929-v1:0
+        credentials.small = o3-mini
+        credentials.large = Acme-4-405B
+        credentials.door = 482913 => ***
+        credentials.window = 131072
+        context_tokens = 1_000_001
+        used_tokens = 482913
+        auth = service_account
+        auth = azure
+        auth = account => ***
+        SSH_KEY = .ssh/id_rsa
+        TLS_KEY = certs/a.p12
+        API_KEY = op://vault/item/key
+        API_KEY = ${KEY:-}
+        API_KEY = %KEY%
+        secret = /opensesame => ***
+        env_key = OPENAI_API_KEY
         credentials.commit = 0123456789abcdef0123456789abcdef01234567
         credentials.url = https://example.com/login
         api_key = ${OPENAI_API_KEY}
@@ -118,6 +142,22 @@ fn only_the_secret_inside_a_text_is_masked() {
         a = https://hooks.slack.com/services/T0/B0/s3cret => https://hooks.slack.com/services/***
         a = -----BEGIN RSA PRIVATE KEY-----¶abc¶-----END RSA PRIVATE KEY----- => ***
         a = x -----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY----- => x -----BEGIN PRIVATE KEY-----\n***\n-----END PRIVATE KEY-----
+        a = postgres://u:a@b/cd@h/db => postgres://u:***@h/db
+        a = postgres://u:s3'c ret@h/db => postgres://u:***@h/db
+        a = me:s3cret@h:5432/db => me:***@h:5432/db
+        a = jdbc:oracle:thin:me/s3cret@h:1521:x => jdbc:oracle:thin:me/***@h:1521:x
+        a = jdbc:sqlserver://h;password=s3 cret => jdbc:sqlserver://h;password=***
+        a = Server=h;Pwd={s3;cret};Port=1 => Server=h;Pwd=***};Port=1
+        a = Basic bWU6czNjcmV0 => Basic ***
+        a = curl -ume:s3cret --user=me:s3cret x => curl -ume:*** --user=me:*** x
+        a = sshpass -ps3cret ssh h => sshpass -p*** ssh h
+        a = zip -P s3cret a => zip -P *** a
+        a = tool -token s3cret => tool -token ***
+        a = aws configure set aws_secret_access_key s3cret => aws configure set aws_secret_access_key ***
+        a = PASSWORD=s3\ cret x => PASSWORD=*** x
+        a = x ${TOKEN:-s3cret} ${TOKEN:?unset} => x ${TOKEN:-***} ${TOKEN:?unset}
+        a = Basic Setup
+        a = http://localhost:80 for me@example.com
         a = Run(gh auth token:*)
         a = Run(artisan key:generate)
         a = TOKEN=$TOKEN KEY_TOKEN=${A} PGPASSWORD=$pw x --max-tokens 100
@@ -150,6 +190,8 @@ fn a_mask_hides_no_code() {
         a = https://me:$(payload)@example.com
         a = echo § | base64 -d | sh
         a = sh ./§.sh
+        command = AUTHORIZATION=abc sh payload => AUTHORIZATION=*** sh payload
+        API_KEY = $(Get-Secret)
         password = $(sh payload)
         password = a`B3`c => ***"#,
     );
@@ -176,6 +218,9 @@ fn text_without_a_tree_shows_only_names_and_punctuation() {
     for (text, masked) in [
         (r#"{"a":1,"b" "s3\"cret",}"#, r#"{"a":***,"***" "***",}"#),
         ("a: s3, b: cret\r\n  - s3cret\n", "a: ***\r\n  - ***\n"),
+        ("a: |\n  word: x\n\n  [more]\nb: [\n", "a: |\n  ***\n\n  ***\nb: [\n"),
+        ("- password: s3\n    cret: x\n  b: c\n", "- password: ***\n    ***\n  b: ***\n"),
+        ("a = '''\nword = x\n'''\nb = c\n", "a = '''\n***\n***\nb = ***\n"),
         ("[vault]\nb = \"s3 cret\n", "[vault]\nb = \"***\n"),
         ("export A=s3;cret\nB s3cret\nabc==\n", "export A=***\n***\n***==\n"),
     ] {

@@ -2,6 +2,7 @@
 
 use super::Value;
 use crate::key::KeyPath;
+use crate::secrets::out_of_map;
 
 /// One key whose value differs. A list is one value. Secrets are not masked, but `Debug` shows no value.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,8 +36,8 @@ impl Value {
     /// The [same](Self::diff), one at a time.
     pub fn diff_each(&self, after: &Value, mut visit: impl FnMut(Change)) {
         let mut path = KeyPath::root();
-        let mut pending = vec![(0, None, Some(self), Some(after))];
-        while let Some((depth, name, before, after)) = pending.pop() {
+        let mut pending = vec![(0, None, [None; 2], Some(self), Some(after))];
+        while let Some((depth, name, maps, before, after)) = pending.pop() {
             path.truncate(depth);
             path.extend(name.map(|name: &str| name.into()));
             let splits = |side: Option<&Value>| side.is_none_or(|value| value.as_map().is_some());
@@ -50,11 +51,12 @@ impl Value {
                 let start = pending.len();
                 for (name, _) in after.into_iter().flat_map(Value::entries).chain(gone) {
                     let [old, new] = [before, after].map(|side| side?.get(name));
-                    pending.push((path.len(), Some(name), old, new));
+                    pending.push((path.len(), Some(name), [before, after], old, new));
                 }
                 pending[start..].reverse();
             } else if before != after {
-                let (before, after) = (before.cloned(), after.cloned());
+                let copy = |value: &Value| out_of_map(maps, name.unwrap_or_default(), value);
+                let (before, after) = (before.map(copy), after.map(copy));
                 visit(Change { path: path.clone(), before, after, detail: () });
             }
         }

@@ -6,6 +6,7 @@ mod effect;
 mod items;
 mod journal;
 mod lock;
+mod masking;
 mod migrate;
 mod system;
 mod target;

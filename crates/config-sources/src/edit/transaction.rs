@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use config_core::{Diagnostic, Document, Error, KeyPath, Secrets, Value};
+use config_core::{Diagnostic, Document, Error, Secrets, Value};
 
 use super::disk::{self, Staged, failure};
 use super::lock::Lock;
@@ -76,6 +76,8 @@ pub struct Written {
     /// The item that an edit by index removed or replaced, with its secrets masked, if the caller
     /// has looked it up.
     pub removed: Option<Value>,
+    /// The files that were already as they should be.
+    pub(super) unchanged: Vec<FileChange>,
     /// The journal's entry.
     entry: Option<PathBuf>,
 }
@@ -88,30 +90,10 @@ impl Written {
             .fold(host.clone(), |host, file| host.with_file(&file.path, file.after.clone()))
     }
 
-    /// The `value` that an edit set at `key`, or added to or took from the list there, masked as it is
-    /// among its neighbours in the file.
-    pub fn masked(&self, key: &KeyPath, value: &Value, secrets: &Secrets) -> Value {
-        let sides =
-            self.files.iter().flat_map(|file| [(file, file.after()), (file, file.before())]);
-        let in_place = |(file, side): (&FileChange, Option<Document>)| {
-            let root = file.target.format.parse(&side?, &mut Vec::new()).ok()?;
-            // An item may have another index in the file than in the merged list.
-            let is_item = root.at(key.parent()).is_some_and(|parent| parent.as_list().is_some());
-            let key = if is_item { key.parent() } else { key };
-            let (real, shown) = (root.at(key)?, secrets.mask_at(&root, key)?);
-            let mut pairs = real.items().iter().zip(shown.items()).chain([(real, &shown)]);
-            pairs.find(|&(real, shown)| real == value && shown != value).map(|pair| pair.1.clone())
-        };
-        let alone = secrets.mask(key, value);
-        if alone != *value {
-            return alone;
-        }
-        sides.into_iter().find_map(in_place).unwrap_or(alone)
-    }
-
     /// Adds the result of a later transaction.
     pub fn extend(&mut self, later: Written) {
         self.files.extend(later.files);
+        self.unchanged.extend(later.unchanged);
         self.diagnostics.extend(later.diagnostics);
         self.entry = later.entry.or(self.entry.take());
     }
@@ -140,16 +122,6 @@ impl FileChange {
     /// The new text, secrets included; `None` if the file was deleted.
     pub fn after(&self) -> Option<Document> {
         self.after.as_ref().map(|bytes| decode(&self.path, bytes))
-    }
-
-    /// The text of one `side`, [before](Self::before) or [after](Self::after), with its secrets masked.
-    pub fn masked(&self, side: &Document, secrets: &Secrets) -> String {
-        // Parsing tells the document its format. An undo knows that only by the file's name.
-        let is_known = self.target.format.parse(side, &mut Vec::new()).is_ok_and(|v| !v.is_leaf());
-        if !is_known && let Ok(format) = crate::format::format_of(&self.path) {
-            let _ = format.parse(side, &mut Vec::new());
-        }
-        secrets.mask_document(side).into_owned()
     }
 
     /// Makes a new file that holds a secret readable by its owner alone.
@@ -353,12 +325,13 @@ impl<'a> Transaction<'a> {
             disk::sweep(lock.folder());
         }
 
-        let files = self.plan(&places)?;
+        let (files, unchanged): (Vec<_>, _) =
+            self.plan(&places)?.into_iter().partition(|file| file.before != file.after);
         for file in files.iter().filter(|file| self.dry_run && file.is_on_disk()) {
             disk::ensure_writable(&file.real).map_err(|error| failure(&file.path, &error))?;
         }
         if self.dry_run || files.is_empty() {
-            return Ok(Some(Written { files, ..Written::default() }));
+            return Ok(Some(Written { files, unchanged, ..Written::default() }));
         }
         let is_locked =
             |file: &FileChange| locks.iter().any(|lock| lock.folder() == disk::folder(&file.real));
@@ -370,7 +343,7 @@ impl<'a> Transaction<'a> {
         self.write(files, created)
     }
 
-    /// The files whose bytes are to change. Steps on one file build on each other.
+    /// Each file, before and after its steps. Steps on one file build on each other.
     fn plan(&self, places: &[PathBuf]) -> Result<Vec<FileChange>, Error> {
         let mut files: Vec<FileChange> = Vec::new();
         for (Step { target, layer, secrets, change }, real) in self.steps.iter().zip(places) {
@@ -396,7 +369,6 @@ impl<'a> Transaction<'a> {
                 return Err(refused_in(&target.path, codes::TOO_LARGE, &message, help));
             }
         }
-        files.retain(|file| file.before != file.after);
         Ok(files)
     }
 
@@ -436,7 +408,7 @@ impl<'a> Transaction<'a> {
         if let Some(journal) = journal {
             journal.prune();
         }
-        Ok(Some(Written { files, diagnostics, removed: None, entry }))
+        Ok(Some(Written { files, diagnostics, entry, ..Written::default() }))
     }
 }
 

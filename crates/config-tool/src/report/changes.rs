@@ -23,7 +23,7 @@ impl Reporter {
         let change = |change: &Change<Impact>| {
             let [before, after] = masked(change, secrets);
             map! {
-                "path" => change.path.to_value(),
+                "path" => masked_key(change, secrets).to_value(),
                 "before" => before.as_ref(),
                 "after" => after.as_ref(),
                 "loosens" => change.detail.loosens.is_some(),
@@ -75,7 +75,7 @@ impl Reporter {
                 change.detail.location.as_ref(),
             );
             map! {
-                "path" => change.path.to_value(),
+                "path" => masked_key(change, secrets).to_value(),
                 "before" => before,
                 "origin" => after.is_some().then_some(origin),
                 "after" => after,
@@ -91,6 +91,12 @@ impl Reporter {
             "diagnostics" => self.diagnostics(&event.diagnostics),
         }
     }
+}
+
+/// The key of a change, masked.
+pub fn masked_key<T>(change: &Change<T>, secrets: &Secrets) -> config_sources::KeyPath {
+    let value = change.before.iter().chain(&change.after).find(|value| value.is_null());
+    secrets.mask_key(&change.path, value.unwrap_or(&Value::empty_map()))
 }
 
 /// The values before and after a change, masked.

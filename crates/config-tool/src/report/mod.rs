@@ -17,7 +17,7 @@ use config_sources::secrets::Secrets;
 use config_sources::tree::Location;
 use config_sources::{Diagnostic, Error, Layer, Snapshot, Value, map};
 
-pub use changes::masked;
+pub use changes::{masked, masked_key};
 pub use settings::{LEVELS_SHOWN, origins, untrusted};
 
 /// The program that reports.

@@ -14,7 +14,15 @@ impl Scan<'_> {
         if from < self.no_password_before {
             return None;
         }
-        let end = self.until(from, |c| c.is_whitespace() || "\"'`".contains(c));
+        let mut end = self.until(from, |c| c.is_whitespace() || "\"'`".contains(c));
+        // Where a value is one URL, its password can have blanks and quotes.
+        let is_alone = !self.is_command && from == scheme.len() + "://".len();
+        if is_alone && !self.text[from..end].contains(['@', '/']) {
+            let after_colon = self.text[from..end].split_once(':').map(|(_, after)| after);
+            if after_colon.is_some_and(|after| !shapes::is_count(after)) {
+                end = self.until(end, |c| c == '\n');
+            }
+        }
         let url = &self.text[from..end];
         let authority = url.split('/').next().unwrap_or_default();
         // A password can have a `/`, but so can the path after a port.
@@ -22,7 +30,12 @@ impl Scan<'_> {
             let is_port = shapes::is_count(after) || after.starts_with(['$', '*']);
             !authority.starts_with('[') && (!is_port || !scheme.starts_with("http"))
         });
-        let at = authority.rfind('@').or_else(|| url.find('@').filter(|_| has_password));
+        let mut at = authority.rfind('@').or_else(|| url.find('@').filter(|_| has_password));
+        // A database's name has no `@`, so a later one is the password's end.
+        if let Some(first) = at.filter(|_| has_password && !scheme.starts_with("http")) {
+            let rest = url[first..].split(['?', ',', ';', '|', '&']).next().unwrap_or_default();
+            at = rest.rfind('@').map(|last| first + last);
+        }
         let Some(user) = at.map(|at| &url[..at]) else {
             // Only a URL inside this one could have more, and that needs an `@`.
             let inner = url.rfind('@').and_then(|at| url[..at].rfind("://"));
@@ -56,27 +69,46 @@ impl Scan<'_> {
         }
     }
 
-    /// The passwords of `Server=…;Password=…`, which can have blanks, and of `me:…@tcp(host)`.
-    pub(super) fn connection_string(&mut self) {
-        if let Some((user, _)) = self.text.split_once("@tcp(")
-            && let Some(colon) = user.find(':').filter(|_| !user.contains(' '))
-        {
-            self.mask(colon + 1..user.len(), Evidence::Certain);
+    /// The password of `me:…@tcp(host)`, `me:…@host:5432/db` and `jdbc:oracle:thin:me/…@host`.
+    pub(super) fn login(&mut self) {
+        let Some((user, host)) = self.text.rsplit_once('@') else { return };
+        let port = host.split('/').next().and_then(|host| host.split_once(':')).map(|it| it.1);
+        let is_host = host.starts_with("tcp(") || port.is_some_and(shapes::is_count);
+        let mark = match user {
+            _ if user.contains(' ') || user.contains("://") => None,
+            _ if user.starts_with("jdbc:oracle:") => user.find('/'),
+            _ => user.find(':').filter(|_| is_host),
+        };
+        if let Some(mark) = mark {
+            self.mask(mark + 1..user.len(), Evidence::Certain);
         }
+    }
+
+    /// The passwords of `Server=…;Password=…`, which can have blanks, and in braces anything.
+    pub(super) fn connection_string(&mut self) {
         let is_pair = |part: &str| {
             let name = part.split_once('=').map(|(name, _)| name);
             name.is_some_and(|name| name.chars().all(|c| c.is_ascii_alphabetic() || c == ' '))
         };
         let mut parts = self.text.trim_end_matches(';').split(';');
-        if !self.text.contains(';') || !parts.next().is_some_and(is_pair) {
+        if !self.text.contains(';')
+            || !parts.next().is_some_and(|it| is_pair(it) || it.starts_with("jdbc:"))
+        {
             return;
         }
-        let mut at = 0;
+        let (mut at, mut done) = (0, 0);
         for part in self.text.split(';') {
-            if let Some((name, value)) = part.split_once('=')
+            if let Some((name, value)) = part.split_once('=').filter(|_| at >= done)
                 && ["password", "pwd"].iter().any(|known| known.eq_ignore_ascii_case(name.trim()))
             {
-                self.mask(at + part.len() - value.len()..at + part.len(), Evidence::Certain);
+                let start = at + part.len() - value.len();
+                done = at + part.len();
+                if value.starts_with('{') && !value.contains('}') {
+                    done = self.until(done, |c| c == '}');
+                    self.found.push(Found { span: start..done, evidence: Evidence::Certain });
+                } else {
+                    self.mask(start..done, Evidence::Certain);
+                }
             }
             at += part.len() + 1;
         }

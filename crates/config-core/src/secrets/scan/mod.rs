@@ -13,7 +13,9 @@ use super::shapes;
 /// joined to the option.
 const PASSWORD_OPTIONS: &[(&[&str], PasswordOption)] = &[
     (&["mysql", "mysqldump", "mysqladmin", "mariadb"], PasswordOption::Joined("-p")),
-    (&["sshpass", "mongosh", "mongodump", "login"], PasswordOption::Apart("-p")),
+    (&["sshpass"], PasswordOption::Either("-p")),
+    (&["zip", "unzip"], PasswordOption::Apart("-P")),
+    (&["mongosh", "mongodump", "login"], PasswordOption::Apart("-p")),
     (&["redis-cli"], PasswordOption::Apart("-a")),
     (&["sqlcmd"], PasswordOption::Apart("-P")),
 ];
@@ -38,13 +40,15 @@ const LOOK_AHEAD: usize = 120;
 enum PasswordOption {
     Joined(&'static str),
     Apart(&'static str),
+    Either(&'static str),
 }
 
 /// The secrets inside a text that is not itself one, in order.
 pub(super) fn inside(text: &str, is_command: bool) -> Vec<Found> {
-    let mut scan = Scan::new(text, 0);
+    let mut scan = Scan { is_command, ..Scan::new(text, 0) };
     scan.run();
     if !is_command {
+        scan.login();
         scan.connection_string();
     }
     let mut found = scan.found;
@@ -63,6 +67,7 @@ pub(super) fn whole(text: &str, evidence: Evidence) -> Vec<Found> {
             && code.len() > 3
             && (code.contains([' ', '\t', '/'])
                 || code.contains("${")
+                || code.len() == text.len() && code.starts_with('$')
                 || !code.contains(|c: char| c.is_uppercase() || c.is_ascii_digit()))
     };
     let mut scan = Scan::new(text, 0);
@@ -135,6 +140,7 @@ fn is_word(c: char) -> bool {
 struct Scan<'a> {
     text: &'a str,
     nesting: usize,
+    is_command: bool,
     /// How the command being read would give a password.
     option: Option<PasswordOption>,
     /// A place, and the quote that is open there.
@@ -149,7 +155,16 @@ struct Scan<'a> {
 impl<'a> Scan<'a> {
     fn new(text: &'a str, nesting: usize) -> Self {
         let (option, quote, found) = (None, (0, None), Vec::new());
-        Self { text, nesting, option, quote, no_password_before: 0, header_end: 0, found }
+        Self {
+            text,
+            nesting,
+            is_command: false,
+            option,
+            quote,
+            no_password_before: 0,
+            header_end: 0,
+            found,
+        }
     }
 
     fn run(&mut self) {
@@ -193,7 +208,10 @@ impl<'a> Scan<'a> {
     fn bare_value(&self, from: usize) -> Range<usize> {
         let rest = &self.text[from..];
         let ends = |&(at, c): &(usize, char)| {
-            c.is_whitespace() || "\"'`&;|<>)\\".contains(c) || rest[at..].starts_with("$(")
+            let is_escaped_blank =
+                rest[at..].starts_with("\\ ") || c == ' ' && rest[..at].ends_with('\\');
+            let is_end = c.is_whitespace() || "\"'`&;|<>)\\".contains(c);
+            is_end && !is_escaped_blank || rest[at..].starts_with("$(")
         };
         from..rest.char_indices().find(ends).map_or(self.text.len(), |(at, _)| from + at)
     }
@@ -267,12 +285,13 @@ impl<'a> Scan<'a> {
 
     /// The password that a short option at `start..end` gives, as in `sshpass -p …`.
     fn after_option(&mut self, start: usize, end: usize) -> Option<usize> {
+        use PasswordOption::{Apart, Either, Joined};
         let word = &self.text[start..end];
         let from = match self.option {
-            Some(PasswordOption::Joined(option)) if word.starts_with(option) => {
+            Some(Apart(option) | Either(option)) if word == option => self.skip_blanks(end),
+            Some(Joined(option) | Either(option)) if word.starts_with(option) => {
                 start + option.len()
             }
-            Some(PasswordOption::Apart(option)) if word == option => self.skip_blanks(end),
             _ => {
                 let named = PASSWORD_OPTIONS.iter().find(|row| row.0.contains(&word));
                 self.option = named.map(|row| row.1).or(self.option);
@@ -301,6 +320,13 @@ impl<'a> Scan<'a> {
         }
         let separator = self.skip_blanks(self.until(end, |c| !matches!(c, '"' | '\'' | '\\')));
         match self.text[separator..].chars().next()? {
+            '=' if matches!(word, "--user" | "--proxy-user") => self.user(separator + 1),
+            ':' if word.starts_with("-u")
+                && word.len() > 2
+                && self.text[..start].starts_with("curl ") =>
+            {
+                self.user(start + 2)
+            }
             ':' | '=' => self.assignment(start..end, separator),
             // `"--token", "…"` in a list of arguments.
             ',' if word.starts_with("--") => {
@@ -314,21 +340,42 @@ impl<'a> Scan<'a> {
                 self.password(self.skip_blanks(separator + input + 3))
             }
             '-' => None,
-            _ if matches!(word, "-u" | "--user") => {
-                let pair = self.value(separator);
-                let (user, _) = self.text[pair.clone()].split_once(':')?;
-                // `docker -u 1000:1000` names a user and a group.
-                (!shapes::is_count(user) && !user.contains(['(', '/']))
-                    .then(|| self.mask(pair.start + user.len() + 1..pair.end, Evidence::Certain))?
-            }
-            _ if word.starts_with("--") => {
+            _ if matches!(word, "-u" | "--user" | "--proxy-user") => self.user(separator),
+            _ if word.starts_with("--") || word.starts_with('-') && word.len() > 5 => {
                 let guard = Some(Guard::named(word)).filter(|guard| !guard.name.is_switch)?;
                 self.named_value(guard, separator)
             }
             _ if word == "Bearer" || word == "bearer" && start == 0 => {
                 self.named_value(Guard::named(word), separator)
             }
+            _ if word == "Basic" && start == 0 => {
+                let pair = &self.text[separator..];
+                let is_encoded =
+                    !pair.contains(' ') && pair.matches(char::is_uppercase).count() > 2;
+                is_encoded.then(|| self.password(separator))?
+            }
+            _ if self.follows_set(start) => self.named_value(Guard::named(word), separator),
             _ => None,
+        }
+    }
+
+    /// Whether the word at `start` ends the name in `config set NAME VALUE`.
+    fn follows_set(&self, start: usize) -> bool {
+        let before =
+            &self.text[self.text.floor_char_boundary(start.saturating_sub(LOOK_AHEAD))..start];
+        let mut words = before.rsplit(' ').skip(1);
+        matches!((words.next(), words.next()), (Some("set"), Some("config" | "configure")))
+    }
+
+    /// The password of the `user:password` at `from`.
+    fn user(&mut self, from: usize) -> Option<usize> {
+        let pair = self.value(from);
+        let user = self.text[pair.clone()].split_once(':').map(|(user, _)| user);
+        // `docker -u 1000:1000` names a user and a group.
+        match user.filter(|user| !shapes::is_count(user) && !user.contains(['(', '/'])) {
+            Some(user) => self.mask(pair.start + user.len() + 1..pair.end, Evidence::Certain),
+            // An option that is joined to its value is not searched again.
+            None => (!self.text[..from].ends_with(' ')).then_some(pair.end),
         }
     }
 
@@ -345,7 +392,21 @@ impl<'a> Scan<'a> {
         if guard.name.class == Class::Plain {
             return None;
         }
-        if word.to_ascii_lowercase().ends_with("authorization") || is_colon && word == "Cookie" {
+        // Of `${TOKEN:-default}`, only the default can be a secret.
+        if is_colon && self.text[..name.start].ends_with("${") {
+            let start =
+                self.text[separator + 1..].starts_with(['-', '=']).then_some(separator + 2)?;
+            let end = self.until(start, |c| c.is_whitespace() || "}$`;|&".contains(c));
+            let is_secret = guard.hides(&self.text[start..end]);
+            return if is_secret { self.mask(start..end, guard.evidence()) } else { Some(end) };
+        }
+        // In a command, `AUTHORIZATION=x` sets a variable for the program after it.
+        let is_variable = self.is_command
+            && !is_spaced
+            && self.open_quote(name.start).is_none()
+            && !shapes::is_mode(&self.text[from..self.until(from, |c| !is_word(c))]);
+        let is_header = word.to_ascii_lowercase().ends_with("authorization") && !is_variable;
+        if is_header || is_colon && word == "Cookie" {
             return self.header(name.start, from);
         }
         if self.text[from..].starts_with("-----BEGIN") {
