@@ -39,6 +39,8 @@ impl Source for Flag {
                 } else {
                     host.absolute(path)
                 };
+                host.refuse_tracked_link(&named)
+                    .map_err(|link| refusal(option, link.diagnostic().clone()))?;
                 let layer = settings_file(named.canonicalize().unwrap_or(named))
                     .required()
                     .read(context)?;

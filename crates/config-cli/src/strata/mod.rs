@@ -88,6 +88,14 @@ fn run(
 
 /// Parses the command line. An app's own options may come before the app's name too.
 fn parse(mut arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
+    // A PEM block is a value, which comes last. Taken for an option, it would be printed in the error.
+    let is_block = |word: &OsString| word.as_encoded_bytes().starts_with(b"-----BEGIN ");
+    if let Some(at) = arguments.iter().position(is_block)
+        && !arguments.iter().any(|word| word == "--")
+    {
+        let block = arguments.remove(at);
+        arguments.extend(["--".into(), block]);
+    }
     command().try_get_matches_from(&arguments).or_else(|error| {
         let strata = command();
         let is_app = |word| strata.find_subcommand(word).is_some();

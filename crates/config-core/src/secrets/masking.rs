@@ -86,6 +86,16 @@ impl Secrets {
         Name::of(name).is_token
     }
 
+    /// Whether `text`, typed for a key called `name`, is a password even if it is spelt like data.
+    /// Under a longer name, such as `remember_password`, `true` and `false` are a switch.
+    pub fn is_typed_password(name: &str, text: &str) -> bool {
+        let lower = name.to_ascii_lowercase();
+        let rest =
+            ["password", "passwd", "passphrase"].iter().find_map(|end| lower.strip_suffix(end));
+        rest.is_some_and(|rest| rest.is_empty() || !matches!(text, "true" | "false"))
+            && Name::of(name).class == Class::Password
+    }
+
     /// Whether `text` is a secret as the value of the variable `name`.
     pub fn is_secret_variable(name: &str, text: &str) -> bool {
         Guard::named(name).hides(text)

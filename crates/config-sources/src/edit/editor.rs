@@ -155,7 +155,11 @@ impl<'a> Editor<'a> {
             return Ok(());
         }
         let intended = self.with(path, value.clone())?;
-        self.splice(path, Splice::Set(path, value), &intended)
+        let text = self.target.format.splice(&self.document, Splice::Set(path, value))?;
+        if self.drops_comments_of_other_items(path, value, &text) {
+            return Err(self.would_lose_comments(&path.parent().into()));
+        }
+        self.accept(path, &text, &intended)
     }
 
     /// The settings so far, with `value` at `path`.
@@ -189,10 +193,11 @@ impl<'a> Editor<'a> {
     pub(super) fn push(&mut self, path: &KeyPath, item: &Value) -> Result<(), Error> {
         let mut intended = self.value()?.clone();
         let list = intended.at_mut(path).and_then(Value::as_list_mut);
-        list.expect("it is a list").push(item.clone());
+        let list = list.expect("it is a list");
+        let position = list.len();
+        list.push(item.clone());
         let text = self.target.format.splice(&self.document, Splice::Push(path, item))?;
-        // TOML writes a list of tables anew when it gains an item of another kind.
-        if text.matches('#').count() < self.document.text().matches('#').count() {
+        if self.drops_comments_of_other_items(&path.child(position), item, &text) {
             return Err(self.would_lose_comments(path));
         }
         self.accept(path, &text, &intended)

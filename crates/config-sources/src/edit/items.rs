@@ -126,6 +126,26 @@ impl Editor<'_> {
         })
     }
 
+    /// Whether `text`, which has `item` at `path`, has lost comments besides those of the item that was
+    /// there. TOML writes a list of tables anew when it gains an item of another kind.
+    pub(super) fn drops_comments_of_other_items(
+        &self,
+        path: &KeyPath,
+        item: &Value,
+        text: &str,
+    ) -> bool {
+        let items = self.items(&path.parent().into()).unwrap_or_default();
+        if item.as_map().is_some() || items.first().and_then(Value::as_map).is_none() {
+            return false;
+        }
+        let (document, old) = (self.document(), self.document().text());
+        let replaced = path.last().and_then(|last| document.span_of(items.get(last.as_index()?)?));
+        let own =
+            replaced.map_or("", |span| &old[line_start(old, span.start)..next_line(old, span.end)]);
+        let marks = |text: &str| text.matches('#').count();
+        marks(text) + marks(own) < marks(old) + marks(&item.to_json())
+    }
+
     fn items(&self, path: &KeyPath) -> Result<&[Value], Error> {
         Ok(self.list(path)?.unwrap_or_default())
     }

@@ -22,6 +22,14 @@ const MAX_BYTES: u64 = 32 << 20;
 const MAX_AGE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// How the name of an entry starts while it is being written.
 const UNFINISHED: &str = "unfinished-";
+/// What a record fails with when it is damaged, or its file is no longer the one that was written.
+const STALE: [&str; 5] = [
+    codes::JOURNAL,
+    codes::CHANGED_SINCE,
+    codes::UNREADABLE,
+    codes::TOO_LARGE,
+    codes::TRACKED_LINK,
+];
 
 /// The last edits of one app, kept in the user's state folder for [`undo`](Self::undo).
 ///
@@ -45,7 +53,7 @@ struct Header {
     sequel_of: Option<String>,
     files: Vec<RecordedFile>,
     created_folders: Vec<OsString>,
-    /// The working folder, if the files were named there. 0.1.0 neither writes nor minds this.
+    /// The working folder if the files were named there, or else empty. 0.1.0 neither writes nor minds this.
     named_in: Option<OsString>,
 }
 
@@ -73,7 +81,7 @@ impl Journal {
     }
 
     /// Takes back only edits of these files, such as those that the app reads in the working folder,
-    /// and of files that were [named](Self::by_name) there or are right in it.
+    /// and of files that were [named](Self::by_name) there.
     #[must_use]
     pub fn within(self, files: impl IntoIterator<Item = PathBuf>) -> Self {
         Self { files: Some(files.into_iter().map(real_path).collect()), ..self }
@@ -103,7 +111,7 @@ impl Journal {
                 continue;
             }
             match self.take_back(entry.path, transaction.clone(), &mut tried) {
-                Err(error) if [codes::CHANGED_SINCE, codes::JOURNAL].contains(&error.code()) => {
+                Err(error) if STALE.contains(&error.code()) => {
                     if !stale.iter().any(|it| it.diagnostic().file() == error.diagnostic().file()) {
                         stale.push(error);
                     }
@@ -127,7 +135,8 @@ impl Journal {
         let is_here = |file: &RecordedFile| {
             let path = Path::new(&file.path);
             self.files.as_ref().is_none_or(|files| files.contains(&real_path(path.into())))
-                || path.parent() == Some(cwd)
+                // 0.1.0 did not record that a file was named.
+                || header.named_in.is_none() && path.parent() == Some(cwd)
         };
         header.scope == self.scope
             && (header.named_in.as_deref() == Some(cwd.as_os_str())
@@ -200,7 +209,7 @@ impl Journal {
                 .map(|name| name.to_string_lossy().into_owned()),
             files: files.iter().map(recorded).collect(),
             created_folders: created.iter().map(Into::into).collect(),
-            named_in: self.by_name.then(|| self.host.cwd().into()),
+            named_in: Some(if self.by_name { self.host.cwd().into() } else { OsString::new() }),
         };
         let write = || -> io::Result<PathBuf> {
             disk::create_folders(&self.folder, Some(0o700))?;

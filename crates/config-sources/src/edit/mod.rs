@@ -28,7 +28,7 @@ pub(crate) use disk::set_mode;
 pub use editor::Editor;
 pub use journal::Journal;
 pub use migrate::{Migration, Migrations};
-pub use system::sync;
+pub use system::{retry_while_held, sync};
 pub use target::{Backend, Modes, Target};
 pub use transaction::{FileChange, Transaction, Written};
 

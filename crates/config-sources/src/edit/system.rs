@@ -1,7 +1,11 @@
 //! What differs between systems when a file is replaced.
 
 use std::path::Path;
+use std::time::Duration;
 use std::{fs, io};
+
+/// The longest wait for a program that has a file open. The waits double, to 5 seconds in all.
+const LONGEST_PAUSE: Duration = Duration::from_millis(2560);
 
 /// Waits until a file's bytes are stored, as surely as its file system can tell.
 pub fn sync(file: &fs::File) -> io::Result<()> {
@@ -12,8 +16,28 @@ pub fn sync(file: &fs::File) -> io::Result<()> {
     synced
 }
 
+/// Tries `rename` again for up to 5 seconds while, on Windows, another program has the file open.
+pub fn retry_while_held<T>(rename: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    retry(rename, is_held, std::thread::sleep)
+}
+
+fn retry<T>(
+    mut attempt: impl FnMut() -> io::Result<T>,
+    will_pass: fn(&io::Error) -> bool,
+    mut sleep: impl FnMut(Duration),
+) -> io::Result<T> {
+    let mut pause = Duration::from_millis(10);
+    loop {
+        match attempt() {
+            Err(error) if will_pass(&error) && pause <= LONGEST_PAUSE => sleep(pause),
+            done => return done,
+        }
+        pause *= 2;
+    }
+}
+
 /// Whether a rename may have failed only because a virus scanner or an indexer has the file open.
-pub(super) fn is_held(error: &io::Error) -> bool {
+fn is_held(error: &io::Error) -> bool {
     // ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
     cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33))
 }
@@ -135,5 +159,27 @@ mod own {
                 .map_err(|_| io::Error::other("its access list could not be kept"))?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a rename that fails so often is made, and how many milliseconds are spent waiting.
+    fn outcome(mut failures: u32, will_pass: fn(&io::Error) -> bool) -> (bool, u128) {
+        let mut waited = 0;
+        let rename = || {
+            failures = failures.wrapping_sub(1);
+            if failures == u32::MAX { Ok(()) } else { Err(io::Error::other("held")) }
+        };
+        (retry(rename, will_pass, |pause| waited += pause.as_millis()).is_ok(), waited)
+    }
+
+    #[test]
+    fn only_a_held_file_is_waited_for_and_only_for_five_seconds() {
+        assert_eq!(outcome(2, |_| true), (true, 30));
+        assert_eq!(outcome(100, |_| true), (false, 5110));
+        assert_eq!(outcome(2, |_| false), (false, 0));
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use config_core::{Diagnostic, Document, Error, Secrets, Value};
 
@@ -16,9 +15,6 @@ use crate::host::{Host, decode};
 
 /// How often a write starts again because a writer that takes no lock got in between.
 const MAX_ATTEMPTS: usize = 100;
-
-/// The longest wait for a program that has the file open. The waits double, to 5 seconds in all.
-const LONGEST_PAUSE: Duration = Duration::from_millis(2560);
 
 /// Changes to one or more files, which are all made or all refused.
 ///
@@ -152,20 +148,15 @@ impl FileChange {
         if let Some(backend) = &self.target.backend {
             return backend.swap(old, new);
         }
-        let mut pause = Duration::from_millis(10);
-        loop {
-            if real_path(&self.target)? != self.real || read(&self.target)?.as_deref() != old {
-                return Ok(false);
-            }
-            match staged.as_mut().map_or(Ok(()), Staged::publish) {
-                Ok(()) => return Ok(true),
-                Err(error) if system::is_held(&error) && pause <= LONGEST_PAUSE => {
-                    std::thread::sleep(pause);
-                    pause *= 2;
-                }
-                Err(error) => return Err(failure(&self.path, &error)),
-            }
-        }
+        let is_unchanged = || -> Result<bool, Error> {
+            Ok(real_path(&self.target)? == self.real && read(&self.target)?.as_deref() == old)
+        };
+        // Whoever holds the file may be writing it, so it is compared before each try.
+        let published = system::retry_while_held(|| match (is_unchanged(), &mut staged) {
+            (Ok(true), Some(staged)) => staged.publish().map(|()| Ok(true)),
+            (answer, _) => Ok(answer),
+        });
+        published.map_err(|error| failure(&self.path, &error))?
     }
 }
 

@@ -1,6 +1,6 @@
 //! The value that typed text stands for.
 
-use config_core::{KeyPath, Schema, Value};
+use config_core::{KeyPath, Schema, Secrets, Value};
 
 use crate::app::App;
 use crate::format::Json;
@@ -17,7 +17,9 @@ impl App {
             let is_number = json.as_f64().is_some();
             let is_respelt = is_number && json.to_json() != text;
             let is_word = is_number || json.as_str().is_some();
-            !(is_respelt || is_word && self.is_credential(&key, json))
+            let is_password = !json.is_null()
+                && key.last().is_some_and(|name| Secrets::is_typed_password(&name.as_name(), text));
+            !(is_respelt || is_password || is_word && self.is_credential(&key, json))
         });
         let Some(info) = schemas.describe(&key, None).filter(|info| !info.types.is_empty()) else {
             return exact.unwrap_or(verbatim);

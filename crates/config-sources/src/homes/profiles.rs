@@ -8,7 +8,7 @@ use config_core::{Error, ErrorKind};
 use super::custody::{PRIVATE_FOLDER, create_folder, set_mode};
 use super::{Choice, Home, Homes, PROFILES, failed};
 use crate::codes;
-use crate::edit::{Editor, Target, Transaction};
+use crate::edit::{Editor, Target, Transaction, retry_while_held};
 use crate::host::Host;
 
 impl Homes {
@@ -52,7 +52,7 @@ impl Homes {
             }
         }
         set_mode(staged.path(), mode)?;
-        fs::rename(staged.path(), &home.path).map_err(failed(&home.path))?;
+        retry_while_held(|| fs::rename(staged.path(), &home.path)).map_err(failed(&home.path))?;
         let _moved = staged.keep();
         Ok(home)
     }

@@ -145,8 +145,8 @@ impl Site {
         })
     }
 
-    /// What the file at `place` would contribute after `fixes`; `None` if they are refused.
-    fn trial(&self, app: &App, host: &Host, place: &Layer, fixes: Vec<&Fix>) -> Option<Value> {
+    /// What the file at `place` would be read as after `fixes`; `None` if they are refused.
+    fn trial(&self, app: &App, host: &Host, place: &Layer, fixes: Vec<&Fix>) -> Option<Layer> {
         let repairs = in_order(fixes);
         // The text that was checked need not be on the disk yet.
         let change = |editor: &mut Editor<'_>| {
@@ -166,7 +166,7 @@ impl Site {
         }
         let mut sources =
             layers.iter().flat_map(Layer::sources).filter(|it| it.name() == self.layer);
-        Some(contribution(sources.find(|source| source.file() == place.file())?))
+        sources.find(|source| source.file() == place.file()).cloned()
     }
 }
 
@@ -221,6 +221,16 @@ fn sets_other_keys(harmless: &[Pattern], before: &Value, after: &Value) -> bool 
     found
 }
 
+/// What is written in `after`, without and with the values that are not written in `before`.
+fn adds<'a>(before: &Layer, after: &'a Layer) -> Option<(Value, &'a Value)> {
+    let (old, new) = (before.raw()?, after.raw()?);
+    let mut without = new.clone();
+    for change in old.diff(new) {
+        without.remove(&change.path);
+    }
+    Some((without, new))
+}
+
 fn contribution(source: &Layer) -> Value {
     source.contribution().cloned().unwrap_or_else(Value::empty_map)
 }
@@ -248,7 +258,7 @@ pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
         for (_, key) in review.meant.iter().filter(|(origin, _)| document.holds(**origin)) {
             *claims.entry(key).or_default() += 1;
         }
-        let (mut tried, mut trials) = (Vec::new(), 0);
+        let (mut tried, mut trials, mut so_far) = (Vec::new(), 0, source.clone());
         let most_trials = MIN_TRIALS.max(TRIAL_BYTES / document.text().len().max(1));
         for (finding, offer) in review.findings.iter_mut().zip(&mut offered) {
             let origin = finding.diagnostic.origin();
@@ -262,9 +272,16 @@ pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
                 let together = tried.iter().chain([&fix]).collect();
                 let after =
                     (trials <= most_trials).then(|| site.trial(app, host, source, together));
-                if after.flatten().is_none_or(|after| widens(&contribution(source), &after)) {
+                let Some(after) = after.flatten() else { continue };
+                // A fix in something that stays ignored takes effect once the rest is mended.
+                let is_dormant = contribution(&after) == contribution(&so_far);
+                if widens(&contribution(source), &contribution(&after))
+                    || is_dormant
+                        && adds(&so_far, &after).is_some_and(|(old, new)| widens(&old, new))
+                {
                     continue;
                 }
+                so_far = after;
                 tried.push(fix.clone());
             }
             fix.site = Some(site.clone());

@@ -121,6 +121,7 @@ impl UserSchema {
         host: &Host,
     ) -> Result<Self, Error> {
         let file = text.beside(file, host);
+        host.refuse_tracked_link(&file)?;
         let document = host.read(&file, MAX_FILE_BYTES)?.ok_or_else(|| {
             let help = "give the schema's path from the manifest's folder";
             text.mistake(&KeyPath::dotted("schema"), "no such file", help)

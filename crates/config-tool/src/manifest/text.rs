@@ -75,6 +75,7 @@ impl Text {
         if path.is_dir() {
             path.push("strata.toml");
         }
+        host.refuse_tracked_link(&path)?;
         let document = host.read(&path, MAX_BYTES)?.ok_or_else(|| {
             Diagnostic::error(codes::MISSING_FILE, "there is no manifest here")
                 .with_help("give the path of a strata.toml, or of its folder")

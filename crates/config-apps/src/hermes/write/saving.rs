@@ -17,6 +17,9 @@ use crate::hermes::read::dotenv::{FILE, Reader, editor, mask, startup};
 use crate::hermes::read::variables::variable_for;
 use crate::hermes::{Hermes, codes};
 
+/// How the names of secrets end that a person chooses, and that may have `${` in them by chance.
+const PASSWORDS: [&str; 6] = ["PASSWORD", "PASSWD", "PASSPHRASE", "_PASS", "_PWD", "_SECRET"];
+
 impl Hermes {
     /// Refuses what [`save_variable`](Self::save_variable) would refuse whatever the value, so that
     /// nobody is asked for a key in vain.
@@ -42,9 +45,11 @@ impl Hermes {
         let (config, old) = (self.config_file(host), self.api_key(host, name));
         let new = saving.value.as_str().unwrap_or_default();
         let copies = config.raw().filter(|_| old != new).map(|all| copies::find(all, &old));
-        let copies = copies.unwrap_or_default();
+        let mut copies = copies.unwrap_or_default();
+        copies.retain(|key| variable_for(key).as_deref() != Some(name));
         let rotates = !copies.is_empty() && !new.is_empty() && config.contribution().is_some();
-        let mut transaction = transaction.file(target, |editor| saving.apply(editor));
+        let transaction = transaction.file(target, |editor| saving.apply(editor));
+        let mut transaction = self.unset_in_config(transaction, &config, name);
         if rotates {
             let rotate = |file: &mut Editor<'_>| copies::rotate(file, &old, new);
             transaction = transaction.layer(&self.app, USER, rotate);
@@ -72,16 +77,8 @@ impl Hermes {
         Dotenv::check_name(name)?;
         let key = KeyPath::from_iter([name]);
         let (config, old) = (self.config_file(host), self.api_key(host, name));
-        let mut transaction = transaction.file(target, move |editor| editor.unset(&key));
-        // Hermes's own `set` puts many variables at the top of config.yaml.
-        let settings = config.contribution().into_iter().flat_map(Value::entries);
-        for (own, _) in settings
-            .filter(|(own, _)| variable_for(&KeyPath::from_iter([*own])).as_deref() == Some(name))
-        {
-            let key = KeyPath::from_iter([own]);
-            transaction = transaction.layer(&self.app, USER, move |editor| editor.unset(&key));
-        }
-        let mut written = transaction.commit()?;
+        let transaction = transaction.file(target, move |editor| editor.unset(&key));
+        let mut written = self.unset_in_config(transaction, &config, name).commit()?;
         for key in config.raw().map(|all| copies::find(all, &old)).unwrap_or_default() {
             if variable_for(&key).as_deref() != Some(name) {
                 written.diagnostics.push(copies::report(&config, key, name, false));
@@ -91,6 +88,22 @@ impl Hermes {
             self.secure(host, &[], &mut written);
         }
         self.remark(host, name, written)
+    }
+
+    /// Removes the variable `name` from the top of `config.yaml`, where Hermes's own `set` puts many.
+    fn unset_in_config<'a>(
+        &'a self,
+        mut transaction: Transaction<'a>,
+        config: &Layer,
+        name: &str,
+    ) -> Transaction<'a> {
+        for (own, value) in config.contribution().into_iter().flat_map(Value::entries) {
+            let key = KeyPath::from_iter([own]);
+            if !value.is_container() && variable_for(&key).as_deref() == Some(name) {
+                transaction = transaction.layer(&self.app, USER, move |editor| editor.unset(&key));
+            }
+        }
+        transaction
     }
 
     /// `config.yaml` as it is written. One that cannot be read does not keep `.env` from being edited.
@@ -167,7 +180,7 @@ impl Saving {
         let key = KeyPath::from_iter([name]);
         let has_reference = kept.split_once("${").is_some_and(|(_, rest)| rest.contains('}'));
         let is_reference = kept.starts_with("${") && kept.find('}') == Some(kept.len() - 1);
-        if name.ends_with("PASSWORD") && has_reference && !is_reference {
+        if PASSWORDS.iter().any(|end| name.ends_with(end)) && has_reference && !is_reference {
             return Err(misread(key, "it replaces ${…} under any quotes; choose another password"));
         }
         let warning = (kept.is_ascii() && !value.is_ascii()).then(|| {

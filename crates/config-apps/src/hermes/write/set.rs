@@ -143,7 +143,7 @@ fn apply(file: &mut Editor<'_>, key: &KeyPath, edit: &Edit, defaults: &Value) ->
         older.try_for_each(|(old, _)| file.unset(&old))?;
     }
     if let Edit::Set(_, value) = edit
-        && !value.is_container()
+        && value.as_map().is_none()
         && let Some(section) = file.value()?.at(key).filter(|old| old.entries().next().is_some())
     {
         if *key == model {

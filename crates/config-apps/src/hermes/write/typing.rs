@@ -1,5 +1,6 @@
 //! The type of a value that arrives as text, from `set` or from a variable.
 
+use config_sources::secrets::Secrets;
 use config_sources::tree::Origin;
 use config_sources::{App, Document, Format, Json, KeyPath, Segment, Value, Yaml};
 
@@ -7,7 +8,7 @@ use config_sources::{App, Document, Format, Json, KeyPath, Segment, Value, Yaml}
 const OF_TEXT: [&str; 4] = ["args", "docker_env", "env", "headers"];
 
 /// `text` as the value that `set` or `add` saves at `key`. A secret is never respelt, nor a code
-/// such as `007` where no default says that it is a number.
+/// such as `007` or `3.10` where no default says that it is a number.
 pub(crate) fn given(app: &App, text: &str, key: &KeyPath, defaults: &Value) -> Value {
     let (value, default) = (typed(text, key, defaults), defaults.at(key));
     let json = Json::new().value(text).ok();
@@ -15,20 +16,26 @@ pub(crate) fn given(app: &App, text: &str, key: &KeyPath, defaults: &Value) -> V
     if default.is_some_and(|default| !default.is_null()) && !is_model {
         return value;
     }
-    if key.parent().last().is_some_and(|parent| OF_TEXT.contains(&&*parent.as_name())) {
+    if key.parent().last().is_some_and(|parent| OF_TEXT.contains(&&*parent.as_name()))
+        || key.last().is_some_and(|name| Secrets::is_typed_password(&name.as_name(), text))
+    {
         return text.into();
     }
     if let Some(json) = json.filter(Value::is_container) {
         return if is_model && json.as_map().is_none() { text.into() } else { json };
     }
+    if value.as_bool().is_some() {
+        return value;
+    }
     let is_text = if value.to_json() == text {
-        value.as_bool().is_none() && app.is_credential(key, &value)
-    } else if value.as_bool().is_some() {
-        key.last().is_some_and(|name| name.as_name() == "password")
+        app.is_credential(key, &value)
     } else {
         let is_item = matches!(key.last(), Some(Segment::Index(_))) && !value.is_container();
         let has_zeros = text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
-        is_item || has_zeros || app.is_credential(key, &text.into())
+        // `3.10` may be a version, which `0.70` and `2.00` hardly are.
+        let is_version = default.is_none()
+            && value.as_f64().is_some_and(|number| number > 1.0 && number.fract() != 0.0);
+        is_item || has_zeros || is_version || app.is_credential(key, &text.into())
     };
     if is_text { text.into() } else { value }
 }

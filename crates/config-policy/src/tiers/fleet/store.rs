@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use config_core::{Diagnostic, Error, ErrorKind, Value, map};
+use config_sources::edit::{retry_while_held, sync};
 use config_sources::{Host, Json};
 use sha2::{Digest, Sha256};
 
@@ -124,8 +125,14 @@ impl Store {
             fs::create_dir_all(&self.folder)?;
             let mut new = tempfile::NamedTempFile::new_in(&self.folder)?;
             new.write_all(record.to_json().as_bytes())?;
-            config_sources::edit::sync(new.as_file())?;
-            new.persist(&file)?;
+            sync(new.as_file())?;
+            let mut staged = Some(new.into_temp_path());
+            retry_while_held(|| {
+                staged.take().expect("a failure gives it back").persist(&file).map_err(|failed| {
+                    staged = Some(failed.path);
+                    failed.error
+                })
+            })?;
             Ok(())
         };
         replace().map_err(|error| {

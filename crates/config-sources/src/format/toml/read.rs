@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
                 open => {
                     let table =
                         open.and_then(|open| open.table.as_mut()).unwrap_or(&mut self.table);
-                    let taken = insert(&self.file, table, &mut self.key, value).err();
+                    let taken = insert(&mut self.file, table, &mut self.key, value).err();
                     self.fault = taken.map(|name| syntax::taken(self.file.document, name));
                 }
             }
@@ -242,17 +242,20 @@ fn entry<'v>(table: &'v mut Value, (name, origin): &Name) -> &'v mut Value {
 
 /// Sets a key that may be dotted. It fails at a name that is taken.
 fn insert(
-    file: &Parsed<'_>,
+    file: &mut Parsed<'_>,
     mut table: &mut Value,
     key: &mut Vec<Name>,
     value: Value,
 ) -> Result<(), Origin> {
     let Some((name, origin)) = key.pop() else { return Ok(()) };
-    for (position, parent) in key.iter().enumerate() {
+    for parent in key.iter() {
         table = entry(table, parent);
         match file.kind(table) {
             Kind::Dotted => {}
-            Kind::Implied if position + 1 < key.len() => {}
+            // This defines the table, so no header may do so later.
+            Kind::Implied => {
+                file.implied.remove(&table.origin().offset());
+            }
             _ => return Err(parent.1),
         }
     }

@@ -39,6 +39,16 @@ fn converted(value: &toml_edit::Value) -> Value {
     }
 }
 
+#[test]
+fn a_dotted_key_defines_a_table_that_a_header_only_implied() {
+    let read = |rest: &str| {
+        let document = Document::from_text("test", &format!("[a.b.c]\n[a]\n{rest}"));
+        Toml::new().parse(&document, &mut Vec::new()).ok().map(|tree| tree.to_json())
+    };
+    assert_eq!(read("b.d = 1\n[a.b.e]").unwrap(), r#"{"a":{"b":{"c":{},"d":1,"e":{}}}}"#);
+    assert_eq!(["b.d = 1\n[a.b]", "b.x.y = 1\n[a.b]", "b.c.y = 1"].map(read), [None, None, None]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
