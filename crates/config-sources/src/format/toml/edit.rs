@@ -158,10 +158,10 @@ impl<'a> Splicer<'a> {
         if write::has_headers(value) && table.kind != Kind::Dotted {
             return self.add_sections(table, &write::sections(&path.child(name), value));
         }
-        // Dotted keys cannot reach into a table that a header further up has implied.
+        // Some readers let no dotted key into a table that a header further up has implied.
         let opens_at = header(holder).map_or(0, |header| header.start);
-        let implied = self.trail.get(holder_depth + 1).map(|&child| self.statements(child));
-        if implied.is_some_and(|statements| statements[0].start < opens_at) {
+        let implied = self.trail.get(holder_depth + 1).filter(|child| child.kind == Kind::Implied);
+        if implied.is_some_and(|&child| self.statements(child)[0].start < opens_at) {
             let entry = nest(&[name.into()], value);
             return self.add_sections(table, &write::sections(&path, &entry));
         }
