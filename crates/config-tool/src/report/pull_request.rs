@@ -8,7 +8,7 @@ use config_sources::tree::Change;
 use config_sources::{Diagnostic, Host, Severity, Value};
 
 use super::github::annotation;
-use super::{Reporter, masked};
+use super::{Reporter, masked, masked_key};
 use crate::diff::{self, Comparison, Impact};
 
 /// GitHub takes 65,536 characters in a comment.
@@ -31,7 +31,7 @@ impl Reporter {
             let [gone, new] = sides(change, secrets)
                 .map(|side| side.map(|it| code(&it.to_json())).unwrap_or_default());
             let (key, how) = (
-                code(&change.path.to_string()),
+                code(&masked_key(change, secrets).to_string()),
                 change.detail.loosens.as_deref().unwrap_or_default(),
             );
             writeln!(text, "| {key} | {gone} | {new} | {how} |").expect("a String grows");
@@ -63,7 +63,7 @@ impl Reporter {
                 format!("{how}: {}", cut(&value.to_json())),
             );
             let first = value.items().first().unwrap_or(&value).origin();
-            let found = side.snapshot.place(found.with_path(change.path.clone()).at(first));
+            let found = side.snapshot.place(found.with_path(masked_key(change, secrets)).at(first));
             Some(annotation(&found, &self.prose(&found), host))
         };
         comparison.changes.iter().filter_map(annotate).collect()
