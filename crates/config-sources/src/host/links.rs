@@ -22,23 +22,19 @@ impl Host {
     /// The same, at no cost for a file that shares no folder with the working folder but those that
     /// hold the home too.
     pub(crate) fn refuse_project_link(&self, path: &Path) -> Result<(), Error> {
-        // Bytes are compared since `Path::starts_with` would be a hundredth of a whole load.
-        let holds = |folder: &Path, inner: &Path| {
-            let rest = inner
-                .as_os_str()
-                .as_encoded_bytes()
-                .strip_prefix(folder.as_os_str().as_encoded_bytes());
-            rest.is_some_and(|rest| {
-                rest.first().is_none_or(|&next| std::path::is_separator(next.into()))
-            })
+        // Bytes are compared, since taking paths apart would be a thirtieth of a whole load.
+        let [file, cwd, home] =
+            [path, &self.cwd, &self.home].map(|it| it.as_os_str().as_encoded_bytes());
+        let ends_name = |text: &[u8], at: usize| {
+            text.get(at).is_none_or(|&next| std::path::is_separator(next.into()))
         };
-        let shared = path.ancestors().enumerate().find(|(_, folder)| holds(folder, &self.cwd));
-        match shared {
-            Some((below, folder)) if !holds(folder, &self.home) => {
-                path.ancestors().take(below).try_for_each(|step| self.refuse_step(step, path))
-            }
-            _ => Ok(()),
+        let same = file.iter().zip(cwd).take_while(|(one, other)| one == other).count();
+        let shared = (1..=same).rfind(|&at| ends_name(file, at) && ends_name(cwd, at)).unwrap_or(0);
+        if shared == 0 || home.starts_with(&file[..shared]) && ends_name(home, shared) {
+            return Ok(());
         }
+        let mut below = path.ancestors().take_while(|step| step.as_os_str().len() > shared);
+        below.try_for_each(|step| self.refuse_step(step, path))
     }
 
     /// Judges one folder on the way to `path`, or `path` itself.
@@ -62,7 +58,13 @@ impl Host {
         }
         let link = self.abbreviate(step);
         let fault = match self.is_tracked(&folder.join(name)) {
-            Ok(false) => return Ok(()),
+            // The user's own link may lead to one that the repository brings. A loop has no `end`.
+            Ok(false) => {
+                let next = step.read_link().ok().map(|next| folder.join(next));
+                let rest = path.strip_prefix(step).into_iter().flatten();
+                let onward = next.map(|next| rest.fold(next, |path, name| path.join(name)));
+                return onward.map_or(Ok(()), |onward| self.refuse_tracked_link(&onward));
+            }
             Ok(true) => Diagnostic::error(
                 codes::TRACKED_LINK,
                 format!("{link} is a link that the repository brings and that leads out of it, so it is not followed"),

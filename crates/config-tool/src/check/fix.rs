@@ -115,7 +115,18 @@ impl Report {
 
     fn add_fixes<'a>(&self, app: &'a App, mut transaction: Transaction<'a>) -> Transaction<'a> {
         let mut files = BTreeMap::<&PathBuf, (&Site, Vec<&Fix>)>::new();
-        for fix in self.findings.iter().filter_map(|finding| finding.fix.as_ref()) {
+        let listed = || {
+            self.findings
+                .iter()
+                .filter_map(|found| Some((found.diagnostic.code, found.fix.as_ref()?)))
+        };
+        // The caller may have taken a code or a file out of the report.
+        let kind = |code, fix: &Fix| (code, fix.site.as_ref().map(|site| site.target.path.clone()));
+        let wanted: std::collections::HashSet<_> =
+            listed().map(|(code, fix)| kind(code, fix)).collect();
+        let unlisted =
+            self.unlisted.iter().filter(|(code, fix)| wanted.contains(&kind(*code, fix)));
+        for fix in listed().map(|(_, fix)| fix).chain(unlisted.map(|(_, fix)| fix)) {
             if let Some(site) = &fix.site {
                 let (first, fixes) = files.entry(&site.target.path).or_insert((site, Vec::new()));
                 if first.layer == site.layer {

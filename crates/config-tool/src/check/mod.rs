@@ -43,6 +43,8 @@ pub struct Report {
     pub files: Vec<PathBuf>,
     /// What to mask when a finding's line is shown.
     pub secrets: Secrets,
+    /// The fixes of the findings that are too many to list, each with its code.
+    unlisted: Vec<(&'static str, Fix)>,
 }
 
 impl Report {
@@ -98,6 +100,7 @@ impl Report {
         let read = snapshot.sources().filter(|source| is_read(source.status()));
         let mut files: Vec<_> = read.filter_map(|source| Some(source.file()?.to_owned())).collect();
         files.dedup();
+        let unlisted = review.take_unlisted();
         let mut findings = review.into_findings();
         findings.sort_by_cached_key(|Finding { diagnostic, .. }| {
             let file = files.iter().position(|file| Some(&**file) == diagnostic.file());
@@ -111,7 +114,7 @@ impl Report {
         }
         let newer = crate::newer_release(tool);
         findings.extend(newer.map(|diagnostic| Finding { diagnostic, fix: None }));
-        let mut report = Self { findings, files, secrets: snapshot.secrets().clone() };
+        let mut report = Self { findings, files, unlisted, secrets: snapshot.secrets().clone() };
         if let Some(fatal) = fatal.filter(|_| single.is_none() && !report.has(Severity::Error)) {
             report.findings.insert(0, Finding { diagnostic: fatal, fix: None });
         }
@@ -125,6 +128,7 @@ impl Report {
             files: diagnostic.file().map(Path::to_owned).into_iter().collect(),
             findings: vec![Finding { diagnostic, fix: None }],
             secrets: tool.app().rules().secrets().clone(),
+            unlisted: Vec::new(),
         }
     }
 

@@ -35,6 +35,8 @@ pub struct Review<'a> {
     pub(super) harmless: Vec<Pattern>,
     pub(super) widens: Option<fn(&Value, &Value) -> bool>,
     tally: Tally,
+    /// The positions in `findings` of those that are too many to list.
+    unlisted: Vec<usize>,
 }
 
 impl<'a> Review<'a> {
@@ -58,6 +60,7 @@ impl<'a> Review<'a> {
             harmless: Vec::new(),
             widens: None,
             tally: Tally::default(),
+            unlisted: Vec::new(),
         }
     }
 
@@ -100,7 +103,14 @@ impl<'a> Review<'a> {
             diagnostic.cost = None;
         }
         let code = diagnostic.code;
-        let Some(diagnostic) = self.tally.admit(diagnostic) else { return };
+        let Some(diagnostic) = self.tally.admit(diagnostic.clone()) else {
+            // It is not listed, but is still fixed.
+            if fix.is_some() {
+                self.unlisted.push(self.findings.len());
+                self.findings.push(Finding { diagnostic, fix });
+            }
+            return;
+        };
         let fix = fix.filter(|_| diagnostic.code == code);
         self.by_origin.entry(diagnostic.origin()).or_default().push(self.findings.len());
         self.findings.push(Finding { diagnostic: self.snapshot.place(diagnostic), fix });
@@ -189,6 +199,15 @@ impl<'a> Review<'a> {
     /// The file whose bytes were read for `file`.
     pub(super) fn on_disk<'f>(&'f self, file: &'f Path) -> &'f Path {
         self.single.filter(|single| single.place == file).map_or(file, |single| &single.file)
+    }
+
+    /// Takes the fixes of the findings that are too many to list, each with its code.
+    pub(super) fn take_unlisted(&mut self) -> Vec<(&'static str, Fix)> {
+        let take = |&position: &usize| {
+            let finding = &mut self.findings[position];
+            Some((std::mem::replace(&mut finding.diagnostic.code, WITHDRAWN), finding.fix.take()?))
+        };
+        self.unlisted.iter().filter_map(take).collect()
     }
 
     pub(super) fn into_findings(mut self) -> Vec<Finding> {

@@ -81,3 +81,11 @@ fn named_files_are_mended_in_place_as_one_edit() {
     sandbox.run(&["claude", "undo"]).exits(0);
     assert_eq!(names.map(|name| sandbox.read(name)), [r#"{"Theme": "dark"}"#; 2]);
 }
+
+#[test]
+fn findings_that_are_too_many_to_list_are_fixed_in_the_same_run() {
+    let allowing = |rules: &str| format!(r#"{{"permissions": {{"allow": [{rules}]}}}}"#);
+    let sandbox = machine(&[(LOCAL, &allowing(&[r#""Read""#; 10_000].join(", ")))]);
+    sandbox.run(&["claude", "check", "--fix"]).exits(0);
+    assert_eq!(sandbox.read(LOCAL), allowing(r#""Read""#));
+}

@@ -44,7 +44,12 @@ impl Scan<'_> {
         };
         self.no_password_before = end;
         let start = user.find(':').map(|colon| colon + 1).or((user.len() >= 20).then_some(0))?;
-        self.mask(from + start..from + user.len(), Evidence::Certain)
+        // A shell ends the URL at an operator. What follows one is shown if it could be run.
+        let is_operator = |c: char| ";|&".contains(c);
+        let code = user[start..].find(is_operator).map(|at| start + at).filter(|&at| {
+            self.is_command && user[at + 1..].contains(|c| is_operator(c) || "/$<>".contains(c))
+        });
+        self.mask(from + start..from + code.unwrap_or(user.len()), Evidence::Certain)
     }
 
     /// The lines of a private key, whose label goes on at `from`. Other words among them stay.
