@@ -45,9 +45,9 @@ pub(crate) fn check() -> Result {
 /// Fails if a code is named in no test.
 pub(crate) fn check_tested() -> Result {
     let mut tests = String::new();
-    for folder in ["crates", "tests/tests"] {
+    for folder in ["crates", "tests/tests", "tests/scenarios"] {
         for file in shell::files(Path::new(folder))? {
-            if file.extension().is_some_and(|extension| extension == "rs") {
+            if file.extension().is_some_and(|extension| extension == "rs" || extension == "jsonl") {
                 tests += test_part(&file, &fs::read_to_string(shell::root().join(&file))?);
             }
         }
