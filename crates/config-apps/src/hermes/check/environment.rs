@@ -1,6 +1,6 @@
-//! Lines of `.env` that replace what the environment has.
+//! Lines of `.env` that replace what the environment has, or that Hermes reads in two ways.
 
-use config_sources::{Diagnostic, Host, KeyPath, Snapshot};
+use config_sources::{Diagnostic, Host, KeyPath, Snapshot, Value};
 use config_tool::Basis;
 
 use crate::hermes::program::DOTENV;
@@ -8,6 +8,32 @@ use crate::hermes::read::variables::Exported;
 use crate::hermes::{Hermes, Reader, Release, codes};
 
 impl Hermes {
+    /// A finding for each comment after a value, which only the reader at start-up leaves out.
+    pub(super) fn trailing_comments(&self, host: &Host) -> Vec<Diagnostic> {
+        let [Ok(lookup), Ok(startup)] =
+            [Reader::Lookup, Reader::Startup].map(|it| self.dotenv(host, it))
+        else {
+            return Vec::new();
+        };
+        let has_mark = |value: &Value| {
+            value.as_str().is_some_and(|it| it.contains(" #") || it.contains("\t#"))
+        };
+        let mut found = Vec::new();
+        for (name, value) in lookup.value().into_iter().flat_map(Value::entries) {
+            if has_mark(value)
+                && startup.value().and_then(|all| all.get(name)).is_some_and(|it| !has_mark(it))
+            {
+                let message = "when Hermes looks this up after start-up, it takes the comment for a part of the value";
+                let finding = Diagnostic::warning(codes::READERS_DIFFER, message)
+                    .with_help("move the comment to a line of its own");
+                found.push(
+                    lookup.place(finding.with_path(KeyPath::from_iter([name])).at(value.origin())),
+                );
+            }
+        }
+        found
+    }
+
     /// A finding for each variable that has one value in the environment and another in `.env`:
     /// someone who exports a new key goes on using the old one. Neither value is quoted.
     pub(super) fn replaced_variables(&self, snapshot: &Snapshot, host: &Host) -> Vec<Diagnostic> {

@@ -42,10 +42,13 @@ impl Hermes {
         {
             let unset = layer.contribution().map(|_| unset_references(settings, &variables));
             let found = findings(settings, &known).into_iter().chain(unset.unwrap_or_default());
-            found.for_each(|finding| review.report(finding));
+            for finding in found.chain(super::models::findings(settings)) {
+                review.report(finding);
+            }
         }
         review.know(known);
-        for finding in self.replaced_variables(snapshot, review.host()) {
+        let replaced = self.replaced_variables(snapshot, review.host());
+        for finding in replaced.into_iter().chain(self.trailing_comments(review.host())) {
             review.report(finding);
         }
         let harmless = HARMLESS.split_whitespace();

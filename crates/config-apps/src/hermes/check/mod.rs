@@ -6,3 +6,4 @@ pub(super) mod elsewhere;
 mod environment;
 pub(super) mod guards;
 pub(super) mod lint;
+mod models;
