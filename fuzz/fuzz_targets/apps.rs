@@ -4,15 +4,15 @@
 //! also picks the app.
 #![no_main]
 
-use std::sync::{LazyLock};
+use std::sync::LazyLock;
 
-use config_apps::check::{Report};
+use config_apps::check::Report;
 use config_apps::claude::{self, Claude, McpServer};
 use config_apps::flowcast::{self, Flowcast};
 use config_apps::hermes::{self, Hermes};
 use config_apps::manifest::{self, Manifest};
 use config_apps::{Tool, Topic, diff};
-use config_sources::host::{Platform};
+use config_sources::host::Platform;
 use config_sources::{Host, KeyPath, Snapshot};
 use strata_fuzz::{SEPARATOR, host, show};
 

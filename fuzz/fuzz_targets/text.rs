@@ -2,11 +2,11 @@
 //! variables' names, permission rules, and the search for secrets in text.
 #![no_main]
 
-use config_apps::claude::{PermissionRule};
-use config_sources::message::{printable};
-use config_sources::passes::{Interpolate};
-use config_sources::rules::{Pattern};
-use config_sources::secrets::{Secrets};
+use config_apps::claude::PermissionRule;
+use config_sources::message::printable;
+use config_sources::passes::Interpolate;
+use config_sources::rules::Pattern;
+use config_sources::secrets::Secrets;
 use config_sources::{App, Dotenv, Env, Inline, KeyPath, Overrides};
 use strata_fuzz::{SEPARATOR, host, read_and_edit, show};
 

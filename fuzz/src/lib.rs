@@ -1,12 +1,12 @@
 //! What must hold for any input to any format. Nothing here touches a file.
 
-use std::{io};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use config_sources::format::{parse_layer};
+use config_sources::format::parse_layer;
 use config_sources::host::{FileView, decode};
-use config_sources::secrets::{Secrets};
+use config_sources::secrets::Secrets;
 use config_sources::{Backend, Diagnostic, Edit, Error, Format, Host, Json, KeyPath, Target, Transaction, Value};
 
 /// Divides an input into parts.

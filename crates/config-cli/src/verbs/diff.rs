@@ -137,7 +137,8 @@ fn rows(
     secrets: &Secrets,
 ) -> Table {
     let mut table = Table::indented(2);
-    let positions = diff::items(change).filter(|(gone, came)| gone.len() + came.len() > 0);
+    let items = diff::items(change);
+    let positions = items.as_ref().filter(|(gone, came)| gone.len() + came.len() > 0);
     let [before, after] = masked(change, secrets);
     let sides = [
         ("-", BAD, &comparison.before, before, positions.as_ref().map(|both| &both.0)),
@@ -160,11 +161,7 @@ fn rows(
             ]);
         }
     }
-    if diff::items(change).is_some()
-        && positions.is_none()
-        && change.before.is_some()
-        && change.after.is_some()
-    {
+    if items.is_some() && positions.is_none() && change.before.is_some() && change.after.is_some() {
         table.note(0, &t!("diff.reordered", "the same items, in another order or number"), PLAIN);
     }
     table

@@ -137,7 +137,9 @@ impl Secrets {
                 slot.rewrite(shown);
             }
         });
-        self.mask_names(path, &mut masked);
+        if !self.revealed {
+            self.mask_names(path, &mut masked);
+        }
         masked
     }
 

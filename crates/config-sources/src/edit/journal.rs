@@ -247,7 +247,7 @@ impl Journal {
     /// Deletes every record, of any scope, of an edit to a file in `folder`. Records hold whole files,
     /// so they must go when the folder does.
     pub fn forget_folder(&self, folder: &Path) {
-        let real = disk::resolve(folder).unwrap_or_else(|_| folder.to_owned());
+        let real = real_path(folder.to_owned());
         let is_inside = |file: &RecordedFile| {
             let path = Path::new(&file.path);
             path.starts_with(folder)

@@ -31,6 +31,10 @@ pub use yaml::Yaml;
 /// The deepest nesting that a format reads.
 pub const MAX_DEPTH: usize = 4096;
 
+/// What copying from a chat leaves around a file, and the help for it.
+const FENCE: (&str, &str) =
+    ("this line is a Markdown fence", "remove the lines that start with ```");
+
 /// A way of reading text into values with origins.
 pub trait Format: Send + Sync + fmt::Debug {
     /// The settings in `document`, or the error that stops the reading, which names its place.
@@ -178,7 +182,11 @@ fn syntax_error((problem, help): (Message, Message), document: &Document, at: us
 
 /// The error for nesting past [`MAX_DEPTH`].
 pub(crate) fn too_deep(document: &Document, offset: usize) -> Diagnostic {
-    let message = format!("nested deeper than the limit of {MAX_DEPTH} levels");
+    deeper_than(MAX_DEPTH, document, offset)
+}
+
+fn deeper_than(limit: usize, document: &Document, offset: usize) -> Diagnostic {
+    let message = format!("nested deeper than the limit of {limit} levels");
     let fault = Diagnostic::error(codes::TOO_DEEP, message).with_help("flatten the structure");
     fault.in_document(document, offset)
 }

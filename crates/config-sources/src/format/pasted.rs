@@ -2,6 +2,7 @@
 
 use config_core::{Diagnostic, Document};
 
+use super::FENCE;
 use super::patch::{line_end, line_start};
 use crate::codes;
 
@@ -12,7 +13,7 @@ pub(super) fn pasted(document: &Document, at: usize) -> Option<Diagnostic> {
     let start = line_start(text, at);
     let line = &text[start..line_end(text, at)];
     let (at, message, help) = if line.starts_with("```") {
-        (start, "this line is a Markdown fence", "remove the lines that start with ```")
+        (start, FENCE.0, FENCE.1)
     } else if let Some(found) = line.find('\u{A0}') {
         (start + found, "this is a no-break space", "replace it with an ordinary space")
     } else if text[at..].starts_with(['“', '‘']) {

@@ -34,6 +34,11 @@ pub(super) fn checkout_of(folder: &Path) -> Option<&Path> {
 }
 
 impl Host {
+    /// The top of the checkout that the working folder lies in, or else that folder.
+    pub fn project_folder(&self) -> &Path {
+        checkout_of(self.cwd()).unwrap_or(self.cwd())
+    }
+
     /// Whether git tracks the file or link at `path`. It is an error if that lies in a checkout and
     /// git is missing (`no-git`) or will not read it (`git-refused`).
     pub fn is_tracked(&self, path: &Path) -> Result<bool, Error> {
@@ -93,7 +98,8 @@ impl Host {
     }
 }
 
-/// The exit status and standard error of a command that says little.
+/// The exit status and standard error of a command that says little. Every read may come to ask git,
+/// so this cannot use `process::Run`, which is behind a feature.
 fn finish(mut git: Command) -> std::io::Result<(Option<i32>, String)> {
     let mut child =
         git.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;

@@ -47,7 +47,10 @@ pub(super) fn review(review: &mut Review<'_>) {
             continue;
         }
         let file = source.file().and_then(|file| review.on_disk(file).canonicalize().ok());
-        let is_tracked = file.is_some_and(|file| review.host().is_tracked(&file).unwrap_or(false));
+        // Any other layer's file is shared only if it is tracked.
+        let is_tracked = file.is_some_and(|file| {
+            source.name() != "project" || review.host().is_tracked(&file).unwrap_or(false)
+        });
         let severity = if is_tracked { Severity::Error } else { Severity::Warning };
         for (path, secret) in found {
             let is_said = |found: &Diagnostic| found.cost.is_none() && found.severity >= severity;

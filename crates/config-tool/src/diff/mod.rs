@@ -168,8 +168,7 @@ fn load(tool: &dyn Tool, host: &Host) -> Result<Snapshot, Error> {
 }
 
 fn reads_repository(snapshot: &Snapshot, host: &Host) -> bool {
-    let top =
-        host.cwd().ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(host.cwd());
+    let top = host.project_folder();
     let mut files = snapshot.sources().filter_map(Layer::file);
     files.any(|file| {
         file.starts_with(top) || file.canonicalize().is_ok_and(|real| real.starts_with(top))

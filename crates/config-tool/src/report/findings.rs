@@ -84,6 +84,5 @@ impl Reporter {
 
 /// `file` from the root of the repository that the working folder is in, or else from that folder.
 pub(super) fn in_checkout<'a>(host: &Host, file: &'a Path) -> Option<&'a Path> {
-    let root = host.cwd().ancestors().find(|folder| folder.join(".git").exists());
-    file.strip_prefix(root.unwrap_or(host.cwd())).ok()
+    file.strip_prefix(host.project_folder()).ok()
 }

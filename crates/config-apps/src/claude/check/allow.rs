@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use config_sources::message::Message;
-use config_sources::tree::Origin;
 use config_sources::{Diagnostic, KeyPath, Layer, Severity, Value, msg};
 use config_tool::check::{Fix, Review};
 
@@ -19,7 +18,6 @@ struct Rule<'a> {
     position: usize,
     text: &'a str,
     value: &'a Value,
-    origin: Origin,
     reach: Reach<'a>,
 }
 
@@ -54,14 +52,7 @@ impl<'a> List<'a> {
                 let Some(text) = text else { continue };
                 let reach = Reach::of(text, anchor);
                 list.index.insert(list.rules.len(), &reach);
-                list.rules.push(Rule {
-                    source,
-                    position,
-                    text,
-                    value: item,
-                    origin: item.origin(),
-                    reach,
-                });
+                list.rules.push(Rule { source, position, text, value: item, reach });
             }
         }
         list
@@ -95,11 +86,12 @@ pub(super) fn review(review: &mut Review<'_>, permissions: &Permissions<'_>) {
             id += 1;
             if let Some((list, winner)) = overruling {
                 let finding = overruled(review, rule, list, winner);
-                review.report(finding.with_path(key).at(rule.origin));
+                review.report(finding.with_path(key).at(rule.value.origin()));
             } else if let Some((wider, is_same)) = covering {
                 let wider = &allow.rules[wider];
-                let finding =
-                    redundant(review, rule, wider, is_same).with_path(key.clone()).at(rule.origin);
+                let finding = redundant(review, rule, wider, is_same)
+                    .with_path(key.clone())
+                    .at(rule.value.origin());
                 // The program sets aside a rule for a whole tool in some modes, and keeps narrow ones.
                 let is_safe = std::ptr::eq(wider.source, source)
                     && (is_same || !wider.reach.is_whole_tool())
@@ -176,7 +168,7 @@ fn redundant(review: &Review<'_>, rule: &Rule<'_>, wider: &Rule<'_>, is_same: bo
 /// A rule and its place, masked and short.
 fn cite(review: &Review<'_>, rule: &Rule<'_>) -> Message {
     const LONGEST: usize = 200;
-    let place = review.cite(rule.origin);
+    let place = review.cite(rule.value.origin());
     if rule.text.len() > LONGEST {
         return msg!("permission.long", "the rule at {place}", place);
     }

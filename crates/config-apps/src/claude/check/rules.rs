@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use config_sources::message::{Message, closest};
+use config_sources::message::Message;
 use config_sources::{Diagnostic, KeyPath, Severity, Value};
 use config_tool::check::Review;
 
@@ -51,11 +51,10 @@ pub(super) fn review(review: &mut Review<'_>, permissions: &Permissions<'_>) {
 
 /// The help for a name that is nearly a tool's. Any other name may be that of a new tool.
 pub(super) fn misspelt_tool(name: &str) -> Option<Message> {
-    let near = closest(
-        name,
-        List::named("tools").words().filter(|_| !listed("tools", name) && !name.contains('*')),
-    )?;
-    Message::typo(name, [near])
+    if listed("tools", name) || name.contains('*') {
+        return None;
+    }
+    Message::typo(name, List::named("tools").words())
 }
 
 fn dead(message: &'static str, help: impl Into<Message>) -> Diagnostic {

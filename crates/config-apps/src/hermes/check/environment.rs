@@ -1,6 +1,6 @@
 //! Lines of `.env` that replace what the environment has, or that Hermes reads in two ways.
 
-use config_sources::{Diagnostic, Host, KeyPath, Snapshot, Value};
+use config_sources::{Diagnostic, Host, KeyPath, Layer, Snapshot, Value};
 use config_tool::Basis;
 
 use crate::hermes::program::DOTENV;
@@ -9,10 +9,8 @@ use crate::hermes::{Hermes, Reader, Release, codes};
 
 impl Hermes {
     /// A finding for each comment after a value, which only the reader at start-up leaves out.
-    pub(super) fn trailing_comments(&self, host: &Host) -> Vec<Diagnostic> {
-        let [Ok(lookup), Ok(startup)] =
-            [Reader::Lookup, Reader::Startup].map(|it| self.dotenv(host, it))
-        else {
+    pub(super) fn trailing_comments(&self, lookup: Option<&Layer>, host: &Host) -> Vec<Diagnostic> {
+        let (Some(lookup), Ok(startup)) = (lookup, self.dotenv(host, Reader::Startup)) else {
             return Vec::new();
         };
         let has_mark = |value: &Value| {
@@ -36,7 +34,12 @@ impl Hermes {
 
     /// A finding for each variable that has one value in the environment and another in `.env`:
     /// someone who exports a new key goes on using the old one. Neither value is quoted.
-    pub(super) fn replaced_variables(&self, snapshot: &Snapshot, host: &Host) -> Vec<Diagnostic> {
+    pub(super) fn replaced_variables(
+        &self,
+        snapshot: &Snapshot,
+        written: Option<&Layer>,
+        host: &Host,
+    ) -> Vec<Diagnostic> {
         let finding = match (self.options.release, &self.basis) {
             (Release::Specification, Basis::Assumed) => Diagnostic::note(
                 codes::RELEASE_DIFFERS,
@@ -53,10 +56,9 @@ impl Hermes {
         let Some(Exported(variables)) = layer.and_then(|layer| layer.detail()) else {
             return Vec::new();
         };
-        let written = self.dotenv(host, Reader::Lookup).ok();
         // `PATH=${PATH}:/opt/bin` builds on the environment's value.
         let builds_on = |name: &str| {
-            let text = written.as_ref().and_then(|file| file.contribution()?.get(name)?.as_str());
+            let text = written.and_then(|file| file.contribution()?.get(name)?.as_str());
             let has = |end| text.is_some_and(|text| text.contains(&format!("${{{name}{end}")));
             has("}") || has(":-")
         };

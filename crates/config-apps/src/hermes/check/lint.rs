@@ -47,13 +47,16 @@ impl Hermes {
             }
         }
         review.know(known);
-        let replaced = self.replaced_variables(snapshot, review.host());
-        for finding in replaced.into_iter().chain(self.trailing_comments(review.host())) {
+        let lookup = self.dotenv(review.host(), dotenv::Reader::Lookup).ok();
+        let replaced = self.replaced_variables(snapshot, lookup.as_ref(), review.host());
+        for finding in
+            replaced.into_iter().chain(self.trailing_comments(lookup.as_ref(), review.host()))
+        {
             review.report(finding);
         }
         let harmless = HARMLESS.split_whitespace();
         review.allow_fixes(harmless.map(|key| (&KeyPath::dotted(key)).into()));
-        let is_template = self.dotenv(review.host(), dotenv::Reader::Lookup).is_ok_and(|file| {
+        let is_template = lookup.is_some_and(|file| {
             file.contribution().is_some_and(|variables| review.is_template(variables))
         });
         for file in ["auth.json"].into_iter().chain((!is_template).then_some(dotenv::FILE)) {

@@ -44,9 +44,7 @@ impl Hermes {
         let (saving, file) = (Saving::new(name, value.expose_secret())?, target.path.clone());
         let (config, old) = (self.config_file(host), self.api_key(host, name));
         let new = saving.value.as_str().unwrap_or_default();
-        let copies = config.raw().filter(|_| old != new).map(|all| copies::find(all, &old));
-        let mut copies = copies.unwrap_or_default();
-        copies.retain(|key| variable_for(key).as_deref() != Some(name));
+        let copies = if old == new { Vec::new() } else { copies_of(&config, name, &old) };
         let rotates = !copies.is_empty() && !new.is_empty() && config.contribution().is_some();
         let transaction = transaction.file(target, |editor| saving.apply(editor));
         let mut transaction = self.unset_in_config(transaction, &config, name);
@@ -79,10 +77,8 @@ impl Hermes {
         let (config, old) = (self.config_file(host), self.api_key(host, name));
         let transaction = transaction.file(target, move |editor| editor.unset(&key));
         let mut written = self.unset_in_config(transaction, &config, name).commit()?;
-        for key in config.raw().map(|all| copies::find(all, &old)).unwrap_or_default() {
-            if variable_for(&key).as_deref() != Some(name) {
-                written.diagnostics.push(copies::report(&config, key, name, false));
-            }
+        for key in copies_of(&config, name, &old) {
+            written.diagnostics.push(copies::report(&config, key, name, false));
         }
         if !dry_run && !written.files.is_empty() {
             self.secure(host, &[], &mut written);
@@ -152,6 +148,13 @@ impl crate::hermes::Options {
         custody.check(host, &home)?;
         Ok(Target::new(home.join(FILE), Arc::new(editor())).with_modes(custody.modes(host)))
     }
+}
+
+/// The keys of `config` that hold the `old` value of the variable `name`, but for that variable itself.
+fn copies_of(config: &Layer, name: &str, old: &str) -> Vec<KeyPath> {
+    let mut found = config.raw().map(|all| copies::find(all, old)).unwrap_or_default();
+    found.retain(|key| variable_for(key).as_deref() != Some(name));
+    found
 }
 
 /// One variable as it is saved.

@@ -268,11 +268,7 @@ impl<'a> Scan<'a> {
                 let mut inner = Scan::new(&text[code.clone()], self.nesting + 1);
                 inner.run();
                 inner.random_words();
-                let offset = span.start + code.start;
-                self.found.extend(inner.found.into_iter().map(|Found { span, evidence }| Found {
-                    span: span.start + offset..span.end + offset,
-                    evidence,
-                }));
+                self.adopt(inner.found, span.start + code.start);
             }
             done = code.end;
         }
@@ -300,6 +296,13 @@ impl<'a> Scan<'a> {
         };
         self.option = None;
         self.password(from)
+    }
+
+    /// Takes over what was `found` in the part of the text that starts at `offset`.
+    fn adopt(&mut self, found: Vec<Found>, offset: usize) {
+        for Found { span, evidence } in found {
+            self.found.push(Found { span: span.start + offset..span.end + offset, evidence });
+        }
     }
 
     /// Finds the secret that the word at `start..end` is or announces.
@@ -440,10 +443,7 @@ impl<'a> Scan<'a> {
         if self.nesting < MAX_NESTING {
             let mut inner = Scan::new(text, self.nesting + 1);
             inner.run();
-            for Found { span, evidence } in inner.found {
-                let span = span.start + value.start..span.end + value.start;
-                self.found.push(Found { span, evidence });
-            }
+            self.adopt(inner.found, value.start);
         }
         Some(value.end)
     }

@@ -4,6 +4,7 @@ use config_core::{Diagnostic, Document, declare_flaws};
 
 use super::read::Stop;
 use super::scan::Fault;
+use crate::format::FENCE;
 
 declare_flaws! {
     json_comma "json.comma" "JSON allows no comma after the last entry" "remove this comma"
@@ -46,9 +47,7 @@ pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
             json_comment()
         }
         _ if rest.starts_with(['\'', '‘', '’', '“', '”']) => json_quotes(),
-        _ if rest.starts_with("```") => {
-            ("this line is a Markdown fence".into(), "remove the lines that start with ```".into())
-        }
+        _ if rest.starts_with("```") => (FENCE.0.into(), FENCE.1.into()),
         _ if rest.starts_with("<<<<<<<") => json_conflict(),
         _ if rest.starts_with(|c: char| {
             c.is_whitespace() && !c.is_ascii() || matches!(c, '\u{FEFF}' | '\u{200B}')

@@ -43,12 +43,7 @@ pub(super) fn second_mark(document: &Document) -> Option<Diagnostic> {
 }
 
 pub(super) fn too_deep(document: &Document, at: usize) -> Diagnostic {
-    Diagnostic::error(
-        codes::TOO_DEEP,
-        format!("nested deeper than the limit of {MAX_LEVELS} levels"),
-    )
-    .with_help("flatten the structure")
-    .in_document(document, at)
+    crate::format::deeper_than(MAX_LEVELS, document, at)
 }
 
 /// The parser has only English, and no kinds of error. A pack can say what its words are about.
