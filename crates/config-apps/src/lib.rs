@@ -23,6 +23,8 @@
 
 #[cfg(feature = "claude")]
 pub mod claude;
+#[cfg(any(feature = "claude", feature = "flowcast", feature = "hermes"))]
+mod descriptions;
 #[cfg(feature = "flowcast")]
 pub mod flowcast;
 #[cfg(feature = "hermes")]

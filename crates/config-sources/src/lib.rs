@@ -19,7 +19,7 @@
 //!
 //! | To | Use |
 //! | --- | --- |
-//! | declare layers and rules | [`App`] |
+//! | declare layers and rules | [`App`], [`App::conventional`] |
 //! | read files | [`File`], [`FirstOf`], [`Upward`], [`DropIns`], [`Profile`] |
 //! | read variables, flags and defaults | [`Env`], [`Overrides`], [`Inline`] |
 //! | get typed values, and explain them | [`Snapshot`] |
@@ -53,7 +53,7 @@ pub use edit::{Backend, Edit, Editor, Journal, Migrations, Target, Transaction, 
 pub use format::Toml;
 #[cfg(feature = "yaml")]
 pub use format::Yaml;
-pub use format::{Dotenv, Format, Json};
+pub use format::{Dotenv, Format, Json, Jsonc};
 pub use homes::{Custody, Homes};
 pub use host::Host;
 #[cfg(feature = "figment")]

@@ -27,6 +27,8 @@ mod tables;
 mod trust;
 mod write;
 
+use crate::descriptions::Descriptions;
+
 pub use config_policy::{HelperOutcome, HelperState, Remote, RemoteState};
 use config_sources::explain::Step;
 use config_sources::passes::Draft;
@@ -51,6 +53,8 @@ pub use releases::RELEASES;
 pub use rule::PermissionRule;
 pub use session::Applied;
 
+const DESCRIPTIONS: &str = include_str!("../../data/claude-descriptions.txt");
+
 impl Claude {
     /// The program as started with `options`. It fails where the program would refuse them.
     pub fn new(options: Options) -> Result<Self, Error> {
@@ -70,6 +74,7 @@ impl Claude {
             .alias("additionalMarketplaces", "extraKnownMarketplaces")
             .alias("allowedMarketplaces", "strictKnownMarketplaces")
             .schema(release.settings())
+            .schema(Descriptions { text: DESCRIPTIONS, within: Some(release.settings()) })
             .merge("**.fallbackModel", Merge::ReplaceList)
             .merge("**.extraKnownMarketplaces", Merge::Keyed)
             .merge("**", Merge::UnionScalars)

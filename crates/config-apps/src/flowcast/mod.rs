@@ -95,6 +95,7 @@ impl Flowcast {
             .layer("legacy", folder(Scope::Legacy))
             .layer("user", folder(Scope::User))
             .layer(PROJECT, folder(Scope::Project))
+            .schema(schema::DESCRIPTIONS)
             .merge("*.*", Merge::Keyed)
             .final_pass(move |draft: &mut Draft, _: &Context<'_>| {
                 if let Some(root) = draft.value_mut().as_map_mut() {

@@ -4,35 +4,39 @@ use config_sources::tree::Map;
 use config_sources::{Value, map};
 
 use super::entries::{AGENTS, PROVIDERS};
+use crate::descriptions::Descriptions;
 
-/// Each field's name, type and meaning.
-type Fields = &'static [(&'static str, &'static str, &'static str)];
+pub(super) const DESCRIPTIONS: Descriptions =
+    Descriptions { text: include_str!("../../data/flowcast-descriptions.txt"), within: None };
+
+/// Each field's name and types.
+type Fields = &'static [(&'static str, &'static str)];
 
 const PROVIDER: Fields = &[
-    ("type", "string", "The protocol family: openai or anthropic"),
-    ("apiBase", "string", "The endpoint"),
-    ("model", "string", "The model"),
-    ("apiKey", "string", "The key, best given as ${VARIABLE}"),
-    ("base", "string", "An older name of apiBase"),
-    ("keyEnv", "string", "The variable that holds the key, if there is no apiKey"),
+    ("type", "string"),
+    ("apiBase", "string"),
+    ("model", "string"),
+    ("apiKey", "string"),
+    ("base", "string"),
+    ("keyEnv", "string"),
 ];
 
 const AGENT: Fields = &[
-    ("executor", "string", "The program that runs the agent"),
-    ("provider", "string", "The name of a provider, if the executor accepts one"),
-    ("model", "string", "The model, in place of the provider's"),
-    ("cwd", "string", "The folder that the program starts in"),
-    ("timeout", "number", "The deadline, in milliseconds"),
-    ("maxSteps", "number string", "The most steps"),
-    ("allowTools", "string array", "The tools that the agent may use"),
-    ("extraArgs", "array", "More arguments; only those that the executor allows are kept"),
-    ("transcriptOut", "string", "A relative path for the transcript"),
-    ("pricingFile", "string", "A relative path to the prices"),
-    ("files", "array", "Relative paths of files to work on"),
+    ("executor", "string"),
+    ("provider", "string"),
+    ("model", "string"),
+    ("cwd", "string"),
+    ("timeout", "number"),
+    ("maxSteps", "number string"),
+    ("allowTools", "string array"),
+    ("extraArgs", "array"),
+    ("transcriptOut", "string"),
+    ("pricingFile", "string"),
+    ("files", "array"),
 ];
 
 pub(super) fn of(executors: Value) -> Value {
-    let mut schema = map! { "type" => "object", "properties" => map! { PROVIDERS => entries(PROVIDER), AGENTS => entries(AGENT) } };
+    let mut schema = map! { "type" => "object", "properties" => map! { PROVIDERS => entries(PROVIDERS, PROVIDER), AGENTS => entries(AGENTS, AGENT) } };
     let executor = config_sources::KeyPath::dotted(
         "properties.agents.additionalProperties.properties.executor",
     );
@@ -42,9 +46,10 @@ pub(super) fn of(executors: Value) -> Value {
 
 /// No field is required, and null is allowed, because a layer can change or switch off a part of
 /// an entry below it.
-fn entries(fields: Fields) -> Value {
+fn entries(stem: &str, fields: Fields) -> Value {
     let types = |names: &str| names.split(' ').chain(["null"]).collect::<Value>();
-    let field = |&(name, names, meaning)| {
+    let field = |&(name, names): &(&'static str, &str)| {
+        let meaning = DESCRIPTIONS.of(&[stem.into(), "*".into(), name.into()]);
         (name, map! { "type" => types(names), "description" => Value::from(meaning) })
     };
     let entry = map! { "type" => types("object boolean"), "properties" => fields.iter().map(field).collect::<Map>() };

@@ -46,6 +46,8 @@ use read::model;
 use read::variables::{Variables, variable_for};
 use write::typing;
 
+use crate::descriptions::Descriptions;
+
 pub use catalog::purpose::Purpose;
 pub use catalog::registry::Variable;
 pub use home::ContainerMode;
@@ -55,6 +57,8 @@ pub use read::layers::home_reason;
 pub use read::model::Model;
 pub use release::{RELEASES, Release};
 pub use write::migrate::Migrated;
+
+const DESCRIPTIONS: &str = include_str!("../../data/hermes-descriptions.txt");
 
 impl Hermes {
     /// The program as started with `options`. [`on`](Self::on) follows the installed release.
@@ -76,6 +80,7 @@ impl Hermes {
             .layer(DOTENV, layers::DotenvFile(options.clone()))
             .layer(ENVIRONMENT, layers::Environment(release))
             .layer(ADMIN, layers::Administrator(release))
+            .schema(Descriptions { text: DESCRIPTIONS, within: None })
             .alias("max_turns", "agent.max_turns")
             .final_pass(move |draft: &mut Draft, context: &Context<'_>| {
                 if release == Release::V0_13 {

@@ -4,3 +4,5 @@
 mod claude_trust;
 #[cfg(all(feature = "claude", feature = "flowcast", feature = "hermes"))]
 mod debug;
+#[cfg(all(feature = "claude", feature = "flowcast", feature = "hermes"))]
+mod descriptions;

@@ -29,7 +29,9 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
     let is_list =
         |len: &usize| snapshot.effective().at(&path[..*len]).is_some_and(|v| v.as_list().is_some());
     let base = KeyPath::from(&path[..(0..path.len()).find(is_list).unwrap_or(path.len())]);
-    let item = (base.len() < path.len()).then(|| snapshot.effective().at(&path[..=base.len()]));
+    let is_changed = snapshot.layers().iter().any(|layer| layer.changes_items(&base));
+    let item = (base.len() < path.len() && !is_changed)
+        .then(|| snapshot.effective().at(&path[..=base.len()]));
     let alive = origins_in(snapshot.obeyed().at(&base));
     let search = Search { snapshot, base: &base, item, alive, is_cut: Cell::new(false) };
     let mut candidates = Vec::new();
@@ -40,6 +42,17 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
     if let Some(item) = item {
         candidates
             .retain_mut(|candidate| narrow(snapshot, candidate, &base, &path, item).is_some());
+    } else if base.len() < path.len() {
+        // Where lists are joined, a layer's own index says nothing of where its item ends up.
+        let joins = rules.merge_rule(&base, &Vec::new().into()).joins_lists();
+        let winners = origins_in(obeyed);
+        candidates.retain(|candidate| {
+            let origin = candidate.value.origin();
+            let is_here = candidate.path.iter().zip(path.iter()).all(|(a, b)| a.as_name() == b.as_name());
+            winners.contains(&origin)
+                || matches!(snapshot.ledger().loss(origin), Some(Loss::Shadowed(by)) if winners.contains(by))
+                || is_here && (!joins || snapshot.layer_of(origin).is_some_and(|it| it.changes_items(&base)))
+        });
     }
 
     let sample = value.or(candidates.last().map(|candidate| &candidate.value));
@@ -132,6 +145,7 @@ impl Search<'_> {
         for entry in layer.sources() {
             let start = found.len();
             for (path, value) in self.pieces(entry.value(), self.base) {
+                let path = entry.indexed(path);
                 let fate = match &composed {
                     Some(kept) if !kept.contains(&value.origin()) => {
                         set_aside(entry).unwrap_or_else(|| lost_in_composition(layer, &path))
@@ -179,10 +193,14 @@ impl Search<'_> {
         };
         let mut pieces = Vec::new();
         start.descend(key.clone(), |path, node| {
-            let is_item = path.len() > key.len() && matches!(path.last(), Some(Segment::Index(_)));
+            let is_changed = self.is_changed(path);
+            let is_item = !is_changed
+                && path.len() > key.len()
+                && matches!(path.last(), Some(Segment::Index(_)));
             let splits = !node.is_leaf()
                 && !is_item
                 && (node.as_map().is_some()
+                    || is_changed
                     || self.snapshot.rules().merge_rule(path, node).joins_lists());
             let is_wanted = !is_item || self.item.is_none_or(|item| item == Some(node));
             if !splits && !path.is_empty() && is_wanted {
@@ -197,12 +215,20 @@ impl Search<'_> {
         pieces
     }
 
+    /// Whether `path` is, or lies in, a list of which some layer changes single items. Layers can mix
+    /// anywhere in such a list.
+    fn is_changed(&self, path: &[Segment]) -> bool {
+        let mut layers = self.snapshot.layers().iter().filter(|it| !it.item_lists.is_empty());
+        layers.any(|layer| (1..=path.len()).any(|len| layer.changes_items(&path[..len])))
+    }
+
     /// The fate of a value that entered the merge.
     fn fate(&self, layer: &Layer, path: &KeyPath, value: &Value) -> Fate {
         let origin = value.origin();
         let result = self.snapshot.obeyed().at(path);
-        let is_item = matches!(path.last(), Some(Segment::Index(_)));
-        let stands = if is_item {
+        let is_changed = self.is_changed(path);
+        let is_item = !is_changed && matches!(path.last(), Some(Segment::Index(_)));
+        let stands = if is_item || is_changed {
             self.alive.contains(&origin)
         } else {
             result.is_some_and(|result| result.origin() == origin)

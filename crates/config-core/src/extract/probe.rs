@@ -3,14 +3,14 @@
 use std::cell::Cell;
 
 use serde::de::value::{Error, StrDeserializer};
-use serde::de::{DeserializeSeed, Error as _, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Error as _, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 
 use crate::key::Segment;
 use crate::schema::{KeyInfo, Schema};
 use crate::tree::{Type, Value};
 
-/// What a type asks of its deserializer. Nothing is known inside a list, an enum or `flatten`.
+/// What a type asks of its deserializer. Nothing is known inside an enum or `flatten`.
 pub(crate) struct TypeSchema(fn(&[Segment]) -> Option<KeyInfo<'static>>);
 
 impl TypeSchema {
@@ -49,6 +49,8 @@ impl Probe<'_> {
             self.answer.set(Some(KeyInfo { types, names, ..KeyInfo::default() }));
         } else if types == [Type::Map] {
             return visitor.visit_map(self);
+        } else if types == [Type::List] {
+            return visitor.visit_seq(self);
         }
         Err(Error::custom(""))
     }
@@ -120,5 +122,18 @@ impl<'de> MapAccess<'de> for Probe<'_> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
         let path = std::mem::take(&mut self.path).get(1..).unwrap_or_default();
         seed.deserialize(Probe { path, ..*self })
+    }
+}
+
+/// The first item stands for any.
+impl<'de> SeqAccess<'de> for Probe<'_> {
+    type Error = Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        self.path.first().and_then(Segment::as_index).ok_or_else(|| Error::custom(""))?;
+        self.next_value_seed(seed).map(Some)
     }
 }

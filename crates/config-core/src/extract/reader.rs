@@ -194,6 +194,8 @@ impl<'a> Reader<'a, '_> {
 
 /// Reads untyped text as a list.
 fn visit_commas<'a, V: Visitor<'a>>(text: &'a str, visitor: V) -> Result<V::Value, Mismatch> {
+    let inside = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let text = inside.filter(|inside| !inside.contains(['[', ']'])).unwrap_or(text);
     let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
     SeqDeserializer::new(items.map(Name)).deserialize_any(visitor)
 }

@@ -59,10 +59,13 @@ impl<'a> Spelling<'a> {
     }
 
     fn after_key(self, key: &[Segment]) -> Option<Self> {
-        key.iter().try_fold(self, |rest, segment| match segment {
-            Segment::Name(name) => rest.after(name),
-            Segment::Index(_) => None,
-        })
+        key.iter().try_fold(self, |rest, segment| rest.after(&segment.as_name()))
+    }
+
+    /// The index that it starts with, and what is left.
+    pub fn after_index(self) -> Option<(usize, Self)> {
+        let digits = self.rest.split(self.dot).next()?;
+        Some((super::path::index_like(digits)?, self.after(digits)?))
     }
 
     /// The pieces between what may be dots, in lower case.
@@ -92,6 +95,10 @@ impl<'a> Spelling<'a> {
             if !is_map && (declared || !info.types.is_empty()) {
                 found.push(path.clone());
             }
+        } else if let Some((index, rest)) =
+            self.after_index().filter(|_| info.types == [Type::List])
+        {
+            rest.search(schema, &path.child(index), true, found);
         } else if is_map && info.names.is_empty() {
             let (words, before) = (self.words(), found.len());
             for name in (1..=words.len()).map(|len| words[..len].join("_")) {

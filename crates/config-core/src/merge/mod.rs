@@ -1,6 +1,7 @@
 //! How layers combine: merge rules, pins and trust.
 
 pub(crate) mod algebra;
+mod items;
 pub(crate) mod ledger;
 pub(crate) mod parents;
 pub(crate) mod rules;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::algebra::{merge, rule_for};
+use super::items::{NO_SUCH_ITEM, merge_layers};
 use super::ledger::{Ledger, Loss};
 use super::parents::replacing_parent;
 use super::{Merge, Trust, TrustRules};
@@ -12,7 +13,7 @@ use crate::key::{KeyPath, Pattern, Segment};
 use crate::schema::{Schema, Schemas};
 use crate::secrets::Secrets;
 use crate::snapshot::Layer;
-use crate::tree::Value;
+use crate::tree::{Origin, Value};
 use crate::{codes, msg};
 
 /// Merge rules, pins, trust rules, aliases, secrets and schemas.
@@ -157,6 +158,16 @@ impl Rules {
         }
     }
 
+    /// The [changes of items](Layer::mark_items) in the last of `layers` whose lists are too short.
+    pub fn missing_items(&self, layers: &[Layer]) -> Vec<(KeyPath, Origin)> {
+        let Some(layer) = layers.last() else { return Vec::new() };
+        let mut ledger = Ledger::recording();
+        self.obey(layers, &mut ledger);
+        let items = layer.take_items(&mut layer.claims().cloned().unwrap_or_default());
+        let values = layer.item_values(&items).into_iter().map(|(key, it)| (key, it.origin()));
+        values.filter(|it| matches!(ledger.loss(it.1), Some(Loss::Ignored(NO_SUCH_ITEM)))).collect()
+    }
+
     pub(crate) fn has_trust(&self, layers: &[Layer]) -> bool {
         self.trust.iter().any(|rules| !rules.enforced)
             || layers.iter().any(|layer| layer.obeyed.is_some())
@@ -200,7 +211,7 @@ impl Rules {
         for (pattern, rule) in trust {
             refused |= rule.apply(pattern, layers, &mut values, &self.merges, ledger);
         }
-        let mut merged = merge(&self.merges, values.iter().flatten().collect(), ledger);
+        let mut merged = merge_layers(&self.merges, layers, &mut values, ledger);
 
         for (pattern, pinner) in &self.pins {
             let own = layers.iter().zip(&values).filter(|(layer, _)| layer.name() == pinner);

@@ -258,7 +258,13 @@ impl Trust {
             return false;
         }
         let null = Value::null();
-        let found: Vec<_> = values.iter().map(|v| v.as_ref().map(|v| v.select(pattern))).collect();
+        let mut found: Vec<_> =
+            values.iter().map(|v| v.as_ref().map(|v| v.select(pattern))).collect();
+        for (layer, matches) in layers.iter().zip(&mut found) {
+            for (path, _) in matches.iter_mut().flatten() {
+                *path = layer.indexed(std::mem::replace(path, KeyPath::root()));
+            }
+        }
         let mut by_key: HashMap<&KeyPath, Vec<Claim<'_>>> = HashMap::default();
         for (rank, matches) in found.iter().enumerate() {
             for (path, value) in matches.iter().flatten() {

@@ -131,9 +131,10 @@ impl Schema for Schemas {
     }
 
     fn check(&self, layer: &mut Layer) {
-        for schema in &self.0 {
-            schema.check(layer);
+        if layer.item_lists.is_empty() {
+            return self.0.iter().for_each(|schema| schema.check(layer));
         }
+        layer.check_with_items(self);
     }
 
     fn is_secret(&self, key: &[Segment]) -> bool {

@@ -11,11 +11,15 @@ use super::guard::{Found, Guard};
 use super::masking::{cover, text_of};
 use super::names::Name;
 use super::{MASK, Secrets, scan, shapes};
-use crate::key::Pattern;
+use crate::key::{Pattern, Segment};
+use crate::schema::Schema;
 use crate::tree::{Document, Value};
 
 /// A longer document is not parsed again, and has all its values masked.
 const MAX_PARSED_BYTES: usize = 1 << 20;
+
+/// How deep in a file the table of an app's settings is looked for.
+const MAX_TABLE_DEPTH: usize = 8;
 
 type Spans = Vec<Range<usize>>;
 
@@ -64,6 +68,14 @@ impl Secrets {
         hidden
     }
 
+    /// Whether `key` is declared once a table is taken for the top, as `[tool.acme]` or a profile's is.
+    fn is_declared_in_table(&self, key: &[Segment]) -> bool {
+        (1..key.len().min(MAX_TABLE_DEPTH + 1)).any(|start| {
+            let key = &key[start..];
+            self.declared.iter().any(|pattern| pattern.covers(key)) || self.schemas.is_secret(key)
+        })
+    }
+
     /// Whether a variable's name may stand for a declared key, as `ACME_VAULT_PIN` for `vault.*`.
     fn may_be_declared(&self, variable: &str) -> bool {
         let mut literals = self.declared.iter().filter_map(Pattern::last_literal);
@@ -87,7 +99,9 @@ impl<'a> Search<'a> {
             let Some(span) = document.span_at(node.origin()).filter(|_| !node.is_null()) else {
                 return;
             };
-            if node.is_untyped() && secrets.may_be_declared(&key.to_string()) {
+            if node.is_untyped() && secrets.may_be_declared(&key.to_string())
+                || secrets.is_declared_in_table(key)
+            {
                 guard = guard.declared();
             }
             let value = text_of(node);

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Cost, Diagnostic};
 use crate::explain::{Outcome, Step};
+use crate::key::KeyPath;
 use crate::message::Message;
 use crate::tree::{Document, Location, Origin, Value};
 
@@ -72,6 +73,8 @@ pub struct Layer {
     parts: Vec<Layer>,
     pub(crate) reductions: Vec<Reduction>,
     pub(crate) steps: Vec<Step>,
+    /// The lists of which it changes single items.
+    pub(crate) item_lists: foldhash::HashSet<KeyPath>,
 }
 
 /// A value as it was before a pass took part of it away, and why.
@@ -101,7 +104,8 @@ impl Layer {
 
     /// A layer whose `value` was put together from `parts`, lowest first, keeping their origins.
     pub fn composed(name: impl Into<Cow<'static, str>>, parts: Vec<Layer>, value: Value) -> Self {
-        Self { status: Status::Loaded, value: Some(value), parts, ..Self::absent(name) }
+        let item_lists = parts.iter().flat_map(|part| part.item_lists.iter().cloned()).collect();
+        Self { status: Status::Loaded, value: Some(value), parts, item_lists, ..Self::absent(name) }
     }
 
     /// Names the file that was looked for, where the layer has no document to say so.

@@ -151,7 +151,11 @@ impl<'a> Editor<'a> {
     /// Writes `value` at `path`, whatever is there or on the way to it.
     fn overwrite(&mut self, path: &KeyPath, value: &Value) -> Result<(), Error> {
         self.assigned.push(path.clone());
-        if self.value()?.at(path) == Some(value) {
+        let is_written = |old: &Value| {
+            !old.is_null()
+                || !self.target.format.omitted(&self.document, old).contains(&old.origin())
+        };
+        if self.value()?.at(path).is_some_and(|old| old == value && is_written(old)) {
             return Ok(());
         }
         let intended = self.with(path, value.clone())?;

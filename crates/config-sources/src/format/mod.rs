@@ -6,23 +6,27 @@ mod json;
 mod pasted;
 #[cfg(any(feature = "toml", feature = "yaml"))]
 mod patch;
+mod table;
 #[cfg(feature = "toml")]
 mod toml;
 #[cfg(feature = "yaml")]
 mod yaml;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use config_core::{
-    Cost, Diagnostic, Document, Encoding, Error, ErrorKind, Layer, Message, Segment, Value,
+    Cost, Diagnostic, Document, Encoding, Error, ErrorKind, Layer, Message, Origin, Outcome,
+    Segment, Value,
 };
 
 use crate::codes;
 
 pub use dotenv::{Dotenv, LineStyle};
-pub use json::Json;
+pub use json::{Json, Jsonc};
+pub(crate) use table::Table;
 #[cfg(feature = "toml")]
 pub use toml::Toml;
 #[cfg(feature = "yaml")]
@@ -44,6 +48,12 @@ pub trait Format: Send + Sync + fmt::Debug {
     /// What can be made out of a document that does not parse. It is explained, never used.
     fn recover(&self, _document: &Document) -> Option<Value> {
         None
+    }
+
+    /// The origins of the nulls in `settings` that stand for a key with nothing after it. Such a key
+    /// sets nothing.
+    fn omitted(&self, _document: &Document, _settings: &Value) -> Vec<Origin> {
+        Vec::new()
     }
 
     /// Whether every value is text, so that what a person types is saved as it is.
@@ -108,6 +118,9 @@ pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
         static JSON: LazyLock<Arc<dyn Format>> = LazyLock::new(|| Arc::new(Json::new()));
         return Ok(JSON.clone());
     }
+    if extension.eq_ignore_ascii_case("jsonc") {
+        return Ok(Arc::new(Jsonc::new()));
+    }
     #[cfg(feature = "yaml")]
     if extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml") {
         return Ok(Arc::new(Yaml::new()));
@@ -136,11 +149,41 @@ pub fn parse_layer(name: impl Into<String>, document: Document, format: &dyn For
         recovered.unwrap_or_else(Value::empty_map)
     });
     note_encoding(&document, &mut notes);
+    let omitted = format.omitted(&document, &root);
     let mut layer = Layer::new(name.into(), document, root);
+    if !omitted.is_empty() {
+        drop_omitted(&mut layer, &omitted.into_iter().collect());
+    }
     for note in notes {
         layer.report(note);
     }
     layer
+}
+
+/// Takes out each key that has nothing after it, and each section that has only such keys.
+fn drop_omitted(layer: &mut Layer, omitted: &HashSet<Origin>) {
+    let Some(mut kept) = layer.value().cloned() else { return };
+    let mut nodes = Vec::new();
+    kept.walk(|_, node| nodes.push(node));
+    // Children come first this way. The values of an alias share their origins, and their fate.
+    let mut blank = HashSet::new();
+    for node in nodes.into_iter().rev() {
+        let is_blank = match node.as_map() {
+            Some(map) => {
+                !map.is_empty()
+                    && map.values().all(|it| blank.contains(&(it.origin(), it.is_null())))
+            }
+            None => node.is_null() && omitted.contains(&node.origin()),
+        };
+        blank.extend(is_blank.then(|| (node.origin(), node.is_null())));
+    }
+    kept.walk_mut(|_, node| {
+        if let Some(map) = node.as_map_mut() {
+            let may_be_blank = |it: &Value| it.is_null() || it.as_map().is_some();
+            map.retain(|_, it| !(may_be_blank(it) && blank.contains(&(it.origin(), it.is_null()))));
+        }
+    });
+    layer.reduce(kept, Outcome::Excluded, "nothing is written after this key");
 }
 
 fn require_map(root: Value) -> Result<Value, Error> {

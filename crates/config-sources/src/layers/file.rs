@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use config_core::{Cost, Diagnostic, Error, Layer};
+use config_core::{Cost, Diagnostic, Error, KeyPath, Layer, ToKey, Value};
 
 use crate::codes;
 use crate::edit::{Modes, Target};
-use crate::format::{Format, format_of};
+use crate::format::{Format, Table, format_of};
 use crate::host::{Host, MAX_FILE_BYTES};
 use crate::source::{Context, Source};
 
@@ -21,6 +21,7 @@ pub struct File {
     required: bool,
     editable: bool,
     modes: Modes,
+    table: Option<Result<KeyPath, Error>>,
 }
 
 /// A path as the app gave it, which a host makes absolute.
@@ -42,6 +43,7 @@ impl File {
             required: false,
             editable: true,
             modes: Modes::default(),
+            table: None,
         }
     }
 
@@ -69,6 +71,27 @@ impl File {
     #[must_use]
     pub fn format(mut self, format: impl Format + 'static) -> Self {
         self.format = Some(Arc::new(format));
+        self
+    }
+
+    /// Reads and edits only the table at `key`, such as `tool.acme` of `pyproject.toml`. Without that
+    /// table the layer is empty, and [`FirstOf`](super::FirstOf) and [`Upward`](super::Upward) pass
+    /// over the file.
+    #[must_use]
+    pub fn table(mut self, key: impl ToKey) -> Self {
+        self.table = Some(key.to_key().map(Cow::into_owned));
+        self
+    }
+
+    /// The table `name` of what this file reads.
+    pub(super) fn inner_table(&self, name: &str) -> Self {
+        let outer = self.table.clone().unwrap_or(Ok(KeyPath::root()));
+        Self { table: Some(outer.map(|outer| outer.child(name))), ..self.clone() }
+    }
+
+    /// Sets the format, unless one is set.
+    pub(super) fn or_format(mut self, format: impl Format + 'static) -> Self {
+        self.format.get_or_insert_with(|| Arc::new(format));
         self
     }
 
@@ -110,7 +133,27 @@ impl File {
     }
 
     fn format_for(&self, path: &Path) -> Result<Arc<dyn Format>, Error> {
-        self.format.clone().map_or_else(|| format_of(path), Ok)
+        let format = self.format.clone().map_or_else(|| format_of(path), Ok)?;
+        Ok(match self.table.clone().transpose()? {
+            Some(key) => Arc::new(Table { format, key }),
+            None => format,
+        })
+    }
+
+    /// The settings as they are written, if the file can be read.
+    pub(super) fn peek(&self, host: &Host) -> Option<Value> {
+        let path = self.path(host);
+        let document = host.read(&path, self.max_bytes).ok()??;
+        self.format_for(&path).ok()?.parse(&document, &mut Vec::new()).ok()
+    }
+
+    /// Whether the file exists and, as far as it can be read, has its table.
+    pub(super) fn is_present(&self, host: &Host) -> bool {
+        let lacks = |key: &KeyPath| {
+            let whole = Self { table: None, ..self.clone() };
+            whole.peek(host).is_some_and(|root| root.at(key).is_none())
+        };
+        host.exists(&self.path(host)) && !self.table.iter().flatten().any(lacks)
     }
 
     /// Reads and parses the file, for a source that is made of files. The only error is a format

@@ -34,9 +34,8 @@ impl FirstOf {
         let host = context.host();
         let mut present = Vec::new();
         for file in &self.files {
-            let path = file.path(host);
-            context.depend_on_file(&path);
-            if host.exists(&path) {
+            context.depend_on_file(&file.path(host));
+            if file.is_present(host) {
                 present.push(file);
             }
         }
@@ -62,7 +61,7 @@ impl Source for FirstOf {
     }
 
     fn target(&self, host: &Host) -> Option<Target> {
-        let present = self.files.iter().find(|file| host.exists(&file.path(host)));
+        let present = self.files.iter().find(|file| file.is_present(host));
         present.or(self.files.first())?.target(host)
     }
 }

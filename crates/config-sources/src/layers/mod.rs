@@ -1,5 +1,6 @@
 //! The places that settings come from: files, variables, flags and values in code.
 
+mod conventional;
 mod drop_ins;
 mod env;
 #[cfg(feature = "figment")]

@@ -1,6 +1,6 @@
 //! Settings that count only in one profile, such as `dev` or `prod`.
 
-use config_core::{Cost, Diagnostic, Error, ErrorKind, Layer, Message, printable};
+use config_core::{Cost, Diagnostic, Error, ErrorKind, KeyPath, Layer, Message, Value, printable};
 
 use super::File;
 use crate::codes;
@@ -9,7 +9,7 @@ use crate::host::Host;
 use crate::source::{Context, Source};
 
 /// The choice of a profile: by a flag, else by a variable, else a default. Its settings are in a
-/// [file](Self::file) or a [section](Self::section) of their own.
+/// [file](Self::file), a [section](Self::section) or a [table](Self::tables) of their own.
 ///
 /// ```
 /// use config_sources::{App, File, Host, Profile};
@@ -85,6 +85,75 @@ impl Profile {
     pub fn section(&self, file: File, key: &str) -> impl Source + use<> {
         ProfileSections(self.clone(), file, key.to_owned())
     }
+
+    /// `file` as a source whose top has a table for each profile, as figment's `nested` files and
+    /// `Rocket.toml` do. The profile's table is laid over `default`, and `global` over both; the
+    /// names are in any letter case. Edits go to the table of a profile that was chosen, or else to
+    /// `default`.
+    pub fn tables(&self, file: File) -> impl Source + use<> {
+        ProfileTables(self.clone(), file)
+    }
+}
+
+struct ProfileTables(Profile, File);
+
+const DEFAULT: &str = "default";
+const GLOBAL: &str = "global";
+
+impl Source for ProfileTables {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let (Self(profile, file), host) = (self, context.host());
+        let (name, mut whole) = (profile.name(host)?, file.read(context)?);
+        let (Some(root), Some(document)) =
+            (whole.contribution().cloned(), whole.document().cloned())
+        else {
+            return Ok(vec![whole]);
+        };
+        if let Some((name, stray)) = root.entries().find(|it| it.1.as_map().is_none()) {
+            let message = format!("expected a profile's table, found {}", stray.kind());
+            let fault = Diagnostic::error(codes::NOT_A_MAP, message).with_cost(Cost::File);
+            let fault = fault.with_help("move the key into the table default");
+            whole.report(fault.with_path(KeyPath::root().child(name)).at(stray.origin()));
+            return Ok(vec![whole]);
+        }
+        let own =
+            name.filter(|name| ![DEFAULT, GLOBAL].iter().any(|it| it.eq_ignore_ascii_case(name)));
+        let mut layers = Vec::new();
+        for wanted in [DEFAULT].into_iter().chain(own).chain([GLOBAL]) {
+            for (name, table) in root.entries().filter(|it| it.0.eq_ignore_ascii_case(wanted)) {
+                let layer = Layer::new(context.name().to_owned(), document.clone(), table.clone());
+                layers.push(layer.with_reason(format!("the table {}", printable(name))));
+            }
+        }
+        if layers.is_empty() {
+            let nothing = Value::empty_map().with_origin(root.origin());
+            layers.push(Layer::new(context.name().to_owned(), document, nothing));
+        }
+        layers[0].diagnostics_mut().append(whole.diagnostics_mut());
+        if let Some(own) = own.filter(|_| profile.chosen(host).is_some())
+            && !root.entries().any(|(name, _)| name.eq_ignore_ascii_case(own))
+        {
+            layers[0].report(unknown_profile(own, &root).with_path(KeyPath::root().child(own)));
+        }
+        Ok(layers)
+    }
+
+    fn target(&self, host: &Host) -> Option<Target> {
+        let Self(profile, file) = self;
+        profile.name(host).ok()?;
+        let (wanted, root) =
+            (profile.chosen(host).unwrap_or(DEFAULT), file.peek(host).unwrap_or_default());
+        let written =
+            root.entries().map(|(name, _)| name).filter(|it| it.eq_ignore_ascii_case(wanted));
+        file.inner_table(written.last().unwrap_or(wanted)).target(host)
+    }
+}
+
+fn unknown_profile(name: &str, profiles: &Value) -> Diagnostic {
+    let help = Message::typo(name, profiles.entries().map(|(name, _)| name))
+        .unwrap_or_else(|| "add it, or choose another".into());
+    let warning = Diagnostic::warning(codes::UNKNOWN_PROFILE, "this file has no such profile");
+    warning.with_help(help).at(profiles.origin())
 }
 
 struct ProfileFile(Profile, File);
@@ -127,7 +196,7 @@ impl Source for ProfileSections {
         else {
             return Ok(vec![base]);
         };
-        let path = config_core::KeyPath::root().child(&**key).child(name);
+        let path = KeyPath::root().child(&**key).child(name);
         match sections.get(name) {
             Some(section) if section.as_map().is_some() => {
                 let layer = Layer::new(context.name().to_owned(), document, section.clone());
@@ -140,11 +209,7 @@ impl Source for ProfileSections {
                 base.report(fault.with_path(path).at(other.origin()));
             }
             None if profile.chosen(host).is_some() => {
-                let help = Message::typo(name, sections.entries().map(|(name, _)| name))
-                    .unwrap_or_else(|| "add it, or choose another".into());
-                let warning =
-                    Diagnostic::warning(codes::UNKNOWN_PROFILE, "this file has no such profile");
-                base.report(warning.with_help(help).with_path(path).at(sections.origin()));
+                base.report(unknown_profile(name, &sections).with_path(path));
             }
             _ => {}
         }

@@ -58,7 +58,7 @@ impl Upward {
 }
 
 fn first_present(files: &[File], host: &Host) -> Option<PathBuf> {
-    files.iter().map(|file| file.path(host)).find(|path| host.exists(path))
+    files.iter().find(|file| file.is_present(host)).map(|file| file.path(host))
 }
 
 impl Source for Upward {

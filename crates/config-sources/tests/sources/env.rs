@@ -142,7 +142,7 @@ fn lists_and_maps_are_read_where_they_belong() {
     let config = load(app(file).union("plugins"), &vars).unwrap();
     let expected = r#"{"plugins":["a","b"],"db":{"x":1,"y":2},"note":"[1]"}"#;
     assert_eq!(config.effective().to_json(), expected);
-    for variable in ["APP_DB", "APP_PLUGINS_0"] {
+    for variable in ["APP_DB", "APP_PLUGINS_2"] {
         assert_eq!(load(app(file), &[(variable, "x")]).unwrap_err().code(), "bad-variable");
     }
 }

@@ -1,5 +1,7 @@
 //! The crate, tested through its public API.
 
+#[cfg(all(feature = "toml", feature = "yaml"))]
+mod containers;
 mod discovery;
 mod env;
 mod extract;
@@ -7,9 +9,12 @@ mod extract;
 mod figment;
 #[cfg(all(feature = "toml", feature = "yaml"))]
 mod formats;
+mod items;
 mod json_read;
 mod machine;
 mod outline;
 mod overrides;
+#[cfg(feature = "toml")]
+mod rocket;
 mod schema;
 mod write;

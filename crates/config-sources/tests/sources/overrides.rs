@@ -31,14 +31,7 @@ fn only_a_flag_that_was_typed_overrides() {
 
 #[test]
 fn a_malformed_pair_is_a_usage_error_that_quotes_no_value() {
-    for pair in [
-        "hunter2",
-        "=hunter2",
-        "a..b=hunter2",
-        "tags[0]=hunter2",
-        "tags.0=hunter2",
-        "server=hunter2",
-    ] {
+    for pair in ["hunter2", "=hunter2", "a..b=hunter2", "tags.x=hunter2", "server=hunter2"] {
         let error = load(Overrides::new().pairs([pair])).unwrap_err();
         assert_eq!((error.kind(), error.code()), (ErrorKind::Usage, "bad-override"), "{pair}");
         assert!(!format!("{error:?}").contains("hunter2"));

@@ -263,6 +263,13 @@ pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
         if target.path.extension() != file.extension() {
             continue;
         }
+        // Of a file's several layers, such as its profiles, edits reach only one.
+        let layers =
+            review.snapshot().sources().filter(|it| it.layer_of(document.origin(0)).is_some());
+        let edited = || target.format.parse(document, &mut Vec::new()).ok().map(|it| it.origin());
+        if layers.count() > 1 && edited() != source.raw().map(Value::origin) {
+            continue;
+        }
         target.path = review.on_disk(file).to_owned();
         let site = Site { layer: source.name().to_owned(), target, document: document.clone() };
         let mut claims = HashMap::<&KeyPath, usize>::new();

@@ -112,6 +112,12 @@ pub(super) struct DeclaredLayer {
     #[serde(default)]
     pub(super) secret_files: bool,
     #[serde(default)]
+    pub(super) ignore_empty: bool,
+    pub(super) dotenv: Option<String>,
+    pub(super) secret_folder: Option<String>,
+    pub(super) table: Option<String>,
+    pub(super) profile_tables: Option<String>,
+    #[serde(default)]
     pub(super) overrides: bool,
 }
 

@@ -16,12 +16,37 @@ use super::policy::is_system_path;
 use super::text::{SharedFormat, Text};
 
 const KINDS: [(&str, &[&str]); 7] = [
-    ("file", &["format", "required", "read_only", "folder", "folder_env", "profile_env", "yields"]),
-    ("config", &["format", "required", "read_only", "folder_env", "profile_env", "yields"]),
-    ("upward", &["format", "required", "read_only", "all", "until"]),
+    (
+        "file",
+        &[
+            "format",
+            "required",
+            "read_only",
+            "folder",
+            "folder_env",
+            "profile_env",
+            "yields",
+            "table",
+            "profile_tables",
+        ],
+    ),
+    (
+        "config",
+        &[
+            "format",
+            "required",
+            "read_only",
+            "folder_env",
+            "profile_env",
+            "yields",
+            "table",
+            "profile_tables",
+        ],
+    ),
+    ("upward", &["format", "required", "read_only", "all", "until", "table"]),
     ("drop_ins", &["format"]),
-    ("env", &["variables", "ignore", "secret_files"]),
-    ("variables", &["env", "ignore", "secret_files"]),
+    ("env", &["variables", "ignore", "secret_files", "ignore_empty", "dotenv", "secret_folder"]),
+    ("variables", &["env", "ignore", "secret_files", "ignore_empty", "dotenv", "secret_folder"]),
     ("overrides", &[]),
 ];
 
@@ -73,7 +98,7 @@ fn environment(
     text: &Text,
 ) -> Result<Env, Error> {
     let mut env = match layer.env.as_deref() {
-        Some("") => {
+        Some("") if layer.dotenv.is_none() && layer.secret_folder.is_none() => {
             let help = "give a prefix, such as ACME_, or list the variables instead";
             return Err(text.mistake(&at.child("env"), "every variable would be a setting", help));
         }
@@ -88,6 +113,18 @@ fn environment(
     let tiers = declared.policy.iter().flat_map(|policy| &policy.tier);
     let tokens = tiers.map(|tier| &tier.token_env);
     env = layers.chain(tokens).flatten().chain(&layer.ignore).fold(env, Env::ignore);
+    let file =
+        |path: &String| if is_system_path(path) { File::system(path) } else { File::new(path) };
+    env = match (&layer.dotenv, &layer.secret_folder) {
+        (Some(_), Some(_)) => {
+            let message = "this does not go with dotenv";
+            return Err(text.mistake(&at.child("secret_folder"), message, "give each a layer"));
+        }
+        (Some(path), None) => env.in_file(file(path)),
+        (None, Some(path)) => env.in_secret_folder(file(path)),
+        (None, None) => env,
+    };
+    env = if layer.ignore_empty { env.ignore_empty() } else { env };
     Ok(if layer.secret_files { env.secret_files() } else { env })
 }
 
@@ -106,6 +143,7 @@ impl Files {
         at: &KeyPath,
         text: &Text,
     ) -> Result<Self, Error> {
+        layer.table.iter().try_for_each(|key| text.key(&at.child("table"), key).map(drop))?;
         let at = at.child(kind);
         let written = text.at(&at).cloned().unwrap_or_default();
         let paths = written.as_list().unwrap_or(std::slice::from_ref(&written));
@@ -127,7 +165,9 @@ impl Files {
             "upward" | "config" if paths.iter().any(is_rooted) => {
                 Some(("this must be a relative path", "use file for a fixed place"))
             }
-            _ if layer.profile_env.is_some() && paths.len() > 1 => {
+            _ if (layer.profile_env.is_some() || layer.profile_tables.is_some())
+                && paths.len() > 1 =>
+            {
                 Some(("a profile's file lies beside one file", "give a single path"))
             }
             _ => None,
@@ -154,6 +194,7 @@ impl Files {
             None => File::system(written),
         };
         let file = if layer.required { file.required() } else { file }.format(format.clone());
+        let file = layer.table.iter().fold(file, |file, key| file.table(key.as_str()));
         if layer.read_only == Some(true) { file.read_only() } else { file }
     }
 
@@ -161,6 +202,10 @@ impl Files {
         let DeclaredLayer { all, until, profile_env, .. } = &self.declared;
         let files = self.names.iter().map(|(name, format)| self.file(name, format, host));
         let first = || self.file(&self.names[0].0, &self.names[0].1, host);
+        if let Some(usual) = &self.declared.profile_tables {
+            let profile = profile_env.as_ref().map_or_else(Profile::new, Profile::from_variable);
+            return Box::new(profile.or(usual).tables(first()));
+        }
         match (self.kind, profile_env) {
             ("drop_ins", _) => Box::new(DropIns::new(first())),
             ("upward", _) => {
@@ -191,7 +236,11 @@ struct ReadOnce {
 
 impl Source for ReadOnce {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        let read = |layer: &Layer| layer.contribution().and(layer.file()?.canonicalize().ok());
+        // Two layers may read different tables of one file.
+        let read = |layer: &Layer| {
+            let start = layer.contribution().and(layer.raw())?.origin().offset();
+            Some((layer.file()?.canonicalize().ok()?, start))
+        };
         let mut layers = self.source.load(context)?;
         if layers.iter().all(|layer| layer.contribution().is_none()) {
             return Ok(layers);

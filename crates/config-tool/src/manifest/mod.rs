@@ -27,12 +27,13 @@ mod policy;
 mod rules;
 mod schema;
 mod text;
+mod typing;
 
 use std::path::Path;
 
 use config_sources::passes::{Draft, Interpolate};
 use config_sources::rules::Pattern;
-use config_sources::{App, Context, Error, Host, KeyPath, Layer, Source, Value};
+use config_sources::{App, Context, Error, Host, KeyPath, Layer, Source};
 
 use crate::check::Review;
 use crate::diff::Guard;
@@ -40,6 +41,7 @@ use crate::{Basis, Installed, Tool};
 use declaration::{DEFAULTS, Declaration, Expansion, POLICY};
 use schema::UserSchema;
 use text::Text;
+use typing::Typing;
 
 /// What the caller allows and asks for.
 #[derive(Clone, Default)]
@@ -105,9 +107,10 @@ impl Manifest {
             app = (app.schema(schema.clone()))
                 .final_pass(move |draft: &mut Draft, _: &Context<'_>| schema.check_merged(draft));
         }
+        let typing = Typing::new(defaults.clone(), &declared);
         let install = declared.install.as_ref().map(|it| it.build(&text)).transpose()?;
         Ok(Self {
-            app: defaults.into_iter().fold(app.pass(settle), App::sample),
+            app: defaults.into_iter().fold(app.pass(typing), App::sample),
             guards: rules::guards(&declared, &text),
             installed: install.and_then(|install| install.find(host)),
             newest: declared.install.and_then(|install| install.newest),
@@ -152,24 +155,6 @@ impl Tool for Manifest {
     fn check(&self, review: &mut Review<'_>) {
         review.allow_fixes(self.harmless.clone());
     }
-}
-
-/// Gives the text of variables and overrides the type of its key in the schema or the defaults.
-fn settle(layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
-    let Some(settings) = layer.value_mut().filter(|all| all.count(Value::is_untyped) > 0) else {
-        return Ok(());
-    };
-    settings.walk_mut(|key, node| {
-        // Only text can be marked as a secret.
-        if node.is_untyped()
-            && (!node.is_marked_secret() || node.is_presumed_secret())
-            && let Some(wanted) = context.app().schemas().type_of(key)
-            && let Some(scalar) = node.settled(wanted)
-        {
-            *node = scalar;
-        }
-    });
-    Ok(())
 }
 
 /// The manifest's own `defaults`, which keep their lines in it.

@@ -7,8 +7,9 @@ use config_sources::explain::Status;
 use config_sources::format::{Splice, format_of, parse_layer};
 use config_sources::message::{Message, closest};
 use config_sources::rules::{Pattern, Rules};
+use config_sources::tree::Origin;
 use config_sources::{
-    Diagnostic, Document, Error, Format, Host, Json, KeyPath, Snapshot, Toml, Value, Yaml,
+    Diagnostic, Document, Error, Format, Host, Json, Jsonc, KeyPath, Snapshot, Toml, Value, Yaml,
 };
 use serde::Deserialize;
 
@@ -34,6 +35,7 @@ impl TryFrom<String> for Keys {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Syntax {
     Json,
+    Jsonc,
     Toml,
     Yaml,
     #[serde(rename = "yaml-1.1")]
@@ -55,6 +57,10 @@ impl Format for SharedFormat {
 
     fn recover(&self, document: &Document) -> Option<Value> {
         self.0.recover(document)
+    }
+
+    fn omitted(&self, document: &Document, settings: &Value) -> Vec<Origin> {
+        self.0.omitted(document, settings)
     }
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
@@ -170,6 +176,7 @@ impl Text {
     ) -> Result<SharedFormat, Error> {
         Ok(SharedFormat(match named {
             Some(Syntax::Json) => Arc::new(Json::new()),
+            Some(Syntax::Jsonc) => Arc::new(Jsonc::new()),
             Some(Syntax::Toml) => Arc::new(Toml::new()),
             Some(Syntax::Yaml) => Arc::new(Yaml::new()),
             Some(Syntax::OldYaml) => Arc::new(Yaml::v1_1()),

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::thread::sleep;
 use std::time::Duration;
 
-use config_sources::{App, File, Yaml};
+use config_sources::{App, Env, File, Yaml};
 use config_watch::{Store, Timing, Watch};
 
 use crate::rig::{PROJECT, Rig, Scratch, USER, prompt, summary};
@@ -240,6 +240,29 @@ fn the_files_of_a_config_map_are_swapped_together() {
         );
         assert_eq!(events[0].epoch, events[1].epoch);
     }
+}
+
+#[test]
+fn a_secret_folder_and_a_dotenv_file_are_followed() {
+    let files = Scratch::with(&[("run/..1/pin", "1\n"), ("project/.env", "ACME_N=1")]);
+    files.link("run/..data", "..1");
+    files.link("run/pin", "..data/pin");
+    let app = (files.app())
+        .layer("dotenv", Env::prefixed("ACME_").in_file(File::new(".env")))
+        .layer("secrets", Env::prefixed("").in_secret_folder(File::new(files.path("run"))));
+    let store = Store::open(app, files.host()).unwrap();
+    let mut rig = files.watching(store, by_close());
+    let next = |rig: &mut Rig, key: &str| {
+        rig.event();
+        rig.store.snapshot().get::<u8>(key).unwrap()
+    };
+    rig.files.write("run/..2/pin", "2\n");
+    rig.files.link("run/..data", "..2");
+    assert_eq!(next(&mut rig, "pin"), 2);
+    rig.files.save("run/added", "3");
+    assert_eq!(next(&mut rig, "added"), 3);
+    rig.files.save("project/.env", "ACME_N=4");
+    assert_eq!(next(&mut rig, "n"), 4);
 }
 
 #[test]

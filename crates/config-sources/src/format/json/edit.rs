@@ -4,15 +4,22 @@ use std::ops::Range;
 
 use config_core::{Segment, Value};
 
+use super::comments::Commented;
 use crate::format::{Json, Splice};
 
 const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 
 /// `text`, which is valid JSON or blank, with one change made.
 pub(super) fn splice(text: &str, change: Splice<'_>) -> String {
-    let Some(root) = text.find(['{', '[']) else {
+    if !text.contains(['{', '[']) {
         return splice(if text.contains("\r\n") { "{}\r\n" } else { "{}\n" }, change);
-    };
+    }
+    splice_commented(text, text, change)
+}
+
+/// `written` with one change made. `text` is the same with spaces in place of any comments.
+pub(super) fn splice_commented(written: &str, text: &str, change: Splice<'_>) -> String {
+    let root = text.find(['{', '[']).unwrap_or(0);
     let path = change.path();
     let layout = Layout::of(text, &Container::at(text, root));
     let (mut parent, mut depth) = (Container::at(text, root), 0);
@@ -26,9 +33,14 @@ pub(super) fn splice(text: &str, change: Splice<'_>) -> String {
         let wrap = |inner, name: &Segment| config_core::map! { &*name.as_name() => inner };
         path[depth + 1..].iter().rev().fold(value.clone(), wrap)
     };
+    let commented = Commented::new(written, text, &parent);
+    let append = |name: Option<&str>, value: &Value| match &commented {
+        Some(commented) => commented.append(&layout, name, value),
+        None => vec![parent.append(text, &layout, name, value)],
+    };
     let replacements = match (change, path.get(depth)) {
-        (Splice::Push(_, item), _) => vec![parent.append(text, &layout, None, item)],
-        (Splice::Set(_, value), Some(segment)) => vec![match parent.find(text, segment) {
+        (Splice::Push(_, item), _) => append(None, item),
+        (Splice::Set(_, value), Some(segment)) => match parent.find(text, segment) {
             Some(member) => {
                 // A container that was written on one line stays on one.
                 let old = &text[member.value..member.end];
@@ -36,28 +48,31 @@ pub(super) fn splice(text: &str, change: Splice<'_>) -> String {
                     && old.starts_with(['{', '['])
                     && !Container::at(text, member.value).members.is_empty();
                 let indent = indent_before(text, member.start).filter(|_| !one_line);
-                (member.value..member.end, layout.write(&nested(value), indent))
+                vec![(member.value..member.end, layout.write(&nested(value), indent))]
             }
-            None => parent.append(text, &layout, Some(&segment.as_name()), &nested(value)),
-        }],
-        (Splice::Unset(_), Some(segment)) => parent.remove(text, &layout, segment),
+            None => append(Some(&segment.as_name()), &nested(value)),
+        },
+        (Splice::Unset(_), Some(segment)) => match &commented {
+            Some(commented) => commented.remove(segment),
+            None => parent.remove(text, &layout, segment),
+        },
         (_, None) => Vec::new(),
     };
     let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
     for (range, new) in replacements {
-        out.extend([&text[copied..range.start], &new]);
+        out.extend([&written[copied..range.start], &new]);
         copied = range.end;
     }
-    out + &text[copied..]
+    out + &written[copied..]
 }
 
 /// How the text is laid out.
-struct Layout<'a> {
-    newline: &'static str,
+pub(super) struct Layout<'a> {
+    pub(super) newline: &'static str,
     /// One level of indentation, or `None` for text on one line.
-    unit: Option<&'a str>,
+    pub(super) unit: Option<&'a str>,
     /// What follows a colon, and a comma on one line.
-    gap: &'static str,
+    pub(super) gap: &'static str,
 }
 
 impl<'a> Layout<'a> {
@@ -73,6 +88,12 @@ impl<'a> Layout<'a> {
             unit: unit.or(first.is_none().then_some("  ")),
             gap: if is_compact { "" } else { " " },
         }
+    }
+
+    /// An entry, or without a `name` an item.
+    pub(super) fn member(&self, name: Option<&str>, value: &Value, indent: Option<&str>) -> String {
+        let name = name.map(|name| format!("{}:{}", Value::from(name).to_json(), self.gap));
+        name.unwrap_or_default() + &self.write(value, indent)
     }
 
     /// `value` over several lines, the first of which has `indent`, or without that on one.
@@ -100,21 +121,21 @@ impl<'a> Layout<'a> {
 }
 
 /// An object or array in the text.
-struct Container {
-    open: usize,
-    close: usize,
-    members: Vec<Member>,
+pub(super) struct Container {
+    pub(super) open: usize,
+    pub(super) close: usize,
+    pub(super) members: Vec<Member>,
 }
 
 /// An entry or an item, by its offsets.
 #[derive(Clone, Copy)]
-struct Member {
-    start: usize,
-    value: usize,
-    end: usize,
+pub(super) struct Member {
+    pub(super) start: usize,
+    pub(super) value: usize,
+    pub(super) end: usize,
 }
 
-type Replacement = (Range<usize>, String);
+pub(super) type Replacement = (Range<usize>, String);
 
 impl Container {
     fn at(text: &str, open: usize) -> Self {
@@ -133,7 +154,7 @@ impl Container {
     }
 
     /// Whether the member at `position` is the one that `segment` names, or a repeat of it.
-    fn is_named(&self, text: &str, position: usize, segment: &Segment) -> bool {
+    pub(super) fn is_named(&self, text: &str, position: usize, segment: &Segment) -> bool {
         let Member { start, value, .. } = self.members[position];
         if start == value {
             return segment.as_index() == Some(position);
@@ -160,10 +181,7 @@ impl Container {
         name: Option<&str>,
         value: &Value,
     ) -> Replacement {
-        let name = name
-            .map(|name| format!("{}:{}", Value::from(name).to_json(), layout.gap))
-            .unwrap_or_default();
-        let member = |indent| format!("{name}{}", layout.write(value, indent));
+        let member = |indent| layout.member(name, value, indent);
         let newline = layout.newline;
         if let Some(last) = self.members.last() {
             let new = match indent_before(text, last.start) {
@@ -240,18 +258,18 @@ fn space_before(text: &str, at: usize) -> &str {
 }
 
 /// The indentation before `at`, if it is the first thing on its line.
-fn indent_before(text: &str, at: usize) -> Option<&str> {
+pub(super) fn indent_before(text: &str, at: usize) -> Option<&str> {
     space_before(text, at).rsplit_once('\n').map(|(_, indent)| indent)
 }
 
 /// The indentation of the line that `at` is on.
-fn line_indent(text: &str, at: usize) -> &str {
+pub(super) fn line_indent(text: &str, at: usize) -> &str {
     let line = &text[text[..at].rfind('\n').map_or(0, |end| end + 1)..at];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use config_core::KeyPath;
     use proptest::prelude::*;
     use proptest::sample::{Index, select};
@@ -259,7 +277,7 @@ mod tests {
     use super::*;
 
     /// JSON in any layout, with repeated keys and odd spellings.
-    fn texts() -> impl Strategy<Value = String> {
+    pub(in crate::format::json) fn texts() -> impl Strategy<Value = String> {
         fn join(
             brackets: [char; 2],
             members: impl Strategy<Value = String>,

@@ -1,5 +1,6 @@
 //! The JSON format.
 
+mod comments;
 mod edit;
 mod read;
 mod scan;
@@ -8,6 +9,7 @@ mod syntax;
 use config_core::{Diagnostic, Document, Error, Value};
 
 use super::Format;
+pub use comments::Jsonc;
 use read::read;
 use syntax::{diagnose, without_common_slips};
 

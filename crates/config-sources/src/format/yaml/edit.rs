@@ -19,7 +19,7 @@ pub(super) fn splice(
     document: &Document,
     change: Splice<'_>,
 ) -> Result<String, Error> {
-    let tree = read::read(dialect, document, &mut Vec::new())?;
+    let (tree, omitted) = read::read_noting_omitted(dialect, document, &mut Vec::new())?;
     if let Some(plain) = libyaml::with_plain_breaks(dialect, document.text()) {
         let mut obstacle = libyaml::old_break(document, &plain, 0);
         obstacle.severity = Severity::Error;
@@ -29,8 +29,9 @@ pub(super) fn splice(
     let text = document.text();
     let writer = layout(dialect, text, &nodes);
     let mut editor = Splicer { document, text, nodes: &nodes, writer, patch: Patch::new(text) };
+    let is_written = |old: &&Value| !(old.is_null() && omitted.contains(&old.origin()));
     match change {
-        Splice::Set(path, value) if tree.at(path) == Some(value) => {}
+        Splice::Set(path, value) if tree.at(path).filter(is_written) == Some(value) => {}
         Splice::Set(path, value) => editor.set(&tree, path, value)?,
         Splice::Unset(path) if tree.at(path).is_none() => {}
         Splice::Unset(path) => return editor.unset(&tree, path),

@@ -9,7 +9,7 @@ mod scalar;
 mod syntax;
 mod write;
 
-use config_core::{Diagnostic, Document, Error, Value};
+use config_core::{Diagnostic, Document, Error, Origin, Value};
 
 use super::{Format, Splice};
 
@@ -49,6 +49,14 @@ impl Format for Yaml {
         document.outline_with(move |document| outline::spans(dialect, document));
         notes.extend(syntax::no_break_space(document));
         read::read(self.dialect, document, notes)
+    }
+
+    fn omitted(&self, document: &Document, settings: &Value) -> Vec<Origin> {
+        if settings.count(Value::is_null) == 0 {
+            return Vec::new();
+        }
+        let read = read::read_noting_omitted(self.dialect, document, &mut Vec::new());
+        read.map(|(_, omitted)| omitted).unwrap_or_default()
     }
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {

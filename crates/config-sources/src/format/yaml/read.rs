@@ -38,6 +38,15 @@ pub(super) fn read(
     document: &Document,
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Value, Error> {
+    read_noting_omitted(dialect, document, notes).map(|(root, _)| root)
+}
+
+/// The tree, and the origins of the nulls in it for which nothing is written.
+pub(super) fn read_noting_omitted(
+    dialect: Dialect,
+    document: &Document,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<(Value, Vec<Origin>), Error> {
     syntax::check_characters(dialect, document)?;
     let noted = notes.len();
     let mut read = |text: &str| {
@@ -71,7 +80,7 @@ fn build(
     document: &Document,
     text: &str,
     notes: &mut Vec<Diagnostic>,
-) -> Result<Value, Error> {
+) -> Result<(Value, Vec<Origin>), Error> {
     let mut reader = Reader {
         dialect,
         document,
@@ -82,6 +91,7 @@ fn build(
         repeated: Size::default(),
         read_to: 0,
         root: None,
+        omitted: Vec::new(),
     };
     let mut anchor_names = BTreeSet::new();
     for event in syntax::parser(dialect, text) {
@@ -118,7 +128,8 @@ fn build(
             _ => {}
         }
     }
-    Ok(reader.root.unwrap_or_else(|| Value::empty_map().with_origin(document.origin(0))))
+    let root = reader.root.unwrap_or_else(|| Value::empty_map().with_origin(document.origin(0)));
+    Ok((root, reader.omitted))
 }
 
 /// Whether the parser made this scalar up, where nothing is written.
@@ -187,6 +198,7 @@ struct Reader<'a> {
     /// The end of the last scalar or alias.
     read_to: usize,
     root: Option<Value>,
+    omitted: Vec<Origin>,
 }
 
 impl Reader<'_> {
@@ -209,6 +221,8 @@ impl Reader<'_> {
         let omitted = is_omitted(document.text(), text, style, span);
         if !omitted {
             self.read_to = offset_in(document, &span.end);
+        } else if tag.is_none() {
+            self.omitted.push(origin);
         }
         self.written.nodes += 1;
         self.written.bytes += text.len();

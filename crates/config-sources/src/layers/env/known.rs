@@ -1,8 +1,10 @@
 //! What an app has said about its keys so far, for sources whose names and values are only text.
 
-use config_core::{Document, KeyPath, Merge, Schema, Segment, Spelling, Type, Value};
+use std::collections::HashSet;
 
-use crate::format::{Format, Json};
+use config_core::{KeyInfo, KeyPath, Merge, Schema, Segment, Spelling, Type, Value};
+
+use super::literal::{bracketed, json};
 use crate::source::Context;
 
 /// The keys of the layers below a source, of the app's schema, and of its rules.
@@ -22,21 +24,62 @@ impl<'a> KnownKeys<'a> {
 
     fn type_of(&self, key: &[Segment]) -> Option<Type> {
         let key = self.context.rules().canonical(key);
-        self.schemas.iter().find_map(|schema| schema.describe(&key, None)?.only_type())
+        if self.context.below().iter().any(|layer| layer.changes_items(&key))
+            || self.asked.iter().any(|asked| has_item_at(asked, &key))
+        {
+            return Some(Type::List);
+        }
+        self.schemas.iter().find_map(|&schema| describe(schema, &key)?.only_type())
+    }
+
+    /// `key` with an index for each name of digits in a list. If it has one, aliases are replaced,
+    /// since the layer knows such a list by its key.
+    pub(super) fn indexed(&self, key: &[Segment]) -> KeyPath {
+        let index = |key: &[Segment]| {
+            let mut indexed = KeyPath::root();
+            for segment in key {
+                let index = segment.as_index().filter(|_| self.is_list(&indexed));
+                indexed.push(index.map_or_else(|| segment.clone(), Segment::Index));
+            }
+            indexed
+        };
+        let indexed = index(key);
+        if indexed.iter().any(|segment| matches!(segment, Segment::Index(_))) {
+            return index(&self.context.rules().canonical(&indexed));
+        }
+        indexed
     }
 
     pub(super) fn is_list(&self, key: &[Segment]) -> bool {
         self.type_of(key) == Some(Type::List)
     }
 
+    pub(super) fn is_map(&self, key: &[Segment]) -> bool {
+        self.type_of(key) == Some(Type::Map)
+    }
+
     /// Every key that `spelling` starts with, and what is left of it there.
     fn prefixes<'s>(&self, spelling: Spelling<'s>) -> Vec<(KeyPath, Spelling<'s>)> {
         let mut pending: Vec<_> =
             self.schemas.iter().map(|&schema| (schema, KeyPath::root(), spelling)).collect();
+        // A list may be known only from an alias, or from a question about one of its items.
+        let rules = self.context.rules();
+        let asked = self.asked.iter().flat_map(|key| (1..key.len()).map(|len| key[..len].into()));
+        for list in asked.chain(rules.keys()) {
+            let rest = list.iter().try_fold(spelling, |rest, it| rest.after(&it.as_name()));
+            if let Some(rest) = rest.filter(|rest| !rest.is_empty() && self.is_list(&list)) {
+                pending.extend(self.schemas.iter().map(|&it| (it, rules.canonical(&list), rest)));
+            }
+        }
         let mut found = Vec::new();
         while let Some((schema, key, rest)) = pending.pop() {
-            for name in schema.describe(&key, None).unwrap_or_default().names {
-                pending.extend(rest.after(name).map(|rest| (schema, key.child(name), rest)));
+            if self.is_list(&key) {
+                let item = rest.after_index().filter(|_| key.len() < MAX_NEW_MAPS);
+                pending.extend(item.map(|(index, rest)| (schema, key.child(index), rest)));
+            } else {
+                for name in describe(schema, &key).unwrap_or_default().names {
+                    pending.extend(rest.after(name).map(|rest| (schema, key.child(name), rest)));
+                }
             }
             found.push((key, rest));
         }
@@ -49,18 +92,13 @@ impl<'a> KnownKeys<'a> {
         let named = self.asked.iter().cloned().chain(self.context.rules().keys());
         let mut keys: Vec<_> = named.filter(|key| spelling.is(key)).collect();
         keys.extend(written.map(|(key, _)| key));
+        keys = keys.iter().map(|key| self.indexed(key)).collect();
         keys.sort_by_cached_key(KeyPath::to_string);
         keys.dedup();
         if keys.iter().any(|key| self.type_of(key) != Some(Type::Map)) {
             keys.retain(|key| self.type_of(key) != Some(Type::Map));
         }
         keys
-    }
-
-    /// Whether `spelling` goes on from a list with an index.
-    pub(super) fn names_item(&self, spelling: Spelling<'_>) -> bool {
-        let has_index = |rest: Spelling<'_>| rest.words()[0].parse::<usize>().is_ok();
-        self.prefixes(spelling).into_iter().any(|(key, rest)| self.is_list(&key) && has_index(rest))
     }
 
     /// A key for a spelling that names none: in the deepest map that it starts with or else under
@@ -70,7 +108,10 @@ impl<'a> KnownKeys<'a> {
             self.type_of(key).is_none_or(|own| own == Type::Map)
                 && placed.at(key).is_none_or(|value| value.as_map().is_some())
         };
-        let prefixes = self.prefixes(spelling).into_iter().filter(|(key, _)| is_open(key));
+        let prefixes = self
+            .prefixes(spelling)
+            .into_iter()
+            .filter(|(key, rest)| is_open(key) && !rest.is_empty());
         let (mut key, rest) =
             prefixes.max_by_key(|(key, _)| key.len()).unwrap_or((KeyPath::root(), spelling));
         let words = rest.words();
@@ -80,13 +121,17 @@ impl<'a> KnownKeys<'a> {
             key.push(&*words[taken]);
             taken += 1;
         }
-        key.child(words[taken..].join("_"))
+        self.indexed(&key.child(words[taken..].join("_")))
     }
 
     /// What `text` means at `key`. It stays untyped, unless a list or a map belongs there.
     pub(super) fn value(&self, key: &KeyPath, text: &str) -> Result<Value, &'static str> {
-        let json = || Json::new().parse(&Document::from_text("", text), &mut Vec::new()).ok();
-        let json_list = || json().filter(|value| value.as_list().is_some());
+        let read = |wanted| {
+            json(text)
+                .filter(|_| !text.trim().is_empty())
+                .or_else(|| bracketed(text))
+                .filter(|it| it.kind() == wanted)
+        };
         let rules = self.context.rules();
         let takes = |wanted| {
             rules.schemas().describe(key, None).is_some_and(|it| it.types.contains(&wanted))
@@ -99,19 +144,43 @@ impl<'a> KnownKeys<'a> {
             Merge::Union | Merge::UnionScalars | Merge::Append
         );
         Ok(match self.type_of(key).or(joins.then_some(Type::List)) {
-            Some(Type::Map) => json()
-                .filter(|value| value.as_map().is_some())
-                .ok_or("expected a map of settings, found text")?,
-            Some(Type::List) => json_list().unwrap_or_else(|| {
+            Some(Type::Map) if text.trim().is_empty() => Value::empty_map(),
+            Some(Type::Map) => read(Type::Map).ok_or("expected a map of settings, found text")?,
+            Some(Type::List) => read(Type::List).unwrap_or_else(|| {
                 let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
                 items.map(Value::untyped).collect()
             }),
-            None if text.starts_with('[') && !rules.secrets().is_secret_key(key) => {
-                json_list().unwrap_or_else(|| Value::untyped(text))
+            None if text.starts_with(['[', '{']) && !rules.secrets().is_secret_key(key) => {
+                // JSON's `{…}`, and a word such as `[::1]` or `[INFO]`, are as likely meant as text.
+                let is_word = |it: &Value| matches!(it.items(), [only] if only.is_untyped());
+                let found = match json(text) {
+                    Some(json) => Some(json).filter(|it| it.as_list().is_some()),
+                    None => bracketed(text).filter(|it| !is_word(it)),
+                };
+                found.unwrap_or_else(|| Value::untyped(text))
             }
             _ => Value::untyped(text),
         })
     }
+}
+
+/// What `schema` knows of `key`. In a sample, the first item of a list tells of the others too.
+fn describe<'s>(schema: &'s dyn Schema, key: &[Segment]) -> Option<KeyInfo<'s>> {
+    let own = schema.describe(key, None);
+    if !key.iter().any(|segment| matches!(segment, Segment::Index(1..))) {
+        return own;
+    }
+    let first = |it: &Segment| if let Segment::Index(_) = it { 0.into() } else { it.clone() };
+    let first = schema.describe(&key.iter().map(first).collect::<KeyPath>(), None);
+    let Some(mut own) = own else { return first };
+    let known: HashSet<_> = own.names.iter().copied().collect();
+    own.names.extend(first.into_iter().flat_map(|it| it.names).filter(|it| !known.contains(it)));
+    Some(own)
+}
+
+/// Whether `key` goes on from `list` with an index.
+fn has_item_at(key: &[Segment], list: &[Segment]) -> bool {
+    matches!(key.strip_prefix(list), Some([Segment::Index(_), ..]))
 }
 
 /// How many maps one variable may create.

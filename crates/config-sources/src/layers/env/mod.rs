@@ -2,24 +2,27 @@
 
 mod builder;
 mod known;
+mod literal;
 mod overrides;
+mod variables;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use config_core::{
-    Cost, Diagnostic, Document, Error, GuessedKeys, KeyPath, Layer, Message, Secrets, Segment,
-    Spelling, ToKey, Value, printable,
+    Cost, Diagnostic, Error, GuessedKeys, KeyPath, Layer, Secrets, Segment, Severity, Spelling,
+    ToKey, Value, printable,
 };
 
+use super::File;
 use crate::codes;
+use crate::format::Dotenv;
 use crate::source::{Context, Source};
-use builder::LayerBuilder;
+use builder::{LayerBuilder, no_such_item};
 use known::KnownKeys;
+use variables::{Place, Variable, Variables, secret_in};
 
 pub use overrides::Overrides;
-
-/// The largest file that a `_FILE` variable may name.
-const MAX_SECRET_BYTES: u64 = 1 << 20;
 
 /// The variables with some prefix. Each is matched to a key by its spelling, so `ACME_DB_PASS_WORD`
 /// sets `db.pass_word` or `db.passWord`, whichever the app has.
@@ -28,7 +31,8 @@ const MAX_SECRET_BYTES: u64 = 1 << 20;
 /// that the snapshot is asked for. A name that fits two keys is an error. One that fits none yet is
 /// filed under its first word: `db.pass_word`.
 ///
-/// A value stays text until its type is known. A list is written `a,b` or as JSON, a map as JSON.
+/// A value stays text until its type is known. A list is written `a,b`, `[a, b]` or as JSON, and a map
+/// `{a = 1}` or as JSON. `ACME_HOSTS_0_URL` changes one field of one item of the list below.
 ///
 /// ```
 /// use config_sources::{App, Env, Host};
@@ -45,16 +49,21 @@ pub struct Env {
     /// Variables that are not matched by spelling: each has a key of its own, or is ignored.
     named: Vec<(String, Option<Result<KeyPath, Error>>)>,
     secret_files: bool,
+    ignore_empty: bool,
+    place: Place,
     /// Keys that a snapshot was asked for.
     asked: Vec<KeyPath>,
 }
 
 /// A variable and the key that it sets.
 struct Setting<'a> {
-    variable: &'a str,
+    name: &'a str,
+    variable: &'a Variable,
     key: KeyPath,
     names_file: bool,
 }
+
+type Named<'a> = (&'a str, &'a Variable);
 
 impl Env {
     /// No variables but those that [`variable`](Self::variable) names.
@@ -93,68 +102,134 @@ impl Env {
         self
     }
 
-    fn read(&self, context: &Context<'_>) -> Result<Layer, Error> {
-        let (host, known) = (context.host(), KnownKeys::new(context, &self.asked));
-        let (mut settings, mut faults, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-        let file_variables: Vec<_> =
-            self.named.iter().map(|(name, _)| name.clone() + "_FILE").collect();
-        for ((name, key), file) in self.named.iter().zip(&file_variables) {
+    /// Takes a variable that is set to nothing for one that is not set, as Docker Compose passes on
+    /// `PORT=${PORT}`.
+    #[must_use]
+    pub fn ignore_empty(mut self) -> Self {
+        self.ignore_empty = true;
+        self
+    }
+
+    /// Reads the variables of a [`.env`](Dotenv) file in place of the environment, which it leaves as
+    /// it is. Each value has its line. `${NAME}` is not expanded, so that a file that comes with a
+    /// repository cannot draw on the user's secrets.
+    #[must_use]
+    pub fn in_file(mut self, file: File) -> Self {
+        self.place = Place::Dotenv(file.or_format(Dotenv::new()));
+        self
+    }
+
+    /// Reads a folder in which each file holds one secret, as Docker and Kubernetes mount them, in
+    /// place of the environment. A file's name is matched to a key as a variable's is, and may have
+    /// `-` for `_`, and dots. Its text is masked whatever the name, and loses its last line break.
+    /// Hidden files and inner folders are left out.
+    ///
+    /// ```
+    /// use config_sources::{App, Env, File};
+    ///
+    /// let secrets = Env::prefixed("").in_secret_folder(File::system("/run/secrets"));
+    /// let app = App::new("acme").layer("secrets", secrets);
+    /// ```
+    #[must_use]
+    pub fn in_secret_folder(mut self, folder: File) -> Self {
+        self.place = Place::SecretFolder(folder);
+        self
+    }
+
+    fn is_folder(&self) -> bool {
+        matches!(self.place, Place::SecretFolder(_))
+    }
+
+    /// The variables that have keys of their own, and then those that are matched by spelling.
+    fn sort<'v>(
+        &self,
+        variables: &'v Variables,
+        context: &Context<'_>,
+    ) -> Result<(Vec<Setting<'v>>, Vec<Named<'v>>), Error> {
+        let (mut settings, mut others) = (Vec::new(), Vec::new());
+        let is_set = |variable: &Variable| !self.ignore_empty || variable.text() != Some("");
+        let all = || variables.all.iter().filter(|(_, variable)| is_set(variable));
+        for (own, key) in &self.named {
             let Some(key) = key.clone().transpose()? else { continue };
-            for (variable, names_file) in [(name, false), (file, true)] {
-                if host.var_os(variable).is_some() && (self.secret_files || !names_file) {
-                    settings.push(Setting { variable, key: key.clone(), names_file });
+            let file = self.secret_files.then(|| (format!("{own}_FILE"), true));
+            for (own, names_file) in [(own.clone(), false)].into_iter().chain(file) {
+                let found = all().find(|(name, _)| self.place.is_same(context.host(), &own, name));
+                if let Some((name, variable)) = found {
+                    settings.push(Setting { name, variable, key: key.clone(), names_file });
                 }
             }
         }
-        for variable in host.vars().filter_map(|(name, _)| name.to_str()) {
-            let is_named = self.named.iter().any(|(name, _)| name.eq_ignore_ascii_case(variable))
-                || settings
-                    .iter()
-                    .any(|setting| setting.names_file && setting.variable == variable);
-            let Some(spellings) = self.spellings(variable).filter(|_| !is_named) else { continue };
+        for (name, variable) in all() {
+            if !self.named.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
+                && !settings.iter().any(|setting| setting.name == name)
+            {
+                others.push((&**name, variable));
+            }
+        }
+        Ok((settings, others))
+    }
+
+    fn read(&self, variables: &Arc<Variables>, context: &Context<'_>) -> Result<Layer, Error> {
+        let (host, known) = (context.host(), KnownKeys::new(context, &self.asked));
+        let (mut settings, others) = self.sort(variables, context)?;
+        let (mut faults, mut unknown) = (Vec::new(), Vec::new());
+        for (name, variable) in others {
+            let Some(spellings) = self.spellings(name) else { continue };
             let readings = spellings.iter().map(|text| known.keys(Spelling::new(text)));
             match readings.enumerate().find(|(_, keys)| !keys.is_empty()) {
                 Some((_, keys)) if keys.len() > 1 => faults.push(self.ambiguous(variable, &keys)),
                 Some((reading, mut keys)) => {
                     let (key, names_file) = (keys.remove(0), reading > 0);
-                    settings.push(Setting { variable, key, names_file });
+                    settings.push(Setting { name, variable, key, names_file });
                 }
-                None if known.names_item(Spelling::new(&spellings[0])) => faults.push(
-                    fault(codes::BAD_VARIABLE, variable, "one item of a list cannot be set")
-                        .with_help("give the whole list, as `a,b` or as JSON"),
-                ),
-                None => unknown.push((variable, spellings)),
+                None => unknown.push((name, variable, spellings)),
             }
         }
 
         let mut builder = LayerBuilder::default();
         let mut setters = HashMap::new();
         let mut place = |setting: Setting<'_>, builder: &mut LayerBuilder| {
-            let value = match setters.insert(setting.key.clone(), setting.variable.to_owned()) {
-                Some(rival) => Err(contested(&setting, &rival)),
-                None => value_of(&setting, &known, context),
+            let value = match setters.insert(setting.key.clone(), setting.name.to_owned()) {
+                Some(rival) => return Err(contested(&setting, &rival)),
+                None => self.value_of(&setting, &known, context)?,
             };
-            match value {
-                Ok(value) => builder.add(format!("${}", setting.variable), &setting.key, value),
-                Err(error) => faults.push(error.diagnostic().clone()),
+            let Setting { variable, key, .. } = setting;
+            if !builder.add(&variable.position, &key, value) {
+                return Err(variable
+                    .position
+                    .locate(no_such_item(codes::BAD_VARIABLE).with_path(key))
+                    .into());
             }
+            Ok::<_, Error>(())
         };
-        settings.sort_by_key(|setting| setting.key.len());
-        for setting in settings {
-            place(setting, &mut builder);
+        for setting in &mut settings {
+            setting.key = known.indexed(&setting.key);
         }
-        let mut guesses = self.guesses(context);
-        for (variable, spellings) in unknown {
+        // A whole comes before its parts, and an item before the next.
+        settings.sort_by_cached_key(|Setting { key, .. }| {
+            (Vec::from_iter(key.iter().filter_map(Segment::as_index)), key.len())
+        });
+        for setting in settings {
+            faults.extend(place(setting, &mut builder).err().map(|it| it.diagnostic().clone()));
+        }
+        let mut guesses = self.guesses(variables, context);
+        for (name, variable, spellings) in unknown {
             let names_file = spellings.get(1).is_some_and(|stem| Secrets::is_secret_name(stem))
-                && host.var_os(variable).is_some_and(|path| host.exists(&host.resolve(path)));
+                && variable.text().is_some_and(|path| host.exists(&host.resolve(path)));
             let key =
                 known.guess(Spelling::new(&spellings[usize::from(names_file)]), builder.root());
             guesses.add(spellings, key.clone());
-            place(Setting { variable, key, names_file }, &mut builder);
+            if let Err(error) = place(Setting { name, variable, key, names_file }, &mut builder) {
+                let mut fault = error.diagnostic().clone();
+                // A key store, or another user's file, may lie beside the app's own secrets.
+                if self.is_folder() && variable.value.is_err() {
+                    (fault.severity, fault.cost) = (Severity::Warning, Some(Cost::Key));
+                }
+                faults.push(fault);
+            }
         }
 
-        let label = format!("${}*", self.prefix.as_deref().unwrap_or_default());
-        let mut layer = builder.into_layer(context.name(), label);
+        let mut layer = builder.into_layer(&variables.blank, context, codes::BAD_VARIABLE);
         for fault in faults {
             layer.report(fault);
         }
@@ -168,13 +243,22 @@ impl Env {
     fn spellings(&self, variable: &str) -> Option<Vec<String>> {
         let prefix = self.prefix.as_deref()?;
         let (start, rest) = variable.split_at_checked(prefix.len())?;
+        if self.is_folder() {
+            let plain = |text: &str| text.replace(['-', '.'], "_");
+            let is_ours = plain(start).eq_ignore_ascii_case(&plain(prefix));
+            let rest = rest.replace('-', "_").replace('.', "__").trim_end_matches('_').to_owned();
+            return (is_ours && !rest.is_empty()).then(|| vec![rest]);
+        }
+        if !start.eq_ignore_ascii_case(prefix) {
+            return None;
+        }
         let stem = rest.strip_suffix("_FILE").filter(|_| self.secret_files);
         let all = [rest].into_iter().chain(stem).map(|text| text.trim_end_matches('_').to_owned());
         let all: Vec<_> = all.take_while(|text| !text.is_empty()).collect();
-        (start.eq_ignore_ascii_case(prefix) && !all.is_empty()).then_some(all)
+        (!all.is_empty()).then_some(all)
     }
 
-    fn ambiguous(&self, variable: &str, keys: &[KeyPath]) -> Diagnostic {
+    fn ambiguous(&self, variable: &Variable, keys: &[KeyPath]) -> Diagnostic {
         let prefix = self.prefix.as_deref().unwrap_or_default();
         let explicit = |key: &KeyPath| {
             let names: Vec<_> = key.iter().map(Segment::as_name).collect();
@@ -188,16 +272,17 @@ impl Env {
             format!("write {first} for the first, or {second} for the second")
         };
         let message = format!("the name fits both {} and {}", keys[0], keys[1]);
-        fault(codes::AMBIGUOUS_VARIABLE, variable, message).with_help(help)
+        variable.fault(codes::AMBIGUOUS_VARIABLE, message).with_help(help)
     }
 
     /// Arranges for this source to be read again when a snapshot learns of more keys.
-    fn guesses(&self, context: &Context<'_>) -> GuessedKeys {
+    fn guesses(&self, variables: &Arc<Variables>, context: &Context<'_>) -> GuessedKeys {
         let (env, app, host) = (self.clone(), context.app().clone(), context.host().clone());
+        let variables = variables.clone();
         GuessedKeys::new(move |layers, position, keys| {
             let env = Self { asked: [&env.asked, keys].concat(), ..env.clone() };
             let context = Context::new(&app, &host, layers[position].name(), &layers[..position]);
-            let mut layer = env.read(&context)?;
+            let mut layer = env.read(&variables, &context)?;
             context.prepare(&mut layer)?;
             let mut layers = layers.to_vec();
             layers[position] = layer;
@@ -205,58 +290,68 @@ impl Env {
             app.assemble(layers, &host)
         })
     }
+
+    fn value_of(
+        &self,
+        setting: &Setting<'_>,
+        known: &KnownKeys<'_>,
+        context: &Context<'_>,
+    ) -> Result<Value, Error> {
+        let Setting { name, variable, key, names_file } = setting;
+        let given = variable.value.as_ref().map_err(|(problem, help)| {
+            variable.fault(codes::BAD_VARIABLE, problem.clone()).with_help(*help)
+        })?;
+        let text = given.as_str().unwrap_or_default();
+        if *names_file {
+            let path = context.host().resolve(text);
+            context.depend_on_file(&path);
+            // The path is not quoted, since it may be the secret itself, put in the wrong variable.
+            return secret_in(&path, context.host()).map_err(|problem| {
+                let fault = variable
+                    .fault(codes::BAD_VARIABLE, format!("the file that it names: {problem}"));
+                fault.with_help("give the path of a text file that holds the value").into()
+            });
+        }
+        let misfit = |problem: &str, help: &str| {
+            variable.fault(codes::BAD_VARIABLE, problem).with_path(key.clone()).with_help(help)
+        };
+        // Only text can be masked whatever its name.
+        if self.is_folder() && known.is_map(key) {
+            let help = "name the file after one of its keys";
+            return Err(misfit("a secret file cannot hold a map of settings", help).into());
+        } else if self.is_folder() {
+            return Ok(given.clone());
+        }
+        let mut value = (known.value(key, text))
+            .map_err(|problem| misfit(problem, "set one of its keys, or give a JSON object"))?;
+        // `API_KEY` gives a secret away, where the key `api.key` does not.
+        let is_secret =
+            key.len() > 1 && !value.is_container() && Secrets::is_secret_variable(name, text);
+        if is_secret || given.is_marked_secret() {
+            let is_presumed = !is_secret && given.is_presumed_secret();
+            let mark = if is_presumed { Value::into_presumed_secret } else { Value::into_secret };
+            value.walk_mut(|_, node| *node = mark(std::mem::take(node)));
+        }
+        Ok(value)
+    }
 }
 
 impl Source for Env {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        Ok(vec![self.read(context)?])
+        let is_wanted = |name: &str| {
+            let stem = name.strip_suffix("_FILE").unwrap_or(name);
+            let is_named =
+                |own: &str| own.eq_ignore_ascii_case(name) || own.eq_ignore_ascii_case(stem);
+            self.spellings(name).is_some() || self.named.iter().any(|(own, _)| is_named(own))
+        };
+        let label = format!("${}*", self.prefix.as_deref().unwrap_or_default());
+        let variables = Arc::new(self.place.read(context, label, is_wanted)?);
+        Ok(vec![self.read(&variables, context)?])
     }
-}
-
-fn value_of(
-    setting: &Setting<'_>,
-    known: &KnownKeys<'_>,
-    context: &Context<'_>,
-) -> Result<Value, Error> {
-    let (host, variable) = (context.host(), setting.variable);
-    let text = host.var(variable).ok_or_else(|| {
-        fault(codes::BAD_VARIABLE, variable, "the value is not valid text")
-            .with_help("set it in UTF-8")
-    })?;
-    if !setting.names_file {
-        // `API_KEY` gives a secret away, where the key `api.key` does not.
-        let is_secret = setting.key.len() > 1 && Secrets::is_secret_variable(variable, text);
-        let mark = |value: Value| if is_secret { value.into_secret() } else { value };
-        return known.value(&setting.key, text).map(mark).map_err(|problem| {
-            let problem =
-                fault(codes::BAD_VARIABLE, variable, problem).with_path(setting.key.clone());
-            problem.with_help("set one of its keys, or give a JSON object").into()
-        });
-    }
-    // The path is not quoted, since it may be the secret itself, put in the wrong variable.
-    let unusable = |problem: &str| {
-        fault(codes::BAD_VARIABLE, variable, format!("the file that it names: {problem}"))
-            .with_help("give the path of a text file that holds the value")
-    };
-    let path = host.resolve(text);
-    context.depend_on_file(&path);
-    let document = (host.read(&path, MAX_SECRET_BYTES))
-        .map_err(|error| unusable(&error.diagnostic().message))?
-        .ok_or_else(|| unusable("no such file"))?;
-    if document.is_lossy() {
-        return Err(unusable("not valid text").into());
-    }
-    let secret = document.text().strip_suffix('\n').unwrap_or(document.text());
-    Ok(Value::untyped(secret.strip_suffix('\r').unwrap_or(secret)).into_secret())
 }
 
 fn contested(setting: &Setting<'_>, rival: &str) -> Error {
     let message = format!("{} sets this key too", printable(rival));
-    let fault = fault(codes::AMBIGUOUS_VARIABLE, setting.variable, message);
+    let fault = setting.variable.fault(codes::AMBIGUOUS_VARIABLE, message);
     fault.with_help("unset one of the two").with_path(setting.key.clone()).into()
-}
-
-fn fault(code: &'static str, variable: &str, message: impl Into<Message>) -> Diagnostic {
-    let document = Document::labelled(format!("${variable}"));
-    Diagnostic::error(code, message).with_cost(Cost::File).in_document(&document, 0)
 }

@@ -1,9 +1,9 @@
 //! Settings given on the command line.
 
-use config_core::{Diagnostic, Error, ErrorKind, KeyPath, Layer, Segment, ToKey, Value};
+use config_core::{Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, ToKey, Value};
 use serde::Serialize;
 
-use super::builder::LayerBuilder;
+use super::builder::{LayerBuilder, Position, no_such_item};
 use super::known::KnownKeys;
 use crate::codes;
 use crate::layers::inline::serialize;
@@ -80,15 +80,14 @@ impl Source for Overrides {
         let mut builder = LayerBuilder::default();
         for entry in &self.entries {
             let (label, key, value) = entry.clone()?;
+            let key = known.indexed(&key);
             let refuse = |problem: &str, help: &str| {
                 let fault = Diagnostic::error(codes::BAD_OVERRIDE, problem).with_help(help);
                 Error::from_diagnostic(ErrorKind::Usage, fault.with_path(key.clone()))
             };
-            if key.iter().any(|segment| matches!(segment, Segment::Index(_)))
-                || (1..key.len()).any(|len| known.is_list(&key[..len]))
-            {
-                let problem = "one item of a list cannot be overridden";
-                return Err(refuse(problem, "give the whole list"));
+            let is_name = |depth: usize| key[depth].as_index().is_none();
+            if (1..key.len()).any(|depth| is_name(depth) && known.is_list(&key[..depth])) {
+                return Err(refuse("a list has no names", "give an item's index, from 0"));
             }
             let value = match value.as_str().filter(|_| value.is_untyped()) {
                 Some(text) => known.value(&key, text).map_err(|problem| {
@@ -96,8 +95,13 @@ impl Source for Overrides {
                 })?,
                 None => value,
             };
-            builder.add(label, &key, value);
+            if !builder.add(&Position::Whole(Document::labelled(label)), &key, value) {
+                let fault = no_such_item(codes::BAD_OVERRIDE).with_path(key);
+                return Err(Error::from_diagnostic(ErrorKind::Usage, fault));
+            }
         }
-        Ok(vec![builder.into_layer(context.name(), "the command line".to_owned())])
+        let document = Document::labelled("the command line");
+        let blank = Layer::new(context.name().to_owned(), document, Value::empty_map());
+        Ok(vec![builder.into_layer(&blank, context, codes::BAD_OVERRIDE)])
     }
 }

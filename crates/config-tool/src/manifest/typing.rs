@@ -1,0 +1,104 @@
+//! The types that a manifest's schema and defaults give to variables and overrides.
+
+use config_sources::explain::Outcome;
+use config_sources::passes::Pass;
+use config_sources::schema::Schema;
+use config_sources::tree::Type;
+use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Segment, Severity, Value};
+
+use super::declaration::Declaration;
+use crate::codes;
+
+/// Gives text the type of its key. Where only a default says what that is, a value that cannot be
+/// read so is a fault; a schema reports its own.
+pub(super) struct Typing {
+    defaults: Value,
+    /// The layers of variables and overrides, in which JSON is held to the defaults too.
+    layers: Vec<String>,
+    tolerant: bool,
+    /// Whether text with `${` is still to be expanded.
+    interpolates: bool,
+}
+
+impl Typing {
+    pub(super) fn new(defaults: Option<Value>, declared: &Declaration) -> Self {
+        let layers = declared.layer.iter();
+        let layers =
+            layers.filter(|it| it.env.is_some() || !it.variables.is_empty() || it.overrides);
+        Self {
+            defaults: defaults.unwrap_or_default(),
+            layers: layers.map(|layer| layer.name.clone()).collect(),
+            tolerant: declared.tolerant,
+            interpolates: declared.interpolate.is_some(),
+        }
+    }
+
+    /// The type of the default at `key`. An item has one only if all the default's items agree.
+    fn default_type(&self, key: &[Segment]) -> Option<Type> {
+        let mut found = vec![&self.defaults];
+        for segment in key {
+            let (mut inner, name) = (Vec::new(), segment.as_name());
+            for value in found {
+                inner.extend(value.get(&name));
+                inner.extend(value.items().iter().filter(|_| segment.as_index().is_some()));
+            }
+            found = inner;
+        }
+        let first = found.first()?.kind();
+        found.iter().all(|other| other.kind() == first).then_some(first)
+    }
+}
+
+impl Pass for Typing {
+    fn apply(&self, layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
+        let is_variables = self.layers.iter().any(|name| name == layer.name());
+        let Some(settings) =
+            layer.value_mut().filter(|all| is_variables || all.count(Value::is_untyped) > 0)
+        else {
+            return Ok(());
+        };
+        let (schemas, mut faults) = (context.app().schemas(), Vec::new());
+        settings.walk_mut(|key, node| {
+            if !is_variables && !node.is_untyped() || node.is_null() {
+                return;
+            }
+            // The defaults are among the schemas, and name one type where they have the key.
+            let types = schemas.describe(key, None).map_or(0, |info| info.types.len());
+            let is_left_to_schema = types > usize::from(self.defaults.at(key).is_some());
+            let wanted =
+                if is_left_to_schema { schemas.type_of(key) } else { self.default_type(key) };
+            let Some(wanted @ (Type::Bool | Type::Number)) = wanted else { return };
+            let expands = self.interpolates && node.as_str().is_some_and(|it| it.contains("${"));
+            match node.settled(wanted) {
+                // Only text can be marked as a secret.
+                Some(_) if node.is_marked_secret() && !node.is_presumed_secret() => {}
+                Some(scalar) => *node = scalar,
+                None if is_left_to_schema || expands || node.kind() == wanted => {}
+                None => faults.push(misfit(key, node, wanted)),
+            }
+        });
+        if self.tolerant && !faults.is_empty() {
+            let mut kept = settings.clone();
+            kept.remove_all(&Vec::from_iter(faults.iter().map(|fault| fault.path.clone())));
+            layer.reduce(kept, Outcome::Invalid, "it does not have the type of the default");
+        }
+        for mut fault in faults {
+            if self.tolerant {
+                (fault.severity, fault.cost) = (Severity::Warning, Some(Cost::Key));
+            }
+            layer.report(fault);
+        }
+        Ok(())
+    }
+}
+
+fn misfit(key: &KeyPath, value: &Value, wanted: Type) -> Diagnostic {
+    let (found, help) = match wanted {
+        _ if value.as_str() == Some("") => ("nothing".to_owned(), "give it a value, or unset it"),
+        Type::Bool => (value.kind().to_string(), "write true or false"),
+        _ => (value.kind().to_string(), "write it like 10 or 0.5"),
+    };
+    let fault =
+        Diagnostic::error(codes::INVALID_VALUE, format!("expected {wanted}, found {found}"));
+    fault.with_help(help).with_cost(Cost::File).with_path(key.clone()).at(value.origin())
+}
