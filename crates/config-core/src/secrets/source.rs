@@ -209,6 +209,16 @@ impl<'a> Search<'a> {
             if next == '#' && self.names.is_some() {
                 return self.comment(at + 1..line.end, after_secret);
             }
+            // One with quotes may be an entry that was put aside, and `://` starts none.
+            let remark = rest(at)
+                .strip_prefix("//")
+                .or(rest(at).strip_prefix("/*").filter(|it| it.ends_with("*/")));
+            if remark.is_some_and(|remark| !remark.contains('"'))
+                && self.names.is_some()
+                && self.text[..at].chars().next_back().is_none_or(char::is_whitespace)
+            {
+                return self.comment(at + 2..line.end, after_secret);
+            }
             if let Some(mark) = ["//", "/*", "# "].iter().find(|mark| rest(at).starts_with(**mark))
             {
                 return self.hidden.push(at + mark.len()..line.end);

@@ -50,6 +50,20 @@ fn a_fault_in_a_dotenv_file_has_its_line_and_a_folder_of_that_name_is_passed_ove
 }
 
 #[test]
+fn a_dotenv_line_is_masked_if_the_key_that_it_sets_is_secret() {
+    let text = "CODE=1234\nACME_DB={id=4321}\nACME_TAGS=80,443\nACME_PORT=81\n";
+    let env = Env::prefixed("ACME_").variable("CODE", "door").in_file(File::new(".env"));
+    let app = defaults(r#"{"tags": []}"#).layer("dotenv", env).secret("door").secret("*.id");
+    let config = Machine::new(&[("project/.env", text)]).load(&app).unwrap();
+    let place = config.locate(config.value("tags[0]").unwrap().origin()).unwrap();
+    assert_eq!(place.position(), Some((3, 11)));
+    let shown = config.secrets().mask_document(place.document());
+    assert!(shown.starts_with("CODE=***\nACME_DB=***\n") && shown.ends_with("=81\n"), "{shown}");
+    let masked = config.secrets().mask(&[], config.effective());
+    assert_eq!(masked.get("tags").unwrap().to_json(), r#"["80","443"]"#);
+}
+
+#[test]
 fn an_empty_variable_can_count_as_unset() {
     let machine = Machine::new(&[]).vars(&[("ACME_NAME", ""), ("URL", ""), ("ACME_URL", "x")]);
     let env = Env::prefixed("ACME_").variable("URL", "url").ignore_empty();

@@ -102,12 +102,18 @@ impl Manifest {
             Some(Expansion::Lenient) => app.final_pass(Interpolate::lenient()),
             None => app,
         };
+        let typing = Typing::new(defaults.clone(), &declared);
+        if declared.interpolate.is_some() {
+            let typing = typing.clone();
+            app = app.final_pass(move |draft: &mut Draft, context: &Context<'_>| {
+                typing.settle_expanded(draft, context)
+            });
+        }
         if let Some(file) = &declared.schema {
             let schema = UserSchema::read(file, &declared, &text, host)?;
             app = (app.schema(schema.clone()))
                 .final_pass(move |draft: &mut Draft, _: &Context<'_>| schema.check_merged(draft));
         }
-        let typing = Typing::new(defaults.clone(), &declared);
         let install = declared.install.as_ref().map(|it| it.build(&text)).transpose()?;
         Ok(Self {
             app: defaults.into_iter().fold(app.pass(typing), App::sample),

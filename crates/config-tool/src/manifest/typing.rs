@@ -1,8 +1,8 @@
 //! The types that a manifest's schema and defaults give to variables and overrides.
 
 use config_sources::explain::Outcome;
-use config_sources::passes::Pass;
-use config_sources::schema::Schema;
+use config_sources::passes::{Draft, Pass};
+use config_sources::schema::{Schema, Schemas};
 use config_sources::tree::Type;
 use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Segment, Severity, Value};
 
@@ -11,6 +11,7 @@ use crate::codes;
 
 /// Gives text the type of its key. Where only a default says what that is, a value that cannot be
 /// read so is a fault; a schema reports its own.
+#[derive(Clone)]
 pub(super) struct Typing {
     defaults: Value,
     /// The layers of variables and overrides, in which JSON is held to the defaults too.
@@ -47,17 +48,19 @@ impl Typing {
         let first = found.first()?.kind();
         found.iter().all(|other| other.kind() == first).then_some(first)
     }
-}
 
-impl Pass for Typing {
-    fn apply(&self, layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
-        let is_variables = self.layers.iter().any(|name| name == layer.name());
-        let Some(settings) =
-            layer.value_mut().filter(|all| is_variables || all.count(Value::is_untyped) > 0)
-        else {
-            return Ok(());
-        };
-        let (schemas, mut faults) = (context.app().schemas(), Vec::new());
+    /// Types the untyped text in `settings`, and returns what does not fit. In a layer of
+    /// variables, a value that has a type already must fit too.
+    fn settle(
+        &self,
+        settings: &mut Value,
+        is_variables: bool,
+        schemas: &Schemas,
+    ) -> Vec<Diagnostic> {
+        let mut faults = Vec::new();
+        if !is_variables && settings.count(Value::is_untyped) == 0 {
+            return faults;
+        }
         settings.walk_mut(|key, node| {
             if !is_variables && !node.is_untyped() || node.is_null() {
                 return;
@@ -68,7 +71,9 @@ impl Pass for Typing {
             let wanted =
                 if is_left_to_schema { schemas.type_of(key) } else { self.default_type(key) };
             let Some(wanted @ (Type::Bool | Type::Number)) = wanted else { return };
-            let expands = self.interpolates && node.as_str().is_some_and(|it| it.contains("${"));
+            let expands = self.interpolates
+                && !node.is_untyped()
+                && node.as_str().is_some_and(|it| it.contains("${"));
             match node.settled(wanted) {
                 // Only text can be marked as a secret.
                 Some(_) if node.is_marked_secret() && !node.is_presumed_secret() => {}
@@ -77,12 +82,37 @@ impl Pass for Typing {
                 None => faults.push(misfit(key, node, wanted)),
             }
         });
+        faults
+    }
+
+    /// Does the same for what `${NAME}` has expanded to.
+    pub(super) fn settle_expanded(
+        &self,
+        draft: &mut Draft,
+        context: &Context<'_>,
+    ) -> Result<(), Error> {
+        for fault in self.settle(draft.value_mut(), false, context.app().schemas()) {
+            if !self.tolerant {
+                return Err(draft.place(fault).into());
+            }
+            draft.report(fault);
+        }
+        Ok(())
+    }
+}
+
+impl Pass for Typing {
+    fn apply(&self, layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
+        let is_variables = self.layers.iter().any(|name| name == layer.name());
+        let Some(settings) = layer.value_mut() else { return Ok(()) };
+        let faults = self.settle(settings, is_variables, context.app().schemas());
         if self.tolerant && !faults.is_empty() {
             let mut kept = settings.clone();
             kept.remove_all(&Vec::from_iter(faults.iter().map(|fault| fault.path.clone())));
             layer.reduce(kept, Outcome::Invalid, "it does not have the type of the default");
         }
         for mut fault in faults {
+            fault.cost = Some(Cost::File);
             if self.tolerant {
                 (fault.severity, fault.cost) = (Severity::Warning, Some(Cost::Key));
             }
@@ -100,5 +130,5 @@ fn misfit(key: &KeyPath, value: &Value, wanted: Type) -> Diagnostic {
     };
     let fault =
         Diagnostic::error(codes::INVALID_VALUE, format!("expected {wanted}, found {found}"));
-    fault.with_help(help).with_cost(Cost::File).with_path(key.clone()).at(value.origin())
+    fault.with_help(help).with_path(key.clone()).at(value.origin())
 }

@@ -27,10 +27,14 @@ impl Position {
             Self::Whole(document) => return document.adopt(nested),
             Self::Line(document, name, start) => (document, *name, *start),
         };
+        // A list without brackets stands at the `=`, since its first item starts the value.
         let (text, mut next) = (document.text(), start);
+        let is_bare = !text[start..].starts_with(['[', '{', '"', '\'']);
         nested.walk_mut(|key, node| {
             let mut at = (name + key.len()).min(start.saturating_sub(1));
-            if key.len() >= depth {
+            if key.len() == depth && is_bare && node.is_container() {
+                at = start.saturating_sub(1);
+            } else if key.len() >= depth {
                 let is_here = |at: &usize| {
                     node.as_str()
                         .zip(text.get(*at..))

@@ -73,9 +73,9 @@ impl<'a> KnownKeys<'a> {
         }
         let mut found = Vec::new();
         while let Some((schema, key, rest)) = pending.pop() {
-            if self.is_list(&key) {
-                let item = rest.after_index().filter(|_| key.len() < MAX_NEW_MAPS);
-                pending.extend(item.map(|(index, rest)| (schema, key.child(index), rest)));
+            if let Some((index, rest)) = rest.after_index().filter(|_| self.is_list(&key)) {
+                pending
+                    .extend((key.len() < MAX_NEW_MAPS).then(|| (schema, key.child(index), rest)));
             } else {
                 for name in describe(schema, &key).unwrap_or_default().names {
                     pending.extend(rest.after(name).map(|rest| (schema, key.child(name), rest)));

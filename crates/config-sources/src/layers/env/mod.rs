@@ -18,7 +18,7 @@ use super::File;
 use crate::codes;
 use crate::format::Dotenv;
 use crate::source::{Context, Source};
-use builder::{LayerBuilder, no_such_item};
+use builder::{LayerBuilder, Position, no_such_item};
 use known::KnownKeys;
 use variables::{Place, Variable, Variables, secret_in};
 
@@ -189,11 +189,19 @@ impl Env {
         let mut builder = LayerBuilder::default();
         let mut setters = HashMap::new();
         let mut place = |setting: Setting<'_>, builder: &mut LayerBuilder| {
+            let secrets = context.rules().secrets();
+            let is_line = matches!(setting.variable.position, Position::Line(..));
+            if is_line && secrets.is_secret_key(&setting.key) {
+                variables.hide(setting.name);
+            }
             let value = match setters.insert(setting.key.clone(), setting.name.to_owned()) {
                 Some(rival) => return Err(contested(&setting, &rival)),
                 None => self.value_of(&setting, &known, context)?,
             };
-            let Setting { variable, key, .. } = setting;
+            let Setting { name, variable, key, .. } = setting;
+            if is_line && secrets.mask(&key, &value) != value {
+                variables.hide(name);
+            }
             if !builder.add(&variable.position, &key, value) {
                 return Err(variable
                     .position
@@ -330,7 +338,13 @@ impl Env {
         if is_secret || given.is_marked_secret() {
             let is_presumed = !is_secret && given.is_presumed_secret();
             let mark = if is_presumed { Value::into_presumed_secret } else { Value::into_secret };
-            value.walk_mut(|_, node| *node = mark(std::mem::take(node)));
+            value.walk_mut(|key, node| {
+                // What makes `a,b` look like a password may be only its comma.
+                let text = node.as_str().filter(|_| is_presumed && !key.is_empty());
+                if text.is_none_or(|text| Secrets::evidence_in_dotenv(name, text).is_some()) {
+                    *node = mark(std::mem::take(node));
+                }
+            });
         }
         Ok(value)
     }

@@ -1,13 +1,15 @@
 //! Where variables are read from: the environment, a `.env` file, or a folder of secret files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use config_core::{Cost, Diagnostic, Document, Error, Layer, Message, Origin, Value};
 
 use super::builder::Position;
 use crate::codes;
+use crate::format::{Dotenv, Format};
 use crate::host::{Host, Platform};
 use crate::layers::File;
 use crate::source::Context;
@@ -28,6 +30,17 @@ pub(super) struct Variables {
     /// The layer without its settings: its status, document and diagnostics.
     pub(super) blank: Layer,
     pub(super) all: BTreeMap<String, Variable>,
+    secret_names: SecretNames,
+}
+
+/// The variables that turn out to set secret keys, whatever their own names.
+type SecretNames = Arc<Mutex<BTreeSet<String>>>;
+
+impl Variables {
+    /// Masks the value of `name` wherever its line is shown.
+    pub(super) fn hide(&self, name: &str) {
+        self.secret_names.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned());
+    }
 }
 
 pub(super) struct Variable {
@@ -56,6 +69,7 @@ impl Place {
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Variables, Error> {
         let (mut all, host) = (BTreeMap::new(), context.host());
+        let secret_names = SecretNames::default();
         let blank = match self {
             Self::Environment => {
                 for (name, text) in host.vars() {
@@ -73,27 +87,12 @@ impl Place {
                 context.depend_on_file(&file.path(host));
                 Layer::absent(context.name().to_owned()).with_file(file.path(host))
             }
-            Self::Dotenv(file) => {
-                let layer = file.read(context)?;
-                let lines = layer.contribution().and_then(Value::as_map).zip(layer.document());
-                if let Some((lines, document)) = lines {
-                    for (name, value) in lines.iter().filter(|(name, _)| wanted(name)) {
-                        let start = lines.key_origin(name).map_or(0, Origin::offset);
-                        let position =
-                            Position::Line(document.clone(), start, value.origin().offset());
-                        all.insert(
-                            name.to_owned(),
-                            Variable { value: Ok(value.clone()), position },
-                        );
-                    }
-                }
-                layer
-            }
+            Self::Dotenv(file) => dotenv(file.read(context)?, &secret_names, wanted, &mut all),
             Self::SecretFolder(folder) => {
                 secret_folder(&folder.path(host), context, wanted, &mut all)
             }
         };
-        Ok(Variables { blank, all })
+        Ok(Variables { blank, all, secret_names })
     }
 
     /// Whether the variable `found` is the one that the app calls `name`.
@@ -107,6 +106,40 @@ impl Place {
 fn empty(context: &Context<'_>, document: Document) -> Layer {
     let root = Value::empty_map().with_origin(document.origin(0));
     Layer::new(context.name().to_owned(), document, root)
+}
+
+/// The lines of a `.env` file, in a copy of its document that can be told which of them to mask.
+fn dotenv(
+    read: Layer,
+    secret_names: &SecretNames,
+    wanted: impl Fn(&str) -> bool,
+    all: &mut BTreeMap<String, Variable>,
+) -> Layer {
+    let lines = read.contribution().and_then(Value::as_map);
+    let (Some(lines), Some(old), Some(file)) = (lines, read.document(), read.file()) else {
+        return read;
+    };
+    let document = Document::from_file(file, old.text(), old.encoding(), old.is_lossy());
+    let secret_names = secret_names.clone();
+    document.reread_with(move |document| {
+        let mut lines = Dotenv::new().parse(document, &mut Vec::new()).ok()?;
+        for name in &*secret_names.lock().unwrap_or_else(PoisonError::into_inner) {
+            if let Some(value) = lines.as_map_mut()?.get_mut(name) {
+                *value = value.clone().into_secret();
+            }
+        }
+        Some(lines)
+    });
+    for (name, value) in lines.iter().filter(|(name, _)| wanted(name)) {
+        let start = lines.key_origin(name).map_or(0, Origin::offset);
+        let position = Position::Line(document.clone(), start, value.origin().offset());
+        all.insert(name.to_owned(), Variable { value: Ok(value.clone()), position });
+    }
+    // Parsing tells a document where its values end.
+    let lines = Dotenv::new().parse(&document, &mut Vec::new()).unwrap_or_default();
+    let mut layer = Layer::new(read.name().to_owned(), document, lines);
+    layer.diagnostics_mut().extend(read.diagnostics().cloned());
+    layer
 }
 
 /// Kubernetes keeps the real files in hidden folders, behind a link `..data` that it swaps.
