@@ -306,6 +306,8 @@ reason:
   same_file: dies ist die Benutzerdatei, die nur einmal zählt
   sources_flag: durch --setting-sources ausgelassen
   tier: stattdessen gilt die Stufe {tier}
+  unread: 'die Datei wird nicht gelesen: {why}'
+  untrusted_folder: diesem Ordner wird nicht vertraut
   variables: definiert {count} Variablen
 release:
   assumed: 'angenommen wird {release}: keine Installation gefunden; --like wählt eine andere Version'
@@ -363,6 +365,7 @@ roles:
 rule:
   append: Listen werden über die Ebenen hinweg verbunden
   deep: Maps werden Name für Name zusammengeführt
+  intersect: nur was in der Liste jeder Ebene steht, zählt
   keyed: Einträge werden nach Namen verbunden; ein höherer ersetzt einen niedrigeren ganz
   pinned: der fixierte Wert ersetzt alle anderen
   replace: die höchste Ebene gewinnt
@@ -428,6 +431,7 @@ trust:
   any_layer: '{value} gewinnt in jeder Ebene, und {layer} hat es'
   because: '{refusal}, denn {because}'
   may_tighten: '{layer} darf diese Einstellung nur verschärfen'
+  not: '{layer} darf dies nicht setzen'
   only: nur aus {list} gelesen
   other: eine andere Ebene entscheidet darüber
   sets: '{layer} setzt {key}'

@@ -306,6 +306,8 @@ reason:
   same_file: this is the user's file, which is merged once
   sources_flag: left out by --setting-sources
   tier: the {tier} tier is in force instead
+  unread: 'the file is not read: {why}'
+  untrusted_folder: this folder is not trusted
   variables: defines {count} variables
 release:
   assumed: 'assuming {release}: no install was found; --like chooses another release'
@@ -363,6 +365,7 @@ roles:
 rule:
   append: lists are joined across layers
   deep: maps are merged name by name
+  intersect: only what every layer's list has counts
   keyed: entries are joined by name; a higher one replaces a lower one whole
   pinned: the pinned value replaces all others
   replace: the highest layer wins
@@ -428,6 +431,7 @@ trust:
   any_layer: '{value} in any layer wins, and {layer} has it'
   because: '{refusal}, because {because}'
   may_tighten: '{layer} may only tighten this setting'
+  not: '{layer} may not set this'
   only: read only from {list}
   other: another layer decides it
   sets: '{layer} sets {key}'

@@ -306,6 +306,8 @@ reason:
   same_file: es el archivo del usuario, que se combina una sola vez
   sources_flag: excluido por --setting-sources
   tier: en su lugar rige el nivel {tier}
+  unread: 'el archivo no se lee: {why}'
+  untrusted_folder: esta carpeta no es de confianza
   variables: define {count} variables
 release:
   assumed: 'se supone {release}: no se encontró ninguna instalación; --like elige otra versión'
@@ -363,6 +365,7 @@ roles:
 rule:
   append: las listas se unen entre capas
   deep: los mapas se combinan nombre por nombre
+  intersect: solo cuenta lo que está en la lista de todas las capas
   keyed: las entradas se unen por nombre; una superior sustituye por completo a una inferior
   pinned: el valor fijado sustituye a todos los demás
   replace: gana la capa más alta
@@ -428,6 +431,7 @@ trust:
   any_layer: '{value} gana en cualquier capa, y {layer} lo tiene'
   because: '{refusal}, porque {because}'
   may_tighten: '{layer} solo puede endurecer este ajuste'
+  not: '{layer} no puede establecer esto'
   only: solo se lee de {list}
   other: lo decide otra capa
   sets: '{layer} define {key}'

@@ -306,6 +306,8 @@ reason:
   same_file: c'est le fichier de l'utilisateur, fusionné une seule fois
   sources_flag: écarté par --setting-sources
   tier: le niveau {tier} est en vigueur à sa place
+  unread: "le fichier n'est pas lu : {why}"
+  untrusted_folder: ce dossier n'est pas approuvé
   variables: définit {count} variables
 release:
   assumed: 'par hypothèse, {release} : aucune installation trouvée ; --like choisit une autre version'
@@ -363,6 +365,7 @@ roles:
 rule:
   append: les listes des couches sont réunies
   deep: les tables sont fusionnées nom par nom
+  intersect: seul compte ce qui figure dans la liste de chaque couche
   keyed: les entrées sont réunies par nom ; une plus haute remplace entièrement une plus basse
   pinned: la valeur imposée remplace toutes les autres
   replace: la couche la plus haute l'emporte
@@ -428,6 +431,7 @@ trust:
   any_layer: '{value} l''emporte dans toute couche, et {layer} l''a'
   because: '{refusal}, car {because}'
   may_tighten: '{layer} ne peut que durcir ce paramètre'
+  not: '{layer} ne peut pas définir ceci'
   only: lu seulement dans {list}
   other: une autre couche en décide
   sets: '{layer} définit {key}'

@@ -306,6 +306,8 @@ reason:
   same_file: これはユーザーのファイルで、一度だけマージされます
   sources_flag: --setting-sources により除外されています
   tier: 代わりに {tier} 階層が有効です
+  unread: 'このファイルは読み込まれません: {why}'
+  untrusted_folder: このフォルダーは信頼されていません
   variables: 変数を {count} 個定義しています
 release:
   assumed: '{release} と仮定します: インストールが見つかりません。--like で別のリリースを選べます'
@@ -363,6 +365,7 @@ roles:
 rule:
   append: リストはレイヤー間で結合されます
   deep: マップは名前ごとにマージされます
+  intersect: すべてのレイヤーのリストにある項目だけが有効です
   keyed: 項目は名前で結合され、上位のものが下位のものを丸ごと置き換えます
   pinned: 固定された値がほかのすべてを置き換えます
   replace: 最上位のレイヤーが優先されます
@@ -428,6 +431,7 @@ trust:
   any_layer: どのレイヤーの {value} も優先され、{layer} がその値です
   because: '{refusal}（理由: {because}）'
   may_tighten: '{layer} はこの設定を厳しくすることしかできません'
+  not: '{layer} はこれを設定できません'
   only: '{list} からのみ読まれます'
   other: 別のレイヤーが決定します
   sets: '{layer} が {key} を設定しています'

@@ -306,6 +306,8 @@ reason:
   same_file: bu, bir kez birleştirilen kullanıcı dosyasıdır
   sources_flag: --setting-sources ile dışarıda bırakıldı
   tier: bunun yerine {tier} kademesi yürürlükte
+  unread: 'dosya okunmuyor: {why}'
+  untrusted_folder: bu klasöre güvenilmiyor
   variables: '{count} değişken tanımlıyor'
 release:
   assumed: '{release} varsayılıyor: kurulum bulunamadı; --like başka bir sürüm seçer'
@@ -363,6 +365,7 @@ roles:
 rule:
   append: listeler katmanlar boyunca birleştirilir
   deep: eşlemeler ada göre tek tek birleştirilir
+  intersect: yalnızca her katmanın listesinde bulunanlar geçerlidir
   keyed: girdiler ada göre birleştirilir; üstteki alttakinin yerini tümüyle alır
   pinned: sabitlenen değer diğer tümünün yerini alır
   replace: en üst katman kazanır
@@ -428,6 +431,7 @@ trust:
   any_layer: herhangi bir katmandaki {value} kazanır ve {layer} bunu içeriyor
   because: '{refusal}, çünkü {because}'
   may_tighten: '{layer} bu ayarı yalnızca sıkılaştırabilir'
+  not: '{layer} bunu ayarlayamaz'
   only: 'yalnızca şuradan okunur: {list}'
   other: buna başka bir katman karar verir
   sets: '{layer}, {key} anahtarını ayarlıyor'

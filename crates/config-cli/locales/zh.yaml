@@ -306,6 +306,8 @@ reason:
   same_file: 这是用户文件，只合并一次
   sources_flag: 被 --setting-sources 排除
   tier: 生效的是 {tier} 级策略
+  unread: 未读取该文件：{why}
+  untrusted_folder: 此文件夹不受信任
   variables: 定义了 {count} 个变量
 release:
   assumed: 假定为 {release}：未找到安装；--like 可选择其他版本
@@ -363,6 +365,7 @@ roles:
 rule:
   append: 各层的列表依次连接
   deep: 映射按名称逐项合并
+  intersect: 只有每一层的列表中都有的项才生效
   keyed: 条目按名称合并；高层条目整体替换低层条目
   pinned: 固定的值取代所有其他值
   replace: 最高层优先
@@ -428,6 +431,7 @@ trust:
   any_layer: 任一层为 {value} 即生效，而 {layer} 正是如此
   because: '{refusal}，因为 {because}'
   may_tighten: '{layer} 只能收紧此设置'
+  not: '{layer} 不能设置此项'
   only: 仅从 {list} 读取
   other: 由另一层决定
   sets: '{layer} 设置了 {key}'

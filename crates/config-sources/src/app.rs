@@ -69,6 +69,17 @@ impl App {
         self
     }
 
+    /// Adds a source below all others.
+    #[must_use]
+    pub fn lowest_layer(
+        mut self,
+        name: impl Into<Cow<'static, str>>,
+        source: impl Source + 'static,
+    ) -> Self {
+        self.sources.insert(0, (name.into(), Arc::new(source)));
+        self
+    }
+
     /// Joins the lists at the keys of `pattern`, without repeats.
     #[must_use]
     pub fn union(self, pattern: &str) -> Self {
@@ -222,7 +233,11 @@ impl App {
         }
         let context = Context::new(self, host, "", &[]);
         draft.finish_with(|draft| {
-            self.final_passes.iter().try_for_each(|pass| pass.apply(draft, &context))
+            self.final_passes.iter().try_for_each(|pass| pass.apply(draft, &context))?;
+            match draft.refusal().filter(|_| !self.tolerant) {
+                Some(fault) => Err(fault.clone().with_cost(Cost::File).into()),
+                None => Ok(()),
+            }
         })
     }
 

@@ -58,7 +58,7 @@ pub use homes::{Custody, Homes};
 pub use host::Host;
 #[cfg(feature = "figment")]
 pub use layers::FromFigment;
-pub use layers::{DropIns, Env, File, FirstOf, Inline, Overrides, Profile, Upward};
+pub use layers::{DropIns, Env, File, FirstOf, IfTrusted, Inline, Overrides, Profile, Upward};
 pub use source::{Context, Source};
 
 /// Why a key has its value, and what became of each layer.

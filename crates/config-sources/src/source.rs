@@ -116,6 +116,28 @@ impl<'a> Context<'a> {
         self.below
     }
 
+    /// Loads the sources whose names are `wanted`, above this one or below it, as if the app had no
+    /// others. None of them may in turn ask for this one.
+    pub fn load_layers(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Layer>, Error> {
+        let mut layers = Vec::new();
+        for (position, (name, _)) in self.app.sources().enumerate() {
+            if wanted(name) {
+                let Loaded { layers: more, dependencies } =
+                    self.app.load_source(position, self.host, &layers)?;
+                layers.extend(more);
+                self.note(|noted| {
+                    noted.files.extend(dependencies.files);
+                    noted.folders.extend(dependencies.folders);
+                    noted.triggers.extend(dependencies.triggers);
+                });
+                if let Some(interval) = dependencies.refresh {
+                    self.refresh_after(interval);
+                }
+            }
+        }
+        Ok(layers)
+    }
+
     /// Runs the app's aliases, passes and schema on a layer. The app does this for every layer that
     /// a source returns, unless it is composed: then the source does it, for each part.
     pub fn prepare(&self, layer: &mut Layer) -> Result<(), Error> {

@@ -91,7 +91,7 @@ fn ignore(host: &Host, file: &Path, dry_run: bool) -> Option<Diagnostic> {
 
 fn exclude_list(host: &Host, file: &Path) -> Option<PathBuf> {
     let checkout = repository::find(&host.clone().with_cwd(file.ancestors().nth(2)?))?.checkout;
-    Some(repository::git_folder(host, &checkout)?.join("info/exclude"))
+    Some(host.git_folder(&checkout)?.join("info/exclude"))
 }
 
 fn failed(code: &'static str, what: &str, error: &Error) -> Diagnostic {

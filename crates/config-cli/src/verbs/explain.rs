@@ -33,7 +33,8 @@ impl Explain {
             session.console.json(&session.reporter.explanation(&snapshot, &explanation, &remarks));
         } else {
             // No layer is the way out of what a variable or an allowlist overrules.
-            let is_moot = remarks.iter().any(|remark| remark.overrules);
+            let loaded = snapshot.diagnostics().filter(|found| found.path == *key);
+            let is_moot = remarks.iter().chain(loaded).any(|remark| remark.overrules);
             let help = way_out(&snapshot, &explanation).filter(|_| !is_moot);
             let help = help.map(|help| {
                 format!("{}: {}\n", paint(STRONG, t!("problems.help", "help")), printable(&help))
@@ -67,6 +68,7 @@ fn answer(explanation: &Explanation, overruled: bool) -> String {
         note(match explanation.rule {
             "union" => t!("rule.union", "lists are joined across layers, without repeats"),
             "append" => t!("rule.append", "lists are joined across layers"),
+            "intersect" => t!("rule.intersect", "only what every layer's list has counts"),
             "deep" => t!("rule.deep", "maps are merged name by name"),
             "keyed" => t!(
                 "rule.keyed",

@@ -243,6 +243,9 @@ impl Search<'_> {
             };
             return (outcome, None);
         }
+        if let Some(reason) = self.snapshot.overruled(origin) {
+            return (Outcome::Shadowed, Some(reason.clone()));
+        }
         let name =
             |winner: &Origin| self.snapshot.layer_of(*winner).map_or("another layer", Layer::name);
         let (outcome, reason) = match self.snapshot.ledger().loss(origin) {

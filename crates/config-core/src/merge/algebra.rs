@@ -39,6 +39,8 @@ pub enum Merge {
     UnionScalars,
     /// Lists: lower then higher, repeats and all.
     Append,
+    /// Lists: the items of the lowest that every other has too.
+    Intersect,
     /// A map over a list: the list stays, and names that are indexes merge into its items.
     /// Claude Code merges so.
     PatchList,
@@ -55,12 +57,13 @@ impl Merge {
             Self::Replace | Self::ReplaceList => "replace",
             Self::Union | Self::UnionScalars => "union",
             Self::Append => "append",
+            Self::Intersect => "intersect",
             Self::PatchList => "patch",
         }
     }
 
     pub(crate) fn joins_lists(self) -> bool {
-        matches!(self, Self::Union | Self::UnionScalars | Self::Append)
+        matches!(self, Self::Union | Self::UnionScalars | Self::Append | Self::Intersect)
     }
 }
 
@@ -79,7 +82,7 @@ pub(crate) fn rule_for(
     let (applicable, default): (&[Merge], _) = match (&lower.repr, &higher.repr) {
         (Repr::Map(_), Repr::Map(_)) => (&[Deep, Keyed, Replace], Deep),
         (Repr::List(_), Repr::List(_)) => {
-            (&[Replace, ReplaceList, Union, UnionScalars, Append], Replace)
+            (&[Replace, ReplaceList, Union, UnionScalars, Append, Intersect], Replace)
         }
         (Repr::List(_), Repr::Map(_)) => (&[PatchList], Replace),
         (Repr::Map(_), Repr::Null) => (&[NullKeepsMap], Replace),
@@ -246,7 +249,9 @@ impl<'v> Merger<'_, 'v> {
     fn join_lists(&mut self, lists: &[&'v Value], rule: Merge) -> Value {
         let capacity = lists.iter().map(|list| list.items().len()).sum();
         let mut joined = Vec::with_capacity(capacity);
-        if lists.iter().all(|list| list.as_list().is_some()) {
+        if rule == Merge::Intersect {
+            joined = intersect(lists, self.ledger);
+        } else if lists.iter().all(|list| list.as_list().is_some()) {
             let mut seen = (rule != Merge::Append).then(|| Seen::new(rule, capacity));
             for list in lists {
                 match &mut seen {
@@ -295,6 +300,39 @@ impl<'v> Merger<'_, 'v> {
         }
         items
     }
+}
+
+/// The items of the first of `lists` that all the others have.
+#[inline(never)]
+fn intersect(lists: &[&Value], ledger: &mut Ledger) -> Vec<Value> {
+    let hasher = RandomState::default();
+    let finder = |items: &[Value]| {
+        let mut alike = foldhash::HashMap::<u64, Vec<Value>>::default();
+        for item in items {
+            alike.entry(fingerprint(&hasher, item)).or_default().push(item.clone());
+        }
+        let hasher = &hasher;
+        move |item: &Value| {
+            let found = alike.get(&fingerprint(hasher, item))?.iter().find(|it| *it == item);
+            found.map(Value::origin)
+        }
+    };
+    let mut kept = lists[0].items().to_vec();
+    for other in lists[1..].iter().filter_map(|list| list.as_list()) {
+        let find = finder(other);
+        kept.retain(|item| find(item).is_some());
+    }
+    let find = finder(&kept);
+    for (rank, list) in lists.iter().enumerate() {
+        for item in list.items() {
+            match find(item) {
+                None => ledger.record(item, || Loss::Ignored("another layer's list lacks it")),
+                Some(first) if rank > 0 => ledger.record(item, || Loss::Duplicate(first)),
+                Some(_) => {}
+            }
+        }
+    }
+    kept
 }
 
 /// The distinct items of a union so far.

@@ -115,6 +115,15 @@ impl Trust {
         })
     }
 
+    /// The key is read from every layer but these.
+    pub fn not(layers: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let layers = owned(layers);
+        Self::custom("not", move |claim, _| {
+            let layer = claim.layer.name();
+            is_among(&layers, layer).then(|| msg!("trust.not", "{layer} may not set this", layer))
+        })
+    }
+
     /// The key is read from these tiers of policy alone.
     pub fn only_tiers(tiers: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let tiers = owned(tiers);

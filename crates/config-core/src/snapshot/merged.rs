@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Layer;
 use super::late_keys::{Corrections, GuessedKeys};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, ErrorKind};
 use crate::explain::{Explanation, Step};
 use crate::key::{KeyPath, ToKey};
@@ -25,13 +25,17 @@ pub struct Draft {
     value: Value,
     /// Holds the diagnostics, steps and documents that passes add.
     extras: Layer,
+    refusal: Option<Diagnostic>,
+    /// Why a pass took away the values with these origins.
+    overruled: HashMap<Origin, Message>,
 }
 
 impl Draft {
     /// Merges `layers`, lowest first.
     pub fn new(layers: Vec<Layer>, rules: Arc<Rules>) -> Self {
         let value = rules.cascade(&layers);
-        Self { layers, rules, value, extras: Layer::default() }
+        let (extras, refusal, overruled) = Default::default();
+        Self { layers, rules, value, extras, refusal, overruled }
     }
 
     /// The merged settings.
@@ -68,6 +72,44 @@ impl Draft {
     pub fn report(&mut self, diagnostic: Diagnostic) {
         let diagnostic = self.place(diagnostic);
         self.extras.diagnostics_mut().push(diagnostic);
+    }
+
+    /// Records a fault that keeps the app from starting, in place of what its layer said of it.
+    /// Unlike an error of the pass, it lets a check find the other faults too.
+    pub fn refuse(&mut self, mut fault: Diagnostic) {
+        for layer in &mut self.layers {
+            let is_same =
+                |said: &Diagnostic| (said.origin(), said.code) == (fault.origin(), fault.code);
+            layer.diagnostics_mut().retain(|said| !is_same(said));
+        }
+        (fault.severity, fault.cost) = (Severity::Error, None);
+        let fault = self.place(fault);
+        self.refusal.get_or_insert_with(|| fault.clone());
+        self.report(fault);
+    }
+
+    /// The first fault that was [refused](Self::refuse).
+    pub fn refusal(&self) -> Option<&Diagnostic> {
+        self.refusal.as_ref()
+    }
+
+    /// Replaces the value of `key` or, with `None`, removes it. An explanation gives `reason` for
+    /// whatever went.
+    pub fn overrule(&mut self, key: &KeyPath, value: Option<Value>, reason: impl Into<Message>) {
+        let before = self.value.at(key).cloned().unwrap_or_default();
+        let after = value.clone().unwrap_or_default();
+        match value {
+            Some(value) => self.value.set(key, value),
+            None => drop(self.value.remove(key)),
+        }
+        let reason = reason.into();
+        let mut stays = HashSet::default();
+        after.walk(|_, node| stays.extend([node.origin()]));
+        before.walk(|_, node| {
+            if !stays.contains(&node.origin()) {
+                self.overruled.insert(node.origin(), reason.clone());
+            }
+        });
     }
 
     /// Fills in a diagnostic's layer and location from its origin.
@@ -273,6 +315,10 @@ impl Snapshot {
 
     pub(crate) fn corrected(&self) -> Option<&Corrections> {
         self.0.corrected.as_ref()
+    }
+
+    pub(crate) fn overruled(&self, origin: Origin) -> Option<&Message> {
+        self.0.draft.overruled.get(&origin)
     }
 
     pub(crate) fn extras(&self) -> &Layer {

@@ -1,10 +1,12 @@
 //! The machine, as an argument.
 
+mod checkout;
 mod clock;
 mod git;
 mod links;
 #[cfg(feature = "process")]
 pub mod process;
+mod protection;
 mod read;
 #[cfg(feature = "process")]
 mod revision;
@@ -54,6 +56,7 @@ pub struct Host {
     platform: Platform,
     clock: Arc<dyn Clock>,
     view: Option<Arc<dyn FileView>>,
+    trusts_folders: bool,
 }
 
 impl Host {
@@ -81,7 +84,16 @@ impl Host {
             _ => Platform::Linux,
         };
         let (home, vars) = (cwd.join(home), Arc::new(vars));
-        Ok(Self { home, cwd, root: None, vars, platform, clock: Arc::new(SystemClock), view: None })
+        Ok(Self {
+            home,
+            cwd,
+            root: None,
+            vars,
+            platform,
+            clock: Arc::new(SystemClock),
+            view: None,
+            trusts_folders: false,
+        })
     }
 
     /// A Linux machine inside `root`, with no variables: the home is `root/home` and the working
@@ -96,6 +108,7 @@ impl Host {
             platform: Platform::Linux,
             clock: Arc::new(SystemClock),
             view: None,
+            trusts_folders: false,
         }
     }
 
@@ -153,6 +166,19 @@ impl Host {
     pub fn with_view(mut self, view: Arc<dyn FileView>) -> Self {
         self.view = Some(view);
         self
+    }
+
+    /// Takes every folder for one that the user [has trusted](crate::IfTrusted), to see what a
+    /// project's files would do then.
+    #[must_use]
+    pub fn as_if_trusted(mut self) -> Self {
+        self.trusts_folders = true;
+        self
+    }
+
+    /// Whether every folder is [taken for trusted](Self::as_if_trusted).
+    pub fn trusts_folders(&self) -> bool {
+        self.trusts_folders
     }
 
     pub(crate) fn view(&self) -> Option<&dyn FileView> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use config_core::{Cost, Diagnostic, Error, KeyPath, Layer, ToKey, Value};
+use config_core::{Cost, Diagnostic, Error, KeyPath, Layer, Status, ToKey, Value};
 
 use crate::codes;
 use crate::edit::{Modes, Target};
@@ -20,6 +20,7 @@ pub struct File {
     max_bytes: u64,
     required: bool,
     editable: bool,
+    protected: bool,
     modes: Modes,
     table: Option<Result<KeyPath, Error>>,
 }
@@ -42,6 +43,7 @@ impl File {
             max_bytes: MAX_FILE_BYTES,
             required: false,
             editable: true,
+            protected: false,
             modes: Modes::default(),
             table: None,
         }
@@ -109,6 +111,13 @@ impl File {
         self
     }
 
+    /// Skips the file, with a warning, if [others than root](Host::unprotected) could change it.
+    #[must_use]
+    pub fn protected(mut self) -> Self {
+        self.protected = true;
+        self
+    }
+
     /// Refuses edits to the file.
     #[must_use]
     pub fn read_only(mut self) -> Self {
@@ -163,7 +172,21 @@ impl File {
             FilePath::User(path) if path.is_absolute() => Cow::Borrowed(&**path),
             _ => Cow::Owned(self.path(context.host())),
         };
-        let fault = match context.read_layer(&path, self.max_bytes, &*self.format_for(&path)?) {
+        let read = context.read_layer(&path, self.max_bytes, &*self.format_for(&path)?);
+        if let Some(open) = self.protected.then(|| context.host().unprotected(&path)).flatten() {
+            let absent = || Layer::absent(context.name().to_owned()).with_file(&*path);
+            let mut layer = read.ok().flatten().unwrap_or_else(absent);
+            let open = context.host().abbreviate(&open);
+            let why = format!("others than root can change {open}");
+            let warning =
+                Diagnostic::warning(codes::UNPROTECTED_FILE, format!("not read, because {why}"))
+                    .with_help(format!("give {open} to root, and run chmod go-w on it"));
+            layer.diagnostics_mut().clear();
+            layer.set_aside(Status::Skipped, why);
+            layer.report(warning);
+            return Ok(layer);
+        }
+        let fault = match read {
             Ok(Some(layer)) => return Ok(layer),
             Ok(None) => self.required.then(|| {
                 Diagnostic::error(codes::MISSING_FILE, "no such file")

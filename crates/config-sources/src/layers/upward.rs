@@ -20,12 +20,13 @@ pub struct Upward {
     files: Vec<File>,
     all: bool,
     marker: Option<PathBuf>,
+    top: Option<PathBuf>,
 }
 
 impl Upward {
     /// Only the nearest folder's file is read. Those further up are listed as skipped.
     pub fn nearest(files: impl IntoIterator<Item = File>) -> Self {
-        Self { files: files.into_iter().collect(), all: false, marker: None }
+        Self { files: files.into_iter().collect(), all: false, marker: None, top: None }
     }
 
     /// Every folder's file is a layer, and a nearer one is higher.
@@ -40,12 +41,21 @@ impl Upward {
         self
     }
 
+    /// Goes no higher than this folder, such as a project's [root](Host::marked_folder).
+    #[must_use]
+    pub fn up_to(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.top = Some(folder.into());
+        self
+    }
+
     /// The files of each folder, nearest first, and the position of the folder for a new file.
     fn candidates(&self, host: &Host) -> (Vec<Vec<File>>, usize) {
         let (start, mut folders) = (host.absolute(""), Vec::new());
         for folder in start.ancestors() {
             folders.push(self.files.iter().map(|file| file.inside(folder, host)).collect());
-            if self.marker.as_ref().is_some_and(|marker| host.exists(&folder.join(marker))) {
+            if self.top.as_deref() == Some(folder)
+                || self.marker.as_ref().is_some_and(|marker| host.exists(&folder.join(marker)))
+            {
                 let top = folders.len() - 1;
                 return (folders, top);
             }

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use config_core::{Diagnostic, Draft, Error, KeyPath, MASK, Origin, Secrets, Step, Value, msg};
+use config_core::{
+    Diagnostic, Draft, Error, KeyPath, Layer, MASK, Origin, Outcome, Secrets, Step, Value, msg,
+};
 
 use crate::codes;
 use crate::passes::Pass;
@@ -13,7 +15,7 @@ pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
 
 /// Replaces `${NAME}` in text values, once and from left to right: what a variable holds is never
 /// scanned again, nor is [untyped](Value::untyped) text, such as a setting from the environment.
-/// Names of keys are left alone, and there are no defaults.
+/// Names of keys are left alone.
 ///
 /// A value keeps its origin, and becomes [secret](Value::into_secret) if a secret, or a variable
 /// named like one, went into it. As a final pass, it takes its variables from the environment:
@@ -34,7 +36,27 @@ pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
 /// of a file, the explanation leads there; otherwise it names the environment.
 #[derive(Clone, Copy, Debug)]
 pub struct Interpolate {
-    strict: bool,
+    syntax: Syntax,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Syntax {
+    Strict,
+    Lenient,
+    Shell,
+}
+
+/// Variables that the environment lacks, such as a `.env` file's. A layer that has these as a
+/// [detail](Layer::set_detail) supplies them when a layer above it is [expanded](Interpolate::layer).
+#[derive(Clone, Debug)]
+pub struct Variables(Value);
+
+impl Variables {
+    /// Makes `layer` supply this map from names to text, and no settings.
+    pub fn supply(layer: &mut Layer, variables: Value) {
+        layer.set_detail(Self(variables));
+        layer.reduce(Value::empty_map(), Outcome::Excluded, "this is a variable, not a setting");
+    }
 }
 
 impl Interpolate {
@@ -42,13 +64,35 @@ impl Interpolate {
     /// set), and braces around anything but letters, digits and `_` are `bad-interpolation`. The
     /// result is [untyped](Value::untyped), so `"${PORT}"` can be read as a number.
     pub const fn strict() -> Self {
-        Self { strict: true }
+        Self { syntax: Syntax::Strict }
     }
 
     /// Anything between the braces is a name, and one that is not set stays as written. There is no
     /// escape, and the result is text.
     pub const fn lenient() -> Self {
-        Self { strict: false }
+        Self { syntax: Syntax::Lenient }
+    }
+
+    /// Like [`lenient`](Self::lenient), with `$NAME` too, and `${NAME:-fallback}` for a variable that
+    /// is unset or empty.
+    pub const fn shell() -> Self {
+        Self { syntax: Syntax::Shell }
+    }
+
+    /// Expands one layer before the merge, from the environment or else from the [`Variables`] below it.
+    pub fn layer(self, layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {
+        let lookup = |name: &str| {
+            let supplied = || {
+                context.below().iter().rev().find_map(|it| it.detail::<Variables>()?.0.get(name))
+            };
+            from_environment(name, context).or_else(|| supplied().cloned())
+        };
+        let Some(settings) = layer.value_mut() else { return Ok(()) };
+        let steps = self.tree(settings, &KeyPath::root(), lookup);
+        for step in steps.map_err(|error| layer.place(error.diagnostic().clone()))? {
+            layer.trace(step);
+        }
+        Ok(())
     }
 
     /// Expands one text.
@@ -70,7 +114,7 @@ impl Interpolate {
         path: &KeyPath,
         lookup: impl FnMut(&str) -> Option<Value>,
     ) -> Result<Vec<Step>, Error> {
-        let mut expansion = Expansion { strict: self.strict, lookup, added: 0, steps: Vec::new() };
+        let mut expansion = Expansion { syntax: self.syntax, lookup, added: 0, steps: Vec::new() };
         let (mut changes, mut failure, mut visited) = (Vec::new(), None, 0);
         value.descend(path.clone(), |key, node| {
             if failure.is_none()
@@ -118,12 +162,16 @@ impl Interpolate {
 
 impl Pass<Draft> for Interpolate {
     fn apply(&self, draft: &mut Draft, context: &Context<'_>) -> Result<(), Error> {
-        self.draft(draft, |name| Some((&*context.host().var_os(name)?.to_string_lossy()).into()))
+        self.draft(draft, |name| from_environment(name, context))
     }
 }
 
+fn from_environment(name: &str, context: &Context<'_>) -> Option<Value> {
+    Some((&*context.host().var_os(name)?.to_string_lossy()).into())
+}
+
 struct Expansion<F> {
-    strict: bool,
+    syntax: Syntax,
     lookup: F,
     added: usize,
     steps: Vec<Step>,
@@ -133,7 +181,7 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
     /// The new content of a text, or `None` if it stays as it is.
     fn expand(&mut self, value: &Value, key: &KeyPath) -> Result<Option<Value>, Error> {
         let fail = |fault: Diagnostic| Err(fault.with_path(key.clone()).at(value.origin()).into());
-        let strict = self.strict;
+        let (strict, is_shell) = (self.syntax == Syntax::Strict, self.syntax == Syntax::Shell);
         let mut rest = value.as_str().unwrap_or_default();
         let mut result = String::with_capacity(rest.len());
         // Where the secrets are in the result, and whether each is an API key or a token.
@@ -149,20 +197,29 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
                 end = rest.find('}');
                 may_close = end.is_some();
             }
-            let Some(end) = end else {
+            let in_name = |byte: &u8| is_shell && (*byte == b'_' || byte.is_ascii_alphanumeric());
+            let bare = rest.bytes().skip(1).take_while(in_name).count();
+            let Some(end) = end.or((bare > 0).then_some(bare)) else {
                 let escaped = strict && rest.starts_with("$$");
                 changed |= escaped;
                 result.push('$');
                 rest = &rest[1 + usize::from(escaped)..];
                 continue;
             };
-            let (token, name) = (&rest[..=end], &rest[2..end]);
+            let token = &rest[..=end];
+            let inside = if bare > 0 { &token[1..] } else { &token[2..end] };
+            let (name, fallback) = match inside.split_once(":-") {
+                Some((name, fallback)) if is_shell && !name.is_empty() => (name, Some(fallback)),
+                _ => (inside, None),
+            };
             rest = &rest[end + 1..];
             if strict && !is_variable_name(name) {
                 return fail(malformed(token, key));
             }
-            let Some(found) = Some(name).filter(|n| !n.is_empty()).and_then(&mut self.lookup)
-            else {
+            let found = Some(name).filter(|n| !n.is_empty()).and_then(&mut self.lookup);
+            let fallback =
+                fallback.filter(|_| found.as_ref().is_none_or(|found| found.as_str() == Some("")));
+            let Some(found) = fallback.map(Value::from).or(found) else {
                 if strict {
                     return fail(missing(name));
                 }
@@ -191,7 +248,12 @@ impl<F: FnMut(&str) -> Option<Value>> Expansion<F> {
             result.push_str(&written);
             changed = true;
             if traced.insert(name) {
+                // A fallback may be a secret.
+                let token = if inside == name { token.to_owned() } else { format!("${{{name}}}") };
                 let text = match found.origin() {
+                    _ if fallback.is_some() => {
+                        format!("{token} is unset or empty, so its fallback is used").into()
+                    }
                     Origin::UNKNOWN => msg!(
                         "step.from_environment",
                         "{token} is expanded from the environment",

@@ -4,7 +4,7 @@ mod interpolate;
 mod paths;
 
 pub use config_core::Draft;
-pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES};
+pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES, Variables};
 pub(crate) use interpolate::{expansion_too_large, is_variable_name};
 
 use config_core::{Error, Layer};

@@ -14,14 +14,28 @@ impl App {
     /// and `~` is the home. This is a [final pass](Self::final_pass), run in its turn.
     #[must_use]
     pub fn path(self, pattern: &str) -> Self {
-        let pattern = pattern.parse::<Pattern>();
+        self.anchored(pattern.parse(), false)
+    }
+
+    /// Like [`path`](Self::path), and each `..` is folded as text, without following links.
+    #[must_use]
+    pub fn folded_path(self, pattern: Pattern) -> Self {
+        self.anchored(Ok(pattern), true)
+    }
+
+    fn anchored(self, pattern: Result<Pattern, Error>, folds: bool) -> Self {
         self.final_pass(move |draft: &mut Draft, context: &Context<'_>| {
-            anchor(pattern.as_ref().map_err(Error::clone)?, draft, context)
+            anchor(pattern.as_ref().map_err(Error::clone)?, folds, draft, context)
         })
     }
 }
 
-fn anchor(pattern: &Pattern, draft: &mut Draft, context: &Context<'_>) -> Result<(), Error> {
+fn anchor(
+    pattern: &Pattern,
+    folds: bool,
+    draft: &mut Draft,
+    context: &Context<'_>,
+) -> Result<(), Error> {
     let mut paths = Vec::new();
     for (key, value) in draft.value().select(pattern) {
         let items = value.items().iter().enumerate();
@@ -29,19 +43,24 @@ fn anchor(pattern: &Pattern, draft: &mut Draft, context: &Context<'_>) -> Result
         paths.push((key, value.clone()));
     }
     for (key, value) in paths {
-        let Some(written) = value.as_str().filter(|text| !text.is_empty()).map(Path::new) else {
+        let Some(written) = value.as_str().filter(|text| folds || !text.is_empty()).map(Path::new)
+        else {
             continue;
         };
-        if written.is_absolute() {
+        if written.is_absolute()
+            && (!folds || context.host().absolute(written).as_os_str() == written)
+        {
             continue;
         }
         let location = draft.layers().iter().find_map(|layer| layer.locate(value.origin()));
         let (path, base) = match location.as_ref().and_then(|at| at.file()?.parent()) {
+            _ if written.is_absolute() => (written.to_owned(), "the top"),
             _ if written.starts_with("~") => (context.host().resolve(written), "the home folder"),
             Some(folder) => (folder.join(written), "the folder of its file"),
             None => (context.host().resolve(written), "the working folder"),
         };
-        let path: PathBuf = path.components().collect();
+        let path: PathBuf =
+            if folds { context.host().absolute(path) } else { path.components().collect() };
         let text = path.to_str().ok_or_else(|| {
             let fault =
                 Diagnostic::error(codes::BAD_PATH, format!("the name of {base} is not valid text"));

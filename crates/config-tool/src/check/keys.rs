@@ -18,6 +18,9 @@ const MAX_DEPTH: usize = 64;
 pub(super) fn review(review: &mut Review<'_>) {
     let (schemas, rules) = (&review.schemas.clone(), review.snapshot().rules());
     for (source, root) in review.written() {
+        if review.foreign.iter().any(|name| name == source.name()) {
+            continue;
+        }
         // A file of variables has no keys to know.
         let is_variables =
             root.entries().any(|(_, value)| value.is_untyped() || value.is_marked_secret());

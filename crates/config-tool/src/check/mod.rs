@@ -49,7 +49,7 @@ pub struct Report {
 
 impl Report {
     /// Checks the settings that `host` has. A file that keeps the program from starting is a
-    /// finding; any other reason is an error.
+    /// finding; any other reason is an error. A project is checked [as if trusted](Host::as_if_trusted).
     pub fn of(tool: &dyn Tool, host: &Host) -> Result<Self, Error> {
         Self::with(tool, host, None)
     }
@@ -62,6 +62,7 @@ impl Report {
         file: &Path,
         layer: Option<&str>,
     ) -> Result<Self, Error> {
+        let host = &host.clone().as_if_trusted();
         let single = SingleFile::new(tool.app(), host, &host.absolute(file), layer)?;
         match single.host(host) {
             Ok(host) => {
@@ -73,6 +74,7 @@ impl Report {
     }
 
     fn with(tool: &dyn Tool, host: &Host, single: Option<&SingleFile>) -> Result<Self, Error> {
+        let host = &host.clone().as_if_trusted();
         let (snapshot, fatal) = match load(tool, host) {
             Ok(loaded) => loaded,
             Err(error) if error.diagnostic().file().is_none() => return Err(error),

@@ -30,6 +30,8 @@ pub struct Review<'a> {
     pub(super) meant: HashMap<Origin, KeyPath>,
     pub(super) schemas: Schemas,
     pub(super) secrets_files: Vec<PathBuf>,
+    /// The layers whose keys are not those of the schemas.
+    pub(super) foreign: Vec<String>,
     /// Why git could not say whether a file is shared.
     git_refusal: OnceCell<Diagnostic>,
     pub(super) harmless: Vec<Pattern>,
@@ -56,6 +58,7 @@ impl<'a> Review<'a> {
             meant: HashMap::new(),
             schemas: app.schemas().clone(),
             secrets_files: Vec::new(),
+            foreign: Vec::new(),
             git_refusal: OnceCell::new(),
             harmless: Vec::new(),
             widens: None,
@@ -144,6 +147,11 @@ impl<'a> Review<'a> {
     /// defaults, an unknown key is reported only if it looks like a mistake for a known one.
     pub fn know(&mut self, schema: impl Schema + 'static) {
         self.schemas.push(std::sync::Arc::new(schema));
+    }
+
+    /// Names a layer whose file has other keys than the settings, so that none is taken for a mistake.
+    pub fn has_own_keys(&mut self, layer: impl Into<String>) {
+        self.foreign.push(layer.into());
     }
 
     /// Names a file that is meant for secrets, so that nobody else should be able to read it.

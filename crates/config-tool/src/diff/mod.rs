@@ -84,8 +84,9 @@ pub fn items<Detail>(change: &Change<Detail>) -> Option<(Vec<usize>, Vec<usize>)
     Some((lacking(before?, after?), lacking(after?, before?)))
 }
 
-/// Compares the settings that `host` has with a baseline.
+/// Compares the settings that `host` has with a baseline, both [as if trusted](Host::as_if_trusted).
 pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comparison, Error> {
+    let host = &host.clone().as_if_trusted();
     let now = |name: Option<&str>| {
         Ok::<_, Error>(Side { name: name.map(str::to_owned), snapshot: load(tool, host)? })
     };

@@ -37,6 +37,7 @@ pub struct Dotenv {
     lenient: bool,
     /// Reads as python-dotenv 1.2.2 does.
     older: bool,
+    node: bool,
     undecoded: bool,
     splits_anywhere: bool,
     keeps_mark: bool,
@@ -73,6 +74,12 @@ impl Dotenv {
     /// alone on a line cancels its earlier definition, which [`new`](Self::new) does not copy.
     pub fn v1_2_2() -> Self {
         Self { older: true, ..Self::default() }
+    }
+
+    /// Reads as the npm package dotenv does: `NAME: value` is a definition too, any `#` outside quotes
+    /// starts a comment, backticks quote, and only `\n` and `\r` are decoded. It is not for edits.
+    pub fn node() -> Self {
+        Self { node: true, ..Self::default() }
     }
 
     /// Reads each line alone. The name is whatever precedes the first `=` and the value all that

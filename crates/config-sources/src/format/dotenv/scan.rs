@@ -41,7 +41,7 @@ struct Line {
 pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = Statement<'a>> {
     let (line_by_line, undecoded) = (format.line_by_line, format.undecoded);
     let trimmed = format.known.is_some();
-    let lenient = format.lenient;
+    let (lenient, node) = (format.lenient, format.node);
     let mut scanner =
         Scanner { text, lines: lines(text, format), next: 0, trimmed, older: format.older };
     std::iter::from_fn(move || {
@@ -51,6 +51,12 @@ pub(super) fn scan<'a>(format: &Dotenv, text: &'a str) -> impl Iterator<Item = S
             let content = text[line.start..line.end].trim();
             if let Some(name) = Some(content).filter(|_| scanner.older).and_then(bare) {
                 return Some(Statement::Bare(offset(text, name), name));
+            }
+            if node {
+                match scanner.node(line, content) {
+                    Some(definition) => return Some(Statement::Definition(definition)),
+                    None => continue,
+                }
             }
             if content.starts_with('#') || !content.contains('=') {
                 continue;
@@ -219,6 +225,41 @@ impl<'a> Scanner<'a> {
         let end = rest.match_indices('#').find(comment).map_or(rest.len(), |(at, _)| at);
         let written = Some(rest[..end].trim()).filter(|w| !w.is_empty()).unwrap_or(&rest[..0]);
         Statement::Definition(self.definition(line, name, written.into(), self.span(written)))
+    }
+
+    fn node(&mut self, line: Line, content: &'a str) -> Option<Definition<'a>> {
+        let exported =
+            content.strip_prefix("export").filter(|it| it.starts_with(char::is_whitespace));
+        let content = exported.map_or(content, str::trim_start);
+        let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
+        let (name, rest) = content.split_at(content.bytes().take_while(in_name).count());
+        let after_colon =
+            || rest.strip_prefix(':').filter(|it| it.starts_with(char::is_whitespace));
+        let rest = rest
+            .trim_start()
+            .strip_prefix('=')
+            .or_else(after_colon)
+            .filter(|_| !name.is_empty())?
+            .trim_start();
+        let quote = rest.chars().next().filter(|first| "\"'`".contains(*first));
+        let open = self.span(rest).start;
+        let ends_line = |close: &usize| {
+            let next = self.text[close + 1..].trim_start_matches([' ', '\t']).chars().next();
+            next.is_none_or(|next| "#\r\n".contains(next))
+        };
+        let written = match quote.and_then(|_| self.closing(open)).filter(ends_line) {
+            Some(close) => &self.text[open..=close],
+            None => rest.split('#').next().unwrap_or(rest).trim_end(),
+        };
+        while self.lines[self.next - 1].end < open + written.len() {
+            self.next += 1;
+        }
+        let inside = quote.and_then(|quote| written.strip_prefix(quote)?.strip_suffix(quote));
+        let mut value = inside.unwrap_or(written).replace("\r\n", "\n");
+        if quote == Some('"') {
+            value = value.replace("\\n", "\n").replace("\\r", "\r");
+        }
+        Some(self.definition(line, name, value.into(), self.span(written)))
     }
 
     /// Reads on from the quote at `open`.
