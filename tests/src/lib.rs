@@ -7,3 +7,11 @@ struct Library;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/extending.md")]
+struct Extending;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/own-policy.md")]
+struct OwnPolicy;

@@ -19,6 +19,10 @@ pub(crate) const CRATES: &[(&str, &[&str])] = &[
     ("config-tool", &["config-core", "config-sources", "config-policy", "config-watch"]),
     ("config-apps", ENGINE),
     ("config-cli", ENGINE),
+    (
+        "strata-config",
+        &["config-sources", "config-policy", "config-watch", "config-tool", "config-cli"],
+    ),
 ];
 
 const ENGINE: &[&str] =

@@ -55,6 +55,7 @@ env:
   unchanged: '{name} hat diesen Wert bereits'
 explain:
   cascade: 'vor den Vertrauensregeln: {value}'
+  default: "Standard: {value}"
   help_pinned: ein Administrator fixiert diesen Schlüssel; keine andere Datei kann ihn ändern
   help_policy: die Richtlinie setzt dies; nur ein Administrator kann es ändern
   help_shadowed: ändern oder entfernen Sie ihn in der Ebene {layer}

@@ -55,6 +55,7 @@ env:
   unchanged: '{name} has that value already'
 explain:
   cascade: 'before the trust rules: {value}'
+  default: 'default: {value}'
   help_pinned: an administrator pins this key; no other file can change it
   help_policy: policy sets this; only an administrator can change it
   help_shadowed: change it in the {layer} layer, or remove it there

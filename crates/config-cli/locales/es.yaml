@@ -55,6 +55,7 @@ env:
   unchanged: '{name} ya tiene ese valor'
 explain:
   cascade: 'antes de las reglas de confianza: {value}'
+  default: "predeterminado: {value}"
   help_pinned: un administrador fija esta clave; ningún otro archivo puede cambiarla
   help_policy: lo define la política; solo un administrador puede cambiarlo
   help_shadowed: cámbielo en la capa {layer}, o quítelo de allí

@@ -55,6 +55,7 @@ env:
   unchanged: '{name} a déjà cette valeur'
 explain:
   cascade: 'avant les règles de confiance : {value}'
+  default: "par défaut : {value}"
   help_pinned: un administrateur impose cette clé ; aucun autre fichier ne peut la changer
   help_policy: la stratégie le définit ; seul un administrateur peut le changer
   help_shadowed: modifiez-la dans la couche {layer}, ou retirez-l'en

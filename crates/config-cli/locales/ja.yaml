@@ -55,6 +55,7 @@ env:
   unchanged: '{name} はすでにその値です'
 explain:
   cascade: '信頼ルールの適用前: {value}'
+  default: "既定値: {value}"
   help_pinned: 管理者がこのキーを固定しているため、ほかのファイルでは変更できません
   help_policy: ポリシーによる設定です。管理者だけが変更できます
   help_shadowed: '{layer} レイヤーで変更するか、そこから削除してください'

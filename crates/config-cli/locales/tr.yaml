@@ -55,6 +55,7 @@ env:
   unchanged: '{name} zaten bu değerde'
 explain:
   cascade: 'güven kurallarından önce: {value}'
+  default: "varsayılan: {value}"
   help_pinned: bu anahtarı bir yönetici sabitlemiş; başka hiçbir dosya değiştiremez
   help_policy: bunu ilke ayarlıyor; yalnızca bir yönetici değiştirebilir
   help_shadowed: '{layer} katmanında değiştirin veya oradan kaldırın'

@@ -55,6 +55,7 @@ env:
   unchanged: '{name} 已是该值'
 explain:
   cascade: 应用信任规则之前：{value}
+  default: "默认值: {value}"
   help_pinned: 管理员固定了此键；其他文件都无法更改
   help_policy: 此项由策略设置；只有管理员能更改
   help_shadowed: 请在 {layer} 层中更改或移除它

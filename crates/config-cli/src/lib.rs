@@ -37,6 +37,8 @@ use std::process::ExitCode;
 use config_tool::Tool;
 use config_tool::report::Reporter;
 
+pub use options::HostOptions;
+
 /// Every common verb and its options, as one subcommand of your program.
 #[derive(clap::Args, Clone)]
 #[command(about = "Show, explain, check and edit the settings", long_about = None)]

@@ -2,19 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use config_core::{
-    Diagnostic, Error, ErrorKind, Layer, Location, Secrets, Snapshot, Value, printable,
-};
-use config_sources::host::Platform;
+use config_core::{Diagnostic, Error, ErrorKind, Layer, Location, Secrets, Snapshot, Value};
 use config_sources::{Host, Transaction};
 use config_tool::Tool;
 use config_tool::report::Reporter;
 
-use crate::codes;
 use crate::exit::Exit;
 use crate::options::Options;
 use crate::render::console::Console;
@@ -37,7 +33,7 @@ pub(crate) fn run(
     verb: impl FnOnce(&Session) -> Result<Exit, Error>,
 ) -> ExitCode {
     let (console, json) = (Console::new(options.color), options.json);
-    let outcome = match host(&options) {
+    let outcome = match options.host.host() {
         Ok(host) => {
             crate::lang::start(options.lang.as_deref(), &host, &reporter);
             let (declared, short_names) = Default::default();
@@ -45,9 +41,10 @@ pub(crate) fn run(
             let session = Session { host, options, console, reporter, declared, short_names };
             verb(&session).inspect_err(|error| {
                 // A cost says what is lost while the rest goes on, and nothing went on.
-                let mut fault = error.diagnostic().clone();
-                fault.cost = None;
-                session.report(&fault, &session.secrets(None));
+                let mut faults = Vec::from_iter(error.diagnostics().cloned());
+                faults.iter_mut().for_each(|fault| fault.cost = None);
+                let known = error.secrets().filter(|_| !session.options.reveal).cloned();
+                session.report_some(&faults, &known.unwrap_or_else(|| session.secrets(None)));
             })
         }
         Err(error) => {
@@ -66,33 +63,6 @@ pub(crate) fn run(
         }
     });
     console.finish(exit).into()
-}
-
-/// This machine, as the options change it.
-fn host(options: &Options) -> Result<Host, Error> {
-    let mut host = Host::current()?;
-    if let Some(root) = &options.root {
-        host = host.with_root(real_folder("--root", root)?);
-    }
-    if let Some(system) = options.platform.as_deref() {
-        if options.root.is_none() {
-            let message = "--platform needs --root, the folder with that system's files";
-            return Err(Error::new(ErrorKind::Usage, codes::NO_FOLDER, message));
-        }
-        host = host.with_platform(match system {
-            "macos" => Platform::MacOs,
-            "windows" => Platform::Windows,
-            "wsl" => Platform::Wsl,
-            _ => Platform::Linux,
-        });
-    }
-    if let Some(home) = &options.home {
-        host = host.with_home(real_folder("--home", home)?);
-    }
-    if let Some(directory) = &options.directory {
-        host = host.with_cwd(real_folder("-C", directory)?);
-    }
-    Ok(host)
 }
 
 impl Session {
@@ -150,12 +120,4 @@ impl Session {
             known.entry(file.into()).or_insert(self.host.abbreviate(file)).clone()
         })
     }
-}
-
-/// The real path of the folder that an option names.
-pub(crate) fn real_folder(option: &str, path: &Path) -> Result<PathBuf, Error> {
-    path.canonicalize().ok().filter(|real| real.is_dir()).ok_or_else(|| {
-        let message = format!("{option} {}: no such folder", printable(&path.to_string_lossy()));
-        Error::new(ErrorKind::Usage, codes::NO_FOLDER, message)
-    })
 }

@@ -61,7 +61,10 @@ pub use tree::{
 };
 // Not API: `config-sources` needs these, and so depends on one exact version of this crate.
 #[doc(hidden)]
-pub use {key::spelling::Spelling, snapshot::late_keys::GuessedKeys};
+pub use {
+    extract::probe::TypeSchema, extract::settings::Fit, key::spelling::Spelling,
+    snapshot::late_keys::GuessedKeys,
+};
 
 /// The deepest nesting that passes through serde, which recurses once a level.
 pub const MAX_TYPED_DEPTH: usize = 128;

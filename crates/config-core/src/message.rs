@@ -91,6 +91,20 @@ impl Message {
         crate::closest(typed, known).map(|near| Self::did_you_mean(format!("\"{near}\"")))
     }
 
+    /// "a, b or c".
+    pub fn either(choices: impl Iterator<Item = impl Into<Self>>) -> Self {
+        let mut choices: Vec<Message> = choices.map(Into::into).collect();
+        choices.dedup();
+        let last = choices.pop().unwrap_or_else(|| "".into());
+        // Plain words are joined flat, since there can be thousands.
+        if choices.len() > 1 && choices.iter().all(|choice| choice.id().is_none()) {
+            choices = vec![Vec::from_iter(choices.iter().map(|word| &**word)).join(", ").into()];
+        }
+        let comma = |first, second| crate::msg!("join.comma", "{first}, {second}", first, second);
+        let Some(first) = choices.into_iter().reduce(comma) else { return last };
+        crate::msg!("join.or", "{first} or {last}", first, last)
+    }
+
     /// Says that a value is not of the `expected` kind. It names the kind that was found, and never
     /// quotes the value.
     pub fn mismatch(expected: impl ToMessage, found: &crate::Value) -> Self {

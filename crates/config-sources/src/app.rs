@@ -1,5 +1,8 @@
 //! An app: its sources, lowest first, and its rules.
 
+use crate::codes;
+use crate::typed::Check;
+use config_core::{ErrorKind, Message};
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
@@ -17,7 +20,8 @@ use crate::source::{Context, Dependencies, Source};
 ///
 /// Each layer goes through the aliases, the [passes](Self::pass) and the [schema](Self::schema). Then
 /// the layers are merged, pins are applied, and the [final passes](Self::final_pass) run. A
-/// malformed key or pattern is reported when the app is loaded.
+/// mistake in the declaration, such as a malformed key or a rule for a layer that is not there, is
+/// reported when the app is loaded.
 #[derive(Clone)]
 pub struct App {
     name: Cow<'static, str>,
@@ -25,7 +29,8 @@ pub struct App {
     rules: Arc<Rules>,
     passes: Vec<Arc<dyn Pass>>,
     final_passes: Vec<Arc<dyn Pass<Draft>>>,
-    tolerant: bool,
+    pub(crate) checks: Vec<Arc<Check>>,
+    pub(crate) tolerant: bool,
     mistake: Option<Error>,
 }
 
@@ -48,13 +53,13 @@ impl App {
             rules: Arc::default(),
             passes: Vec::new(),
             final_passes: Vec::new(),
+            checks: Vec::new(),
             tolerant: false,
             mistake: None,
         }
     }
 
-    /// Adds a source above those added so far. A name that is already taken has its source replaced,
-    /// in the same place.
+    /// Adds a source above those added so far, under a name of its own.
     #[must_use]
     pub fn layer(
         mut self,
@@ -62,9 +67,21 @@ impl App {
         source: impl Source + 'static,
     ) -> Self {
         let name = name.into();
-        match self.sources.iter_mut().find(|(taken, _)| *taken == name) {
-            Some((_, slot)) => *slot = Arc::new(source),
-            None => self.sources.push((name, Arc::new(source))),
+        if self.sources.iter().any(|(taken, _)| *taken == name) {
+            let message = format!("the app has two layers called \"{name}\"");
+            let mistake = Error::new(ErrorKind::Usage, codes::REPEATED_LAYER, message);
+            self.mistake.get_or_insert(mistake.with_help("rename one, or call `App::replace`"));
+        }
+        self.sources.push((name, Arc::new(source)));
+        self
+    }
+
+    /// Gives the layer called `name` another source, in the same place.
+    #[must_use]
+    pub fn replace(mut self, name: &str, source: impl Source + 'static) -> Self {
+        match self.sources.iter().position(|(own, _)| own == name) {
+            Some(position) => self.sources[position].1 = Arc::new(source),
+            None => self.mistake = self.mistake.clone().or(Some(self.no_layer("`replace`", name))),
         }
         self
     }
@@ -72,12 +89,22 @@ impl App {
     /// Adds a source below all others.
     #[must_use]
     pub fn lowest_layer(
-        mut self,
+        self,
         name: impl Into<Cow<'static, str>>,
         source: impl Source + 'static,
     ) -> Self {
-        self.sources.insert(0, (name.into(), Arc::new(source)));
-        self
+        let mut app = self.layer(name, source);
+        app.sources.rotate_right(1);
+        app
+    }
+
+    fn no_layer(&self, asker: &str, name: &str) -> Error {
+        let names = || self.sources().map(|(name, _)| name);
+        let help = Message::typo(name, names()).unwrap_or_else(|| {
+            format!("choose from {}", Vec::from_iter(names()).join(", ")).into()
+        });
+        let message = format!("{asker} names the layer \"{name}\", which the app does not have");
+        Error::new(ErrorKind::Usage, codes::UNKNOWN_LAYER, message).with_help(help)
     }
 
     /// Joins the lists at the keys of `pattern`, without repeats.
@@ -221,24 +248,31 @@ impl App {
     /// The second half of a load: merges every source's layers and runs the final passes.
     pub fn assemble(&self, layers: Vec<Layer>, host: &Host) -> Result<Snapshot, Error> {
         self.mistake.clone().map_or(Ok(()), Err)?;
+        let exists = |name| {
+            self.sources().any(|it| it.0 == name) || layers.iter().any(|it| it.name() == name)
+        };
+        if let Some((pattern, name)) = self.rules.named_layers().find(|(_, name)| !exists(*name)) {
+            return Err(self.no_layer(&format!("the rule for {pattern}"), name));
+        }
         let broken =
             layers.iter().filter(|layer| !self.tolerant && layer.status() == Status::Invalid);
         let costs_file = |fault: &&Diagnostic| fault.cost == Some(Cost::File);
-        if let Some(fault) = broken.flat_map(Layer::diagnostics).find(costs_file) {
-            return Err(fault.clone().into());
-        }
+        let faults = broken.flat_map(Layer::diagnostics).filter(costs_file).cloned().collect();
+        Error::from_all(ErrorKind::Load, faults, self.rules.secrets()).map_or(Ok(()), Err)?;
+
         let draft = Draft::new(layers, self.rules.clone());
         if self.final_passes.is_empty() {
-            return Ok(draft.finish());
+            return self.check(draft.finish());
         }
-        let context = Context::new(self, host, "", &[]);
-        draft.finish_with(|draft| {
-            self.final_passes.iter().try_for_each(|pass| pass.apply(draft, &context))?;
-            match draft.refusal().filter(|_| !self.tolerant) {
+        let (app, host) = (self.clone(), host.clone());
+        self.check(draft.finish_with(move |draft| {
+            let context = Context::new(&app, &host, "", &[]);
+            app.final_passes.iter().try_for_each(|pass| pass.apply(draft, &context))?;
+            match draft.refusal().filter(|_| !app.tolerant) {
                 Some(fault) => Err(fault.clone().with_cost(Cost::File).into()),
                 None => Ok(()),
             }
-        })
+        })?)
     }
 
     pub(crate) fn prepare(&self, layer: &mut Layer, context: &Context<'_>) -> Result<(), Error> {

@@ -23,20 +23,22 @@ use config_core::{KeyInfo, KeyPath, Schema, Segment, Type, Value};
 pub struct JsonSchema {
     written: Value,
     /// Every part that the root leads to, the root first.
-    parts: Arc<[Part]>,
+    pub(crate) parts: Arc<[Part]>,
 }
 
 /// One object of the schema. It names others by their positions.
-#[derive(Debug, Default)]
-struct Part {
-    written: Value,
-    /// Those that it refers to or combines.
-    also: Vec<usize>,
-    properties: HashMap<String, usize>,
-    first_items: Vec<usize>,
-    items: Option<usize>,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Part {
+    pub(crate) written: Value,
+    /// Those that it refers to or must all fit.
+    pub(crate) all: Vec<usize>,
+    /// Its `anyOf` and its `oneOf`.
+    pub(crate) alternatives: [Vec<usize>; 2],
+    pub(crate) properties: HashMap<String, usize>,
+    pub(crate) first_items: Vec<usize>,
+    pub(crate) items: Option<usize>,
     /// Those of which one speaks of any other name.
-    others: Vec<usize>,
+    pub(crate) others: Vec<usize>,
     is_secret: bool,
 }
 
@@ -58,11 +60,13 @@ impl JsonSchema {
                 |name| part.get(name).filter(|it| it.as_map().is_some_and(|map| !map.is_empty()));
             let pointer = part.get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
             let referred = pointer.and_then(|it| written.at(&Self::key_in(&written, it)));
-            let combined = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(list);
+
             let patterned = entries("patternProperties").map(|(_, other)| other);
             parts.push(Part {
                 written: part.clone(),
-                also: referred.into_iter().chain(combined).map(&mut position).collect(),
+                all: referred.into_iter().chain(list("allOf")).map(&mut position).collect(),
+                alternatives: ["anyOf", "oneOf"]
+                    .map(|name| list(name).iter().map(&mut position).collect()),
                 properties: entries("properties")
                     .map(|(name, it)| (name.into(), position(it)))
                     .collect(),
@@ -98,7 +102,11 @@ impl JsonSchema {
 
     /// The parts that speak of the root, and then of each key on the way to `key`. Patterns of names
     /// are not matched: with `generous` each is taken to match, and without it nothing is known there.
-    fn along(&self, key: &[Segment], generous: bool) -> impl Iterator<Item = Vec<&Part>> {
+    pub(crate) fn along(
+        &self,
+        key: &[Segment],
+        generous: bool,
+    ) -> impl Iterator<Item = Vec<&Part>> {
         let mut segments = key.iter();
         std::iter::successors(Some(self.expand(vec![0])), move |parts| {
             let (segment, mut children) = (segments.next()?, Vec::new());
@@ -120,13 +128,14 @@ impl JsonSchema {
     }
 
     /// The parts at these positions, with all that they refer to or combine, each once.
-    fn expand(&self, mut pending: Vec<usize>) -> Vec<&Part> {
+    pub(crate) fn expand(&self, mut pending: Vec<usize>) -> Vec<&Part> {
         let (mut seen, mut parts) = (HashSet::new(), Vec::new());
         pending.reverse();
         while let Some(position) = pending.pop() {
             if seen.insert(position) {
                 parts.push(&self.parts[position]);
-                pending.extend(self.parts[position].also.iter().rev());
+                let Part { all, alternatives, .. } = &self.parts[position];
+                pending.extend(all.iter().chain(alternatives.iter().flatten()).rev());
             }
         }
         parts
@@ -155,7 +164,7 @@ impl Schema for JsonSchema {
     }
 }
 
-fn own_info(part: &Value) -> KeyInfo<'_> {
+pub(crate) fn own_info(part: &Value) -> KeyInfo<'_> {
     let listed = |name| {
         part.get(name).map_or(&[][..], |it| it.as_list().unwrap_or(std::slice::from_ref(it)))
     };

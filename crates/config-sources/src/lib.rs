@@ -42,6 +42,7 @@ mod layers;
 pub mod passes;
 pub mod source;
 mod trigger;
+mod typed;
 
 pub use app::App;
 pub use config_core::{
@@ -60,6 +61,9 @@ pub use host::Host;
 pub use layers::FromFigment;
 pub use layers::{DropIns, Env, File, FirstOf, IfTrusted, Inline, Overrides, Profile, Upward};
 pub use source::{Context, Source};
+pub use typed::Faults;
+#[cfg(feature = "schema")]
+pub use typed::Secret;
 
 /// Why a key has its value, and what became of each layer.
 pub mod explain {

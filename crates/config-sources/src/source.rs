@@ -1,5 +1,6 @@
 //! What a source of your own implements, and what it may use.
 
+use config_core::Schema;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,6 +33,11 @@ pub trait Source: Send + Sync {
     fn target_for(&self, host: &Host, _key: &KeyPath) -> Option<Target> {
         self.target(host)
     }
+
+    /// The variable through which this source sets `key`, one of the keys of `schema`.
+    fn variable_for(&self, _key: &KeyPath, _schema: &dyn Schema) -> Option<String> {
+        None
+    }
 }
 
 impl<S: Source + ?Sized> Source for Arc<S> {
@@ -45,6 +51,10 @@ impl<S: Source + ?Sized> Source for Arc<S> {
 
     fn target_for(&self, host: &Host, key: &KeyPath) -> Option<Target> {
         (**self).target_for(host, key)
+    }
+
+    fn variable_for(&self, key: &KeyPath, schema: &dyn Schema) -> Option<String> {
+        (**self).variable_for(key, schema)
     }
 }
 

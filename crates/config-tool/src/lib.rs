@@ -25,11 +25,13 @@ mod edit;
 mod install;
 #[cfg(feature = "manifest")]
 pub mod manifest;
+mod reference;
 mod release;
 pub mod report;
 mod tool;
 
 pub use edit::{Aim, edit};
 pub use install::{Install, Installed};
+pub use reference::{Setting, settings, template};
 pub use release::{Basis, nearest_release, newer_release, older_release};
 pub use tool::{Tool, Topic};

@@ -49,7 +49,7 @@ impl Store {
         Ok(self.slice(vec![key.clone()], move |snapshot| snapshot.get(&key)))
     }
 
-    fn slice<T>(
+    pub(crate) fn slice<T>(
         &self,
         keys: Vec<KeyPath>,
         item: impl Fn(Snapshot) -> T + Send + 'static,

@@ -26,6 +26,7 @@
 //!
 //! | To | Use |
 //! | --- | --- |
+//! | have the whole struct | [`Live`] |
 //! | read on demand | [`Store::get`], [`Store::snapshot`] |
 //! | rebuild after every change | [`Store::rebuild`], [`Store::subscribe`] |
 //! | hear only when some keys differ | [`Store::follow`], [`Store::subscribe_to`] |
@@ -40,6 +41,7 @@ mod consumer;
 mod driver;
 mod event;
 mod files;
+mod live;
 mod machine;
 mod reload;
 mod sensor;
@@ -52,6 +54,7 @@ mod write;
 
 pub use consumer::{Captured, Rebuilt};
 pub use event::{Arrival, Event, EventKind, TakesEffect};
+pub use live::Live;
 pub use machine::Timing;
 pub use store::{Store, StoreBuilder};
 pub use subscription::{Listener, MAX_QUEUED, Subscription};

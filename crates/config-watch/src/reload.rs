@@ -74,7 +74,7 @@ impl Reload<'_> {
     /// The state with `saves`, or what they break.
     pub(crate) fn attempt(&self, saves: &[Save]) -> Result<State, Vec<Diagnostic>> {
         let next = self.base.with(saves, self.forced, self.disk);
-        let next = next.map_err(|error| vec![error.diagnostic().clone()])?;
+        let next = next.map_err(|error| Vec::from_iter(error.diagnostics().cloned()))?;
         let is_void = |layer: &&Layer| layer.status() == Status::Invalid;
         let is_news = |layer: &&Layer| {
             let mut void_before = self.base.snapshot.sources().filter(is_void);
@@ -83,7 +83,10 @@ impl Reload<'_> {
         };
         let broken = next.snapshot.sources().filter(is_void).filter(is_news);
         let faults = broken.flat_map(Layer::diagnostics).filter(|d| d.cost == Some(Cost::File));
-        let faults: Vec<_> = faults.cloned().collect();
+        let misfits = new_problems(&self.base.snapshot, &next.snapshot)
+            .into_iter()
+            .filter(|it| next.app.is_misfit(it));
+        let faults: Vec<_> = faults.cloned().chain(misfits).collect();
         if faults.is_empty() { Ok(next) } else { Err(faults) }
     }
 
@@ -94,6 +97,25 @@ impl Reload<'_> {
             let guilty = found.filter(|(_, faults)| !faults.is_empty());
             guilty.map(|(save, faults)| self.refusal(Some(&save.path), faults)).collect()
         };
+        // A save that was refused before must not take a good one with it.
+        let is_again = |save: &Save| {
+            self.base.refused.get(&save.path).is_some_and(|it| it.content == save.content)
+        };
+        let fresh = Vec::from_iter(saves.iter().filter(|save| !is_again(save)).cloned());
+        if !fresh.is_empty() && fresh.len() < saves.len() && self.attempt(&fresh).is_ok() {
+            let named = blame(&|save| {
+                faults
+                    .iter()
+                    .filter(|it| is_again(save) && it.file() == Some(&save.path))
+                    .cloned()
+                    .collect()
+            });
+            return if named.is_empty() {
+                blame(&|save| if is_again(save) { faults.clone() } else { Vec::new() })
+            } else {
+                named
+            };
+        }
         let mut guilty = blame(&|save| {
             faults.iter().filter(|fault| fault.file() == Some(&save.path)).cloned().collect()
         });

@@ -157,7 +157,7 @@ impl Store {
         loop {
             let base = self.state();
             let forced = [base.position(layer)?];
-            let app = base.app.clone().layer(layer.to_owned(), source.clone());
+            let app = base.app.clone().replace(layer, source.clone());
             let replaced = State { app, ..State::clone(&base) };
             let reload = self.plan(&replaced, &forced);
             let mut next = reload.attempt(&[]).map_err(|mut faults| faults.swap_remove(0))?;

@@ -73,15 +73,16 @@ fn replay(page: &str) -> String {
     replayed
 }
 
-/// In it, `strata` and `acme config` stay under the root, and `cargo run -q --` is `strata`.
+/// In it, `strata` and the examples stay under the root, and `cargo run -q --` is `strata`.
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     let strata = format!("exec '{}'", sandbox.binary().display());
     let rooted =
         format!(r#"case "$*" in *--root*) {strata} "$@";; esac; {strata} --root '{ROOT}' "$@""#);
     sandbox.script("bin/strata", &rooted).script("bin/cargo", r#"shift 3; exec strata "$@""#);
-    let acme = format!(r#"exec '{}' "$@" --root '{ROOT}'"#, sandbox.example().display());
-    sandbox.script("bin/acme", &acme);
+    for (name, program) in [("bin/acme", sandbox.example()), ("bin/hello", sandbox.service())] {
+        sandbox.script(name, &format!(r#"exec '{}' "$@" --root '{ROOT}'"#, program.display()));
+    }
     copy(&sandbox, "examples", "project/examples/");
     sandbox
 }

@@ -34,6 +34,7 @@ fn show_and_explain_read_the_programs_own_source() {
     "#]]);
     config(&sandbox, "explain port").check(expect![[r#"
         port = 81
+          Where to listen.
           the highest layer wins
           won       81    machine   ~/.acme/oak.json:1:10
           shadowed  80    user      ~/.acme/config.toml:1:8

@@ -30,6 +30,7 @@ fn explain_follows_a_model_through_its_alias_and_its_variable() {
         home("model:\n  default: Fast\n  aliases:\n    fast: ${SMALL}\n", "A=1\nSMALL=lab/tiny\n");
     sandbox.run(&["hermes", "explain", "model.default"]).check(expect![[r#"
         model.default = "lab/tiny"
+          The main model's name
           the highest layer wins
           won              "Fast"  user      ~/.hermes/config.yaml:2:12
           shadowed  model  ""      defaults  built in

@@ -50,6 +50,7 @@ fn another_app_is_translated_too_with_wide_characters_aligned() {
     let shown = layered().run(&["claude", "explain", "language", "--lang", "ja"]).stdout;
     expect![[r#"
         language = "c"
+          The language in which answers are written
           最上位のレイヤーが優先されます
           採用        "c"  local    .claude/settings.local.json:1:14
           上書き済み  "b"  project  .claude/settings.json:1:14

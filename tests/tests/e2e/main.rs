@@ -34,6 +34,7 @@ mod policy;
 mod reading;
 mod sandbox;
 mod secrets;
+mod service;
 mod strength;
 mod terminal;
 mod watch;

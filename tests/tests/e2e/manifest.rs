@@ -165,7 +165,7 @@ fn a_mistake_in_a_manifest_is_named_with_its_line_and_a_way_out() {
           upgrade strata
         strata.toml:3:12: tolerent: no such key
           did you mean "tolerant"?
-        strata.toml:3:12: secrets[0]: `***` is no key: a name is empty
+        strata.toml:3:12: secrets[0]: *** is no key: a name is empty
           correct it
         strata.toml:3:10: schema: no such file
           give the schema's path from the manifest's folder

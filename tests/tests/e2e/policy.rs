@@ -41,6 +41,7 @@ fn a_remote_payload_displaces_the_managed_files_rule() {
     let remote = r#"--remote-settings={"permissions": {"deny": ["Write"]}}"#;
     sandbox.run(&["claude", "explain", "permissions.deny", remote]).check(expect![[r#"
         permissions.deny = ["Write"]
+          Rules for tool calls that are refused; these beat the other rules
           lists are joined across layers, without repeats
           merged     "Write"     policy (remote)  --remote-settings:1:27
           displaced  "WebFetch"  policy (file)    {root}/etc/claude-code/managed-settings.json:4:7

@@ -51,6 +51,7 @@ fn a_rule_in_a_file_with_a_comment_is_listed_as_lost() {
     sandbox.write(PROJECT, "{\n  // ours\n  \"permissions\": {\"deny\": [\"Bash(rm:*)\"]}\n}");
     sandbox.run(&["claude", "explain", "permissions.deny"]).check(expect![[r#"
         permissions.deny = ["Read(.env)"]
+          Rules for tool calls that are refused; these beat the other rules
           lists are joined across layers, without repeats
           merged   "Read(.env)"  user     ~/.claude/settings.json:1:27
           invalid  "Bash(rm:*)"  project  .claude/settings.json:3:28
@@ -72,6 +73,7 @@ fn a_file_at_the_repository_root_is_listed_with_the_reason() {
     sandbox.cd("project/app");
     sandbox.run(&["claude", "explain", "model"]).check(expect![[r#"
         model is not set
+          The model that a session starts with, as an alias or a full name
           excluded  "opus"  project  {root}/project/.claude/settings.json:1:11
                     └ Claude Code reads this file only when started in its folder
           → the default is claude-opus-5[1m]

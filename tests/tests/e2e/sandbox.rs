@@ -24,6 +24,7 @@ pub(crate) const SYSTEM_PATH: &str = "/usr/bin:/bin";
 
 const BUILT: &str = env!("CARGO_BIN_EXE_strata-under-test");
 const EXAMPLE: &str = env!("CARGO_BIN_EXE_acme-under-test");
+const SERVICE: &str = env!("CARGO_BIN_EXE_hello-under-test");
 const NOBODY: u32 = 65534;
 const PATIENCE: Duration = Duration::from_secs(40);
 
@@ -148,10 +149,11 @@ impl Sandbox {
     }
 
     /// `strata --root ROOT ARGS…`, not yet started: for verbs that go on running, or read stdin.
-    /// Arguments that start with `acme config` go to the example program instead.
+    /// Arguments that start with `acme config` or `hello` go to that example instead.
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let (program, first, args) = match args {
             ["acme", "config", rest @ ..] => (self.example(), Some("config"), rest),
+            ["hello", verb, rest @ ..] => (self.service(), Some(*verb), rest),
             _ => (self.binary(), None, args),
         };
         let mut command = self.program(program);
@@ -168,6 +170,11 @@ impl Sandbox {
     /// The example program, likewise.
     pub(crate) fn example(&self) -> PathBuf {
         self.binary_copy.as_ref().map_or_else(|| EXAMPLE.into(), |copy| copy.path().join("acme"))
+    }
+
+    /// The example service, likewise.
+    pub(crate) fn service(&self) -> PathBuf {
+        self.binary_copy.as_ref().map_or_else(|| SERVICE.into(), |copy| copy.path().join("hello"))
     }
 
     /// Any program, such as `git`, with the sandbox's user, folder and environment.
@@ -306,10 +313,12 @@ fn binary_copy() -> Option<Arc<TempDir>> {
     let folder = shared.upgrade().unwrap_or_else(|| {
         let _alone = WRITING.write().unwrap_or_else(PoisonError::into_inner);
         let folder = TempDir::with_prefix("strata-binary-").unwrap();
-        let [copy, example] = ["strata", "acme"].map(|name| folder.path().join(name));
+        let [copy, example, service] =
+            ["strata", "acme", "hello"].map(|name| folder.path().join(name));
         fs::copy(BUILT, &copy).unwrap();
         fs::copy(EXAMPLE, &example).unwrap();
-        for path in [folder.path(), &copy, &example] {
+        fs::copy(SERVICE, &service).unwrap();
+        for path in [folder.path(), &copy, &example, &service] {
             fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
         }
         Arc::new(folder)

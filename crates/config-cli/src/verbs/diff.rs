@@ -10,9 +10,10 @@ use config_tool::diff::{self, Baseline, Comparison, Impact, Side};
 use config_tool::report::{masked, masked_key};
 
 use crate::exit::Exit;
+use crate::options::real_folder;
 use crate::render::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{Table, shorten};
-use crate::session::{Session, real_folder};
+use crate::session::Session;
 
 /// Wider than in other tables, because what differs may be at a value's end.
 const VALUE_WIDTH: usize = 200;

@@ -58,6 +58,20 @@ fn answer(explanation: &Explanation, overruled: bool) -> String {
         None => t!("explain.not_set", "{key} is not set", key) + "\n",
     };
     let mut note = |note: String| text += &format!("  {}\n", paint(FAINT, note));
+    for line in
+        explanation.description.iter().flat_map(|text| text.lines()).filter(|it| !it.is_empty())
+    {
+        note(printable(line).into_owned());
+    }
+    // A layer of defaults shows it among the candidates.
+    let is_listed = |default: &&Value| {
+        explanation.candidates.first().is_some_and(|it| {
+            it.layer == "defaults" && (it.value == **default || !default.is_leaf())
+        })
+    };
+    if let Some(default) = explanation.default.as_ref().filter(|it| !is_listed(it)) {
+        note(t!("explain.default", "default: {value}", value = brief(default)));
+    }
     if let Some(value) = explanation.value.as_ref().filter(|_| overruled) {
         note(t!("explain.cascade", "before the trust rules: {value}", value = line(value)));
     }

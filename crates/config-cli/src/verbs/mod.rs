@@ -6,7 +6,7 @@ mod dry_run;
 mod edit;
 mod explain;
 mod get;
-mod schema;
+mod reference;
 mod show;
 mod sources;
 mod watch;
@@ -48,6 +48,10 @@ pub(crate) enum Verb {
     Watch(watch::Watch),
     /// The JSON Schema of the app's settings, for editors
     Schema,
+    /// A settings file with every key, its description and its default, commented out
+    Template(reference::Template),
+    /// Each variable that sets a key, with its default and description
+    Variables,
 }
 
 impl Verb {
@@ -66,7 +70,9 @@ impl Verb {
             Self::Undo(undo) => undo.run(tool, session),
             Self::Diff(diff) => diff.run(tool, session),
             Self::Watch(watch) => watch.run(tool, session),
-            Self::Schema => schema::run(tool, session),
+            Self::Schema => reference::schema(tool, session),
+            Self::Template(template) => template.run(tool, session),
+            Self::Variables => reference::variables(tool, session),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Gathers the candidates for a key from every layer, and reads their fates from the ledger.
 
+use crate::schema::Schema;
 use std::cell::{Cell, OnceCell};
 
 use foldhash::{HashMap, HashSet};
@@ -73,7 +74,10 @@ pub(crate) fn explain(snapshot: &Snapshot, key: &KeyPath) -> Explanation {
         );
         steps.push(Step::new(Origin::UNKNOWN, text));
     }
+    let known = rules.schemas().describe(&path, Some(snapshot.effective())).unwrap_or_default();
     Explanation {
+        description: known.description.map(str::to_owned),
+        default: known.default,
         value: value.cloned(),
         obeyed: obeyed.cloned(),
         rule,

@@ -111,6 +111,10 @@ pub struct Explanation {
     pub value: Option<Value>,
     /// Its value under the trust rules.
     pub obeyed: Option<Value>,
+    /// What the key is for, if the app's schema says.
+    pub description: Option<String>,
+    /// What the program uses if nothing sets the key, if the app's schema says.
+    pub default: Option<Value>,
     /// How layers combine here: `replace`, `deep`, `keyed`, `union`, `append` or `pinned`.
     pub rule: &'static str,
     /// The [names](crate::Trust::name) of the trust rules on this key.
@@ -143,7 +147,7 @@ impl Explanation {
             let holds = |root: &&Value| root.at(path).is_some_and(|v| v.origin() == value.origin());
             *value = secrets.mask_under(roots.iter().find(holds), path, value);
         };
-        for value in [&mut self.value, &mut self.obeyed].into_iter().flatten() {
+        for value in [&mut self.value, &mut self.obeyed, &mut self.default].into_iter().flatten() {
             mask(&self.path, value);
         }
         for candidate in &mut self.candidates {
@@ -173,6 +177,9 @@ impl fmt::Display for Explanation {
         match &this.obeyed {
             Some(value) => write!(f, "{} = {}", this.path, value.to_json())?,
             None => write!(f, "{} is not set", this.path)?,
+        }
+        if let Some(description) = &this.description {
+            write!(f, "\n  {}", printable(&description.replace('\n', " ")))?;
         }
         let describe = |candidate: &Candidate| match candidate.path.get(this.path.len()..) {
             Some([] | [crate::Segment::Index(_)]) => candidate.value.to_json(),

@@ -1,40 +1,79 @@
 //! A type that implements `Deserialize`, as a [`Schema`].
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::mem::discriminant;
 
+use foldhash::quality::FixedState;
 use serde::de::value::{Error, StrDeserializer};
 use serde::de::{DeserializeSeed, Error as _, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 
-use crate::key::Segment;
+use super::reader::Extraction;
+use super::trial::Trial;
+use crate::codes;
+use crate::diagnostic::Diagnostic;
+use crate::key::{KeyPath, Segment};
 use crate::schema::{KeyInfo, Schema};
+use crate::secrets::Secrets;
 use crate::tree::{Type, Value};
 
 /// What a type asks of its deserializer. Nothing is known inside an enum or `flatten`.
-pub(crate) struct TypeSchema(fn(&[Segment]) -> Option<KeyInfo<'static>>);
+#[derive(Clone, Copy, Debug)]
+pub struct TypeSchema(fn(Probe<'_>));
 
 impl TypeSchema {
-    pub(crate) fn of<'de, T: Deserialize<'de>>() -> Self {
-        Self(|path| {
-            let answer = Cell::new(None);
-            // It always fails: the probe has no values to give.
-            let _ = T::deserialize(Probe { path, answer: &answer });
-            answer.take()
-        })
+    /// That of `T`.
+    pub fn of<'de, T: Deserialize<'de>>() -> Self {
+        // It always fails: the probe has no values to give.
+        Self(|probe| drop(T::deserialize(probe)))
+    }
+
+    fn ask(self, path: &[Segment]) -> Answer {
+        let answer = RefCell::default();
+        self.0(Probe { path, answer: &answer });
+        answer.into_inner()
+    }
+
+    /// Whether two names in the struct at `parent` stand for one field.
+    pub fn is_alias(self, parent: &KeyPath, alias: &str, field: &str) -> bool {
+        self.ask(&parent.child(alias)).field == self.ask(&parent.child(field)).field
+    }
+
+    /// What a `T` makes of the value at `key` of `settings`, whatever else they lack. `None` if it
+    /// does not get to say, as inside a `flatten` whose other fields are missing.
+    pub fn judge<'a, T: Deserialize<'a>>(
+        settings: &'a Value,
+        key: &KeyPath,
+        secrets: &Secrets,
+    ) -> Option<Result<(), Diagnostic>> {
+        let run = Extraction::default();
+        let Some(mismatch) = Trial::new(&run, key, None).read::<T>(settings).mismatch else {
+            return Some(Ok(()));
+        };
+        let fault = mismatch.finish(&KeyPath::root(), settings, secrets);
+        (fault.path.starts_with(key) && fault.code != codes::NOT_SET).then_some(Err(fault))
     }
 }
 
 impl Schema for TypeSchema {
     fn describe(&self, key: &[Segment], _: Option<&Value>) -> Option<KeyInfo<'_>> {
-        self.0(key)
+        self.ask(key).info
     }
+}
+
+#[derive(Default)]
+struct Answer {
+    info: Option<KeyInfo<'static>>,
+    /// Which variant of serde's private enum of fields the key's last name was read as, hashed.
+    field: u64,
 }
 
 /// Leads a type along one key, and notes what it asks for at the end.
 #[derive(Clone, Copy)]
 struct Probe<'p> {
     path: &'p [Segment],
-    answer: &'p Cell<Option<KeyInfo<'static>>>,
+    answer: &'p RefCell<Answer>,
 }
 
 impl Probe<'_> {
@@ -46,7 +85,7 @@ impl Probe<'_> {
     ) -> Result<V::Value, Error> {
         if self.path.is_empty() {
             let (types, names) = (types.to_vec(), names.to_vec());
-            self.answer.set(Some(KeyInfo { types, names, ..KeyInfo::default() }));
+            self.answer.borrow_mut().info = Some(KeyInfo { types, names, ..KeyInfo::default() });
         } else if types == [Type::Map] {
             return visitor.visit_map(self);
         } else if types == [Type::List] {
@@ -116,7 +155,11 @@ impl<'de> MapAccess<'de> for Probe<'_> {
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
         let name = self.path.first().ok_or_else(|| Error::custom(""))?.as_name();
-        seed.deserialize(StrDeserializer::new(&name)).map(Some)
+        let field = seed.deserialize(StrDeserializer::new(&name))?;
+        if self.path.len() == 1 {
+            self.answer.borrow_mut().field = FixedState::default().hash_one(discriminant(&field));
+        }
+        Ok(Some(field))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {

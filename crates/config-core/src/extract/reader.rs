@@ -1,125 +1,84 @@
-//! Typed extraction through serde.
+//! A tree as serde's deserializer.
 
 use std::cell::{Cell, RefCell};
+use std::fmt::{self, Write};
 
-use foldhash::HashMap;
-use serde::de::value::{BorrowedStrDeserializer, SeqDeserializer};
-use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
+use foldhash::{HashMap, HashSet};
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{self, DeserializeSeed, Expected, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 
+use super::loose::Loose;
 use super::mismatch::Mismatch;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, ErrorKind};
-use crate::key::{KeyPath, Segment, ToKey};
-use crate::snapshot::Snapshot;
+use crate::MAX_TYPED_DEPTH;
+use crate::key::Segment;
 use crate::tree::map::Entry;
 use crate::tree::{Value, View};
-use crate::{MAX_TYPED_DEPTH, Message, codes};
 
-impl Value {
-    /// The value as any type that serde can read. [`Snapshot::get`] adds the file and line to errors.
-    pub fn extract<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Error> {
-        let mismatch = |diagnostic| Error::from_diagnostic(ErrorKind::Type, diagnostic);
-        Extraction::default().read(self).map_err(|fault| mismatch(fault.0.diagnostic))
-    }
-}
-
-impl Snapshot {
-    /// The obeyed value of a key, as any type that serde can read. A key that is not set is `None`
-    /// for an `Option`, and otherwise a [`NotSet`](ErrorKind::NotSet) error.
-    pub fn get<'a, T: Deserialize<'a>>(&'a self, key: impl ToKey) -> Result<T, Error> {
-        self.read(&*key.to_key()?, &mut Extraction::default()).map(|(read, _)| read)
-    }
-
-    /// All obeyed settings, as any type that serde can read.
-    pub fn extract<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Error> {
-        self.get(KeyPath::root())
-    }
-
-    /// A warning for each key that [extracting](Self::extract) a `T` passes over, with its place and
-    /// the field that was probably meant. serde hides the fields of a struct that has a `flatten`
-    /// and of an enum that is not externally tagged, so the keys in those all count as used.
-    pub fn unused<'a, T: Deserialize<'a>>(&'a self) -> Result<Vec<Diagnostic>, Error> {
-        let mut run = Extraction { structs: Some(RefCell::default()), ..Extraction::default() };
-        let (_, snapshot) = self.read::<T>(&KeyPath::root(), &mut run)?;
-        let (structs, mut unused) = (run.structs.unwrap_or_default().into_inner(), Vec::new());
-        snapshot.obeyed().walk(|path, node| {
-            let Some((fields, map)) = structs.get(&address(node)).zip(node.as_map()) else {
-                return;
-            };
-            for name in map.keys().filter(|name| !fields.contains(name)) {
-                let help = match crate::closest(name, fields.iter().copied()) {
-                    Some(near) => Message::did_you_mean(path.child(near)),
-                    None => "correct it, or remove it".into(),
-                };
-                let warning = Diagnostic::warning(codes::UNUSED_KEY, "nothing reads this key")
-                    .with_help(help)
-                    .with_path(path.child(name))
-                    .at(map.key_origin(name).unwrap_or_default());
-                unused.push(snapshot.place(warning));
-            }
-        });
-        Ok(unused)
-    }
-
-    /// The value, and the snapshot that gave it once guessed keys were corrected.
-    fn read<'a, T: Deserialize<'a>>(
-        &'a self,
-        key: &KeyPath,
-        run: &mut Extraction,
-    ) -> Result<(T, &'a Self), Error> {
-        let mut snapshot = self.knowing_type::<T>(key)?;
-        loop {
-            let Some(value) = snapshot.lookup(key) else {
-                return Ok((absent().ok_or_else(|| snapshot.not_set(key))?, snapshot));
-            };
-            let mut fault = match run.read(value) {
-                Ok(read) => return Ok((read, snapshot)),
-                Err(mismatch) => mismatch.0.diagnostic,
-            };
-            fault.path = key.join(&fault.path);
-            // A flattened field has no name until it is missed.
-            let corrected = snapshot.knowing_key(&fault.path)?;
-            if std::ptr::eq(corrected, snapshot) {
-                return Err(Error::from_diagnostic(ErrorKind::Type, snapshot.place(fault)));
-            }
-            snapshot = corrected;
-        }
-    }
-}
-
-fn address(value: &Value) -> usize {
+pub(super) fn address(value: &Value) -> usize {
     std::ptr::from_ref(value).addr()
 }
 
-/// What the readers of one extraction share.
+/// What the readers of one extraction share. Values are known by their addresses.
 #[derive(Default)]
-struct Extraction {
-    depth: Cell<usize>,
-    /// Untyped text, by its address, that an earlier attempt found to be wanted as another type.
-    settled: Vec<(usize, String)>,
+pub(super) struct Extraction {
+    pub(super) depth: Cell<usize>,
+    pub(super) loose: Loose,
+    /// Values that the type is not shown.
+    pub(super) skipped: HashSet<usize>,
+    /// Whether a list may not fill a struct by position.
+    pub(super) by_name_only: bool,
+    /// Whether the type may have fields, as a tree of plain values has not.
+    pub(super) has_fields: Cell<bool>,
+    /// Whether serde copied a value aside, as it does for `flatten` and most tagged enums.
+    pub(super) has_copied: Cell<bool>,
+    /// The maps that were read as enums.
+    pub(super) enums: RefCell<HashMap<usize, Tagging>>,
     /// The fields of each value that was read as a struct, if they are of interest.
-    structs: Option<RefCell<HashMap<usize, &'static [&'static str]>>>,
+    pub(super) structs: Option<RefCell<HashMap<usize, &'static [&'static str]>>>,
+}
+
+/// How a map says which variant of an enum it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tagging {
+    /// By its one name.
+    Name,
+    /// By one of its fields.
+    Field,
 }
 
 impl Extraction {
-    fn read<'a, T: Deserialize<'a>>(&mut self, value: &'a Value) -> Result<T, Mismatch> {
-        loop {
-            self.depth.set(0);
-            let mut mismatch = match T::deserialize(Reader { value, run: self }) {
-                Ok(read) => return Ok(read),
-                Err(mismatch) => mismatch.blame(value),
-            };
-            match mismatch.0.unsettled.take() {
-                Some(text) if !self.settled.contains(&text) => self.settled.push(text),
-                _ => return Err(mismatch),
-            }
-        }
+    pub(super) fn attempt<'a, T: Deserialize<'a>>(&self, value: &'a Value) -> Result<T, Mismatch> {
+        self.depth.set(0);
+        T::deserialize(Reader { value, run: self }).map_err(|mismatch| mismatch.blame(value))
+    }
+
+    #[inline]
+    pub(super) fn skips(&self, value: &Value) -> bool {
+        !self.skipped.is_empty() && self.skipped.contains(&address(value))
     }
 }
 
+/// Whether what a visitor says that it expects starts with `words`. Nothing else tells serde's
+/// derived enums, or its copying aside, from a type that takes any value.
+fn expects(visitor: &dyn Expected, words: &str) -> bool {
+    struct Rest<'w>(&'w str);
+    impl Write for Rest<'_> {
+        fn write_str(&mut self, said: &str) -> fmt::Result {
+            self.0 = if said.starts_with(self.0) {
+                ""
+            } else {
+                self.0.strip_prefix(said).ok_or(fmt::Error)?
+            };
+            Ok(())
+        }
+    }
+    let mut rest = Rest(words);
+    write!(rest, "{visitor}").is_ok() && rest.0.is_empty()
+}
+
 /// What a key that is not set gives: `None` for an `Option`, and nothing for other types.
-fn absent<'a, T: Deserialize<'a>>() -> Option<T> {
+pub(super) fn absent<'a, T: Deserialize<'a>>() -> Option<T> {
     struct Absent;
     impl<'de> Deserializer<'de> for Absent {
         type Error = Mismatch;
@@ -145,9 +104,9 @@ pub(crate) fn parse_bool(text: &str) -> Option<bool> {
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'a, 'r> {
-    value: &'a Value,
-    run: &'r Extraction,
+pub(super) struct Reader<'a, 'r> {
+    pub(super) value: &'a Value,
+    pub(super) run: &'r Extraction,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -175,47 +134,12 @@ impl<'a> Reader<'a, '_> {
         self.value.as_str().filter(|_| self.value.is_untyped()).map(str::trim)
     }
 
-    /// Gives untyped text to a visitor that takes anything, as the type that it will be wanted as.
-    #[cold]
-    fn settle<V: Visitor<'a>>(self, text: &'a str, visitor: V) -> Result<V::Value, Mismatch> {
-        let wanted = self.run.settled.iter().find(|(at, _)| *at == text.as_ptr().addr());
-        let (Some((_, wanted)), trimmed) = (wanted, text.trim()) else {
-            return visitor.visit_borrowed_str(text);
-        };
-        match (wanted.as_str(), parse_bool(trimmed), trimmed.parse(), trimmed.parse()) {
-            ("a boolean", Some(flag), ..) => visitor.visit_bool(flag),
-            ("a sequence", ..) => visit_commas(text, visitor),
-            (_, _, Ok(number), _) => visitor.visit_i64(number),
-            (.., Ok(number)) => visitor.visit_f64(number),
-            _ => visitor.visit_borrowed_str(text),
-        }
+    fn note_enum(self, tagging: Tagging) {
+        self.run.enums.borrow_mut().insert(address(self.value), tagging);
     }
-}
 
-/// Reads untyped text as a list.
-fn visit_commas<'a, V: Visitor<'a>>(text: &'a str, visitor: V) -> Result<V::Value, Mismatch> {
-    let inside = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    let text = inside.filter(|inside| !inside.contains(['[', ']'])).unwrap_or(text);
-    let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
-    SeqDeserializer::new(items.map(Name)).deserialize_any(visitor)
-}
-
-/// Methods for which untyped text is parsed as the type asked for.
-macro_rules! parsed {
-    ($($method:ident $visit:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-            match self.untyped().map(str::parse) {
-                Some(Ok(number)) => visitor.$visit(number),
-                _ => self.deserialize_any(visitor),
-            }
-        }
-    )*};
-}
-
-impl<'de> Deserializer<'de> for Reader<'de, '_> {
-    type Error = Mismatch;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+    /// Gives the value as what it is.
+    fn give<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match self.value.view() {
             View::Null => visitor.visit_unit(),
             View::Bool(flag) => visitor.visit_bool(flag),
@@ -227,7 +151,6 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
                 _ => visitor.visit_f64(self.value.as_f64().unwrap_or(f64::NAN)),
             },
             View::Float(number) => visitor.visit_f64(number),
-            View::Text(text) if self.value.is_untyped() => self.settle(text, visitor),
             View::Text(text) | View::Timestamp(text) => visitor.visit_borrowed_str(text),
             View::List(items) => self.enter(|| {
                 let mut access = Items { parent: self, rest: items.iter(), len: items.len() };
@@ -242,12 +165,47 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
             }),
         }
     }
+}
+
+/// Methods for which untyped text is parsed as the type asked for.
+macro_rules! parsed {
+    ($($method:ident $visit:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+            match self.untyped().map(str::parse) {
+                Some(Ok(number)) => visitor.$visit(number),
+                _ => self.give(visitor),
+            }
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for Reader<'de, '_> {
+    type Error = Mismatch;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        let is_copied = || expects(&visitor, "any value");
+        match self.value.view() {
+            View::Text(text) if self.value.is_untyped() && is_copied() => {
+                self.run.has_copied.set(true);
+                return self.run.loose.give(text, visitor);
+            }
+            View::Map(_) if expects(&visitor, "internally tagged enum") => {
+                self.run.has_copied.set(true);
+                self.note_enum(Tagging::Field);
+            }
+            _ if (self.value.is_container() || self.run.has_fields.get()) && is_copied() => {
+                self.run.has_copied.set(true)
+            }
+            _ => {}
+        }
+        self.give(visitor)
+    }
 
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match self.untyped() {
-            Some(text) => visit_commas(text, visitor),
-            None => self.deserialize_any(visitor),
+            Some(text) => super::loose::visit_items(text, visitor),
+            None => self.give(visitor),
         }
     }
 
@@ -261,14 +219,28 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
         if let Some(structs) = &self.run.structs {
             structs.borrow_mut().insert(address(self.value), fields);
         }
-        self.deserialize_any(visitor)
+        self.run.has_fields.set(true);
+        if fields.len() == 2 && expects(&visitor, "adjacently tagged enum") {
+            self.note_enum(Tagging::Field);
+        }
+        if self.run.by_name_only && self.value.as_list().is_some() {
+            return Err(de::Error::invalid_type(de::Unexpected::Seq, &"a map"));
+        }
+        self.give(visitor)
+    }
+
+    #[inline]
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        // A struct with a `flatten` asks for a map.
+        self.run.has_fields.set(true);
+        self.give(visitor)
     }
 
     #[inline]
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match self.value.as_str() {
             Some(text) => visitor.visit_borrowed_str(text),
-            None => self.deserialize_any(visitor),
+            None => self.give(visitor),
         }
     }
 
@@ -280,7 +252,7 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match self.untyped().and_then(parse_bool) {
             Some(flag) => visitor.visit_bool(flag),
-            None => self.deserialize_any(visitor),
+            None => self.give(visitor),
         }
     }
 
@@ -306,7 +278,7 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &'static str,
-        _: &'static [&'static str],
+        variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
         match self.value.view() {
@@ -315,7 +287,10 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
                 let entries = Entries { parent: self, rest: map.entries.iter(), current: None };
                 visitor.visit_enum(de::value::MapAccessDeserializer::new(entries))
             }),
-            _ => self.deserialize_any(visitor),
+            _ => {
+                self.note_enum(Tagging::Name);
+                Err(Mismatch::no_variant(variants, self.value))
+            }
         }
     }
 
@@ -324,7 +299,7 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
     }
 
     forward_to_deserialize_any! {
-        char bytes byte_buf unit unit_struct tuple tuple_struct map identifier
+        char bytes byte_buf unit unit_struct tuple tuple_struct identifier
     }
 }
 
@@ -342,7 +317,9 @@ impl<'de> de::SeqAccess<'de> for Items<'de, '_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Mismatch> {
-        let Some(item) = self.rest.next() else { return Ok(None) };
+        let Some(item) = self.rest.find(|item| !self.parent.run.skips(item)) else {
+            return Ok(None);
+        };
         match seed.deserialize(self.parent.child(item)) {
             Ok(read) => Ok(Some(read)),
             Err(mismatch) => {
@@ -370,7 +347,7 @@ impl<'de> de::MapAccess<'de> for Entries<'de, '_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Mismatch> {
-        self.current = self.rest.next();
+        self.current = self.rest.find(|entry| !self.parent.run.skips(&entry.value));
         let Some(entry) = self.current else { return Ok(None) };
         seed.deserialize(Name(&entry.name)).map(Some).map_err(|mut mismatch| {
             mismatch.0.diagnostic.origin = entry.origin;
@@ -395,11 +372,15 @@ impl<'de> de::MapAccess<'de> for Entries<'de, '_> {
 
 /// A map's name, or an item of untyped text. Either can be read as a number.
 #[derive(Clone, Copy)]
-struct Name<'a>(&'a str);
+pub(super) struct Name<'a>(pub(super) &'a str);
 
 impl<'a> Name<'a> {
     fn untyped(self) -> Option<&'a str> {
         Some(self.0)
+    }
+
+    fn give<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        visitor.visit_borrowed_str(self.0)
     }
 }
 
@@ -416,7 +397,7 @@ impl<'de> Deserializer<'de> for Name<'de> {
 
     #[inline]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        visitor.visit_borrowed_str(self.0)
+        self.give(visitor)
     }
 
     parsed! {

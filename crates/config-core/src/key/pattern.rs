@@ -42,6 +42,15 @@ impl Part {
 }
 
 impl Pattern {
+    /// The key, with any index in place of each of its own.
+    pub(crate) fn at_any_index(key: &[Segment]) -> Self {
+        let part = |segment: &Segment| match segment {
+            Segment::Index(_) => Part::One,
+            name => Part::Exact(name.clone()),
+        };
+        Self(key.iter().map(part).collect())
+    }
+
     /// Whether the key is in the set.
     pub fn matches(&self, path: &[Segment]) -> bool {
         // From the end, so that the usual `**.name` fails on its first comparison.
@@ -84,15 +93,45 @@ impl Pattern {
         self.0.len() > path.len()
     }
 
+    /// The fixed names that could come next after `path`, in a key of the set.
+    pub(crate) fn names_after(&self, path: &[Segment]) -> impl Iterator<Item = &Segment> {
+        let many =
+            self.0.iter().position(|part| *part == Part::Many).filter(|&at| at <= path.len());
+        let next = match many {
+            _ if !self.may_match_below(path) => &[],
+            Some(many) => &self.0[many..],
+            None => &self.0[path.len()..=path.len()],
+        };
+        next.iter().filter_map(Part::exact).filter(|segment| segment.as_index().is_none())
+    }
+
+    /// Whether a key of the set needs a map at `path`. That is not known of what `**` stands for, nor of
+    /// a first `*`, since the keys at the top are not alike as a collection's entries are.
+    pub(crate) fn needs_map_at(&self, path: &[Segment]) -> bool {
+        (path.len() > 1 || self.0.first() != Some(&Part::One))
+            && self.0.iter().take(path.len() + 1).all(|part| *part != Part::Many)
+            && self.names_after(path).next().is_some()
+    }
+
+    /// The set's one key up to the first `**`, with `None` for each `*`.
+    pub fn steps(&self) -> impl Iterator<Item = Option<&Segment>> {
+        self.0.iter().take_while(|part| **part != Part::Many).map(Part::exact)
+    }
+
     /// The segments before the first wildcard.
     pub(crate) fn literal_prefix(&self) -> KeyPath {
         self.0.iter().map_while(Part::exact).cloned().collect()
     }
 
-    /// Whether `root` can hold a key of the set, judged by the segments before the first wildcard.
+    /// Whether `root` can hold a key of the set or something in place of its parent, judged by the
+    /// segments before the first wildcard.
     pub(crate) fn may_match_in(&self, root: &crate::Value) -> bool {
         let mut exact = self.0.iter().map_while(Part::exact);
-        exact.try_fold(root, |node, segment| node.at(std::slice::from_ref(segment))).is_some()
+        let reached = exact.try_fold(root, |node, segment| match node.as_map() {
+            Some(_) => node.at(std::slice::from_ref(segment)),
+            None => Some(node),
+        });
+        reached.is_some()
     }
 
     /// The last segment that is no wildcard.

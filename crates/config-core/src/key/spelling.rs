@@ -29,6 +29,24 @@ impl<'a> Spelling<'a> {
         Self { rest: text.strip_prefix('_').unwrap_or(text), dot }
     }
 
+    /// The spelling of `key` that fits no other split of its words.
+    pub fn explicit(key: &[Segment]) -> String {
+        let mut text = String::from(if key.len() == 1 { "_" } else { "" });
+        let mut was_lower = false;
+        for letter in Vec::from_iter(key.iter().map(Segment::as_name)).join("__").chars() {
+            text.extend(
+                (std::mem::replace(&mut was_lower, letter.is_lowercase()) && letter.is_uppercase())
+                    .then_some('_'),
+            );
+            text.push(if letter.is_ascii_alphanumeric() {
+                letter.to_ascii_uppercase()
+            } else {
+                '_'
+            });
+        }
+        text
+    }
+
     /// Whether nothing is left to spell.
     pub fn is_empty(self) -> bool {
         self.rest.is_empty()
@@ -79,7 +97,7 @@ impl<'a> Spelling<'a> {
     }
 
     /// The keys that it spells in a `schema` that stands at `base`.
-    pub(crate) fn keys_in(self, schema: &dyn Schema, base: &KeyPath) -> Vec<KeyPath> {
+    pub fn keys_in(self, schema: &dyn Schema, base: &KeyPath) -> Vec<KeyPath> {
         let mut found = Vec::new();
         if let Some(rest) = self.after_key(base).filter(|rest| rest.words().len() <= MAX_WORDS) {
             rest.search(schema, &KeyPath::root(), true, &mut found);
@@ -90,13 +108,13 @@ impl<'a> Spelling<'a> {
     /// `declared` says that the type names `path` itself, as it does a field.
     fn search(self, schema: &dyn Schema, path: &KeyPath, declared: bool, found: &mut Vec<KeyPath>) {
         let Some(info) = schema.describe(path, None) else { return };
-        let is_map = info.types == [Type::Map];
+        let is_map = info.only_type() == Some(Type::Map);
         if self.is_empty() {
             if !is_map && (declared || !info.types.is_empty()) {
                 found.push(path.clone());
             }
         } else if let Some((index, rest)) =
-            self.after_index().filter(|_| info.types == [Type::List])
+            self.after_index().filter(|_| info.only_type() == Some(Type::List))
         {
             rest.search(schema, &path.child(index), true, found);
         } else if is_map && info.names.is_empty() {

@@ -1,6 +1,7 @@
 //! The merge algebra. All layers meet at once at each key, which gives the result of a left fold
 //! without copying or hashing anything twice.
 
+use super::Variants;
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
@@ -95,10 +96,16 @@ pub(crate) fn rule_for(
 }
 
 /// Merges `values`, lowest first, telling `ledger` what is lost on the way.
-pub(crate) fn merge(rules: &[(Pattern, Merge)], values: Vec<&Value>, ledger: &mut Ledger) -> Value {
+pub(crate) fn merge(
+    rules: &[(Pattern, Merge)],
+    variants: &Variants,
+    values: Vec<&Value>,
+    ledger: &mut Ledger,
+) -> Value {
     let mut result = Value::empty_map();
     let mut merger = Merger {
         rules,
+        variants,
         ledger,
         path: KeyPath::root(),
         contested: Vec::with_capacity(32),
@@ -129,6 +136,7 @@ struct Task<'out> {
 
 struct Merger<'a, 'v> {
     rules: &'a [(Pattern, Merge)],
+    variants: &'a Variants,
     ledger: &'a mut Ledger,
     path: KeyPath,
     /// The children of the container being merged that more than one layer has: a position and a
@@ -190,7 +198,9 @@ impl<'v> Merger<'_, 'v> {
             let rule = joined_by
                 .filter(|_| alike)
                 .unwrap_or_else(|| rule_for(self.rules, &self.path, base, next));
-            match rule {
+            let switches = |lower: &&Value| self.variants.switch(&self.path, lower, next);
+            let is_other = !self.variants.is_empty() && values[..kept].iter().any(switches);
+            match if is_other { Merge::Replace } else { rule } {
                 Merge::NullKeepsMap => {
                     self.ledger.record(next, || Loss::Ignored("null leaves the section below it"));
                     continue;

@@ -3,11 +3,11 @@
 //! Such a layer holds a map from indexes in the place of the list, so trust rules judge only what
 //! it changes. The changes are made in whatever list the layers below it have merged into.
 
-use super::Merge;
+use super::Rules;
 use super::algebra::merge;
 use super::ledger::{Ledger, Loss};
 use crate::diagnostic::{Cost, Diagnostic};
-use crate::key::{KeyPath, Pattern, Segment};
+use crate::key::{KeyPath, Segment};
 use crate::schema::{Schema, Schemas};
 use crate::snapshot::Layer;
 use crate::tree::Value;
@@ -108,7 +108,7 @@ impl Layer {
 /// Merges `values`, which are what is left of each layer's settings. Where one changes items, it is
 /// left with those lists whole, which is what a pin needs.
 pub(super) fn merge_layers(
-    merges: &[(Pattern, Merge)],
+    Rules { merges, variants, .. }: &Rules,
     layers: &[Layer],
     values: &mut [Option<Value>],
     ledger: &mut Ledger,
@@ -117,7 +117,7 @@ pub(super) fn merge_layers(
     for (rank, layer) in layers.iter().enumerate().filter(|(_, it)| !it.item_lists.is_empty()) {
         let Some(items) = values[rank].as_mut().map(|own| layer.take_items(own)) else { continue };
         let so_far = below.iter().chain(values[start..=rank].iter().flatten());
-        let mut merged = merge(merges, so_far.collect(), ledger);
+        let mut merged = merge(merges, variants, so_far.collect(), ledger);
         for (key, value) in layer.item_values(&items) {
             if has_room(&merged, &key) {
                 set(&mut merged, &key, value, ledger);
@@ -132,7 +132,7 @@ pub(super) fn merge_layers(
         }
         (below, start) = (Some(merged), rank + 1);
     }
-    merge(merges, below.iter().chain(values[start..].iter().flatten()).collect(), ledger)
+    merge(merges, variants, below.iter().chain(values[start..].iter().flatten()).collect(), ledger)
 }
 
 /// Whether each index of `key` names an item, or the one after the last.

@@ -36,3 +36,15 @@ pub(super) fn patched_parent(
     let rule = rule_for(merges, &parent, root.at(&parent)?, &Value::empty_map());
     (rule == Merge::PatchList).then_some(parent)
 }
+
+/// The places where a key of `pattern` needs a map and `root` has a list or a scalar. A type may fill
+/// the key from that, by position or as a short form.
+pub(super) fn shorthands(root: &Value, pattern: &Pattern) -> Vec<KeyPath> {
+    let mut found = Vec::new();
+    root.descend(KeyPath::root(), |key, node| {
+        let is_short = node.as_map().is_none() && !node.is_null() && pattern.needs_map_at(key);
+        found.extend(is_short.then(|| key.clone()));
+        !is_short && pattern.steps().count() > key.len() + 1 && pattern.may_match_below(key)
+    });
+    found
+}

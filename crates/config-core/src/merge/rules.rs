@@ -6,7 +6,7 @@ use super::algebra::{merge, rule_for};
 use super::items::{NO_SUCH_ITEM, merge_layers};
 use super::ledger::{Ledger, Loss};
 use super::parents::replacing_parent;
-use super::{Merge, Trust, TrustRules};
+use super::{Merge, Trust, TrustRules, Variants};
 use crate::diagnostic::{Cost, Diagnostic};
 use crate::explain::Step;
 use crate::key::{KeyPath, Pattern, Segment};
@@ -19,7 +19,8 @@ use crate::{codes, msg};
 /// Merge rules, pins, trust rules, aliases, secrets and schemas.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
-    merges: Vec<(Pattern, Merge)>,
+    pub(super) merges: Vec<(Pattern, Merge)>,
+    pub(super) variants: Variants,
     pins: Vec<(Pattern, String)>,
     trust: Vec<TrustRules>,
     pub(crate) aliases: Vec<(KeyPath, KeyPath)>,
@@ -60,6 +61,9 @@ impl Rules {
         if schema.has_secrets() {
             self.secrets.revised().schemas.push(schema.clone());
         }
+        if schema.has_variants() {
+            self.variants.add(schema.clone());
+        }
         self.schemas.push(schema);
         self
     }
@@ -79,14 +83,44 @@ impl Rules {
 
     /// The keys that a rule, an alias or a declared secret names exactly, with repeats.
     pub fn keys(&self) -> impl Iterator<Item = KeyPath> {
-        let patterns = (self.merges.iter().map(|(pattern, _)| pattern))
-            .chain(self.pins.iter().map(|(pattern, _)| pattern))
-            .chain(self.trust_rules().map(|(pattern, _)| pattern))
-            .chain(&self.secrets.declared);
         let exact =
             |pattern: &Pattern| Some(pattern.literal_prefix()).filter(|key| pattern.matches(key));
         let aliases = self.aliases.iter().flat_map(|(alias, key)| [alias.clone(), key.clone()]);
-        patterns.filter_map(exact).chain(aliases)
+        self.patterns().filter_map(exact).chain(aliases)
+    }
+
+    /// The patterns of all merge rules, pins, trust rules and declared secrets.
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.merges.iter().map(|(pattern, _)| pattern).chain(self.guards())
+    }
+
+    /// The patterns that must hold under any name of their keys.
+    pub(crate) fn guards(&self) -> impl Iterator<Item = &Pattern> {
+        (self.pins.iter().map(|(pattern, _)| pattern))
+            .chain(self.trust_rules().map(|(pattern, _)| pattern))
+            .chain(&self.secrets.declared)
+    }
+
+    pub(crate) fn has_guards(&self) -> bool {
+        !(self.pins.is_empty() && self.trust.is_empty() && self.secrets.declared.is_empty())
+    }
+
+    /// Each layer that a pin or a trust rule names, with that rule's pattern. A
+    /// [lazy](TrustRules::lazy) table is not looked at.
+    pub fn named_layers(&self) -> impl Iterator<Item = (&Pattern, &str)> {
+        let trusted =
+            self.trust.iter().flat_map(TrustRules::built_rows).flat_map(|(pattern, rule)| {
+                rule.layers.iter().map(move |layer| (pattern, &**layer))
+            });
+        self.pins.iter().map(|(pattern, layer)| (pattern, &**layer)).chain(trusted)
+    }
+
+    pub(crate) fn enum_at(&mut self, key: KeyPath, tag: Option<&'static str>) {
+        self.variants.keys.insert(key, tag);
+    }
+
+    pub(crate) fn has_enum_at(&self, key: &KeyPath) -> bool {
+        self.variants.keys.contains_key(key)
     }
 
     /// What counts as a secret.
@@ -125,7 +159,7 @@ impl Rules {
 
     /// Merges values, lowest first, by the merge rules alone: no pins and no trust.
     pub fn combine<'a>(&self, values: impl IntoIterator<Item = &'a Value>) -> Value {
-        merge(&self.merges, values.into_iter().collect(), &mut Ledger::default())
+        merge(&self.merges, &self.variants, values.into_iter().collect(), &mut Ledger::default())
     }
 
     /// One layer's unprocessed `settings`, with what each alias holds also at its canonical key.
@@ -209,13 +243,19 @@ impl Rules {
         let mut values: Vec<_> = layers.iter().map(|l| settings(l).cloned()).collect();
         let mut refused = false;
         for (pattern, rule) in trust {
-            refused |= rule.apply(pattern, layers, &mut values, &self.merges, ledger);
+            refused |= rule.apply(pattern, layers, &mut values, self, ledger);
         }
-        let mut merged = merge_layers(&self.merges, layers, &mut values, ledger);
+        let mut merged = merge_layers(self, layers, &mut values, ledger);
 
         for (pattern, pinner) in &self.pins {
             let own = layers.iter().zip(&values).filter(|(layer, _)| layer.name() == pinner);
-            for (path, pinned) in own.flat_map(|(_, v)| v).flat_map(|v| v.select(pattern)) {
+            let pins = own
+                .flat_map(|(_, root)| root)
+                .flat_map(|root| root.select(pattern).into_iter().map(move |pin| (root, pin)));
+            for (root, (path, pinned)) in pins {
+                // A field is pinned with its variant.
+                let path = self.variants.switching_parent(&path, root, &merged).unwrap_or(path);
+                let pinned = root.at(&path).unwrap_or(pinned);
                 let displaced = replacing_parent(&merged, &path, &[]);
                 if let Some(loser) = merged.at(displaced.as_ref().unwrap_or(&path)) {
                     ledger.record(loser, || Loss::PinnedOver(pinned.origin()));

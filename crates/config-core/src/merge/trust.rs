@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use super::Merge;
+use super::Rules;
 use super::ledger::{Ledger, Loss};
-use super::parents::{patched_parent, replacing_parent};
-use crate::key::{KeyPath, Pattern};
+use super::parents::{patched_parent, replacing_parent, shorthands};
+use crate::key::{KeyPath, Pattern, Segment};
 use crate::message::Message;
 use crate::msg;
 use crate::snapshot::Layer;
@@ -16,12 +16,15 @@ use crate::tree::Value;
 
 /// A rule that refuses some layers' values for a key before the merge.
 ///
-/// A refused layer cannot get round the rule by replacing a parent of the key. That parent is then
+/// A refused layer cannot get round the rule by replacing a parent of the key, or by writing that
+/// parent as a list or a word, from which a type may fill the key. That parent is then
 /// refused whole, so that an entry never mixes one layer's token with another's address.
 #[derive(Clone)]
 pub struct Trust {
     name: &'static str,
     judge: Arc<Judge>,
+    /// The layers that it names.
+    pub(super) layers: Vec<String>,
 }
 
 type Judge = dyn Fn(&Claim<'_>, &Claims<'_>) -> Option<Message> + Send + Sync;
@@ -31,13 +34,14 @@ type Judge = dyn Fn(&Claim<'_>, &Claims<'_>) -> Option<Message> + Send + Sync;
 pub struct TrustRules {
     build: fn() -> Vec<(Pattern, Trust)>,
     rows: OnceLock<Vec<(Pattern, Trust)>>,
+    is_lazy: bool,
     pub(crate) enforced: bool,
 }
 
 impl TrustRules {
     /// Rules that are built when first needed, so that a long table costs nothing until then.
     pub fn lazy(build: fn() -> Vec<(Pattern, Trust)>) -> Self {
-        Self { build, rows: OnceLock::new(), enforced: false }
+        Self { build, rows: OnceLock::new(), is_lazy: true, enforced: false }
     }
 
     /// Makes the rules shape the [effective](crate::Snapshot::effective) settings too.
@@ -49,11 +53,15 @@ impl TrustRules {
     pub(crate) fn rows(&self) -> &[(Pattern, Trust)] {
         self.rows.get_or_init(self.build)
     }
+
+    pub(super) fn built_rows(&self) -> &[(Pattern, Trust)] {
+        if self.is_lazy { &[] } else { self.rows() }
+    }
 }
 
 impl From<(Pattern, Trust)> for TrustRules {
     fn from(row: (Pattern, Trust)) -> Self {
-        Self { rows: vec![row].into(), ..Self::lazy(Vec::new) }
+        Self { rows: vec![row].into(), is_lazy: false, ..Self::lazy(Vec::new) }
     }
 }
 
@@ -103,16 +111,22 @@ impl Trust {
         name: &'static str,
         judge: impl Fn(&Claim<'_>, &Claims<'_>) -> Option<Message> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, judge: Arc::new(judge) }
+        Self { name, judge: Arc::new(judge), layers: Vec::new() }
+    }
+
+    fn naming(self, layers: Vec<String>) -> Self {
+        Self { layers, ..self }
     }
 
     /// The key is read from these layers alone.
     pub fn only(layers: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let layers = owned(layers);
+        let named = layers.clone();
         Self::custom("only", move |claim, _| {
             (!is_among(&layers, claim.layer.name()))
                 .then(|| msg!("trust.only", "read only from {list}", list = layers.join(", ")))
         })
+        .naming(named)
     }
 
     /// The key is read from every layer but these.
@@ -189,6 +203,7 @@ impl Trust {
     ) -> Self {
         let order: Vec<Value> = order.into_iter().map(Into::into).collect();
         let layers = owned(layers);
+        let named = layers.clone();
         Self::custom("tighten-only", move |claim, claims| {
             let level = |c: &Claim<'_>| order.iter().position(|v| means(c.value, v)).unwrap_or(0);
             let limited = |c: &&Claim<'_>| is_among(&layers, c.layer.name());
@@ -207,12 +222,14 @@ impl Trust {
                 }
             }
         })
+        .naming(named)
     }
 
     /// Makes the rule a lock: it holds only while `layer` sets the dotted `key` to true.
     #[must_use]
-    pub fn when_set(self, layer: impl Into<String>, key: impl Into<String>) -> Self {
+    pub fn when_set(mut self, layer: impl Into<String>, key: impl Into<String>) -> Self {
         let (layer, key) = (layer.into(), key.into());
+        self.layers.push(layer.clone());
         self.when(msg!("trust.sets", "{layer} sets {key}", layer, key), move |layers| {
             let named = layers.iter().filter(|candidate| candidate.name() == layer);
             named.filter_map(|l| l.claims()?.find(&key)?.as_bool()).next_back() == Some(true)
@@ -226,19 +243,22 @@ impl Trust {
         because: impl Into<Message>,
         condition: impl Fn(&[Layer]) -> bool + Send + Sync + 'static,
     ) -> Self {
-        let because = because.into();
+        let (because, Self { judge, layers, .. }) = (because.into(), self);
         Self::custom("lock", move |claim, claims| {
-            let refusal = (self.judge)(claim, claims).filter(|_| condition(claims.layers))?;
+            let refusal = judge(claim, claims).filter(|_| condition(claims.layers))?;
             Some(msg!("trust.because", "{refusal}, because {because}", refusal, because))
         })
+        .naming(layers)
     }
 
     /// Limits the rule to the values that `concerns` picks.
     #[must_use]
     pub fn for_values(self, concerns: impl Fn(&Value) -> bool + Send + Sync + 'static) -> Self {
-        Self::custom(self.name, move |claim, claims| {
-            concerns(claim.value).then(|| (self.judge)(claim, claims))?
+        let Self { name, judge, layers } = self;
+        Self::custom(name, move |claim, claims| {
+            concerns(claim.value).then(|| judge(claim, claims))?
         })
+        .naming(layers)
     }
 
     /// Gives the rule another word in explanations.
@@ -260,15 +280,22 @@ impl Trust {
         pattern: &Pattern,
         layers: &[Layer],
         values: &mut [Option<Value>],
-        merges: &[(Pattern, Merge)],
+        rules: &Rules,
         ledger: &mut Ledger,
     ) -> bool {
         if !values.iter().flatten().any(|root| pattern.may_match_in(root)) {
             return false;
         }
         let null = Value::null();
+        // What the program does unless told otherwise is nobody's claim.
+        let judged = || {
+            values
+                .iter()
+                .zip(layers)
+                .map(|(root, layer)| root.as_ref().filter(|_| !layer.is_defaults()))
+        };
         let mut found: Vec<_> =
-            values.iter().map(|v| v.as_ref().map(|v| v.select(pattern))).collect();
+            judged().map(|root| root.map(|root| root.select(pattern))).collect();
         for (layer, matches) in layers.iter().zip(&mut found) {
             for (path, _) in matches.iter_mut().flatten() {
                 *path = layer.indexed(std::mem::replace(path, KeyPath::root()));
@@ -292,7 +319,12 @@ impl Trust {
             for (rank, root) in values.iter().enumerate() {
                 let find = if rank > lowest.rank { replacing_parent } else { patched_parent };
                 let Some(root) = root else { continue };
-                let Some(parent) = find(root, path, merges) else { continue };
+                let mut lower = values[..rank].iter().skip(lowest.rank).flatten();
+                let switching =
+                    || lower.find_map(|lower| rules.variants.switching_parent(path, lower, root));
+                let Some(parent) = find(root, path, &rules.merges).or_else(switching) else {
+                    continue;
+                };
                 let refusal = if root.at(path).is_some() {
                     refusals.get(&(rank, path)).cloned()
                 } else {
@@ -304,6 +336,18 @@ impl Trust {
                 parents.extend(refusal.map(|why| (rank, parent, why)));
             }
         }
+        for (rank, root) in judged().enumerate() {
+            for parent in root.into_iter().flat_map(|root| shorthands(root, pattern)) {
+                let claim = Claim { layer: &layers[rank], value: &null, rank };
+                let refusal = (self.judge)(&claim, &Claims { all: &[claim], layers });
+                parents.extend(refusal.map(|why| (rank, parent, why)));
+            }
+        }
+        // A list's later items go first, or the earlier would shift them.
+        parents.sort_by_key(|(_, parent, _)| {
+            std::cmp::Reverse(parent.iter().map(Segment::as_index).collect::<Vec<_>>())
+        });
+        parents.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
         let mut refused = vec![Vec::new(); values.len()];
         for (rank, matches) in found.iter().enumerate() {
             for (path, value) in matches.iter().flatten() {

@@ -50,6 +50,16 @@ pub trait Schema: Send + Sync {
         false
     }
 
+    /// Whether two maps at `key` are different variants of an enum, so that the higher replaces the lower.
+    fn is_other_variant(&self, _key: &[Segment], _lower: &Value, _higher: &Value) -> bool {
+        false
+    }
+
+    /// Whether any key [has variants](Self::is_other_variant). Merging asks no schema that has none.
+    fn has_variants(&self) -> bool {
+        false
+    }
+
     /// The whole as JSON Schema, for editors.
     fn json_schema(&self) -> Option<Value> {
         None
@@ -143,6 +153,14 @@ impl Schema for Schemas {
 
     fn has_secrets(&self) -> bool {
         self.0.iter().any(|schema| schema.has_secrets())
+    }
+
+    fn is_other_variant(&self, key: &[Segment], lower: &Value, higher: &Value) -> bool {
+        self.0.iter().any(|schema| schema.is_other_variant(key, lower, higher))
+    }
+
+    fn has_variants(&self) -> bool {
+        self.0.iter().any(|schema| schema.has_variants())
     }
 
     fn json_schema(&self) -> Option<Value> {

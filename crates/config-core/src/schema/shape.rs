@@ -359,27 +359,15 @@ impl Shape {
             Kind::Text { min_len: 0, .. } => Type::Text.to_message(),
             Kind::Text { min_len: 1, .. } => msg!("type.filled", "text that is not empty"),
             Kind::Text { min_len, .. } => format!("text of at least {min_len} characters").into(),
-            Kind::OneOf(words) => either(words.iter().map(|word| format!("\"{word}\""))),
+            Kind::OneOf(words) => Message::either(words.iter().map(|word| format!("\"{word}\""))),
             Kind::List { min_len: 0, .. } => Type::List.to_message(),
             Kind::List { min_len, .. } => {
                 msg!("type.long_list", "a list of {min_len} or more", min_len)
             }
             Kind::Object { .. } => Type::Map.to_message(),
-            Kind::AnyOf { shapes, .. } => either(shapes.iter().map(|shape| shape.expectation())),
+            Kind::AnyOf { shapes, .. } => {
+                Message::either(shapes.iter().map(|shape| shape.expectation()))
+            }
         }
     }
-}
-
-/// "a, b or c".
-pub(crate) fn either(choices: impl Iterator<Item = impl Into<Message>>) -> Message {
-    let mut choices: Vec<Message> = choices.map(Into::into).collect();
-    choices.dedup();
-    let last = choices.pop().unwrap_or_else(|| "".into());
-    // Plain words are joined flat, since there can be thousands.
-    if choices.len() > 1 && choices.iter().all(|choice| choice.id().is_none()) {
-        choices = vec![Vec::from_iter(choices.iter().map(|word| &**word)).join(", ").into()];
-    }
-    let comma = |first, second| msg!("join.comma", "{first}, {second}", first, second);
-    let Some(first) = choices.into_iter().reduce(comma) else { return last };
-    msg!("join.or", "{first} or {last}", first, last)
 }

@@ -1,7 +1,6 @@
 //! Checks a value against a shape, and salvages what the shape's marks allow. A valid value is
 //! neither copied nor given a path.
 
-use super::shape::either;
 use super::{Field, Kind, Salvage, Shape, Unknown};
 use crate::diagnostic::Tally;
 use crate::diagnostic::{Cost, Diagnostic, Severity};
@@ -319,7 +318,7 @@ impl Checker {
             return self.check(shape, object);
         }
         let words = || shapes.iter().flat_map(|shape| shape.tag_words(tag)).copied();
-        let expected = either(words().map(|word| format!("\"{word}\"")));
+        let expected = Message::either(words().map(|word| format!("\"{word}\"")));
         let mut fault = match object.get(tag) {
             Some(value) => {
                 let message = msg!("invalid.expected", "expected {expected}", expected);

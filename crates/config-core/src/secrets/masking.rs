@@ -257,7 +257,12 @@ impl Secrets {
     }
 
     pub(super) fn is_declared(&self, key: &[Segment]) -> bool {
-        self.declared.iter().any(|pattern| pattern.matches(key)) || self.schemas.is_secret(key)
+        // serde fills a struct from a list too, and then any item may be the secret.
+        let is_item = matches!(key.last(), Some(Segment::Index(_)));
+        let concerns = |pattern: &Pattern| {
+            pattern.matches(key) || is_item && pattern.needs_map_at(&key[..key.len() - 1])
+        };
+        self.declared.iter().any(concerns) || self.schemas.is_secret(key)
     }
 }
 

@@ -60,6 +60,7 @@ impl Status {
 pub struct Layer {
     name: Cow<'static, str>,
     status: Status,
+    is_defaults: bool,
     reason: Option<Message>,
     tier: Option<Cow<'static, str>>,
     file: Option<PathBuf>,
@@ -135,6 +136,17 @@ impl Layer {
     pub fn with_obeyed(mut self, settings: Value) -> Self {
         self.obeyed = Some(settings);
         self
+    }
+
+    /// Says that the layer holds what the program does unless told otherwise. No trust rule judges it.
+    #[must_use]
+    pub fn into_defaults(self) -> Self {
+        Self { is_defaults: true, ..self }
+    }
+
+    /// Whether it holds the [defaults](Self::into_defaults).
+    pub fn is_defaults(&self) -> bool {
+        self.is_defaults
     }
 
     /// Keeps a fact of the source's own with the layer, in place of any other of its type.

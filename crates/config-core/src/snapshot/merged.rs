@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::{HashMap, HashSet};
 
 use super::Layer;
-use super::late_keys::{Corrections, GuessedKeys};
+use super::late_keys::Corrections;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, ErrorKind};
 use crate::explain::{Explanation, Step};
@@ -126,16 +126,20 @@ impl Draft {
 
     /// The snapshot of the draft as it is.
     pub fn finish(self) -> Snapshot {
-        Snapshot::of(self, OnceLock::new())
+        Snapshot::of(self, OnceLock::new(), None)
     }
 
     /// Runs `passes` and takes the snapshot. If trust rules refuse something, `passes` runs a second
     /// time, on the settings that are obeyed.
     pub fn finish_with(
-        mut self,
-        passes: impl Fn(&mut Draft) -> Result<(), Error>,
+        self,
+        passes: impl Fn(&mut Draft) -> Result<(), Error> + Send + Sync + 'static,
     ) -> Result<Snapshot, Error> {
-        let mut obeyed = None;
+        self.pass(Passes(Arc::new(passes)))
+    }
+
+    fn pass(mut self, kept: Passes) -> Result<Snapshot, Error> {
+        let (passes, mut obeyed) = (&*kept.0, None);
         if self.rules.has_trust(&self.layers)
             && let (value, true) = self.rules.obey(&self.layers, &mut Ledger::default())
         {
@@ -146,7 +150,19 @@ impl Draft {
         }
         passes(&mut self)?;
         let obeyed = obeyed.unwrap_or_else(|| self.value.clone());
-        Ok(Snapshot::of(self, obeyed.into()))
+        Ok(Snapshot::of(self, obeyed.into(), Some(kept)))
+    }
+}
+
+/// The final passes, kept for when the layers are merged again.
+#[derive(Clone)]
+struct Passes(Arc<Pass>);
+
+type Pass = dyn Fn(&mut Draft) -> Result<(), Error> + Send + Sync;
+
+impl std::fmt::Debug for Passes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
     }
 }
 
@@ -163,8 +179,8 @@ struct Shared {
     draft: Draft,
     obeyed: OnceLock<Value>,
     ledger: OnceLock<Ledger>,
-    /// `None` if no layer has guessed at a key.
-    corrected: Option<Corrections>,
+    corrections: Corrections,
+    passes: Option<Passes>,
     /// For each document, its layer's position, its part's, and the document.
     documents: OnceLock<HashMap<u32, (usize, usize, Document)>>,
 }
@@ -175,10 +191,10 @@ impl Snapshot {
         Draft::new(layers, rules.into()).finish()
     }
 
-    fn of(draft: Draft, obeyed: OnceLock<Value>) -> Self {
-        let guessed = draft.layers.iter().any(|layer| layer.detail::<GuessedKeys>().is_some());
+    fn of(draft: Draft, obeyed: OnceLock<Value>, passes: Option<Passes>) -> Self {
         Self(Arc::new(Shared {
-            corrected: guessed.then(Corrections::default),
+            corrections: Corrections::default(),
+            passes,
             draft,
             obeyed,
             ledger: OnceLock::new(),
@@ -313,8 +329,25 @@ impl Snapshot {
         documents.get(&origin.document())
     }
 
-    pub(crate) fn corrected(&self) -> Option<&Corrections> {
-        self.0.corrected.as_ref()
+    /// The same settings, with further problems.
+    #[must_use]
+    pub fn with_diagnostics(&self, problems: impl IntoIterator<Item = Diagnostic>) -> Self {
+        let mut draft = self.0.draft.clone();
+        problems.into_iter().for_each(|problem| draft.report(problem));
+        Self::of(draft, self.0.obeyed.clone(), self.0.passes.clone())
+    }
+
+    /// Other layers and rules, through the same final passes.
+    pub(crate) fn merged_again(&self, layers: Vec<Layer>, rules: Rules) -> Result<Self, Error> {
+        let draft = Draft::new(layers, rules.into());
+        match self.0.passes.clone() {
+            Some(passes) => draft.pass(passes),
+            None => Ok(draft.finish()),
+        }
+    }
+
+    pub(crate) fn corrections(&self) -> &Corrections {
+        &self.0.corrections
     }
 
     pub(crate) fn overruled(&self, origin: Origin) -> Option<&Message> {

@@ -168,6 +168,11 @@ impl Map {
         self.position(name).is_some()
     }
 
+    /// The map's own copy of a name.
+    pub(crate) fn own_name(&self, name: &str) -> Option<&str> {
+        self.position(name).map(|at| self.entries[at].name.as_str())
+    }
+
     /// Where the name itself is written, as opposed to its value.
     pub fn key_origin(&self, name: &str) -> Option<Origin> {
         self.position(name).map(|at| self.entries[at].origin)

@@ -47,6 +47,8 @@ pub struct Transaction<'a> {
     pub(super) journal: Option<Journal>,
     sequel_of: Option<PathBuf>,
     steps: Vec<Step<'a>>,
+    /// The app whose type the result must fit.
+    typed: Option<&'a App>,
     mistake: Option<Error>,
 }
 
@@ -169,6 +171,7 @@ impl<'a> Transaction<'a> {
             journal: None,
             sequel_of: None,
             steps: Vec::new(),
+            typed: None,
             mistake: None,
         }
     }
@@ -251,6 +254,7 @@ impl<'a> Transaction<'a> {
             Ok(editor.bytes())
         });
         this.steps.last_mut().expect("it was just added").secrets = app.rules().secrets().clone();
+        this.typed = this.typed.or(Some(app).filter(|app| !app.checks.is_empty()));
         this
     }
 
@@ -359,6 +363,9 @@ impl<'a> Transaction<'a> {
                 let help = "remove what is not needed";
                 return Err(refused_in(&target.path, codes::TOO_LARGE, &message, help));
             }
+        }
+        if let Some(app) = self.typed {
+            vetting::vet_merged(app, self.host, &files)?;
         }
         Ok(files)
     }

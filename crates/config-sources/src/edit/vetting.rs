@@ -6,11 +6,12 @@ use config_core::{
     Diagnostic, Document, Error, KeyPath, Layer, MASK, Message, Schema, Secrets, Segment, Value,
 };
 
-use super::{Editor, refusal};
+use super::{Editor, FileChange, refusal};
 use crate::app::App;
 use crate::codes;
 use crate::host::Host;
 use crate::source::Context;
+use config_core::Cost;
 
 /// Refuses a masked secret, and a fault that the edits made or assigned. Other faults may stay.
 pub(super) fn vet(
@@ -59,7 +60,7 @@ pub(super) fn vet(
             .map(|key| format!("a name with a dot needs quotes, as in {}", key.for_shell()).into()),
         codes::MISSING_FIELD => Some("set or unset the whole map at once".into()),
         // The other ways out of this fault are for someone who edits the file.
-        codes::INVALID_VALUE => fault
+        codes::INVALID_VALUE | codes::WRONG_TYPE if fault.help.is_some() => fault
             .help
             .filter(|help| help.id() == Some(Message::DID_YOU_MEAN))
             .or_else(|| Some("give a value of that kind; a list or a map is given as JSON".into())),
@@ -105,4 +106,41 @@ fn holds_mask(secrets: &Secrets, key: &KeyPath, value: &Value) -> bool {
         found |= node.as_str().is_some_and(|text| text == MASK || restored);
     });
     found
+}
+
+/// Refuses `files` if the settings would no longer fit the app's type or its validation. Faults that
+/// were there may stay, and so may those that only come to light once others are fixed.
+pub(super) fn vet_merged(app: &App, host: &Host, files: &[FileChange]) -> Result<(), Error> {
+    let tolerant = app.clone().tolerant();
+    let load = |bytes: fn(&FileChange) -> &Option<Vec<u8>>| {
+        let host =
+            files.iter().fold(host.clone(), |host, it| host.with_file(&it.path, bytes(it).clone()));
+        tolerant.load_on(&host)
+    };
+    let (Ok(before), Ok(after)) = (load(|file| &file.before), load(|file| &file.after)) else {
+        return Ok(());
+    };
+    let old = Vec::from_iter(
+        before.diagnostics().filter(|it| app.is_misfit(it) || it.cost == Some(Cost::File)),
+    );
+    let was_read = old.iter().all(|fault| fault.code == codes::VALIDATION);
+    let changes = before.obeyed().diff(after.obeyed());
+    let is_caused = |fault: &&Diagnostic| {
+        let is_old = old.iter().any(|it| it.path == fault.path && it.message == fault.message);
+        let is_changed = changes.iter().any(|change| change.path.overlaps(&fault.path));
+        app.is_misfit(fault)
+            && if is_old {
+                is_changed && fault.code == codes::VALIDATION
+            } else {
+                was_read || is_changed
+            }
+    };
+    let Some(fault) = after.diagnostics().find(is_caused) else { return Ok(()) };
+    // The fault may lie in text that was never written, so it shows no place.
+    let problem =
+        Diagnostic::error(fault.code, fault.message.clone()).with_path(fault.path.clone());
+    Err(refusal(problem.with_help(match fault.code {
+        codes::NOT_SET => "the key is required; set or unset its whole map at once",
+        _ => "nothing was saved; give another value",
+    })))
 }

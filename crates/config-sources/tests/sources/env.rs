@@ -171,7 +171,7 @@ fn a_variable_can_be_named_or_left_out() {
 #[test]
 fn a_file_variable_gives_a_masked_value() {
     let app =
-        app(r#"{"log_file": "", "log": ""}"#).layer("env", Env::prefixed("APP_").secret_files());
+        app(r#"{"log_file": "", "log": ""}"#).replace("env", Env::prefixed("APP_").secret_files());
     let machine = || Machine::new(&[("project/s", "hunter2\r\n")]);
     let vars = [("APP_DB_PASSWORD_FILE", "s"), ("APP_DSN_FILE", "s"), ("APP_LOG_FILE", "s")];
     let machine = &machine().vars(&vars);

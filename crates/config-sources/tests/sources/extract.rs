@@ -84,7 +84,7 @@ fn an_error_names_key_file_line_and_column_through_flatten_and_tags_too() {
         ("{\"server\":\n {\"port\": \"hunter2\"}}", "2:11: server.port: expected u16, found text"),
         (
             r#"{"mirrors": [{"port": 70000}]}"#,
-            "1:23: mirrors[0].port: expected u16, found a whole number that is not one",
+            "1:23: mirrors[0].port: expected a whole number from 0 to 65535",
         ),
         (r#"{"mode": "hunter2"}"#, r#"1:10: mode: expected "strict" or "retry""#),
         (

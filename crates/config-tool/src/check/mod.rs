@@ -171,7 +171,8 @@ pub fn about(tool: &dyn Tool, snapshot: &Snapshot, host: &Host, key: &KeyPath) -
 /// can still be checked then.
 fn load(tool: &dyn Tool, host: &Host) -> Result<(Snapshot, Option<Diagnostic>), Error> {
     tool.load(host).map(|snapshot| (snapshot, None)).or_else(|error| {
-        let is_broken_layer = error.diagnostic().cost == Some(Cost::File);
+        let is_broken_layer =
+            error.diagnostic().cost == Some(Cost::File) || tool.app().is_misfit(error.diagnostic());
         let rest = is_broken_layer.then(|| tool.app().clone().tolerant().load_on(host).ok());
         Ok((rest.flatten().ok_or_else(|| error.clone())?, Some(error.diagnostic().clone())))
     })

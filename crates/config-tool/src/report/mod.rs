@@ -73,7 +73,8 @@ impl Reporter {
     /// An error has a diagnostic's fields, and a message that stands alone.
     pub fn error(&self, error: &Error) -> Value {
         let message = map! { "message" => error.to_string() };
-        map! { "error" => with(self.diagnostic(error.diagnostic()), message) }
+        let all = Value::from_iter(error.diagnostics().map(|fault| self.diagnostic(fault)));
+        map! { "error" => with(self.diagnostic(error.diagnostic()), message), "diagnostics" => all }
     }
 }
 

@@ -67,6 +67,8 @@ impl Reporter {
             "path" => explanation.path.to_value(),
             "value" => explanation.value.as_ref(),
             "obeyed" => explanation.obeyed.as_ref(),
+            "description" => explanation.description.as_ref(),
+            "default" => explanation.default.as_ref(),
             "rule" => explanation.rule,
             "trust" => explanation.trust.iter().copied().collect::<Value>(),
             "candidates" => candidates.collect::<Value>(),

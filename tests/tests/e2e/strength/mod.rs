@@ -75,6 +75,8 @@ const COMMON_VERBS: &[&str] = &[
     "diff --dir {root}/elsewhere --format markdown",
     "diff --dir {root}/elsewhere --format github",
     "schema",
+    "template",
+    "variables",
     "set MAP.added 1x --layer LAYER --dry-run",
     "unset KEY --layer LAYER --dry-run",
     "add KEY item --layer LAYER --dry-run",

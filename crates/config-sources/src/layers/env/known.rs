@@ -92,6 +92,9 @@ impl<'a> KnownKeys<'a> {
         let named = self.asked.iter().cloned().chain(self.context.rules().keys());
         let mut keys: Vec<_> = named.filter(|key| spelling.is(key)).collect();
         keys.extend(written.map(|(key, _)| key));
+        if keys.is_empty() {
+            keys = spelling.keys_in(self.context.app().schemas(), &KeyPath::root());
+        }
         keys = keys.iter().map(|key| self.indexed(key)).collect();
         keys.sort_by_cached_key(KeyPath::to_string);
         keys.dedup();
@@ -124,6 +127,21 @@ impl<'a> KnownKeys<'a> {
         self.indexed(&key.child(words[taken..].join("_")))
     }
 
+    /// Whether a word may replace the map at `key`, as `off` may an enum's variant with fields. If the
+    /// app knows its type, that decides later.
+    fn may_be_word(&self, key: &[Segment]) -> bool {
+        let app = self.context.app();
+        let mut lower =
+            self.context.below().iter().filter_map(|layer| layer.contribution()?.at(key));
+        let is_variant =
+            |map: &Value| map.entries().count() == 1 && map.entries().all(|it| it.1.is_container());
+        match app.schemas().describe(key, None).filter(|known| !known.types.is_empty()) {
+            _ if !app.checks.is_empty() => true,
+            Some(known) => known.types.contains(&Type::Text),
+            None => lower.next_back().is_some_and(is_variant),
+        }
+    }
+
     /// What `text` means at `key`. It stays untyped, unless a list or a map belongs there.
     pub(super) fn value(&self, key: &KeyPath, text: &str) -> Result<Value, &'static str> {
         let read = |wanted| {
@@ -145,7 +163,9 @@ impl<'a> KnownKeys<'a> {
         );
         Ok(match self.type_of(key).or(joins.then_some(Type::List)) {
             Some(Type::Map) if text.trim().is_empty() => Value::empty_map(),
-            Some(Type::Map) => read(Type::Map).ok_or("expected a map of settings, found text")?,
+            Some(Type::Map) => read(Type::Map)
+                .or_else(|| self.may_be_word(key).then(|| Value::untyped(text)))
+                .ok_or("expected a map of settings, found text")?,
             Some(Type::List) => read(Type::List).unwrap_or_else(|| {
                 let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
                 items.map(Value::untyped).collect()

@@ -6,6 +6,7 @@ mod literal;
 mod overrides;
 mod variables;
 
+use config_core::Schema;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -173,6 +174,7 @@ impl Env {
         let (host, known) = (context.host(), KnownKeys::new(context, &self.asked));
         let (mut settings, others) = self.sort(variables, context)?;
         let (mut faults, mut unknown) = (Vec::new(), Vec::new());
+        let mut guesses = self.guesses(variables, context);
         for (name, variable) in others {
             let Some(spellings) = self.spellings(name) else { continue };
             let readings = spellings.iter().map(|text| known.keys(Spelling::new(text)));
@@ -180,6 +182,10 @@ impl Env {
                 Some((_, keys)) if keys.len() > 1 => faults.push(self.ambiguous(variable, &keys)),
                 Some((reading, mut keys)) => {
                     let (key, names_file) = (keys.remove(0), reading > 0);
+                    if !self.asked.iter().any(|asked| Spelling::new(&spellings[reading]).is(asked))
+                    {
+                        guesses.add_matched(spellings[reading].clone());
+                    }
                     settings.push(Setting { name, variable, key, names_file });
                 }
                 None => unknown.push((name, variable, spellings)),
@@ -220,7 +226,6 @@ impl Env {
         for setting in settings {
             faults.extend(place(setting, &mut builder).err().map(|it| it.diagnostic().clone()));
         }
-        let mut guesses = self.guesses(variables, context);
         for (name, variable, spellings) in unknown {
             let names_file = spellings.get(1).is_some_and(|stem| Secrets::is_secret_name(stem))
                 && variable.text().is_some_and(|path| host.exists(&host.resolve(path)));
@@ -268,12 +273,8 @@ impl Env {
 
     fn ambiguous(&self, variable: &Variable, keys: &[KeyPath]) -> Diagnostic {
         let prefix = self.prefix.as_deref().unwrap_or_default();
-        let explicit = |key: &KeyPath| {
-            let names: Vec<_> = key.iter().map(Segment::as_name).collect();
-            let spelled = names.join("__").replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-            format!("{prefix}{}{}", if key.len() == 1 { "_" } else { "" }, spelled.to_uppercase())
-        };
-        let (first, second) = (explicit(&keys[0]), explicit(&keys[1]));
+        let [first, second] =
+            [&keys[0], &keys[1]].map(|key| prefix.to_owned() + &Spelling::explicit(key));
         let help = if first == second {
             "set the key in a file instead".to_owned()
         } else {
@@ -361,6 +362,19 @@ impl Source for Env {
         let label = format!("${}*", self.prefix.as_deref().unwrap_or_default());
         let variables = Arc::new(self.place.read(context, label, is_wanted)?);
         Ok(vec![self.read(&variables, context)?])
+    }
+
+    fn variable_for(&self, key: &KeyPath, schema: &dyn Schema) -> Option<String> {
+        let mut named =
+            self.named.iter().filter(|(_, own)| matches!(own, Some(Ok(own)) if own == key));
+        let own = named.next().map(|(name, _)| name.clone());
+        let spelled = || {
+            let (explicit, prefix) = (Spelling::explicit(key), self.prefix.as_deref()?);
+            let plain = explicit.trim_start_matches('_').replace("__", "_");
+            let is_clear = Spelling::new(&plain).keys_in(schema, &KeyPath::root()).len() <= 1;
+            Some(prefix.to_owned() + if is_clear { &plain } else { &explicit })
+        };
+        own.or_else(spelled).filter(|_| !self.is_folder())
     }
 }
 

@@ -1,0 +1,437 @@
+//! A struct as the whole declaration: its keys, types, defaults, ranges and descriptions.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use config_core::{
+    Cost, Diagnostic, Document, Error, ErrorKind, GuessedKeys, KeyInfo, KeyPath, Layer, Message,
+    Outcome, Pattern, Rules, Schema, Secrets, Segment, Snapshot, Type, TypeSchema, Value,
+};
+use serde::de::DeserializeOwned;
+
+use super::conform::{Walk, variants_of};
+use super::wants::Want;
+use crate::app::App;
+use crate::codes;
+use crate::json_schema::JsonSchema;
+use crate::source::{Context, Source};
+
+/// Structs nested deeper than this give no defaults and are not searched for aliases.
+const MOST_LEVELS: usize = 16;
+
+type Judge = fn(&Value, &KeyPath, &Secrets) -> Option<Result<(), Diagnostic>>;
+
+/// What is known of a type.
+#[derive(Clone)]
+pub(super) struct Declared {
+    pub(super) schema: JsonSchema,
+    own: TypeSchema,
+    judge: Judge,
+    /// For the position of a field's part and an alias of that field, the field's name.
+    aliases: HashMap<(usize, String), String>,
+    has_variants: bool,
+}
+
+impl App {
+    /// An app whose settings are a `T`. Its keys, types, ranges and doc comments become the
+    /// [schema](Self::schema), its [`Secret`](crate::Secret) fields are masked, and its defaults are
+    /// the lowest layer, `defaults`. The type guards loads, edits and reloads, as with
+    /// [`validate`](Self::validate).
+    ///
+    /// ```
+    /// use config_sources::{App, Env, Host};
+    ///
+    /// #[derive(serde::Deserialize, schemars::JsonSchema)]
+    /// struct Settings {
+    ///     #[schemars(range(min = 1024))]
+    ///     port: u16,
+    /// }
+    ///
+    /// let app = App::of::<Settings>("acme").layer("env", Env::prefixed("ACME_"));
+    /// let error = app.load_on(&Host::rooted("/nowhere").with_var("ACME_PORT", "80")).unwrap_err();
+    /// assert_eq!(error.to_string(), "$ACME_PORT: port: expected a whole number from 1024 to 65535");
+    /// ```
+    pub fn of<T: DeserializeOwned + schemars::JsonSchema + 'static>(
+        name: impl Into<std::borrow::Cow<'static, str>>,
+    ) -> Self {
+        let declared = Declared::of::<T>();
+        let defaults = Defaults(declared.defaults());
+        let mut app = Self::new(name).schema(declared.clone()).layer("defaults", defaults);
+        app.checks.push(Arc::new(move |snapshot| {
+            declared.check_rules(snapshot.rules())?;
+            let fit = snapshot.fit::<T>()?;
+            let faults = declared.check_merged(fit.snapshot, fit.faults, fit.value.is_some());
+            Ok((fit.snapshot.clone(), faults))
+        }));
+        app
+    }
+}
+
+struct Defaults(Value);
+
+impl Source for Defaults {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let document = Document::labelled("<defaults>");
+        let settings = document.adopt(self.0.clone());
+        Ok(vec![Layer::new(context.name().to_owned(), document, settings).into_defaults()])
+    }
+}
+
+/// A JSON value as ours.
+fn from_json(json: &serde_json::Value) -> Value {
+    match json {
+        serde_json::Value::Null => Value::null(),
+        serde_json::Value::Bool(flag) => (*flag).into(),
+        serde_json::Value::Number(number) if number.is_f64() => number.as_f64().into(),
+        serde_json::Value::Number(number) => Value::from_digits(&number.to_string()),
+        serde_json::Value::String(text) => text.into(),
+        serde_json::Value::Array(items) => items.iter().map(from_json).collect(),
+        serde_json::Value::Object(map) => {
+            config_core::Map::from_iter(map.iter().map(|(name, it)| (name.as_str(), from_json(it))))
+                .into()
+        }
+    }
+}
+
+impl Declared {
+    fn of<T: DeserializeOwned + schemars::JsonSchema>() -> Self {
+        let schema = JsonSchema::new(from_json(schemars::schema_for!(T).as_value()));
+        let has_maps = |group: &Vec<usize>| {
+            let is_map =
+                |&&at: &&usize| schema.wants(&[at]).iter().any(|want| want.takes(Type::Map));
+            group.iter().filter(is_map).count() > 1
+        };
+        let has_variants = schema.parts.iter().flat_map(|part| &part.alternatives).any(has_maps);
+        let judge: Judge = |settings, key, secrets| TypeSchema::judge::<T>(settings, key, secrets);
+        let mut declared = Self {
+            schema,
+            own: TypeSchema::of::<T>(),
+            judge,
+            aliases: HashMap::new(),
+            has_variants,
+        };
+        declared.learn_aliases();
+        declared
+    }
+
+    /// Gives each alias that serde lists the part of its field. The schema has none of them.
+    fn learn_aliases(&mut self) {
+        let (own, mut parts) = (self.own, self.schema.parts.to_vec());
+        let (mut pending, mut seen) = (vec![(KeyPath::root(), 0)], vec![false; parts.len()]);
+        while let Some((key, position)) = pending.pop() {
+            let part = &self.schema.parts[position];
+            if std::mem::replace(&mut seen[position], true) || key.len() > MOST_LEVELS {
+                continue;
+            }
+            pending.extend(
+                part.all
+                    .iter()
+                    .chain(part.alternatives.iter().flatten())
+                    .map(|&at| (key.clone(), at)),
+            );
+            pending.extend(part.items.map(|at| (key.child(0), at)));
+            pending.extend(part.others.iter().map(|&at| (key.child("0"), at)));
+            pending
+                .extend(part.properties.iter().map(|(name, &at)| (key.child(name.as_str()), at)));
+            let names = (!part.properties.is_empty())
+                .then(|| own.describe(&key, None))
+                .flatten()
+                .unwrap_or_default()
+                .names;
+            for alias in names.iter().filter(|name| !part.properties.contains_key(**name)) {
+                let mut fields =
+                    part.properties.iter().filter(|(field, _)| names.contains(&field.as_str()));
+                if let Some((field, &at)) =
+                    fields.find(|(field, _)| own.is_alias(&key, alias, field))
+                {
+                    parts[position].properties.insert((*alias).to_owned(), at);
+                    self.aliases.insert((at, (*alias).to_owned()), field.clone());
+                }
+            }
+        }
+        self.schema.parts = parts.into();
+    }
+
+    /// The field that `name` is an alias of.
+    pub(super) fn field_of(&self, wants: &[Want<'_>], name: &str) -> Option<&str> {
+        let parts = wants.iter().filter(|_| !self.aliases.is_empty()).flat_map(Want::parts);
+        let mut positions = parts.filter_map(|part| part.properties.get(name));
+        positions.find_map(|&at| self.aliases.get(&(at, name.to_owned()))).map(String::as_str)
+    }
+
+    /// The defaults that the type reads back. One that `deserialize_with` does not is left to serde.
+    fn defaults(&self) -> Value {
+        let mut defaults = self.defaults_in(&self.schema.wants(&[0]), MOST_LEVELS);
+        let mut unread = Vec::new();
+        defaults.descend(KeyPath::root(), |key, _| {
+            let verdict = (self.judge)(&defaults, key, &Secrets::none());
+            let is_unread =
+                matches!(&verdict, Some(Err(fault)) if fault.path == *key && !key.is_empty());
+            unread.extend(is_unread.then(|| key.clone()));
+            !is_unread && !matches!(verdict, Some(Ok(())))
+        });
+        for key in unread {
+            let whole =
+                key.iter().position(|it| matches!(it, Segment::Index(_))).unwrap_or(key.len());
+            defaults.remove(&key[..whole]);
+        }
+        defaults
+    }
+
+    fn defaults_in(&self, wants: &[Want<'_>], levels: usize) -> Value {
+        let mut defaults = Value::empty_map();
+        let Some(first) = wants.first().filter(|_| levels > 0) else { return defaults };
+        // Of several variants, only what they all have can be given.
+        for name in
+            first.names().filter(|name| wants.iter().all(|want| want.names().any(|it| it == *name)))
+        {
+            let inner = self.schema.wants_in(wants, &name.into());
+            let default = inner
+                .first()
+                .and_then(Want::default_value)
+                .filter(|it| inner.iter().all(|want| want.default_value() == Some(it)));
+            let is_struct = !inner.is_empty()
+                && inner.iter().all(|want| {
+                    !want.takes(Type::Null)
+                        && !want.takes(Type::Text)
+                        && want.names().next().is_some()
+                });
+            let is_required = first.required().any(|it| it == name);
+            let value = match default {
+                Some(default) => Some(without_nulls(default.clone())),
+                None if is_struct
+                    && (is_required
+                        || inner.iter().all(|want| want.required().next().is_none())) =>
+                {
+                    Some(self.defaults_in(&inner, levels - 1))
+                        .filter(|it| !it.is_leaf() || is_required && inner.len() == 1)
+                }
+                None => None,
+            };
+            if let Some(value) = value.filter(|it| !it.is_null()) {
+                defaults.set(&[name.into()], value);
+            }
+        }
+        defaults
+    }
+
+    /// Refuses a rule for a key that the type lacks.
+    fn check_rules(&self, rules: &Rules) -> Result<(), Error> {
+        let Some((pattern, near)) = rules.patterns().find_map(|it| Some((it, self.lacks(it)?)))
+        else {
+            return Ok(());
+        };
+        let message =
+            format!("the app has a rule for {pattern}, and its settings have no such key");
+        let help = near.unwrap_or_else(|| "give the key as a file spells it".into());
+        Err(Error::new(ErrorKind::Usage, codes::UNKNOWN_RULE_KEY, message).with_help(help))
+    }
+
+    /// Whether no key of the type is in `pattern` and, if none is, the name that was probably meant.
+    fn lacks(&self, pattern: &Pattern) -> Option<Option<Message>> {
+        let mut wants = self.schema.wants(&[0]);
+        for step in pattern.steps() {
+            if wants.iter().any(|want| want.takes(Type::Map) && want.takes(Type::Bool)) {
+                return None;
+            }
+            let names = || wants.iter().flat_map(Want::names);
+            let segments = match step {
+                Some(step) if self.field_of(&wants, &step.as_name()).is_some() => Vec::new(),
+                Some(step) => {
+                    [step.clone()].into_iter().chain(step.as_index().map(Segment::Index)).collect()
+                }
+                None => names().map(Segment::from).chain([0.into(), "".into()]).collect(),
+            };
+            let inner =
+                Vec::from_iter(segments.iter().flat_map(|it| self.schema.wants_in(&wants, it)));
+            if inner.is_empty() {
+                let takes_any = |want: &Want<'_>| want.takes(Type::Map) && want.is_open();
+                let name = step.map(Segment::as_name).unwrap_or_default();
+                let field = self.field_of(&wants, &name).map(Message::did_you_mean);
+                return (!wants.iter().any(takes_any))
+                    .then(|| field.or_else(|| Message::typo(&name, names())));
+            }
+            wants = inner;
+        }
+        None
+    }
+
+    /// Adds what the schema knows to the type's own `faults`, of which serde gives one for each struct.
+    fn check_merged(
+        &self,
+        snapshot: &Snapshot,
+        faults: Vec<Diagnostic>,
+        was_read: bool,
+    ) -> Vec<Diagnostic> {
+        let found = Walk::merged(self, snapshot.obeyed());
+        let mut all = found.faults;
+        if !was_read {
+            let is_real = |it: &Diagnostic| {
+                !matches!(
+                    (self.judge)(snapshot.obeyed(), &it.path, snapshot.secrets()),
+                    Some(Ok(()))
+                )
+            };
+            all.extend(
+                found
+                    .suspects
+                    .into_iter()
+                    .take(config_core::Tally::MOST)
+                    .filter(is_real)
+                    .chain(found.missing),
+            );
+        }
+        all.into_iter().map(|fault| snapshot.place(fault)).chain(faults).collect()
+    }
+
+    /// Gives variables their types, where the type agrees. A secret stays text, as only text is marked.
+    fn settle(&self, settings: &mut Value, typed: Vec<(KeyPath, Value)>) {
+        for (key, value) in typed {
+            let Some(text) = settings
+                .at(&key)
+                .filter(|it| !it.is_marked_secret() || it.is_presumed_secret())
+                .cloned()
+            else {
+                continue;
+            };
+            settings.set(&key, value);
+            if matches!((self.judge)(settings, &key, &Secrets::none()), Some(Err(_))) {
+                settings.set(&key, text);
+            }
+        }
+    }
+
+    /// The faults that the type confirms, in its own words where it has more to say than "wrong type".
+    fn confirmed(
+        &self,
+        settings: &Value,
+        suspects: Vec<Diagnostic>,
+        texts: &[KeyPath],
+    ) -> Vec<Diagnostic> {
+        let mut secrets = Rules::new();
+        let secrets = secrets.schema(Arc::new(self.schema.clone())).secrets();
+        let refusal = |key: &KeyPath| (self.judge)(settings, key, secrets)?.err();
+        let confirm = |suspect: Diagnostic| {
+            Some(refusal(&suspect.path)?).map(|own| if own.help.is_none() { own } else { suspect })
+        };
+        suspects.into_iter().filter_map(confirm).chain(texts.iter().filter_map(refusal)).collect()
+    }
+}
+
+fn without_nulls(mut value: Value) -> Value {
+    value.walk_mut(|_, node| {
+        if let Some(map) = node.as_map_mut() {
+            map.retain(|_, child| !child.is_null());
+        }
+    });
+    value
+}
+
+impl Schema for Declared {
+    fn describe(&self, key: &[Segment], settings: Option<&Value>) -> Option<KeyInfo<'_>> {
+        let mut info = self.schema.describe(key, settings)?;
+        info.complete = !info.names.is_empty()
+            && !self.schema.wants_at(key).iter().any(|it| it.takes(Type::Map) && it.is_open());
+        if info.names.len() > 1
+            && let Some(own) = self.own.describe(key, None)
+        {
+            // The schema has them in the order of the alphabet.
+            info.names.sort_by_cached_key(|name| own.names.iter().position(|it| it == name));
+        }
+        info.default = info.default.filter(|default| !default.is_null());
+        Some(info)
+    }
+
+    fn fits(&self, key: &[Segment], value: &Value) -> bool {
+        let found = Walk::layer(self, key, value);
+        found.faults.is_empty() && found.suspects.is_empty()
+    }
+
+    /// A value that does not fit is taken out, so that the faults of all others are found too.
+    fn check(&self, layer: &mut Layer) {
+        let Some(mut settings) = layer.value().filter(|_| !layer.is_defaults()).cloned() else {
+            return;
+        };
+        let mut found = Walk::layer(self, &[], &settings);
+        if !found.aliases.is_empty() {
+            let mut renames = Rules::new();
+            // Inner names go first, while their keys still lead to them.
+            for (alias, field) in found.aliases.into_iter().rev() {
+                renames.alias(alias, field);
+            }
+            renames.apply_aliases(layer);
+            settings = layer.value().cloned().unwrap_or_default();
+            found = Walk::layer(self, &[], &settings);
+        }
+        self.settle(&mut settings, found.typed);
+
+        let mut faults = Vec::new();
+        for (key, near) in found.unknown.into_iter().filter(|it| {
+            layer.detail::<GuessedKeys>().is_some_and(|guessed| guessed.lies_in(&it.0))
+        }) {
+            let origin = settings.at(&key).map(Value::origin).unwrap_or_default();
+            let help = near.map_or("correct its name, or unset it".into(), |near| {
+                Message::did_you_mean(KeyPath::from(key.parent()).child(near))
+            });
+            let stray = Diagnostic::warning(
+                codes::UNUSED_KEY,
+                "no setting has this name, so the variable is ignored",
+            );
+            found.suspects.retain(|suspect| suspect.path != key);
+            faults.push(stray.with_help(help).with_path(key).at(origin));
+        }
+        faults.extend(
+            self.confirmed(&settings, found.suspects, &found.texts).into_iter().chain(found.faults),
+        );
+
+        *layer.value_mut().expect("it had settings") = settings.clone();
+        if !faults.is_empty() {
+            let (doomed, mut keys) = (
+                std::collections::HashSet::<_>::from_iter(faults.iter().map(|it| &it.path)),
+                Vec::new(),
+            );
+            settings.descend(KeyPath::root(), |key, _| {
+                keys.extend(doomed.contains(key).then(|| key.clone()));
+                !doomed.contains(key)
+            });
+            settings.remove_all(&keys);
+            layer.reduce(settings, Outcome::Invalid, "it does not fit the settings' type");
+        }
+        for fault in faults {
+            layer.report(fault.with_cost(Cost::Key));
+        }
+    }
+
+    /// serde fills a struct from a list too, and then any item may be the secret.
+    fn is_secret(&self, key: &[Segment]) -> bool {
+        let is_positional = |at: &usize| {
+            matches!(key[*at], Segment::Index(_))
+                && self.schema.describe(&key[..=*at], None).is_none()
+        };
+        self.schema.is_secret(key)
+            || (0..key.len()).find(is_positional).is_some_and(|at| {
+                self.schema.describe(&key[..at], None).is_some_and(|it| !it.names.is_empty())
+            })
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.schema.has_secrets()
+    }
+
+    fn is_other_variant(&self, key: &[Segment], lower: &Value, higher: &Value) -> bool {
+        let wants = self.schema.wants_at(key);
+        if wants.iter().filter(|want| want.takes(Type::Map)).count() < 2 {
+            return false;
+        }
+        let (lower, higher) = (variants_of(wants.clone(), lower), variants_of(wants, higher));
+        !lower.iter().any(|want| higher.contains(want))
+    }
+
+    fn has_variants(&self) -> bool {
+        self.has_variants
+    }
+
+    fn json_schema(&self) -> Option<Value> {
+        self.schema.json_schema()
+    }
+}
