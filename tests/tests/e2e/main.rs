@@ -32,6 +32,7 @@ mod mistakes;
 mod overview;
 mod policy;
 mod reading;
+mod report;
 mod sandbox;
 mod secrets;
 mod service;

@@ -7,6 +7,7 @@ mod edit;
 mod explain;
 mod get;
 mod reference;
+mod report;
 mod show;
 mod sources;
 mod watch;
@@ -44,6 +45,8 @@ pub(crate) enum Verb {
     Undo(edit::Undo),
     /// What differs from a git revision, a folder, a release or a profile, and what loosens
     Diff(diff::Diff),
+    /// One HTML page: the problems, the policy, and each key in each layer
+    Report(report::Report),
     /// Follow changes as they are saved
     Watch(watch::Watch),
     /// The JSON Schema of the app's settings, for editors
@@ -69,6 +72,7 @@ impl Verb {
             Self::Remove(assignment) => assignment.run(Edit::Remove, tool, session),
             Self::Undo(undo) => undo.run(tool, session),
             Self::Diff(diff) => diff.run(tool, session),
+            Self::Report(report) => report.run(tool, session),
             Self::Watch(watch) => watch.run(tool, session),
             Self::Schema => reference::schema(tool, session),
             Self::Template(template) => template.run(tool, session),

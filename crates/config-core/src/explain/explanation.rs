@@ -92,6 +92,11 @@ impl Step {
         Self { text: text.into(), location: None, subject, source: Origin::UNKNOWN }
     }
 
+    /// The origin of the value that it was taken on.
+    pub fn subject(&self) -> Origin {
+        self.subject
+    }
+
     /// Says where the new content came from. The steps taken on that value are explained too.
     #[must_use]
     pub fn with_source(mut self, source: Origin) -> Self {

@@ -216,6 +216,11 @@ impl Rules {
         self.trust_rules().filter(|(pattern, _)| pattern.covers(path)).map(|(_, rule)| rule)
     }
 
+    /// Whether `layer` pins any key.
+    pub fn is_pinning(&self, layer: &str) -> bool {
+        self.pins.iter().any(|(_, pinner)| pinner == layer)
+    }
+
     /// Whether `layer` pins a key or a parent of it.
     pub(crate) fn pins(&self, layer: &str, path: &[Segment]) -> bool {
         self.pins.iter().any(|(pattern, pinner)| pinner == layer && pattern.covers(path))

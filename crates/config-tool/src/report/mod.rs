@@ -1,4 +1,4 @@
-//! Reports as data: the JSON of each verb, SARIF, and annotations for GitHub Actions.
+//! Reports as data: the JSON of each verb, SARIF, annotations for GitHub Actions, and an HTML page.
 //!
 //! Their fields are a contract, and their sentences are English. Those that hold diagnostics are
 //! methods of a [`Reporter`].
@@ -6,6 +6,8 @@
 mod changes;
 mod findings;
 mod github;
+#[cfg(feature = "page")]
+mod page;
 mod pull_request;
 mod sarif;
 mod settings;
@@ -18,6 +20,8 @@ use config_sources::tree::Location;
 use config_sources::{Diagnostic, Error, Layer, Snapshot, Value, map};
 
 pub use changes::{masked, masked_key};
+#[cfg(feature = "page")]
+pub use page::PageOptions;
 pub use settings::{LEVELS_SHOWN, origins, untrusted};
 
 /// The program that reports.

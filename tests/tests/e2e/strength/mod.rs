@@ -75,6 +75,7 @@ const COMMON_VERBS: &[&str] = &[
     "diff --dir {root}/elsewhere --format markdown",
     "diff --dir {root}/elsewhere --format github",
     "schema",
+    "report",
     "template",
     "variables",
     "set MAP.added 1x --layer LAYER --dry-run",
