@@ -5,7 +5,7 @@ use crate::shell::{self, cargo};
 
 pub(crate) fn run(sections: &[&str]) -> Result {
     // In a build of its own, so that no feature which the benchmark's peers turn on reaches it.
-    if sections != ["engine"] {
+    if sections != ["engine"] && sections != ["etcd"] {
         shell::run(&mut cargo("build --release -p config-cli"))?;
     }
     shell::run(&mut cargo("build --release -p strata-bench --bins"))?;

@@ -80,6 +80,8 @@ fleet:
   not_modified: laut Server unverändert
   revoked: die Zustimmung ist widerrufen
   same: dieselbe Richtlinie erneut abgerufen
+  signed: signiert
+  unusable: nicht verwendet
   url: Adresse
 flowcast:
   command: Befehl

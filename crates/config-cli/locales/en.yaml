@@ -80,6 +80,8 @@ fleet:
   not_modified: not modified, says the server
   revoked: consent is revoked
   same: fetched the same policy again
+  signed: signed
+  unusable: not used
   url: address
 flowcast:
   command: command

@@ -80,6 +80,8 @@ fleet:
   not_modified: sin cambios, según el servidor
   revoked: se revoca el consentimiento
   same: se obtuvo de nuevo la misma política
+  signed: firmada
+  unusable: sin usar
   url: dirección
 flowcast:
   command: comando

@@ -80,6 +80,8 @@ fleet:
   not_modified: inchangée, selon le serveur
   revoked: le consentement est retiré
   same: même stratégie récupérée à nouveau
+  signed: signée
+  unusable: non utilisée
   url: adresse
 flowcast:
   command: commande

@@ -80,6 +80,8 @@ fleet:
   not_modified: サーバーによると変更はありません
   revoked: 同意を取り消しました
   same: 同じポリシーを再取得しました
+  signed: 署名
+  unusable: 不使用
   url: アドレス
 flowcast:
   command: コマンド

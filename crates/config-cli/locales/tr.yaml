@@ -80,6 +80,8 @@ fleet:
   not_modified: sunucuya göre değişmemiş
   revoked: onay geri çekildi
   same: aynı ilke yeniden alındı
+  signed: imzalandı
+  unusable: kullanılmıyor
   url: adres
 flowcast:
   command: komut

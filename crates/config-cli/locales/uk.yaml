@@ -80,6 +80,8 @@ fleet:
   not_modified: за даними сервера, без змін
   revoked: згоду відкликано
   same: знову отримано ту саму політику
+  signed: підписано
+  unusable: не використовується
   url: адреса
 flowcast:
   command: команда

@@ -80,6 +80,8 @@ fleet:
   not_modified: 服务器表示未修改
   revoked: 已撤回同意
   same: 再次获取到相同的策略
+  signed: 已签名
+  unusable: 未使用
   url: 地址
 flowcast:
   command: 命令

@@ -42,8 +42,9 @@
 //!
 //! A broken policy stops the app, unless [`StandIns`] give the broken key a restrictive value.
 //!
-//! With the feature `remote`, `Fleet` feeds a tier from a web server. Nothing else here fetches, and
-//! nothing watches: a policy tells a watcher which files and deadlines it depends on.
+//! With the feature `remote`, `Fleet` feeds a tier from a web server. With the feature `etcd`, `Etcd`
+//! is a layer or feeds a `Fleet`. Nothing else here uses the network, and nothing here reloads: a
+//! policy tells a watcher which files, deadlines and triggers it depends on.
 
 pub mod codes;
 mod composition;
@@ -59,8 +60,10 @@ pub use steps::helper::{
 };
 pub use steps::stand_in::{StandIn, StandIns};
 pub use steps::variables::Variables;
+#[cfg(feature = "etcd")]
+pub use tiers::fleet::etcd::Etcd;
 #[cfg(feature = "remote")]
-pub use tiers::fleet::{Consent, Endpoint, Fetched, Fleet, FleetStatus};
+pub use tiers::fleet::{Consent, Endpoint, Fetched, Fleet, FleetStatus, Server};
 pub use tiers::managed_file::ManagedFile;
 pub use tiers::plist::Plist;
 pub use tiers::registry::{Hive, RegistryValue};

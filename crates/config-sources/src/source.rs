@@ -183,6 +183,12 @@ impl<'a> Context<'a> {
         self.note(|noted| noted.folders.push(path.to_owned()));
     }
 
+    /// Whether the caller keeps the dependencies, as a live store does. If not, a source need not
+    /// listen for changes.
+    pub fn is_followed(&self) -> bool {
+        self.dependencies.is_some()
+    }
+
     /// Asks to be loaded again after `interval`, or sooner.
     pub fn refresh_after(&self, interval: Duration) {
         self.note(|noted| noted.refresh = Some(noted.refresh.unwrap_or(interval).min(interval)));

@@ -90,9 +90,12 @@ pub trait Tool: Send + Sync {
 
     /// The layer that is edited unless another is named: `user`, or else the lowest that can be.
     fn user_layer(&self, host: &Host) -> String {
-        let mut editable = self.app().editable_layers(host);
-        let lowest = editable.next();
-        editable.find(|name| *name == "user").or(lowest).unwrap_or("user").to_owned()
+        let mut editable: Vec<_> = self.app().editable_layers(host).collect();
+        // A layer on a server is shared, so an edit goes there last unless it is named.
+        editable.sort_by_key(|name| {
+            (*name != "user", self.app().target(host, name).is_ok_and(|it| it.backend.is_some()))
+        });
+        editable.first().copied().unwrap_or("user").to_owned()
     }
 
     /// The value that someone means who types `text` for `key`.

@@ -31,6 +31,7 @@
 //! | `watch` | the module `watch`: settings that follow their files | |
 //! | `policy` | the module `policy`: an administrator's tiers | |
 //! | `remote` | policy from a web server | |
+//! | `etcd` | settings and policy from etcd | |
 //! | `cli` | the modules `cli` and `tool`: every verb as a subcommand, and their reports as data | |
 //! | `figment` | a bridge in both directions | |
 

@@ -174,7 +174,7 @@ fn a_mistake_in_a_manifest_is_named_with_its_line_and_a_way_out() {
         strata.toml:3:1: layer[0].name: not set
           add it to the manifest
         strata.toml:3:1: layer[0]: this table does not say what it is
-          add one of file, config, upward, drop_ins, env, variables, overrides
+          add one of file, config, upward, drop_ins, env, variables, overrides, etcd
         strata.toml:4:8: layer[0].name: this name is taken
           choose another; defaults and policy are kept for their own tables
         strata.toml:6:7: layer[0].env: this does not go with file

@@ -1,5 +1,6 @@
 //! Policy from a server: its cache, its verification and the user's consent.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,8 +9,7 @@ use config_core::{
     Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, Outcome, Pattern, Status, Value,
 };
 use config_sources::format::parse_layer;
-use config_sources::host::decode;
-use config_sources::{Backend, Context, Format, Host, Json, Source};
+use config_sources::{Context, Format, Host, Json, Source};
 
 use crate::{MAX_POLICY_BYTES, codes};
 
@@ -21,8 +21,8 @@ use crate::{MAX_POLICY_BYTES, codes};
 /// verified, its variables are cut down to an allowlist. Its dangerous keys count only while all three
 /// are the same text.
 ///
-/// The cache is a [`Backend`], with a file as the fallback. A cache that cannot be used is
-/// skipped with a warning, never an error, since the user could as well delete it.
+/// A cache that cannot be used is skipped with a warning, never an error, since the user could as
+/// well delete it.
 ///
 /// ```
 /// use config_policy::{Policy, Remote, Tier};
@@ -65,9 +65,17 @@ pub struct RemoteState {
     pub held_back: Vec<KeyPath>,
     /// The variables that were withheld.
     pub withheld: Vec<String>,
-    /// Why the [backend](Remote::attach) was given up for the file, if it failed.
-    pub backend_failure: Option<Error>,
+    /// The dangerous keys whose values the user agreed to in an earlier payload.
+    agreed: Arc<HashSet<KeyPath>>,
     pub(crate) generation: u64,
+}
+
+impl RemoteState {
+    /// Whether the server has confirmed the value at `key`, and the user has agreed to it.
+    pub(crate) fn allows(&self, key: &KeyPath) -> bool {
+        let is_agreed = |len| self.agreed.contains(&key[..len]);
+        self.verified && (self.consented || (0..=key.len()).any(is_agreed))
+    }
 }
 
 #[derive(Default)]
@@ -75,13 +83,13 @@ struct Session {
     epoch: u64,
     /// Rises whenever one of the three payloads changes.
     generation: u64,
-    backend: Option<Arc<dyn Backend>>,
-    backend_failure: Option<Error>,
     current: Option<Document>,
     /// Whether `current` came from the server, so that the cache has nothing to add.
     received: bool,
     verified: Option<String>,
     consented: Option<String>,
+    /// Keys of `current` that count without consent to the whole of it.
+    agreed: Arc<HashSet<KeyPath>>,
 }
 
 impl Session {
@@ -90,7 +98,10 @@ impl Session {
     }
 
     fn adopt(&mut self, payload: Option<Document>) {
-        self.generation += u64::from(self.text() != payload.as_ref().map(Document::text));
+        if self.text() != payload.as_ref().map(Document::text) {
+            self.generation += 1;
+            self.agreed = Arc::default();
+        }
         self.current = payload;
     }
 
@@ -109,7 +120,7 @@ impl Session {
             consented: is_current(&self.consented),
             held_back: Vec::new(),
             withheld: Vec::new(),
-            backend_failure: self.backend_failure.clone(),
+            agreed: self.agreed.clone(),
             generation: self.generation,
         }
     }
@@ -180,13 +191,6 @@ impl Remote {
         self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Reads the cache from `backend` from now on. After a failure, it is not asked again.
-    pub fn attach(&self, backend: impl Backend + 'static) {
-        let mut session = self.session();
-        session.backend = Some(Arc::new(backend));
-        session.backend_failure = None;
-    }
-
     /// The number of account changes so far. Note it before asking the server.
     pub fn epoch(&self) -> u64 {
         self.session().epoch
@@ -222,12 +226,26 @@ impl Remote {
         self.session().mark(|session| &mut session.consented, Some(payload));
     }
 
-    /// Takes the consent back.
-    pub fn revoke(&self) {
-        self.session().mark(|session| &mut session.consented, None);
+    /// Notes that the user agreed to these keys of the session's payload, if that is still this text,
+    /// and to no more of it.
+    #[cfg(feature = "remote")]
+    pub(crate) fn consent_to_keys(&self, payload: &str, keys: HashSet<KeyPath>) {
+        let mut session = self.session();
+        session.mark(|session| &mut session.consented, None);
+        if session.text() == Some(payload) && *session.agreed != keys {
+            session.agreed = Arc::new(keys);
+            session.generation += 1;
+        }
     }
 
-    /// Starts a new epoch: forgets all three payloads and the backend.
+    /// Takes the consent back.
+    pub fn revoke(&self) {
+        let mut session = self.session();
+        session.mark(|session| &mut session.consented, None);
+        session.generation += u64::from(!std::mem::take(&mut session.agreed).is_empty());
+    }
+
+    /// Starts a new epoch: forgets all three payloads.
     pub fn change_account(&self) {
         let mut session = self.session();
         *session = Session {
@@ -238,30 +256,24 @@ impl Remote {
         };
     }
 
-    /// The generation, while the three payloads are the same.
-    pub(crate) fn armed(&self) -> Option<u64> {
-        let state = self.session().state();
-        (state.verified && state.consented).then_some(state.generation)
+    /// A number that rises whenever a payload or a consent changes.
+    pub(crate) fn generation(&self) -> u64 {
+        self.session().generation
     }
 
     /// The session's payload and how it stands, or why the cache cannot be used. No lock is held while
-    /// a store is read, so what an earlier account's store gave is thrown away.
+    /// the cache is read, so what it gave for an earlier account is thrown away.
     fn payload(&self, context: &Context<'_>) -> (Result<Option<Document>, Error>, RemoteState) {
         loop {
             let session = self.session();
             if session.received {
                 return (Ok(session.current.clone()), session.state());
             }
-            let (epoch, backend) = (session.epoch, session.backend.clone());
+            let epoch = session.epoch;
             drop(session);
-            let stored = backend.map(|backend| read_backend(&*backend));
-            let failure = stored.clone().and_then(Result::err);
-            let cached = stored.and_then(Result::ok).map_or_else(|| self.read_file(context), Ok);
+            let cached = self.read_file(context);
             let mut session = self.session();
             if session.epoch == epoch && !session.received {
-                if failure.is_some() {
-                    (session.backend, session.backend_failure) = (None, failure);
-                }
                 session.adopt(cached.clone().ok().flatten());
                 return (cached, session.state());
             }
@@ -309,7 +321,8 @@ impl Remote {
         }
         let Some(mut kept) = layer.contribution().cloned() else { return };
         for pattern in self.dangerous.iter().chain(&(self.dangerous_table)()) {
-            let keys: Vec<_> = kept.select(pattern).into_iter().map(|(key, _)| key).collect();
+            let keys = kept.select(pattern).into_iter().map(|(key, _)| key);
+            let keys: Vec<_> = keys.filter(|key| !state.allows(key)).collect();
             kept.remove_all(&keys);
             state.held_back.extend(keys);
         }
@@ -328,12 +341,6 @@ fn check_size(payload: &[u8]) -> Result<(), Error> {
         return Err(Error::new(ErrorKind::Refused, codes::TOO_LARGE, message));
     }
     Ok(())
-}
-
-fn read_backend(backend: &dyn Backend) -> Result<Option<Document>, Error> {
-    let Some(bytes) = backend.read()? else { return Ok(None) };
-    check_size(&bytes)?;
-    Ok(Some(Document::from_text("<cached policy>", decode(Path::new(""), &bytes).text())))
 }
 
 /// Skips a cache that cannot be used, with a warning.

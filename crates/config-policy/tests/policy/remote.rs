@@ -1,16 +1,12 @@
-//! The remote cache: its backend, its epochs and its three payloads.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+//! The remote cache: its epochs and its three payloads.
 
 use config_policy::{MAX_POLICY_BYTES, Policy, Remote, RemoteState, Tier};
-use config_sources::{Backend, Error, ErrorKind, Snapshot};
+use config_sources::Snapshot;
 
 use crate::Machine;
 
 const CACHE: &str = "home/cache.json";
 const ON_DISK: &str = r#"{"from":"disk"}"#;
-const IN_VIEW: &str = r#"{"from":"view"}"#;
 
 fn session() -> (Remote, Policy) {
     let remote = Remote::new()
@@ -18,25 +14,6 @@ fn session() -> (Remote, Policy) {
         .dangerous("run".parse().unwrap())
         .allow_variables("env", |name| name == "TIMEOUT");
     (remote.clone(), Policy::new().tier(Tier::admin("remote", remote)))
-}
-
-/// A backend that gives what a function returns.
-struct View<F>(F);
-
-impl<F: Fn() -> Result<Option<String>, Error> + Send + Sync> Backend for View<F> {
-    fn read(&self) -> Result<Option<Vec<u8>>, Error> {
-        Ok((self.0)()?.map(String::into_bytes))
-    }
-
-    fn swap(&self, _: Option<&[u8]>, _: Option<&[u8]>) -> Result<bool, Error> {
-        unreachable!("the cache is only read")
-    }
-}
-
-impl<F> std::fmt::Debug for View<F> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("View")
-    }
 }
 
 fn state(snapshot: &Snapshot) -> &RemoteState {
@@ -48,48 +25,9 @@ fn padded(len: u64) -> String {
 }
 
 #[test]
-fn the_view_is_asked_before_the_disk_even_when_it_has_nothing() {
-    let (machine, (remote, policy)) = (Machine::new(), session());
-    assert_eq!(machine.write(CACHE, ON_DISK).settings(&policy), ON_DISK);
-    remote.attach(View(|| Ok(Some(IN_VIEW.to_owned()))));
-    assert_eq!(machine.settings(&policy), IN_VIEW);
-    remote.attach(View(|| Ok(None)));
-    assert_eq!(machine.settings(&policy), "{}");
-}
-
-#[test]
-fn a_view_that_fails_gives_way_to_the_disk_and_is_not_asked_again() {
-    for (answer, why) in [
-        (Err(Error::new(ErrorKind::Io, "offline", "the store is offline")), "offline"),
-        (Ok(Some(padded(MAX_POLICY_BYTES + 1))), "too-large"),
-    ] {
-        let (machine, (remote, policy)) = (Machine::new(), session());
-        let asked = Arc::new(AtomicUsize::new(0));
-        let counter = asked.clone();
-        remote.attach(View(move || {
-            counter.fetch_add(1, Ordering::Relaxed);
-            answer.clone()
-        }));
-        machine.write(CACHE, ON_DISK);
-        for _ in 0..2 {
-            let snapshot = machine.load(&policy).unwrap();
-            assert_eq!(
-                (
-                    &*snapshot.effective().to_json(),
-                    state(&snapshot).backend_failure.as_ref().map(Error::code)
-                ),
-                (ON_DISK, Some(why))
-            );
-        }
-        assert_eq!(asked.load(Ordering::Relaxed), 1);
-    }
-}
-
-#[test]
-fn an_account_change_retires_the_view_and_forgets_all_three_payloads() {
+fn an_account_change_forgets_all_three_payloads() {
     let (machine, (remote, policy)) = (Machine::new(), session());
     let (payload, before) = (r#"{"run":"x","port":1}"#, remote.epoch());
-    remote.attach(View(|| Ok(Some(IN_VIEW.to_owned()))));
     remote.receive(before, payload).unwrap();
     remote.consent(payload);
     assert_eq!(machine.settings(&policy), payload);
@@ -100,17 +38,6 @@ fn an_account_change_retires_the_view_and_forgets_all_three_payloads() {
     assert_eq!(snapshot.effective().to_json(), r#"{"port":1}"#);
     let state = state(&snapshot);
     assert_eq!((state.verified, state.consented), (false, false));
-}
-
-#[test]
-fn what_a_view_gives_while_the_account_changes_is_thrown_away() {
-    let (machine, (remote, policy)) = (Machine::new(), session());
-    let handle = remote.clone();
-    remote.attach(View(move || {
-        handle.change_account();
-        Ok(Some(IN_VIEW.to_owned()))
-    }));
-    assert_eq!(machine.settings(&policy), "{}");
 }
 
 #[test]

@@ -22,6 +22,11 @@ pub trait FileView: Send + Sync {
     /// Stands for [`Host::list`].
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 
+    /// Stands for [`Host::substitute`].
+    fn substitute(&self, _path: &Path) -> Option<Option<Vec<u8>>> {
+        None
+    }
+
     /// What `parse` gives. It stays the same for one `reader` while the file does, so a view may
     /// keep it.
     fn parsed(
@@ -57,9 +62,25 @@ impl FileView for OneFile {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         self.rest.list(folder)
     }
+
+    fn substitute(&self, path: &Path) -> Option<Option<Vec<u8>>> {
+        if path == self.path { Some(self.bytes.clone()) } else { self.rest.substitute(path) }
+    }
 }
 
 impl Host {
+    /// What [`with_file`](Self::with_file) has put at `path`, if it was called for that path. A source
+    /// with a [`Backend`](crate::Backend) asks this first, so that a dry run shows its effect.
+    pub fn substitute(&self, path: &Path) -> Option<Option<Vec<u8>>> {
+        self.view()?.substitute(path)
+    }
+
+    /// The same machine, with its files as the disk has them now.
+    #[must_use]
+    pub fn without_view(&self) -> Self {
+        Self { view: None, ..self.clone() }
+    }
+
     /// Whether something is at `path`, links followed. A loop of links
     /// counts, so that reading it is refused rather than passed over.
     pub fn exists(&self, path: &Path) -> bool {

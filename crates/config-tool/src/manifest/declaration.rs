@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::install::DeclaredInstall;
+use super::policy::DeclaredEtcd;
 use super::text::{Keys, Syntax, Text};
 use crate::codes;
 
@@ -119,6 +120,10 @@ pub(super) struct DeclaredLayer {
     pub(super) profile_tables: Option<String>,
     #[serde(default)]
     pub(super) overrides: bool,
+    pub(super) etcd: Option<DeclaredEtcd>,
+    #[serde(default)]
+    #[cfg_attr(not(feature = "etcd"), allow(dead_code))]
+    pub(super) optional: bool,
 }
 
 #[derive(Deserialize)]
@@ -202,6 +207,11 @@ pub(super) struct DeclaredTier {
     pub(super) registry: String,
     #[serde(default)]
     pub(super) url: String,
+    pub(super) etcd: Option<DeclaredEtcd>,
+    #[serde(default)]
+    pub(super) public_keys: Vec<String>,
+    pub(super) signature_url: Option<String>,
+    pub(super) max_age_seconds: Option<std::num::NonZeroU32>,
     pub(super) ca_file: Option<PathBuf>,
     pub(super) token_env: Option<String>,
     pub(super) token_file: Option<PathBuf>,

@@ -12,10 +12,10 @@ use config_sources::{
 
 use super::Options;
 use super::declaration::{DEFAULTS, Declaration, DeclaredLayer, POLICY};
-use super::policy::is_system_path;
+use super::policy::{EtcdLayers, is_system_path};
 use super::text::{SharedFormat, Text};
 
-const KINDS: [(&str, &[&str]); 7] = [
+const KINDS: [(&str, &[&str]); 8] = [
     (
         "file",
         &[
@@ -48,6 +48,7 @@ const KINDS: [(&str, &[&str]); 7] = [
     ("env", &["variables", "ignore", "secret_files", "ignore_empty", "dotenv", "secret_folder"]),
     ("variables", &["env", "ignore", "secret_files", "ignore_empty", "dotenv", "secret_folder"]),
     ("overrides", &[]),
+    ("etcd", &["format", "optional", "read_only"]),
 ];
 
 /// Adds the declared layers.
@@ -56,6 +57,7 @@ pub(super) fn add(
     declared: &Declaration,
     text: &Text,
     options: &Options,
+    etcd: &EtcdLayers,
 ) -> Result<App, Error> {
     let mut taken = HashSet::from([DEFAULTS, POLICY]);
     let mut sources: Vec<(Arc<dyn Source>, bool)> = Vec::new();
@@ -67,6 +69,7 @@ pub(super) fn add(
         }
         sources.push(match text.kind(&at, &["name"], &KINDS)? {
             "env" | "variables" => (Arc::new(environment(layer, declared, &at, text)?), false),
+            "etcd" => (etcd.source(&layer.name, &at, text)?, false),
             "overrides" => {
                 let pairs = options.overrides.iter().filter(|_| layer.overrides);
                 (Arc::new(Overrides::new().pairs(pairs)), false)
@@ -111,7 +114,9 @@ fn environment(
     // The variables that steer the app are no settings of it.
     let layers = declared.layer.iter().flat_map(|layer| [&layer.folder_env, &layer.profile_env]);
     let tiers = declared.policy.iter().flat_map(|policy| &policy.tier);
-    let tokens = tiers.map(|tier| &tier.token_env);
+    let servers = tiers.clone().map(|it| &it.etcd).chain(declared.layer.iter().map(|it| &it.etcd));
+    let passwords = servers.flatten().map(|etcd| &etcd.password_env);
+    let tokens = tiers.map(|tier| &tier.token_env).chain(passwords);
     env = layers.chain(tokens).flatten().chain(&layer.ignore).fold(env, Env::ignore);
     let file =
         |path: &String| if is_system_path(path) { File::system(path) } else { File::new(path) };

@@ -26,6 +26,8 @@ mod layers;
 mod policy;
 mod rules;
 mod schema;
+#[cfg(feature = "remote")]
+mod servers;
 mod text;
 mod typing;
 
@@ -49,7 +51,7 @@ use typing::Typing;
 pub struct Options {
     /// Runs the helper program that a policy names. Without this, it is reported and left out.
     pub run_helpers: bool,
-    /// Keeps loading from fetching a fleet's policy. The text is the way out to give when a fetch is
+    /// Keeps loading from fetching a policy from a web server. The text is the way out to give when a fetch is
     /// needed.
     pub offline: Option<String>,
     /// `key=value` settings, for the layer that the manifest declares with `overrides`.
@@ -73,6 +75,8 @@ pub struct Manifest {
     harmless: Vec<Pattern>,
     #[cfg(feature = "remote")]
     fleet: Option<config_policy::Fleet>,
+    #[cfg(feature = "etcd")]
+    etcd: policy::EtcdLayers,
 }
 
 impl Manifest {
@@ -87,7 +91,8 @@ impl Manifest {
             let layer = Layer::new(DEFAULTS, text.document.clone(), settings.clone());
             app = app.layer(DEFAULTS, Defaults(layer));
         }
-        app = layers::add(app, &declared, &text, &options)?;
+        let etcd = policy::EtcdLayers::of(&declared.layer, &text, host)?;
+        app = layers::add(app, &declared, &text, &options, &etcd)?;
         let tiers = declared.policy.as_ref().map(|it| policy::build(it, &text, host, &options));
         let tiers = tiers.transpose()?;
         if let Some(tiers) = &tiers {
@@ -123,6 +128,8 @@ impl Manifest {
             harmless: declared.harmless.iter().map(|keys| keys.0.clone()).collect(),
             #[cfg(feature = "remote")]
             fleet: tiers.and_then(|tiers| tiers.fleet),
+            #[cfg(feature = "etcd")]
+            etcd,
         })
     }
 
@@ -130,6 +137,12 @@ impl Manifest {
     #[cfg(feature = "remote")]
     pub fn fleet(&self) -> Option<&config_policy::Fleet> {
         self.fleet.as_ref()
+    }
+
+    /// The layers that are in etcd, each with its name.
+    #[cfg(feature = "etcd")]
+    pub fn etcd_layers(&self) -> &[(String, config_policy::Etcd)] {
+        &self.etcd.0
     }
 }
 

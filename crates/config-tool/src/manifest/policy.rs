@@ -1,16 +1,21 @@
 //! A manifest's policy: its tiers, and how they are put together.
 
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use config_policy::{
     Across, Helpers, Hive, ManagedFile, Plist, Policy, RegistryValue, Role, Tier, Variables,
 };
 use config_sources::host::Platform;
-use config_sources::{Error, Host, KeyPath};
+use config_sources::{Error, Host, KeyPath, Source};
+use serde::Deserialize;
 
 use super::Options;
-use super::declaration::{DeclaredPolicy, DeclaredTier};
+use super::declaration::{DeclaredLayer, DeclaredPolicy, DeclaredTier};
 use super::text::Text;
 
-const KINDS: [(&str, &[&str]); 4] = [
+const KINDS: [(&str, &[&str]); 5] = [
     ("file", &["format"]),
     ("plist", &[]),
     ("registry", &[]),
@@ -26,9 +31,66 @@ const KINDS: [(&str, &[&str]); 4] = [
             "max_bytes",
             "dangerous",
             "optional",
+            "public_keys",
+            "signature_url",
+            "max_age_seconds",
         ],
     ),
+    ("etcd", &["format", "dangerous", "optional", "public_keys", "max_age_seconds"]),
 ];
+
+/// The table `etcd` of a tier or a layer.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(not(feature = "etcd"), allow(dead_code))]
+pub(super) struct DeclaredEtcd {
+    pub(super) endpoints: Vec<String>,
+    pub(super) key: String,
+    pub(super) ca_file: Option<PathBuf>,
+    pub(super) client_cert: Option<PathBuf>,
+    pub(super) client_key: Option<PathBuf>,
+    pub(super) user: Option<String>,
+    pub(super) password_env: Option<String>,
+    pub(super) password_file: Option<PathBuf>,
+    pub(super) timeout_seconds: Option<NonZeroU32>,
+    pub(super) refresh_seconds: Option<NonZeroU32>,
+}
+
+/// The layers that are in etcd, each with its name.
+#[derive(Clone, Debug, Default)]
+pub(super) struct EtcdLayers(
+    #[cfg(feature = "etcd")] pub(super) Vec<(String, config_policy::Etcd)>,
+);
+
+#[cfg_attr(not(feature = "etcd"), allow(unused_variables, unused_mut))]
+impl EtcdLayers {
+    pub(super) fn of(layers: &[DeclaredLayer], text: &Text, host: &Host) -> Result<Self, Error> {
+        let mut all = Self::default();
+        #[cfg(feature = "etcd")]
+        for (index, layer) in layers.iter().enumerate() {
+            let Some(declared) = &layer.etcd else { continue };
+            let at = KeyPath::dotted("layer").child(index);
+            let etcd = super::servers::etcd(declared, layer.format, &at, text, host)?;
+            let etcd = if layer.optional { etcd.optional() } else { etcd };
+            let etcd = if layer.read_only == Some(true) { etcd.read_only() } else { etcd };
+            all.0.push((layer.name.clone(), etcd));
+        }
+        Ok(all)
+    }
+
+    pub(super) fn source(
+        &self,
+        name: &str,
+        at: &KeyPath,
+        text: &Text,
+    ) -> Result<Arc<dyn Source>, Error> {
+        #[cfg(feature = "etcd")]
+        if let Some((_, etcd)) = self.0.iter().find(|(own, _)| own == name) {
+            return Ok(Arc::new(etcd.clone()));
+        }
+        Err(lacks_feature("etcd", at, text))
+    }
+}
 
 pub(super) struct Built {
     pub(super) policy: Policy,
@@ -73,17 +135,18 @@ pub(super) fn build(
             },
             #[cfg(feature = "remote")]
             _ if remote.is_none() => {
-                let fleet = fleet(tier, declared, &at, text, host, options)?;
+                let fleet = super::servers::fleet(tier, declared, &at, text, host, options)?;
                 remote = Some((&tier.name, fleet.clone()));
                 Tier::new(name, role, fleet)
             }
             _ if cfg!(feature = "remote") => {
-                return Err(text.mistake(&at, "only one tier can have a url", "remove one"));
+                return Err(text.mistake(
+                    &at,
+                    "only one tier can come from a server",
+                    "remove one",
+                ));
             }
-            _ => {
-                let help = "turn on the feature `remote` of config-apps";
-                return Err(text.mistake(&at, "this program cannot fetch a policy", help));
-            }
+            _ => return Err(lacks_feature("remote", &at, text)),
         };
         policy = policy.tier(built);
     }
@@ -127,51 +190,8 @@ fn registry(tier: &DeclaredTier, at: &KeyPath, text: &Text) -> Result<RegistryVa
     }
 }
 
-#[cfg(feature = "remote")]
-fn fleet(
-    tier: &DeclaredTier,
-    policy: &DeclaredPolicy,
-    at: &KeyPath,
-    text: &Text,
-    host: &Host,
-    options: &Options,
-) -> Result<config_policy::Fleet, Error> {
-    let seconds = |count: std::num::NonZeroU32| std::time::Duration::from_secs(count.get().into());
-    if !tier.url.starts_with("https://") {
-        let message = "policy is fetched over HTTPS only";
-        return Err(text.mistake(&at.child("url"), message, "start it with https://"));
-    }
-    let mut endpoint = config_policy::Endpoint::new(&tier.url);
-    endpoint = match (&tier.token_env, &tier.token_file) {
-        (Some(_), Some(_)) => {
-            let message = "it has both token_env and token_file";
-            return Err(text.mistake(at, message, "remove one of the two"));
-        }
-        (Some(variable), None) => endpoint.token_variable(variable),
-        (None, Some(file)) => endpoint.token_file(text.beside(file, host)),
-        (None, None) => endpoint,
-    };
-    if let Some(file) = &tier.ca_file {
-        endpoint = endpoint.ca_file(text.beside(file, host));
-    }
-    if let Some(timeout) = tier.timeout_seconds {
-        endpoint = endpoint.timeout(seconds(timeout));
-    }
-    if let Some(limit) = tier.max_bytes {
-        endpoint = endpoint.max_bytes(limit);
-    }
-    let path = tier.url.split(['?', '#']).next().unwrap_or_default();
-    let format = text.format(&at.child("url"), tier.format, path)?;
-    let mut fleet = config_policy::Fleet::new(endpoint).format(format);
-    // Naming a program to run is dangerous whether or not the manifest says so.
-    let helper = policy.helper.iter().map(|helper| (&KeyPath::dotted(&helper.key)).into());
-    let dangerous = tier.dangerous.iter().map(|keys| keys.0.clone()).chain(helper);
-    fleet = dangerous.fold(fleet, config_policy::Fleet::dangerous);
-    if let Some(interval) = tier.refresh_seconds {
-        fleet = fleet.refresh(seconds(interval));
-    }
-    if let Some(help) = &options.offline {
-        fleet = fleet.offline(help);
-    }
-    Ok(if tier.optional { fleet.optional() } else { fleet })
+/// The error for a table at `at` that needs a feature which this program was built without.
+pub(super) fn lacks_feature(feature: &str, at: &KeyPath, text: &Text) -> Error {
+    let help = format!("turn on the feature `{feature}` of config-tool or config-apps");
+    text.mistake(at, "this program cannot read from such a server", help)
 }

@@ -2,6 +2,7 @@
 
 mod cold;
 mod engine;
+mod etcd;
 mod reload;
 mod scaling;
 
@@ -17,4 +18,5 @@ pub(crate) const SECTIONS: &[(&str, Section)] = &[
     ("cold", cold::run),
     ("scaling", scaling::run),
     ("reload", reload::run),
+    ("etcd", etcd::run),
 ];

@@ -18,7 +18,7 @@ use crate::report::{self, Report, Table};
 
 /// No layer of the workload sets this.
 const KEY: &str = "saves";
-const IDLE: Duration = Duration::from_secs(3);
+pub(super) const IDLE: Duration = Duration::from_secs(3);
 const READS_A_SAMPLE: u32 = 1000;
 const READING: Duration = Duration::from_millis(200);
 
@@ -100,7 +100,7 @@ pub(super) fn run(report: &mut Report) -> Result {
 }
 
 /// The CPU time that this process's other threads use while it rests.
-fn idle_seconds() -> Option<f64> {
+pub(super) fn idle_seconds() -> Option<f64> {
     let used = || -> Option<f64> {
         let threads = fs::read_dir("/proc/self/task").ok()?.flatten();
         let others = threads.filter(|thread| thread.file_name() != *std::process::id().to_string());

@@ -1,5 +1,6 @@
 //! `strata app MANIFEST policy`: the tier that comes from a server.
 
+use std::collections::HashSet;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Subcommand;
@@ -7,6 +8,7 @@ use config_core::{Error, ErrorKind, KeyPath, Secrets, Value, map};
 use config_policy::{Consent, Fetched, FleetStatus};
 use config_tool::Tool;
 use config_tool::manifest::Manifest;
+use config_tool::report::with;
 
 use crate::codes;
 use crate::exit::Exit;
@@ -20,9 +22,9 @@ use crate::strata::ask;
 pub(crate) enum Verb {
     /// What is in force, how fresh it is, and what waits for consent
     Status,
-    /// Ask the server now; on a failure the last good policy stays
+    /// Ask the server now, and agree that it gets the manifest's credentials
     Fetch,
-    /// Let this policy's dangerous keys count, until the policy changes
+    /// Let this policy's dangerous keys count, each until its value changes
     Consent {
         /// The digest that `status` showed. Without it, a terminal is asked
         digest: Option<String>,
@@ -33,13 +35,30 @@ pub(crate) enum Verb {
 
 impl Verb {
     pub(crate) fn run(self, manifest: &Manifest, session: &Session) -> Result<Exit, Error> {
+        // Each address is agreed to and tried, whichever of them fails.
+        let layers = if matches!(self, Self::Fetch) { manifest.etcd_layers() } else { &[] };
+        let reached: Vec<_> = layers.iter().map(|(_, etcd)| etcd.agree(&session.host)).collect();
+        let reached = reached.into_iter().collect::<Result<(), _>>();
+        if manifest.fleet().is_none() && !layers.is_empty() {
+            reached?;
+            if session.options.json {
+                session
+                    .console
+                    .json(&map! { "outcome" => "reached", "layers" => layers_json(manifest) });
+            } else {
+                session.console.out(&layers_text(manifest));
+            }
+            return Ok(Exit::Done);
+        }
         let fleet = manifest.fleet().ok_or_else(|| {
             Error::new(
                 ErrorKind::Refused,
                 codes::NO_REMOTE,
                 "the manifest has no policy from a server",
             )
-            .with_help("add a [[policy.tier]] with a url; `sources` lists the other tiers")
+            .with_help(
+                "add a [[policy.tier]] with a url or an etcd; `sources` lists the other tiers",
+            )
         })?;
         let (app, host) = (manifest.app(), &session.host);
         let secrets = session.secrets(None);
@@ -66,15 +85,31 @@ impl Verb {
                 Some(("revoked", t!("fleet.revoked", "consent is revoked")))
             }
         };
+        reached?;
         let status = fleet.status(app, host);
         if session.options.json {
-            session.console.json(&to_json(&status, outcome.map(|it| it.0), &secrets));
+            let report = to_json(&status, outcome.map(|it| it.0), &secrets);
+            session.console.json(&with(report, map! { "layers" => layers_json(manifest) }));
         } else {
             let heading = outcome.map(|(_, text)| paint(STRONG, text) + "\n").unwrap_or_default();
             session.console.out(&(heading + &to_text(&status, &secrets, host.clock().wall())));
+            session.console.out(&layers_text(manifest));
         }
         Ok(Exit::Done)
     }
+}
+
+fn layers_json(manifest: &Manifest) -> Value {
+    let layers = manifest.etcd_layers().iter();
+    layers.map(|(name, etcd)| map! { "name" => name, "address" => etcd.place() }).collect()
+}
+
+fn layers_text(manifest: &Manifest) -> String {
+    let mut table = Table::indented(2);
+    for (name, etcd) in manifest.etcd_layers() {
+        table.row([(name.clone(), FAINT), (etcd.place(), PLAIN)]);
+    }
+    table.render()
 }
 
 fn agrees(status: &FleetStatus, secrets: &Secrets, session: &Session) -> Result<bool, Error> {
@@ -95,6 +130,8 @@ fn to_json(status: &FleetStatus, outcome: Option<&str>, secrets: &Secrets) -> Va
         "digest" => status.digest.as_ref(),
         "etag" => status.etag.as_ref(),
         "confirmed_at" => status.confirmed.and_then(seconds),
+        "signed_at" => status.signed.and_then(seconds),
+        "fault" => status.fault.as_ref().map(|it| map! { "code" => it.code(), "message" => it.to_string() }),
         "failure" => failure.map(|(at, message)| map! { "at" => seconds(*at), "message" => message }),
         "consent" => match status.consent {
             Consent::Given => "given",
@@ -102,6 +139,7 @@ fn to_json(status: &FleetStatus, outcome: Option<&str>, secrets: &Secrets) -> Va
             _ => "none",
         },
         "dangerous" => status.dangerous.iter().map(setting).collect::<Value>(),
+        "held_back" => status.held_back.iter().map(KeyPath::to_value).collect::<Value>(),
     }
 }
 
@@ -111,7 +149,14 @@ fn to_text(status: &FleetStatus, secrets: &Secrets, now: SystemTime) -> String {
     row(t!("fleet.url", "address"), status.url.clone(), PLAIN);
     match &status.digest {
         Some(digest) => row(t!("fleet.digest", "digest"), digest[..16].to_owned(), PLAIN),
+        None if status.fault.is_some() => {}
         None => row(t!("fleet.digest", "digest"), t!("fleet.never", "nothing fetched yet"), BAD),
+    }
+    if let Some(fault) = &status.fault {
+        row(t!("fleet.unusable", "not used"), fault.to_string(), BAD);
+    }
+    if let Some(at) = status.signed {
+        row(t!("fleet.signed", "signed"), ago(at, now), PLAIN);
     }
     if let Some(etag) = &status.etag {
         row("ETag".to_owned(), etag.clone(), PLAIN);
@@ -128,12 +173,14 @@ fn to_text(status: &FleetStatus, secrets: &Secrets, now: SystemTime) -> String {
         _ => t!("fleet.consent_none", "not given"),
     };
     row(t!("fleet.consent", "consent"), consent, PLAIN);
+    let held_back: HashSet<_> = status.held_back.iter().collect();
     for (key, value) in &status.dangerous {
         // Never shortened: this is what the user is asked to agree to.
         let setting = format!("{key} = {}", secrets.mask(key, value).to_json());
-        match status.consent {
-            Consent::Given => row(t!("fleet.in_force", "in force"), setting, GOOD),
-            _ => row(t!("fleet.held_back", "held back"), setting, DOUBTFUL),
+        if held_back.contains(key) {
+            row(t!("fleet.held_back", "held back"), setting, DOUBTFUL);
+        } else {
+            row(t!("fleet.in_force", "in force"), setting, GOOD);
         }
     }
     table.render()

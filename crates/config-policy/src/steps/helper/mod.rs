@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use config_core::{Cost, Diagnostic, Document, Error, Layer, Map, Status, Value};
+use config_core::{Cost, Diagnostic, Document, Error, KeyPath, Layer, Map, Status, Value};
 use config_sources::passes::Pass;
 use config_sources::{Context, Format, Json};
 
@@ -48,6 +48,8 @@ pub const HELPER_TIER: &str = "helper";
 #[derive(Clone)]
 pub struct Helpers {
     choose: Arc<Choose>,
+    /// The one key that decides which program runs, if that is known.
+    key: Option<KeyPath>,
     device_tiers: Vec<String>,
     remote: Option<(String, Remote)>,
     envelope: Option<(String, Vec<String>)>,
@@ -99,9 +101,11 @@ impl Helpers {
     /// Takes the helper from the [entry](Helper::from_entry) at the dotted `key`.
     pub fn at(key: impl Into<String>) -> Self {
         let key = key.into();
-        Self::chosen_by(move |settings, _| {
+        let path = KeyPath::dotted(&key);
+        let helpers = Self::chosen_by(move |settings, _| {
             settings.find(&key).filter(|entry| !entry.is_null()).map(Helper::from_entry).transpose()
-        })
+        });
+        Self { key: Some(path), ..helpers }
     }
 
     /// Takes the helper that `choose` finds in the winning tier's settings.
@@ -110,6 +114,7 @@ impl Helpers {
     ) -> Self {
         Self {
             choose: Arc::new(choose),
+            key: None,
             device_tiers: Vec::new(),
             remote: None,
             envelope: None,
@@ -189,14 +194,14 @@ impl Helpers {
         }
         self.remote.as_ref().filter(|(tier, _)| tier == winner.name())?;
         let state = winner.parts().iter().find_map(Layer::detail::<RemoteState>)?;
-        (state.verified && state.consented).then_some(Arming::Remote(state.generation))
+        state
+            .allows(&self.key.clone().unwrap_or_default())
+            .then_some(Arming::Remote(state.generation))
     }
 
     fn arming_now(&self, at_reading: Arming) -> Arming {
         match (at_reading, &self.remote) {
-            (Arming::Remote(_), Some((_, remote))) => {
-                remote.armed().map_or(Arming::Disarmed, Arming::Remote)
-            }
+            (Arming::Remote(_), Some((_, remote))) => Arming::Remote(remote.generation()),
             _ => at_reading,
         }
     }

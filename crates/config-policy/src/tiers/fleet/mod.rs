@@ -1,31 +1,43 @@
-//! Policy for a fleet: a [`Remote`] tier fed from an ordinary web server.
+//! Policy for a fleet: a [`Remote`] tier fed from an ordinary web server, or from etcd.
 
-mod request;
+mod cache;
+mod consent;
+mod endpoint;
+#[cfg(feature = "etcd")]
+pub(crate) mod etcd;
+mod freshness;
+mod net;
+mod payload;
+mod server;
+mod signature;
 mod store;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use config_core::{Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, Pattern, Value};
+use config_core::{
+    Diagnostic, Document, Error, ErrorKind, KeyPath, Layer, Pattern, Severity, Value,
+};
 use config_sources::format::parse_layer;
 use config_sources::{App, Context, Format, Host, Json, Source};
+use minisign_verify::PublicKey;
 
 use crate::{Remote, RemoteState, codes};
-use store::{Attempt, Payload, Store};
+use cache::{Cached, Memory};
+use consent::Given;
+use freshness::{DAY, DEFAULT_REFRESH, MIN_REFRESH, RETRY, span};
+use payload::{Liftable, Payload};
+use store::Store;
 
-pub use request::Endpoint;
+pub use endpoint::Endpoint;
+pub use server::Server;
 
-/// The shortest time between two fetches that a timer may ask for: one second.
-const MIN_REFRESH: Duration = Duration::from_secs(1);
-/// After a failure the next try comes this soon, unless the interval is shorter.
-const RETRY: Duration = Duration::from_secs(60);
-
-/// A tier whose policy is one file on a web server or in an object store.
+/// A tier whose policy is one file on a web server or in an object store, or one key in etcd.
 ///
 /// A payload is kept only if the app would take all of it, so the last good one stays in force
-/// through an outage or a broken upload. Its [dangerous](Self::dangerous) keys count only while the
-/// user has consented to that very text. Payload and consent are stored for the user, under the
+/// through an outage or a broken upload. Each of its [dangerous](Self::dangerous) keys counts only
+/// while the user has consented to its value. Payload and consent are stored for the user, under the
 /// [state folder](Host::state_folder), and are shared by every process of the app.
 ///
 /// It fails closed: until a first fetch succeeds, loading is an error.
@@ -39,29 +51,27 @@ const RETRY: Duration = Duration::from_secs(60);
 /// let endpoint = Endpoint::new("https://config.example.com/acme.json")
 ///     .ca_file("/etc/acme/ca.pem")
 ///     .token_variable("ACME_POLICY_TOKEN");
-/// let fleet = Fleet::new(endpoint).refresh(Duration::from_secs(900)).dangerous("onStart".parse()?);
+/// let fleet = Fleet::new(endpoint)
+///     .signed_by("RWSN+2sJgjYbMEsl2SJRhfyifLJqwGubtBMEob2/PXSF/2J15HQosXHA")?
+///     .refresh(Duration::from_secs(900))
+///     .dangerous("onStart".parse()?);
 /// let policy = Policy::new().tier(Tier::admin("remote", fleet));
 /// let config = App::new("acme").layer("policy", policy).load()?;
 /// # Ok::<(), config_sources::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Fleet {
-    endpoint: Endpoint,
-    format: Arc<dyn Format>,
+    server: Server,
+    format: Liftable,
+    keys: Vec<PublicKey>,
     dangerous: Vec<Pattern>,
-    refresh: Option<Duration>,
-    /// The way out to give, if loading must not fetch.
+    refresh: Duration,
+    max_age: Option<Duration>,
+    /// The help to give, if loading must not fetch.
     offline: Option<String>,
     optional: bool,
     remote: Remote,
-    /// What could not be stored, as on a read-only disk, and so lasts only as long as the process.
-    unsaved: Arc<Mutex<Option<Cached>>>,
-}
-
-#[derive(Clone, Default)]
-struct Cached {
-    payload: Option<Payload>,
-    attempt: Option<Attempt>,
+    memory: Arc<Mutex<Memory>>,
 }
 
 /// What a [fetch](Fleet::fetch) found.
@@ -82,9 +92,9 @@ pub enum Fetched {
 pub enum Consent {
     /// None was given, or it was revoked.
     None,
-    /// It was given to this payload.
+    /// It holds for every dangerous setting of this payload.
     Given,
-    /// It was given to an earlier payload, and no longer counts.
+    /// It was given to an earlier payload, and some dangerous settings have changed since.
     Outdated,
 }
 
@@ -94,44 +104,76 @@ pub enum Consent {
 pub struct FleetStatus {
     /// The address, without the parts that can hold a secret.
     pub url: String,
-    /// The SHA-256 of the payload in force, in hexadecimal. `None` if none was ever fetched.
+    /// The SHA-256 of the payload in force, in hexadecimal. `None` if there is none.
     pub digest: Option<String>,
     /// The server's tag for that payload.
     pub etag: Option<String>,
     /// When the server last gave or confirmed it.
     pub confirmed: Option<SystemTime>,
+    /// When it was signed, if the tier has keys.
+    pub signed: Option<SystemTime>,
+    /// Why the payload is not used: it is too old, or the stored one fails its checks.
+    pub fault: Option<Error>,
     /// When the last fetch was tried and why it failed, if it did.
     pub failure: Option<(SystemTime, String)>,
     /// The user's consent.
     pub consent: Consent,
-    /// The payload's dangerous settings, secrets included. Without consent they are held back.
+    /// The payload's dangerous settings, secrets included.
     pub dangerous: Vec<(KeyPath, Value)>,
+    /// The keys of those that wait for consent.
+    pub held_back: Vec<KeyPath>,
 }
 
 impl Fleet {
-    /// The JSON policy at `endpoint`. Loading fetches it only while there is none yet.
-    pub fn new(endpoint: Endpoint) -> Self {
+    /// The policy on `server`, which is an [`Endpoint`] or an `Etcd`. It is JSON, unless an `Etcd` has
+    /// another format.
+    pub fn new(server: impl Into<Server>) -> Self {
+        let server = server.into();
+        let format = Liftable(match &server {
+            Server::Web(_) => Arc::new(Json::new()),
+            #[cfg(feature = "etcd")]
+            Server::Etcd(etcd) => etcd.reader(),
+        });
         Self {
-            endpoint,
-            format: Arc::new(Json::new()),
+            server,
+            keys: Vec::new(),
             dangerous: Vec::new(),
-            refresh: None,
+            refresh: DEFAULT_REFRESH,
+            max_age: None,
             offline: None,
             optional: false,
-            remote: Remote::new(),
-            unsaved: Arc::default(),
+            remote: Remote::new().format(format.clone()),
+            format,
+            memory: Arc::default(),
         }
     }
 
     /// Sets the format of the payload.
     #[must_use]
-    pub fn format(mut self, format: impl Format + Clone + 'static) -> Self {
-        self.remote = self.remote.format(format.clone());
-        self.format = Arc::new(format);
+    pub fn format(mut self, format: impl Format + 'static) -> Self {
+        self.format = Liftable(Arc::new(format));
+        self.remote = self.remote.format(self.format.clone());
         self
     }
 
-    /// Holds back the keys of `pattern`, under any alias, until the user consents to the payload.
+    /// Takes only a payload that `minisign` signed with this public key, or with that of another
+    /// call. The signature is checked at each fetch and each load, and a payload that was signed
+    /// before the one in force is refused. It fails if `key` is no such key.
+    pub fn signed_by(mut self, key: &str) -> Result<Self, Error> {
+        self.keys.push(signature::public_key(key)?);
+        self.server = self.server.signed();
+        Ok(self)
+    }
+
+    /// Makes loading an error once the payload was [signed](Self::signed_by) longer ago than this
+    /// or, without keys, once the server has not confirmed it for so long.
+    #[must_use]
+    pub fn max_age(mut self, limit: Duration) -> Self {
+        self.max_age = Some(limit);
+        self
+    }
+
+    /// Holds back each key of `pattern`, under any alias, until the user consents to its value.
     #[must_use]
     pub fn dangerous(mut self, pattern: Pattern) -> Self {
         self.remote = self.remote.dangerous(pattern.clone());
@@ -140,10 +182,11 @@ impl Fleet {
     }
 
     /// Fetches again, on loading, once this long has passed since the last try, or a minute since a
-    /// failed one. A watcher loads again at that time. Less than a second counts as one.
+    /// failed one. A watcher loads again at that time. It is an hour unless set, and at least a
+    /// second. Each wait is up to a quarter shorter, at random, so that machines do not ask together.
     #[must_use]
     pub fn refresh(mut self, interval: Duration) -> Self {
-        self.refresh = Some(interval.max(MIN_REFRESH));
+        self.refresh = interval;
         self
     }
 
@@ -154,7 +197,7 @@ impl Fleet {
         self
     }
 
-    /// Fails open: while nothing has been fetched, the app loads without this tier, with a warning.
+    /// Fails open: while there is no payload, the app loads without this tier, with a warning.
     #[must_use]
     pub fn optional(mut self) -> Self {
         self.optional = true;
@@ -166,57 +209,64 @@ impl Fleet {
         &self.remote
     }
 
-    /// Asks the server now. After an error the payload in force is as it was.
+    /// Asks the server now. This counts as the user's [agreement](Endpoint::needs_agreement) to its
+    /// address. After an error the payload in force is as it was.
     pub fn fetch(&self, app: &App, host: &Host) -> Result<Fetched, Error> {
-        let store = self.store(app, host);
-        let (fetched, saved) = self.update(app, host, &store, &mut self.cached(&store));
+        if self.server.needs_agreement() {
+            self.agreement(host).set_agreed()?;
+        }
+        let (fetched, saved) =
+            self.update(app, host, None, &mut self.cached(&self.store(app, host)));
         fetched.and_then(|fetched| saved.map(|()| fetched))
     }
 
     /// What is in force and what waits for consent. The server is not asked.
     pub fn status(&self, app: &App, host: &Host) -> FleetStatus {
         let store = self.store(app, host);
-        let Cached { payload, attempt } = self.cached(&store);
-        let digest = payload.as_ref().map(Payload::digest);
-        let mut dangerous: Vec<(KeyPath, Value)> = Vec::new();
-        if let Some(payload) = &payload {
-            let mut layer = parse_layer("", self.document(&payload.text), &*self.format);
-            app.rules().apply_aliases(&mut layer);
-            let mut rest = layer.contribution().cloned().unwrap_or_default();
-            for pattern in &self.dangerous {
-                let found = rest.select(pattern).into_iter().map(|(key, it)| (key, it.clone()));
-                let found: Vec<_> = found.collect();
-                rest.remove_all(&found.iter().map(|(key, _)| key.clone()).collect::<Vec<_>>());
-                dangerous.extend(found);
-            }
-        }
+        let (cached, given) = (self.cached(&store), store.consent());
+        let payload = cached.payload.as_ref();
+        let digest = payload.map(Payload::digest);
+        let dangerous = payload.map(|payload| self.dangerous_in(payload, app)).unwrap_or_default();
+        let is_held = |setting: &&(KeyPath, Value)| {
+            given.as_ref().is_none_or(|given| {
+                Some(&given.payload) != digest.as_ref() && !given.covers(setting)
+            })
+        };
+        let held_back: Vec<_> =
+            dangerous.iter().filter(is_held).map(|(key, _)| key.clone()).collect();
+        let expired = payload.and_then(|_| self.time_left(&cached, host.clock().wall()).err());
         FleetStatus {
-            url: self.endpoint.label(),
-            consent: match store.consent() {
+            url: self.server.label(),
+            consent: match given {
                 None => Consent::None,
-                given if given == digest => Consent::Given,
+                Some(_) if payload.is_some() && held_back.is_empty() => Consent::Given,
                 Some(_) => Consent::Outdated,
             },
             digest,
-            etag: payload.and_then(|payload| payload.etag),
-            confirmed: attempt.as_ref().and_then(|attempt| attempt.confirmed),
-            failure: attempt.and_then(|attempt| Some((attempt.at, attempt.failure?))),
+            etag: payload.and_then(|payload| payload.etag.clone()),
+            confirmed: cached.confirmed(),
+            signed: cached.signed,
+            fault: cached.fault.or(expired),
+            failure: cached.attempt.and_then(|attempt| Some((attempt.at, attempt.failure?))),
             dangerous,
+            held_back,
         }
     }
 
-    /// Records the user's consent to the payload in force. `digest` is that of the
-    /// [status](Self::status) that they saw, or its first twelve digits or more: if the payload has
-    /// changed since, this is refused.
+    /// Records the user's consent to the dangerous settings of the payload in force. `digest` is that
+    /// of the [status](Self::status) that they saw, or its first twelve digits or more: if the payload
+    /// has changed since, this is refused.
     pub fn consent(&self, app: &App, host: &Host, digest: &str) -> Result<(), Error> {
         let store = self.store(app, host);
         let refuse = |code, message: &str, help: &str| {
             Err(Error::new(ErrorKind::Refused, code, message).with_help(help))
         };
-        match self.cached(&store).payload.as_ref().map(Payload::digest) {
+        match self.cached(&store).payload {
             None => refuse(codes::NO_POLICY, "no policy has been fetched yet", "fetch it first"),
-            Some(current) if digest.len() >= 12 && current.starts_with(digest) => {
-                store.set_consent(Some(&current))
+            Some(payload) if digest.len() >= 12 && payload.digest().starts_with(digest) => {
+                let given = Given::to(payload.digest(), &self.dangerous_in(&payload, app));
+                let _lock = store.lock();
+                store.set_consent(Some(&given))
             }
             Some(_) => refuse(
                 codes::POLICY_CHANGED,
@@ -229,212 +279,199 @@ impl Fleet {
     /// Takes the user's consent back, if there is any.
     pub fn revoke(&self, app: &App, host: &Host) -> Result<(), Error> {
         self.remote.revoke();
-        self.store(app, host).set_consent(None)
+        let store = self.store(app, host);
+        let _lock = store.lock();
+        store.set_consent(None)
     }
 
     fn store(&self, app: &App, host: &Host) -> Store {
-        Store::new(host, app.name(), self.endpoint.url())
+        Store::of_policy(host, app.name(), &self.server.address())
+    }
+
+    fn agreement(&self, host: &Host) -> Store {
+        Store::of_address(host, &self.server.address())
     }
 
     fn document(&self, text: &str) -> Document {
-        Document::from_text(self.endpoint.label(), text)
+        Document::from_text(self.server.label(), text)
     }
 
-    fn cached(&self, store: &Store) -> Cached {
-        let unsaved = self.unsaved.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        unsaved.unwrap_or_else(|| Cached { payload: store.payload(), attempt: store.attempt() })
+    fn dangerous_in(&self, payload: &Payload, app: &App) -> Vec<(KeyPath, Value)> {
+        let mut layer = parse_layer("", self.document(&payload.text), &self.format);
+        app.rules().apply_aliases(&mut layer);
+        layer.contribution().map(|all| consent::select(all, &self.dangerous)).unwrap_or_default()
     }
 
-    /// Fetches into `cached`. Gives how that went, and whether the outcome could be stored.
-    fn update(
+    /// Fails if a fetch would send credentials to an address that the user has not agreed to.
+    fn require_agreement(&self, host: &Host, store: &Store) -> Result<(), Error> {
+        if !self.server.needs_agreement() {
+            return Ok(());
+        }
+        // A payload shows that they once asked for it. If that cannot be noted, it shows so again.
+        if store.payload().ok().flatten().is_some_and(|payload| !payload.is_unasked) {
+            let _ = self.agreement(host).set_agreed();
+            return Ok(());
+        }
+        self.server.require_agreement(host)
+    }
+
+    /// Fetches, if that is due and allowed. Gives the failure of that fetch, and what else is to
+    /// be said.
+    fn fetch_on_load(
         &self,
-        app: &App,
-        host: &Host,
+        context: &Context<'_>,
         store: &Store,
         cached: &mut Cached,
-    ) -> (Result<Fetched, Error>, Result<(), Error>) {
-        let etag = cached.payload.as_ref().and_then(|payload| payload.etag.as_deref());
-        let answer = self.endpoint.get(host, etag).and_then(|answer| {
-            answer.iter().try_for_each(|payload| self.vet(app, host, &payload.text))?;
-            Ok(answer)
-        });
-        let fetched = answer.map(|answer| match answer {
-            None => Fetched::NotModified,
-            Some(new) => match cached.payload.replace(new).zip(cached.payload.as_ref()) {
-                Some((old, new)) if old.text == new.text => Fetched::Same,
-                _ => Fetched::Changed,
-            },
-        });
-        let at = host.clock().wall();
-        let earlier = cached.attempt.as_ref().and_then(|attempt| attempt.confirmed);
-        let attempt = cached.attempt.insert(Attempt {
-            at,
-            confirmed: if fetched.is_ok() { Some(at) } else { earlier },
-            failure: fetched.as_ref().err().map(Error::to_string),
-        });
-        let mut unsaved = self.unsaved.lock().unwrap_or_else(PoisonError::into_inner);
-        // Only news is written, or a failure here could undo another process's fetch.
-        let is_news = unsaved.is_some() || matches!(fetched, Ok(Fetched::Changed | Fetched::Same));
-        let news = cached.payload.as_ref().filter(|_| is_news);
-        let saved = news.map_or(Ok(()), |payload| store.set_payload(payload));
-        let saved = saved.and_then(|()| store.set_attempt(attempt));
-        *unsaved = saved.is_err().then(|| cached.clone());
-        (fetched, saved)
-    }
-
-    /// Refuses a payload of which the app would lose any part.
-    fn vet(&self, app: &App, host: &Host, text: &str) -> Result<(), Error> {
-        const TRIAL: &str = "fetched policy";
-        if text.trim().is_empty() {
-            return Err(Error::new(
-                ErrorKind::Load,
-                codes::EMPTY_POLICY,
-                "the server's file is blank",
-            )
-            .with_help("to lift the policy, serve an empty map or a comment"));
+    ) -> Result<(Option<Error>, Option<Diagnostic>), Error> {
+        let (host, now) = (context.host(), context.host().clock().wall());
+        let is_due = self.wait(cached, now).is_zero();
+        if let Some(help) = &self.offline {
+            return Ok((None, is_due.then(|| self.due(cached, now).with_help(help))));
         }
-        let trial = Parsed(parse_layer(TRIAL, self.document(text), &*self.format));
-        let app = app.clone().layer(TRIAL, trial);
-        let loaded = app.load_source(app.sources().len() - 1, host, &[])?;
-        let mut faults = loaded.layers.iter().flat_map(Layer::diagnostics);
-        faults.find(|fault| fault.cost.is_some()).map_or(Ok(()), |fault| {
-            let mut fault = fault.clone();
-            (fault.severity, fault.cost) = (config_core::Severity::Error, None);
-            Err(fault.into())
-        })
-    }
-
-    /// How long until the next fetch, or `None` if there is never to be one.
-    fn wait(&self, cached: &Cached, now: SystemTime) -> Option<Duration> {
-        let interval = match (&cached.payload, &cached.attempt) {
-            (Some(_), Some(Attempt { failure: None, .. })) => self.refresh?,
-            (Some(_), Some(_)) => self.refresh?.min(RETRY),
-            (Some(_), None) => return self.refresh.map(|_| Duration::ZERO),
-            (None, Some(Attempt { failure: Some(_), .. })) if self.optional => {
-                self.refresh.unwrap_or(RETRY).min(RETRY)
+        if !is_due && self.server.is_polled() {
+            return Ok((None, None));
+        }
+        if let Err(refusal) = self.require_agreement(host, store) {
+            if cached.payload.is_none() && !self.optional {
+                return Err(refusal);
             }
-            (None, _) => Duration::ZERO,
-        };
-        // A try that lies in the future means that the clock was set back.
-        let since = cached.attempt.as_ref().and_then(|attempt| now.duration_since(attempt.at).ok());
-        Some(since.map_or(Duration::ZERO, |since| interval.saturating_sub(since)))
+            return Ok((None, Some(warning(&refusal))));
+        }
+        let (fetched, saved) = self.update(context.app(), host, Some(context), cached);
+        Ok((fetched.err(), saved.err().as_ref().map(warning)))
     }
 
+    /// The note that a fetch is due. After a week it is a warning.
+    fn due(&self, cached: &Cached, now: SystemTime) -> Diagnostic {
+        let age = cached.confirmed().and_then(|then| now.duration_since(then).ok());
+        let since = age.map(|age| format!("; it was last confirmed {} ago", span(age)));
+        let message = format!("the policy is due to be fetched again{}", since.unwrap_or_default());
+        let is_old = age.is_some_and(|age| age.saturating_sub(self.interval()) > 7 * DAY);
+        Diagnostic::new(
+            if is_old { Severity::Warning } else { Severity::Note },
+            codes::POLICY_DUE,
+            message,
+        )
+    }
+
+    /// The layer of a tier that has no payload, or the error for that. `failure` is this load's own.
     fn without_payload(
         &self,
-        failure: Option<&str>,
+        cached: &Cached,
+        failure: Option<&Error>,
         context: &Context<'_>,
     ) -> Result<Layer, Error> {
         self.remote.change_account();
-        let cause = failure.map(|failure| format!(": {failure}")).unwrap_or_default();
-        let message = format!("no policy has been fetched from {}{cause}", self.endpoint.label());
-        let help = self.offline.as_deref().unwrap_or("make the server reachable, and try again");
+        let label = self.server.label();
+        let (code, mut message) = match &cached.fault {
+            Some(fault) => {
+                (fault.code(), format!("the stored policy from {label} is not used: {fault}"))
+            }
+            None => (codes::NO_POLICY, format!("no policy has been fetched from {label}")),
+        };
+        if let Some(failure) = cached.failure() {
+            message += if cached.fault.is_some() { "; the last fetch failed: " } else { ": " };
+            message += failure;
+        }
+        let own = failure.and_then(|failure| failure.diagnostic().help.as_deref());
+        let help =
+            self.offline.as_deref().or(own).unwrap_or("make the server reachable, and try again");
+        let error = Error::new(ErrorKind::Load, code, message).with_help(help);
         if !self.optional {
-            return Err(Error::new(ErrorKind::Load, codes::NO_POLICY, message).with_help(help));
+            return Err(error);
         }
         let mut layer = Layer::absent(context.name().to_owned()).with_reason("never fetched");
-        layer.report(Diagnostic::warning(codes::NO_POLICY, message).with_help(help));
+        layer.report(warning(&error));
         Ok(layer)
     }
-}
 
-impl Source for Fleet {
-    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        let (app, host) = (context.app(), context.host());
-        let store = self.store(app, host);
-        store.watched().iter().for_each(|file| context.depend_on_file(file));
-        let mut cached = self.cached(&store);
-        let mut problems = Vec::new();
-        let wait = |cached: &Cached| self.wait(cached, host.clock().wall());
-        match (&self.offline, wait(&cached).is_some_and(|wait| wait.is_zero())) {
-            (None, true) => {
-                let unsaved = self.update(app, host, &store, &mut cached).1.err();
-                problems.extend(unsaved.map(|error| {
-                    let mut warning = error.diagnostic().clone();
-                    warning.severity = config_core::Severity::Warning;
-                    warning
-                }));
-            }
-            (Some(help), true) => problems.push(
-                Diagnostic::note(codes::POLICY_DUE, "the policy is due to be fetched again")
-                    .with_help(help),
-            ),
-            (_, false) => {}
-        }
-        if let Some(wait) = wait(&cached).filter(|_| self.offline.is_none()) {
-            context.refresh_after(if wait.is_zero() { RETRY } else { wait });
-        }
-        let failure = cached.attempt.as_ref().and_then(|attempt| attempt.failure.as_deref());
-        let Some(payload) = &cached.payload else {
-            return Ok(vec![self.without_payload(failure, context)?]);
-        };
-        problems.extend(failure.map(|failure| {
-            let message = format!("the last good policy is used, since a fetch failed: {failure}");
-            Diagnostic::warning(codes::POLICY_STALE, message)
-        }));
+    /// The payload's layers, without the dangerous keys that the user has not consented to.
+    fn layers(
+        &self,
+        payload: &Payload,
+        store: &Store,
+        context: &Context<'_>,
+    ) -> Result<Vec<Layer>, Error> {
         self.remote.receive_document(self.remote.epoch(), self.document(&payload.text))?;
-        if store.consent().is_some_and(|given| given == payload.digest()) {
-            self.remote.consent(&payload.text)
-        } else {
-            self.remote.revoke()
+        match store.consent() {
+            Some(given) if given.payload == payload.digest() => self.remote.consent(&payload.text),
+            Some(given) => {
+                let dangerous = self.dangerous_in(payload, context.app()).into_iter();
+                let agreed = dangerous.filter(|setting| given.covers(setting)).map(|(key, _)| key);
+                self.remote.consent_to_keys(&payload.text, agreed.collect());
+            }
+            None => self.remote.revoke(),
         }
         let mut layers = self.remote.load(context)?;
         for layer in &mut layers {
             let state = layer.detail::<RemoteState>();
-            let held = state.map(|state| state.held_back.clone()).unwrap_or_default();
-            problems.extend(held.into_iter().map(|key| {
+            for key in state.map(|state| state.held_back.clone()).unwrap_or_default() {
                 let written = layer.raw().and_then(|raw| raw.at(&key)).map(Value::origin);
-                Diagnostic::warning(
+                let held = Diagnostic::warning(
                     codes::HELD_BACK,
                     "not in force until you consent to this policy",
-                )
-                .with_path(key)
-                .at(written.unwrap_or_default())
-            }));
-            problems.drain(..).for_each(|problem| layer.report(problem));
+                );
+                layer.report(held.with_path(key).at(written.unwrap_or_default()));
+            }
         }
         Ok(layers)
     }
 }
 
-/// A layer that is ready, as a source.
-struct Parsed(Layer);
-
-impl Source for Parsed {
-    fn load(&self, _: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        Ok(vec![self.0.clone()])
+impl Source for Fleet {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let store = self.store(context.app(), context.host());
+        store.watched().iter().for_each(|file| context.depend_on_file(file));
+        let mut cached = self.cached(&store);
+        let (failure, remark) = self.fetch_on_load(context, &store, &mut cached)?;
+        let now = context.host().clock().wall();
+        if self.offline.is_none() {
+            let wait = self.wait(&cached, now);
+            context.refresh_after(if wait.is_zero() { RETRY } else { wait });
+        }
+        let Some(payload) = &cached.payload else {
+            let mut layer = self.without_payload(&cached, failure.as_ref(), context)?;
+            if let Some(remark) = remark.filter(|remark| remark.code != codes::POLICY_DUE) {
+                layer.report(remark);
+            }
+            return Ok(vec![layer]);
+        };
+        let left = self.time_left(&cached, now).map_err(|expired| match &self.offline {
+            Some(help) => expired.with_help(help),
+            None => expired,
+        })?;
+        if let Some(left) = left {
+            context.refresh_after(left.max(MIN_REFRESH));
+        }
+        let stale = cached.failure().map(|failure| {
+            // In whole days, or a watcher would have news at every try.
+            let age = cached.confirmed().and_then(|then| now.duration_since(then).ok());
+            let age =
+                age.filter(|age| *age >= 2 * DAY).map(|age| format!(" from {} ago", span(age)));
+            let message = format!(
+                "the last good policy{} is used, since a fetch failed: {failure}",
+                age.unwrap_or_default()
+            );
+            Diagnostic::warning(codes::POLICY_STALE, message)
+        });
+        let mut layers = self.layers(payload, &store, context)?;
+        for problem in remark.into_iter().chain(stale) {
+            layers[0].report(problem);
+        }
+        Ok(layers)
     }
+}
+
+/// An error that loading goes on after.
+fn warning(error: &Error) -> Diagnostic {
+    let mut warning = error.diagnostic().clone();
+    (warning.severity, warning.cost) = (Severity::Warning, None);
+    warning
 }
 
 /// Leaves out the payload, which can hold secrets.
 impl fmt::Debug for Fleet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Fleet").field("endpoint", &self.endpoint).finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_fetch_is_due_after_the_interval_and_sooner_after_a_failure() {
-        let at = SystemTime::UNIX_EPOCH + Duration::from_secs(1000);
-        let cached = |failure: Option<&str>| Cached {
-            payload: Some(Payload { text: "{}".into(), etag: None }),
-            attempt: Some(Attempt { at, confirmed: None, failure: failure.map(Into::into) }),
-        };
-        let manual = Fleet::new(Endpoint::new(""));
-        let timed = manual.clone().refresh(Duration::from_secs(900));
-        let wait = |fleet: &Fleet, cached: &Cached, now| {
-            let now = SystemTime::UNIX_EPOCH + Duration::from_secs(now);
-            fleet.wait(cached, now).map(|wait| wait.as_secs())
-        };
-        assert_eq!(wait(&timed, &cached(None), 1010), Some(890));
-        assert_eq!(wait(&timed, &cached(None), 1900), Some(0));
-        assert_eq!(wait(&timed, &cached(None), 999), Some(0));
-        assert_eq!(wait(&timed, &cached(Some("down")), 1010), Some(50));
-        assert_eq!(wait(&manual, &cached(None), 9000), None);
-        assert_eq!(wait(&manual, &Cached::default(), 0), Some(0));
+        f.debug_struct("Fleet").field("server", &self.server).finish_non_exhaustive()
     }
 }
