@@ -22,3 +22,27 @@
   language: system
   files: (^|/)\.flowcast/(providers|agents)\.(json|ya?ml)$
   require_serial: true
+
+- id: strata-codex
+  name: check Codex settings
+  description: Fails on a config.toml that keeps Codex from starting, or that holds a secret.
+  entry: strata codex check --layer project
+  language: system
+  files: (^|/)\.codex/config\.toml$
+  require_serial: true
+
+- id: strata-gemini
+  name: check Gemini CLI settings
+  description: Fails on a settings.json that keeps Gemini CLI from starting, or that holds a secret.
+  entry: strata gemini check --layer project
+  language: system
+  files: (^|/)\.gemini/settings\.json$
+  require_serial: true
+
+- id: strata-cargo
+  name: check Cargo settings
+  description: Fails on a config.toml that Cargo cannot read, or that holds a token.
+  entry: strata cargo check --layer project
+  language: system
+  files: (^|/)\.cargo/config(\.toml)?$
+  require_serial: true

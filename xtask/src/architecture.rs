@@ -27,7 +27,7 @@ pub(crate) const CRATES: &[(&str, &[&str])] = &[
 
 const ENGINE: &[&str] =
     &["config-core", "config-sources", "config-policy", "config-watch", "config-tool"];
-const TOOLS: &[&str] = &["anthropic", "claude", "flowcast", "hermes"];
+const TOOLS: &[&str] = &["anthropic", "claude", "codex", "flowcast", "gemini", "hermes"];
 /// What the feature `strata` alone builds. The rest of the command's source is general.
 const STRATA: &[&str] = &["crates/config-cli/src/strata", "crates/config-cli/src/lang/packs.rs"];
 const MOST_FILES: usize = 16;

@@ -21,6 +21,15 @@ pub(crate) fn text(value: &Value) -> String {
     words.join(",")
 }
 
+/// Whether `value` is anything but null, `false`, zero, not-a-number or empty text.
+pub(crate) fn is_truthy(value: &Value) -> bool {
+    match value.view() {
+        View::Null | View::Bool(false) | View::Integer(0) | View::Text("") => false,
+        View::Float(number) => number != 0.0 && !number.is_nan(),
+        _ => true,
+    }
+}
+
 fn float_text(number: f64) -> String {
     match number.abs() {
         0.0 => "0".to_owned(),

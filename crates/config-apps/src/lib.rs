@@ -21,15 +21,22 @@
 //! [`Tool`], [`check`] and [`diff`] are those of `config-tool`, so one dependency is enough. This
 //! crate knows nothing of the terminal.
 
+#[cfg(feature = "cargo")]
+pub mod cargo;
 #[cfg(feature = "claude")]
 pub mod claude;
+#[cfg(feature = "codex")]
+pub mod codex;
 #[cfg(any(feature = "claude", feature = "flowcast", feature = "hermes"))]
 mod descriptions;
 #[cfg(feature = "flowcast")]
 pub mod flowcast;
+#[cfg(feature = "gemini")]
+pub mod gemini;
 #[cfg(feature = "hermes")]
 pub mod hermes;
-#[cfg(any(feature = "claude", feature = "flowcast"))]
+#[cfg(any(feature = "claude", feature = "flowcast", feature = "gemini"))]
+#[allow(dead_code, reason = "each app uses a part")]
 mod javascript;
 
 #[cfg(feature = "manifest")]

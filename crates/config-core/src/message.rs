@@ -105,7 +105,6 @@ impl Message {
         crate::msg!("join.or", "{first} or {last}", first, last)
     }
 
-    /// Says that a value is not of the `expected` kind. It names the kind that was found, and never
     /// quotes the value.
     pub fn mismatch(expected: impl ToMessage, found: &crate::Value) -> Self {
         let found = found.kind();

@@ -11,6 +11,7 @@ config_sources::declare_codes! {
     MISPLACED_KEY "misplaced-key" "A key is at the wrong depth, or belongs in another file."
     MISSPELT_KEY "misspelt-key" "A key is nearly that of a known setting."
     NEWER_RELEASE "newer-release" "The program is newer than any known release. This never changes an exit status."
+    NOT_ALLOWED "not-allowed" "An administrator's list does not allow this value or server, so it is replaced or switched off."
     NOT_LOADED "not-loaded" "The edit was saved, but the settings cannot be loaded."
     NOT_STARTED "not-started" "The executor's program could not be started."
     NO_PROFILES "no-profiles" "The app has no profiles."

@@ -13,6 +13,7 @@
 //! `UPDATE_EXPECT=1 cargo test -p strata-tests` rewrites the inline snapshots.
 #![cfg(unix)]
 
+mod bundled;
 mod can;
 mod check;
 mod codes;

@@ -1,15 +1,12 @@
 //! `strata app`: an app that a manifest declares.
 
-use std::process::Command;
-
 use expect_test::expect;
 use serde_json::json;
 
-use crate::sandbox::{Output, Sandbox, capture};
+use crate::sandbox::{Output, Sandbox};
 
 const ACME: &str = include_str!("../../../examples/acme/strata.toml");
 const SCHEMA: &str = include_str!("../../../examples/acme/schema.json");
-const CARGO: &str = include_str!("../../../examples/cargo/strata.toml");
 const USER: &str = "home/.config/acme/config.toml";
 const PROJECT: &str = "project/.acme/config.toml";
 
@@ -183,7 +180,7 @@ fn a_mistake_in_a_manifest_is_named_with_its_line_and_a_way_out() {
           add format = "toml", "json" or "yaml"
         strata.toml:5:8: layer[0].file: expected a path, or a list of them
           write the path in quotes
-        strata.toml:5:8: merge[0].rule: expected "deep", "keyed", "replace", "union" or "append"
+        strata.toml:5:8: merge[0].rule: expected "deep", "keyed", "replace", "union", "append" or "intersect"
           did you mean "union"?
         strata.toml:8:9: trust[0].only[0]: there is no layer called usr
           the layers are: user
@@ -192,81 +189,6 @@ fn a_mistake_in_a_manifest_is_named_with_its_line_and_a_way_out() {
         strata.toml:5:7: policy.tier[0].url: policy is fetched over HTTPS only
           start it with https://
     "#]].assert_eq(&said);
-}
-
-/// What the real cargo makes of the sandbox. Its `config get` is not stable yet.
-fn cargo(
-    sandbox: &Sandbox,
-    folder: &str,
-    variables: &[(&str, &str)],
-    key: &str,
-) -> serde_json::Value {
-    let mut command = Command::new(env!("CARGO"));
-    command.current_dir(sandbox.path(folder)).env_clear().env("HOME", sandbox.path("home"));
-    command.envs(variables.iter().map(|(name, value)| (name, sandbox.expand(value))));
-    command.env("RUSTC_BOOTSTRAP", "1");
-    command.args(["-Zunstable-options", "config", "get", "--format=json-value", key]);
-    capture(command, "").unwrap().exits(0).json()
-}
-
-#[test]
-fn the_manifest_for_cargo_agrees_with_cargo() {
-    let settings = |name: &str| {
-        format!(
-            "build.rustflags = ['{name}', 'same']\nbuild.target-dir = '{name}'\nalias.{name} = 'x'"
-        )
-    };
-    let tables = ["build", "alias"];
-    let moved: &[_] = &[("CARGO_HOME", "{root}/cargo")];
-    let inside: &[_] = &[("CARGO_HOME", "{root}/project/.cargo")];
-    let variable: &[_] = &[("CARGO_BUILD_TARGET_DIR", "variable")];
-    for (folder, variables, keys) in [
-        ("project/crate/src", &[][..], &tables[..]),
-        ("home/work", &[], &tables),
-        ("home/work", moved, &tables),
-        ("project/crate", inside, &tables),
-        ("project", variable, &["build.target-dir"]),
-    ] {
-        let mut sandbox = declared(CARGO);
-        for (file, name) in [
-            (".cargo/config.toml", "top"),
-            ("cargo/config.toml", "moved"),
-            ("home/.cargo/config.toml", "home"),
-            ("home/work/.cargo/config", "old"),
-            ("project/.cargo/config.toml", "project"),
-            ("project/crate/.cargo/config", "both-old"),
-            ("project/crate/.cargo/config.toml", "both-new"),
-        ] {
-            sandbox.write(file, settings(name));
-        }
-        sandbox.cd(folder);
-        for (name, value) in variables {
-            sandbox.env(name, value);
-        }
-        for key in keys {
-            let real = cargo(&sandbox, folder, variables, key);
-            assert_eq!(get(&sandbox, key), real, "{key} in {folder} with {variables:?}");
-        }
-    }
-}
-
-/// Each key stands alone: beside others, Cargo 1.95 joins such a list in some runs and not in others.
-#[test]
-fn the_lists_that_cargo_replaces_are_replaced() {
-    for key in [
-        "credential-alias.a",
-        "doc.browser",
-        "host.runner",
-        "registries.a.credential-provider",
-        "registry.credential-provider",
-        "target.a.runner",
-    ] {
-        let sandbox = declared(CARGO);
-        for name in ["home", "project"] {
-            sandbox.write(&format!("{name}/.cargo/config.toml"), format!("{key} = ['{name}']"));
-        }
-        assert_eq!(get(&sandbox, key), cargo(&sandbox, "project", &[], key), "{key}");
-    }
 }
 
 #[test]

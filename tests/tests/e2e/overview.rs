@@ -34,12 +34,14 @@ fn each_app_found_is_drawn_with_what_its_layers_contribute() {
           assuming the written specification: no install was found; --like chooses another release
           no problems
 
-        nothing found for flowcast
+        nothing found for flowcast, codex, gemini, cargo
         layers are listed lowest first; `strata APP explain KEY` says why a setting has its value
     "#]]);
 
     let report = sandbox.env("STRATA_CLAUDE_LIKE", "2.1.358").run(&["--json"]).exits(0).json();
-    let [claude, _, flowcast] = &report["apps"].as_array().unwrap()[..] else { panic!("{report}") };
+    let [claude, _, flowcast, ..] = &report["apps"].as_array().unwrap()[..] else {
+        panic!("{report}")
+    };
     assert_eq!(
         [&claude["release"], &claude["found"], &flowcast["found"]],
         [&json!("2.1.358"), &json!(true), &json!(false)]
@@ -72,7 +74,7 @@ fn an_app_that_would_not_start_does_not_hide_the_others() {
           error: .flowcast/agents.json:1:2: the file ends too early
           `strata flowcast check` gives the way out
 
-        nothing found for hermes
+        nothing found for hermes, codex, gemini, cargo
         layers are listed lowest first; `strata APP explain KEY` says why a setting has its value
     "#]]);
 }

@@ -61,7 +61,7 @@ impl Sandbox {
         let mut sandbox = Self { root, cwd, env, binary_copy: binary_copy(), _scratch: scratch };
         sandbox.env("HOME", "{root}/home").env("PATH", &format!("{ROOT}/bin:{SYSTEM_PATH}"));
         // A script that shows no version keeps this machine's own install from choosing the release.
-        for program in ["claude", "hermes"] {
+        for program in ["claude", "codex", "gemini", "hermes"] {
             if std::env::split_paths(SYSTEM_PATH).any(|folder| folder.join(program).exists()) {
                 sandbox.script(&format!("hiding/{program}"), "exit 127");
                 sandbox.env("PATH", &format!("{ROOT}/bin:{ROOT}/hiding:{SYSTEM_PATH}"));

@@ -8,8 +8,15 @@ use serde_json::{Map, Value, json};
 use super::{App, Drift, any_value, pick, recorder};
 use crate::{Result, shell};
 
-pub(super) const APP: App =
-    App { name: "claude", install, is_recordable, known: "schema", random, new_keys };
+pub(super) const APP: App = App {
+    name: "claude",
+    has_releases: true,
+    install,
+    is_recordable,
+    known: "schema",
+    random,
+    new_keys,
+};
 
 const PACKAGE: &str = "@anthropic-ai/claude-agent-sdk";
 const KEYS: &str = "crates/config-apps/data/claude-keys.json";

@@ -9,8 +9,15 @@ use serde_json::{Map, Value, json};
 use super::{App, Drift, any_value, pick, recorder};
 use crate::{Result, shell};
 
-pub(super) const APP: App =
-    App { name: "hermes", install, is_recordable, known: "show", random, new_keys };
+pub(super) const APP: App = App {
+    name: "hermes",
+    has_releases: true,
+    install,
+    is_recordable,
+    known: "show",
+    random,
+    new_keys,
+};
 
 /// Keys that Hermes moves as it loads, or that decide whether it does.
 const MOVED: [&str; 9] = [

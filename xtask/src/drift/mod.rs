@@ -3,6 +3,7 @@
 //! The release is installed under `target/drift`. A recorder of `xtask/recorders` runs the cases
 //! through it in a jail, and the conformance tests then judge strata by those recordings.
 
+mod bundled;
 mod claude;
 mod hermes;
 
@@ -21,6 +22,8 @@ const RANDOM_CASES: usize = 300;
 /// What differs from one app to another.
 struct App {
     name: &'static str,
+    /// Whether strata tells its releases apart, by `--like`.
+    has_releases: bool,
     /// Installs the release, and gives the command that records cases with it.
     install: fn(&Drift) -> Result<Command>,
     /// Whether a case of the project's is one for the recorder.
@@ -38,8 +41,10 @@ struct Drift {
 }
 
 pub(crate) fn run(app: &str, version: &str, count: Option<&str>) -> Result {
-    let app = [claude::APP, hermes::APP].into_iter().find(|known| known.name == app);
-    let app = app.ok_or("the apps that have releases are claude and hermes")?;
+    let app = [claude::APP, hermes::APP, bundled::CODEX, bundled::GEMINI]
+        .into_iter()
+        .find(|known| known.name == app);
+    let app = app.ok_or("the apps that can be recorded are claude, hermes, codex and gemini")?;
     if version.split('.').any(|number| number.parse::<u32>().is_err()) {
         return Err(format!("\"{version}\" is not a version; write it like 1.2.3").into());
     }
@@ -55,7 +60,10 @@ pub(crate) fn run(app: &str, version: &str, count: Option<&str>) -> Result {
     let drift = Drift { version: version.to_owned(), folder };
     let mut recorder = (app.install)(&drift)?;
     let mut strata = Command::new(built()?);
-    strata.args([app.name, app.known, "--json", "--like", version]);
+    strata.args([app.name, app.known, "--json"]);
+    if app.has_releases {
+        strata.args(["--like", version]);
+    }
     for option in ["--root", "--home", "-C"] {
         strata.arg(option).arg(&empty);
     }
@@ -72,7 +80,9 @@ pub(crate) fn run(app: &str, version: &str, count: Option<&str>) -> Result {
     }
     let mut lines = String::new();
     for case in &mut cases {
-        case["args"]["like"] = json!(version);
+        if app.has_releases {
+            case["args"]["like"] = json!(version);
+        }
         lines += &format!("{case}\n");
     }
     let (asked, answered) = (drift.folder.join("asked.jsonl"), recorded.join("drift.jsonl"));

@@ -143,6 +143,7 @@ pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
 pub fn parse_layer(name: impl Into<String>, document: Document, format: &dyn Format) -> Layer {
     let mut notes = Vec::new();
     let parsed = format.parse(&document, &mut notes).and_then(require_map);
+
     let root = parsed.unwrap_or_else(|error| {
         notes = vec![error.diagnostic().clone().with_cost(Cost::File)];
         let recovered = format.recover(&document).filter(|root| root.as_map().is_some());

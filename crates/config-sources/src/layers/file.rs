@@ -21,6 +21,7 @@ pub struct File {
     required: bool,
     editable: bool,
     protected: bool,
+    pub(super) is_old_name: bool,
     modes: Modes,
     table: Option<Result<KeyPath, Error>>,
 }
@@ -44,6 +45,7 @@ impl File {
             required: false,
             editable: true,
             protected: false,
+            is_old_name: false,
             modes: Modes::default(),
             table: None,
         }
@@ -115,6 +117,13 @@ impl File {
     #[must_use]
     pub fn protected(mut self) -> Self {
         self.protected = true;
+        self
+    }
+
+    /// Marks one of [several alternatives](crate::FirstOf) as a name that is read, but never created.
+    #[must_use]
+    pub fn old_name(mut self) -> Self {
+        self.is_old_name = true;
         self
     }
 

@@ -12,7 +12,7 @@ use crate::source::{Context, Source};
 /// Reads only the first of several files that exists, even if that one is empty or broken.
 ///
 /// The files that it hides are listed as [skipped](Status::Skipped) layers, and are never opened.
-/// Edits go to the file that is read or, if there is none, to the first.
+/// Edits go to the file that is read or, if there is none, to the first that is no [old name](File::old_name).
 #[derive(Clone, Debug)]
 pub struct FirstOf {
     files: Vec<File>,
@@ -22,6 +22,10 @@ impl FirstOf {
     /// The files, most preferred first.
     pub fn new(files: impl IntoIterator<Item = File>) -> Self {
         Self { files: files.into_iter().collect() }
+    }
+
+    fn usual(&self) -> Option<&File> {
+        self.files.iter().find(|file| !file.is_old_name).or(self.files.first())
     }
 
     /// Loads the source with `read` in place of [`File::read`], for a source that does more to the
@@ -39,7 +43,7 @@ impl FirstOf {
                 present.push(file);
             }
         }
-        let Some(chosen) = present.first().copied().or(self.files.first()) else {
+        let Some(chosen) = present.first().copied().or(self.usual()) else {
             return Ok(Vec::new());
         };
         let hide = |file: &&File| Ok(hidden_layer(context, &file.path(host), &chosen.path(host)));
@@ -62,7 +66,7 @@ impl Source for FirstOf {
 
     fn target(&self, host: &Host) -> Option<Target> {
         let present = self.files.iter().find(|file| file.is_present(host));
-        present.or(self.files.first())?.target(host)
+        present.or(self.usual())?.target(host)
     }
 }
 

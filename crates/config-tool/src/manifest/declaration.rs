@@ -1,5 +1,10 @@
 //! What a manifest may declare.
 
+use super::aliases::Alias;
+use super::guards::Guarding;
+use super::keys::Charge;
+use super::layers::Trusted;
+use super::limits::Allowed;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -27,6 +32,14 @@ pub(super) struct Declaration {
     _version: IgnoredAny,
     pub(super) name: String,
     pub(super) schema: Option<PathBuf>,
+    #[serde(default, rename = "keys")]
+    _keys: BTreeMap<String, IgnoredAny>,
+    pub(super) unknown: Option<Charge>,
+    pub(super) invalid: Option<Charge>,
+    #[serde(default)]
+    pub(super) read_text: bool,
+    #[serde(default)]
+    pub(super) paths: Vec<Keys>,
     pub(super) interpolate: Option<Expansion>,
     #[serde(default)]
     pub(super) tolerant: bool,
@@ -44,11 +57,20 @@ pub(super) struct Declaration {
     pub(super) trust: Vec<Trusting>,
     #[serde(default)]
     pub(super) alias: Vec<Alias>,
+    #[serde(default)]
+    pub(super) allowed: Vec<Allowed>,
+    #[serde(default)]
+    pub(super) guard: Vec<Guarding>,
     pub(super) policy: Option<DeclaredPolicy>,
     pub(super) install: Option<DeclaredInstall>,
 }
 
 impl Declaration {
+    /// Whether variables are expanded after the merge, so that a layer may still have references.
+    pub(super) fn expands_merged(&self) -> bool {
+        matches!(self.interpolate, Some(Expansion::Strict | Expansion::Lenient))
+    }
+
     /// The version comes first, since a later one may have keys that this one lacks.
     pub(super) fn of(text: &Text) -> Result<Self, Error> {
         let key = KeyPath::dotted("version");
@@ -79,6 +101,7 @@ impl Declaration {
 pub(super) enum Expansion {
     Strict,
     Lenient,
+    Shell,
 }
 
 #[derive(Clone, Deserialize)]
@@ -99,6 +122,25 @@ pub(super) struct DeclaredLayer {
     pub(super) read_only: Option<bool>,
     pub(super) folder: Option<String>,
     pub(super) folder_env: Option<String>,
+    pub(super) file_env: Option<String>,
+    pub(super) home_env: Option<String>,
+    pub(super) beside: Option<String>,
+    pub(super) creates: Option<String>,
+    #[serde(default)]
+    pub(super) keeps_order: bool,
+    pub(super) macos: Option<String>,
+    pub(super) windows: Option<String>,
+    #[serde(default)]
+    pub(super) protected: bool,
+    pub(super) root: Option<Vec<String>>,
+    pub(super) root_key: Option<String>,
+    pub(super) trusted: Option<Trusted>,
+    pub(super) include: Option<String>,
+    pub(super) pins: Option<Vec<Keys>>,
+    #[serde(default)]
+    pub(super) secrets_beside: Vec<String>,
+    pub(super) unknown: Option<Charge>,
+    pub(super) split: Option<String>,
     pub(super) profile_env: Option<String>,
     #[serde(default)]
     pub(super) yields: bool,
@@ -141,6 +183,7 @@ pub(super) enum Rule {
     Replace,
     Union,
     Append,
+    Intersect,
 }
 
 #[derive(Deserialize)]
@@ -149,6 +192,10 @@ pub(super) struct Trusting {
     pub(super) keys: Vec<Keys>,
     #[serde(default)]
     pub(super) only: Vec<String>,
+    #[serde(default)]
+    pub(super) not: Vec<String>,
+    #[serde(default)]
+    pub(super) alone: Vec<String>,
     #[serde(default)]
     pub(super) only_tiers: Vec<String>,
     #[serde(rename = "sticky")]
@@ -159,13 +206,6 @@ pub(super) struct Trusting {
     _tighten: Vec<IgnoredAny>,
     pub(super) layers: Option<Vec<String>>,
     pub(super) lock: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Alias {
-    pub(super) from: String,
-    pub(super) to: String,
 }
 
 #[derive(Deserialize)]

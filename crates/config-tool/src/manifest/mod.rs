@@ -20,30 +20,37 @@
 //! # Ok::<(), config_sources::Error>(())
 //! ```
 
+mod aliases;
 mod declaration;
+mod guards;
 mod install;
+mod keys;
 mod layers;
+mod limits;
 mod policy;
 mod rules;
-mod schema;
 #[cfg(feature = "remote")]
 mod servers;
 mod text;
-mod typing;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use config_sources::passes::{Draft, Interpolate};
+use config_sources::passes::Interpolate;
 use config_sources::rules::Pattern;
-use config_sources::{App, Context, Error, Host, KeyPath, Layer, Source};
+use config_sources::{
+    App, Context, Document, Error, ErrorKind, Host, Inline, KeyPath, Layer, Source,
+};
 
 use crate::check::Review;
 use crate::diff::Guard;
-use crate::{Basis, Installed, Tool};
+use crate::{Basis, Installed, Tool, codes};
 use declaration::{DEFAULTS, Declaration, Expansion, POLICY};
-use schema::UserSchema;
+use layers::Files;
 use text::Text;
-use typing::Typing;
+
+pub use layers::toml_value;
+pub use limits::Limits;
 
 /// What the caller allows and asks for.
 #[derive(Clone, Default)]
@@ -56,6 +63,20 @@ pub struct Options {
     pub offline: Option<String>,
     /// `key=value` settings, for the layer that the manifest declares with `overrides`.
     pub overrides: Vec<String>,
+    /// The profile to use. It beats a layer's `profile_env`.
+    pub profile: Option<String>,
+}
+
+/// Adds to a [bundled](Manifest::bundled) manifest's app what no manifest can say.
+pub type Extend = fn(App, &Options) -> App;
+
+/// All that a manifest's app is made from, so that it can be made again with another profile.
+#[derive(Clone)]
+struct Recipe {
+    text: Text,
+    host: Host,
+    options: Options,
+    extend: Option<Extend>,
 }
 
 /// Leaves out the overrides, which can hold secrets.
@@ -66,9 +87,13 @@ impl std::fmt::Debug for Options {
 }
 
 /// The app that a manifest declares.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Manifest {
     app: App,
+    recipe: Recipe,
+    files: Vec<Arc<Files>>,
+    /// The layers that have `pins`.
+    limits: Vec<String>,
     guards: Vec<Guard>,
     installed: Option<Installed>,
     newest: Option<String>,
@@ -84,15 +109,35 @@ impl Manifest {
     /// error that names its line. No layer is read yet.
     pub fn open(path: impl AsRef<Path>, host: &Host, options: Options) -> Result<Self, Error> {
         let text = Text::read(path.as_ref(), host)?;
+        Self::build(Recipe { text, host: host.clone(), options, extend: None })
+    }
+
+    /// The app of a manifest that a program carries as `text`.
+    pub fn bundled(
+        text: &str,
+        host: &Host,
+        options: Options,
+        extend: Option<Extend>,
+    ) -> Result<Self, Error> {
+        let text = Text::parse(Document::from_text("the manifest", text), PathBuf::new())?;
+        Self::build(Recipe { text, host: host.clone(), options, extend })
+    }
+
+    fn build(recipe: Recipe) -> Result<Self, Error> {
+        let Recipe { text, host, options, extend } = recipe.clone();
+        let host = &host;
         let declared = Declaration::of(&text)?;
         let mut app = App::new(declared.name.clone());
-        let defaults = text.at(&KeyPath::dotted(DEFAULTS)).cloned();
-        if let Some(settings) = &defaults {
-            let layer = Layer::new(DEFAULTS, text.document.clone(), settings.clone());
+        if let Some(settings) = text.at(&KeyPath::dotted(DEFAULTS)).cloned() {
+            // Nobody can look up a line of a bundled manifest.
+            let layer = match text.document.file() {
+                Some(_) => Layer::new(DEFAULTS, text.document.clone(), settings),
+                None => Inline::value(settings).label("built in").read(DEFAULTS),
+            };
             app = app.layer(DEFAULTS, Defaults(layer));
         }
         let etcd = policy::EtcdLayers::of(&declared.layer, &text, host)?;
-        app = layers::add(app, &declared, &text, &options, &etcd)?;
+        let (mut app, files) = layers::add(app, &declared, &text, &options, &etcd)?;
         let tiers = declared.policy.as_ref().map(|it| policy::build(it, &text, host, &options));
         let tiers = tiers.transpose()?;
         if let Some(tiers) = &tiers {
@@ -105,24 +150,22 @@ impl Manifest {
         app = match declared.interpolate {
             Some(Expansion::Strict) => app.final_pass(Interpolate::strict()),
             Some(Expansion::Lenient) => app.final_pass(Interpolate::lenient()),
+            Some(Expansion::Shell) => app.pass(|layer: &mut Layer, context: &Context<'_>| {
+                Interpolate::shell().layer(layer, context)
+            }),
             None => app,
         };
-        let typing = Typing::new(defaults.clone(), &declared);
-        if declared.interpolate.is_some() {
-            let typing = typing.clone();
-            app = app.final_pass(move |draft: &mut Draft, context: &Context<'_>| {
-                typing.settle_expanded(draft, context)
-            });
-        }
-        if let Some(file) = &declared.schema {
-            let schema = UserSchema::read(file, &declared, &text, host)?;
-            app = (app.schema(schema.clone()))
-                .final_pass(move |draft: &mut Draft, _: &Context<'_>| schema.check_merged(draft));
-        }
+        app = limits::add_pins(aliases::add(app, &declared, &text)?, &declared);
+        app = limits::add_allowed(keys::add(app, &declared, &text, host)?, &declared, &text)?;
+        app = declared.paths.iter().fold(app, |app, keys| app.folded_path(keys.0.clone()));
+        let limits = declared.layer.iter().filter(|layer| layer.pins.is_some());
         let install = declared.install.as_ref().map(|it| it.build(&text)).transpose()?;
         Ok(Self {
-            app: defaults.into_iter().fold(app.pass(typing), App::sample),
-            guards: rules::guards(&declared, &text),
+            app: extend.into_iter().fold(app, |app, extend| extend(app, &options)),
+            recipe,
+            files,
+            limits: limits.map(|layer| layer.name.clone()).collect(),
+            guards: guards::read(&declared, &text)?,
             installed: install.and_then(|install| install.find(host)),
             newest: declared.install.and_then(|install| install.newest),
             harmless: declared.harmless.iter().map(|keys| keys.0.clone()).collect(),
@@ -143,6 +186,12 @@ impl Manifest {
     #[cfg(feature = "etcd")]
     pub fn etcd_layers(&self) -> &[(String, config_policy::Etcd)] {
         &self.etcd.0
+    }
+}
+
+impl std::fmt::Debug for Manifest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Manifest").field("app", &self.app).finish_non_exhaustive()
     }
 }
 
@@ -167,12 +216,42 @@ impl Tool for Manifest {
         self.installed.clone()
     }
 
+    fn profiles(&self, host: &Host) -> Result<Vec<String>, Error> {
+        let mut names = Vec::from_iter(self.files.iter().flat_map(|files| files.profiles(host)));
+        names.sort();
+        names.dedup();
+        if names.is_empty() {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                codes::NO_PROFILES,
+                "no profile has a file of its own",
+            ));
+        }
+        Ok(names)
+    }
+
+    fn at_profile(&self, name: &str) -> Result<Box<dyn Tool>, Error> {
+        if !self.files.iter().any(|files| files.takes_profile()) {
+            return self.app.at_profile(name);
+        }
+        let mut recipe = self.recipe.clone();
+        recipe.options.profile = Some(name.to_owned());
+        Ok(Box::new(Self::build(recipe)?))
+    }
+
     fn guards(&self) -> Vec<Guard> {
         self.guards.clone()
     }
 
     fn check(&self, review: &mut Review<'_>) {
         review.allow_fixes(self.harmless.clone());
+        for layer in &self.limits {
+            review.has_own_keys(layer);
+        }
+        let host = review.host();
+        for file in self.files.iter().flat_map(|files| files.secrets_files(host)) {
+            review.secrets_file(file);
+        }
     }
 }
 

@@ -1,11 +1,10 @@
-//! A manifest's merge rules, trust rules, pins, aliases and secrets.
+//! A manifest's merge rules, trust rules, pins and secrets.
 
 use config_sources::rules::TrustRules;
-use config_sources::{App, Error, KeyPath, Merge, Trust, Value};
+use config_sources::{App, Error, KeyPath, Layer, Merge, Trust, Value, msg};
 
-use super::declaration::{Alias, Declaration, Merging, POLICY, Rule, Trusting};
+use super::declaration::{Declaration, Merging, POLICY, Rule, Trusting};
 use super::text::{Keys, Text};
-use crate::diff::Guard;
 
 pub(super) fn add(app: App, declared: &Declaration, text: &Text) -> Result<App, Error> {
     let mut rules = app.rules().clone();
@@ -16,6 +15,7 @@ pub(super) fn add(app: App, declared: &Declaration, text: &Text) -> Result<App, 
             Rule::Replace => Merge::Replace,
             Rule::Union => Merge::Union,
             Rule::Append => Merge::Append,
+            Rule::Intersect => Merge::Intersect,
         };
         for Keys(pattern) in keys {
             rules.merge(pattern.clone(), rule);
@@ -27,15 +27,7 @@ pub(super) fn add(app: App, declared: &Declaration, text: &Text) -> Result<App, 
             rules.trust(TrustRules::from((pattern.clone(), rule.clone())).enforced());
         }
     }
-    for (index, Alias { from, to }) in declared.alias.iter().enumerate() {
-        let at = KeyPath::dotted("alias").child(index);
-        let (from, to) = (text.key(&at.child("from"), from)?, text.key(&at.child("to"), to)?);
-        if from.overlaps(&to) {
-            let help = "name two separate keys";
-            return Err(text.mistake(&at, "one key lies inside the other", help));
-        }
-        rules.alias(from, to);
-    }
+
     for Keys(pattern) in declared.policy.iter().flat_map(|policy| &policy.pin) {
         rules.pin(pattern.clone(), POLICY);
     }
@@ -55,8 +47,10 @@ fn trust(
     declared: &Declaration,
     text: &Text,
 ) -> Result<Trust, Error> {
-    let kinds: [(_, &[_]); 5] = [
+    let kinds: [(_, &[_]); 7] = [
         ("only", &[]),
+        ("not", &[]),
+        ("alone", &[]),
         ("only_tiers", &[]),
         ("sticky", &[]),
         ("strictest", &[]),
@@ -65,13 +59,16 @@ fn trust(
     let kind = text.kind(at, &["keys", "lock"], &kinds)?;
     let layers: Vec<_> = app.sources().map(|(name, _)| name).collect();
     let tiers = declared.policy.as_ref().map(|policy| policy.tier_names()).unwrap_or_default();
-    text.among(&at.child("only"), &layers, "layer")?;
-    text.among(&at.child("layers"), &layers, "layer")?;
+    for field in ["only", "not", "alone", "layers"] {
+        text.among(&at.child(field), &layers, "layer")?;
+    }
     text.among(&at.child("only_tiers"), &tiers, "tier")?;
     let operand = text.at(&at.child(kind));
     let order = operand.map(Value::items).unwrap_or_default();
     let rule = match (kind, &trusting.layers) {
         ("only", _) => Trust::only(&trusting.only),
+        ("not", _) => Trust::not(&trusting.not),
+        ("alone", _) => alone(trusting),
         ("only_tiers", _) => Trust::only_tiers(&trusting.only_tiers),
         ("sticky", _) => Trust::sticky(operand),
         ("strictest", _) => Trust::strictest(order),
@@ -89,22 +86,18 @@ fn trust(
     Ok(rule.when_set(POLICY, key))
 }
 
-/// The changes that a diff calls out: a lock or a sticky value lost, and a step down a scale.
-pub(super) fn guards(declared: &Declaration, text: &Text) -> Vec<Guard> {
-    let mut guards = Vec::new();
-    for (index, trusting) in declared.trust.iter().enumerate() {
-        let field = |name| text.at(&KeyPath::dotted("trust").child(index).child(name));
-        if let Some(key) = &trusting.lock {
-            guards.push(Guard::lock((&KeyPath::dotted(key)).into(), true));
-        }
-        for Keys(pattern) in &trusting.keys {
-            if let Some(value) = field("sticky") {
-                guards.push(Guard::lock(pattern.clone(), value));
-            }
-            if let Some(order) = field("strictest").or_else(|| field("tighten")) {
-                guards.push(Guard::scale(pattern.clone(), order.items().iter().rev()));
-            }
-        }
-    }
-    guards
+/// The highest of some layers that sets the first of the keys is the only one read for them all.
+fn alone(trusting: &Trusting) -> Trust {
+    let (names, first) = (trusting.alone.clone(), trusting.keys.first().map(|keys| keys.0.clone()));
+    // Like a lock, it holds only while something else is set, so no other file would help.
+    Trust::custom("lock", move |claim, claims| {
+        let first = first.as_ref()?;
+        let sets = |layer: &&Layer| {
+            names.iter().any(|name| name == layer.name())
+                && layer.claims().is_some_and(|all| !all.select(first).is_empty())
+        };
+        let layer = claims.layers.iter().rfind(sets)?.name();
+        (layer != claim.layer.name())
+            .then(|| msg!("trust.whole", "the whole value comes from {layer}", layer))
+    })
 }

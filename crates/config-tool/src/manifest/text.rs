@@ -18,7 +18,7 @@ use crate::codes;
 const MAX_BYTES: u64 = 1 << 20;
 
 /// A pattern of keys.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub(super) struct Keys(pub(super) Pattern);
 
@@ -36,6 +36,8 @@ impl TryFrom<String> for Keys {
 pub(super) enum Syntax {
     Json,
     Jsonc,
+    #[serde(rename = "jsonc-strict")]
+    StrictJsonc,
     Toml,
     Yaml,
     #[serde(rename = "yaml-1.1")]
@@ -69,6 +71,7 @@ impl Format for SharedFormat {
 }
 
 /// A parsed manifest, which can say where each of its parts is written.
+#[derive(Clone)]
 pub(super) struct Text {
     pub(super) snapshot: Snapshot,
     pub(super) document: Document,
@@ -87,14 +90,18 @@ impl Text {
                 .with_help("give the path of a strata.toml, or of its folder")
                 .in_file(&path)
         })?;
+        path.pop();
+        Self::parse(document, path)
+    }
+
+    pub(super) fn parse(document: Document, folder: PathBuf) -> Result<Self, Error> {
         let layer = parse_layer("manifest", document.clone(), &Toml::new());
         if let Some(fault) =
             layer.diagnostics().next().filter(|_| layer.status() == Status::Invalid)
         {
             return Err(fault.clone().into());
         }
-        path.pop();
-        Ok(Self { snapshot: Snapshot::new(vec![layer], Rules::new()), document, folder: path })
+        Ok(Self { snapshot: Snapshot::new(vec![layer], Rules::new()), document, folder })
     }
 
     pub(super) fn at(&self, key: &KeyPath) -> Option<&Value> {
@@ -151,9 +158,10 @@ impl Text {
         }
     }
 
-    /// Makes sure that each name in the list at `key` is `known`.
+    /// Makes sure that the name at `key`, or each in the list there, is `known`.
     pub(super) fn among(&self, key: &KeyPath, known: &[&str], noun: &str) -> Result<(), Error> {
-        let names = self.at(key).map(Value::items).unwrap_or_default().iter().enumerate();
+        let names = self.at(key).map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+        let names = names.unwrap_or_default().iter().enumerate();
         for (index, name) in names.filter_map(|(index, name)| Some((index, name.as_str()?))) {
             if !known.contains(&name) {
                 let help = closest(name, known.iter().copied()).map_or_else(
@@ -177,6 +185,7 @@ impl Text {
         Ok(SharedFormat(match named {
             Some(Syntax::Json) => Arc::new(Json::new()),
             Some(Syntax::Jsonc) => Arc::new(Jsonc::new()),
+            Some(Syntax::StrictJsonc) => Arc::new(Jsonc::strict()),
             Some(Syntax::Toml) => Arc::new(Toml::new()),
             Some(Syntax::Yaml) => Arc::new(Yaml::new()),
             Some(Syntax::OldYaml) => Arc::new(Yaml::v1_1()),

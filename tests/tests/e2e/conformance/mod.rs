@@ -1,5 +1,6 @@
 //! Runs `tests/cases` and `tests/scenarios` through the command. Their READMEs give the formats.
 
+mod bundled;
 mod claude;
 mod flowcast;
 mod hermes;
@@ -54,6 +55,16 @@ fn hermes() {
 #[test]
 fn flowcast() {
     check("flowcast", flowcast::judge, recorded("flowcast"));
+}
+
+#[test]
+fn codex() {
+    check("codex", bundled::judge, recorded("codex"));
+}
+
+#[test]
+fn gemini() {
+    check("gemini", bundled::judge, recorded("gemini"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! One case laid out in its own sandbox, with what the three judges share.
+//! One case laid out in its own sandbox, with what the judges share.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -109,7 +109,10 @@ impl Trial {
 
     fn options(&self) -> Judged<Vec<String>> {
         let mut options = Vec::new();
-        for (name, value) in entries(&self.args) {
+        for flag in listed(&self.args["config"]) {
+            options.push(format!("--config={}", text(flag)?));
+        }
+        for (name, value) in entries(&self.args).filter(|(_, value)| !value.is_null()) {
             options.push(match name.as_str() {
                 "like" | "profile" | "mode" => format!("--{name}={}", text(value)?),
                 "flag_settings" => format!("--settings={}", text(value)?),

@@ -22,6 +22,9 @@ pub(crate) struct Arguments {
     /// Set a key in the manifest's layer of overrides
     #[arg(long = "set", value_name = "KEY=VALUE", global = true)]
     overrides: Vec<String>,
+    /// Use this profile
+    #[arg(long, value_name = "NAME", global = true)]
+    profile: Option<String>,
     /// Run the helper program that the policy names
     #[arg(long, global = true)]
     run_helpers: bool,
@@ -41,6 +44,7 @@ impl Arguments {
     pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
         options.overrides = self.overrides;
+        options.profile = self.profile;
         options.run_helpers = self.run_helpers;
         if !matches!(self.verb, Verb::Common(verbs::Verb::Watch(_))) {
             options.offline =

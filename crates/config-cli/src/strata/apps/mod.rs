@@ -1,5 +1,6 @@
 //! One module an app: its options, and the verbs that only it has.
 
+mod bundled;
 mod claude;
 mod fleet;
 mod flowcast;
@@ -53,6 +54,30 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
         define: flowcast::Arguments::augment_args,
         run: |matches, _, session| parsed::<flowcast::Arguments>(matches).run(session),
         plain: |_| Ok(Box::new(config_apps::flowcast::Flowcast::new(Default::default()))),
+    },
+    BuiltIn {
+        name: "codex",
+        about: "Codex CLI's settings",
+        releases: &[],
+        define: bundled::Codex::augment_args,
+        run: |matches, _, session| parsed::<bundled::Codex>(matches).run(session),
+        plain: |host| Ok(Box::new(config_apps::codex::open(host, Default::default())?)),
+    },
+    BuiltIn {
+        name: "gemini",
+        about: "Gemini CLI's settings",
+        releases: &[],
+        define: bundled::Gemini::augment_args,
+        run: |matches, _, session| parsed::<bundled::Gemini>(matches).run(session),
+        plain: |host| Ok(Box::new(config_apps::gemini::open(host, Default::default())?)),
+    },
+    BuiltIn {
+        name: "cargo",
+        about: "Cargo's settings",
+        releases: &[],
+        define: bundled::Cargo::augment_args,
+        run: |matches, _, session| parsed::<bundled::Cargo>(matches).run(session),
+        plain: |host| Ok(Box::new(bundled::Cargo::open(host, Default::default())?)),
     },
 ];
 

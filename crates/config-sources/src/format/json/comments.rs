@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use config_core::{Diagnostic, Document, Error, Segment, Value};
+use config_core::{Diagnostic, Document, Encoding, Error, Segment, Value};
 
 use super::edit::{
     Container, Layout, Replacement, indent_before, line_indent, splice_commented, string_end,
@@ -16,13 +16,20 @@ const BLANKS: [char; 2] = [' ', '\t'];
 ///
 /// An edit keeps every comment but those inside a list or map that it removes or replaces.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Jsonc;
+pub struct Jsonc {
+    is_strict: bool,
+}
 
 impl Jsonc {
     /// The format of `.jsonc` files, and of many an editor's `.json`.
     pub const fn new() -> Self {
-        Self
+        Self { is_strict: false }
+    }
+
+    /// Allows the comments and nothing else, as a program does that strips them for `JSON.parse`: no
+    /// comma after the last entry, no byte-order mark, and no file without a value.
+    pub const fn strict() -> Self {
+        Self { is_strict: true }
     }
 }
 
@@ -31,8 +38,24 @@ impl Format for Jsonc {
         document.outline_with(|document| {
             scan::spans(&Document::from_text("", &strict(document.text())))
         });
-        document.reread_with(|document| Self.parse(document, &mut Vec::new()).ok());
-        let text = strict(document.text());
+        document.reread_with(|document| Self::new().parse(document, &mut Vec::new()).ok());
+        let text = if self.is_strict {
+            without_comments(document.text())
+        } else {
+            strict(document.text())
+        };
+        let refuse = |problem: &str, help: &str| {
+            Err(syntax_error((problem.into(), help.into()), document, 0).into())
+        };
+        if self.is_strict && document.encoding() != Encoding::Utf8 {
+            return refuse(
+                "the file starts with a byte-order mark",
+                "save it as UTF-8 without one",
+            );
+        }
+        if self.is_strict && text.trim().is_empty() {
+            return refuse("the file has no settings, not even {}", "write {} in it, or remove it");
+        }
         if text.trim().is_empty() {
             return Ok(Value::empty_map().with_origin(document.origin(0)));
         }
@@ -226,7 +249,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Value {
-        let parsed = Jsonc.parse(&Document::from_text("", text), &mut Vec::new());
+        let parsed = Jsonc::new().parse(&Document::from_text("", text), &mut Vec::new());
         parsed.unwrap_or_else(|error| panic!("{error} in {text:?}"))
     }
 
@@ -262,7 +285,7 @@ mod tests {
         ) {
             let text = commented(&json, &dice);
             let (document, new) = (Document::from_text("", &text), config_core::map! { "x" => 1 });
-            let tree = Jsonc.parse(&document, &mut Vec::new()).unwrap();
+            let tree = Jsonc::new().parse(&document, &mut Vec::new()).unwrap();
             prop_assert!(tree == Json::new().value(&json).unwrap());
             let mut paths: Vec<KeyPath> = Vec::new();
             tree.walk(|path, _| paths.push(path.clone()));
@@ -282,12 +305,12 @@ mod tests {
                     Splice::Set(&child, &new)
                 }
             };
-            let grown = Jsonc.splice(&document, grow).unwrap();
+            let grown = Jsonc::new().splice(&document, grow).unwrap();
             prop_assert!(read(&grown) == intended && marks(&grown) == marks(&text), "{grown:?}");
 
             if !path.is_empty() {
                 intended.remove(path);
-                let shrunk = Jsonc.splice(&document, Splice::Unset(path)).unwrap();
+                let shrunk = Jsonc::new().splice(&document, Splice::Unset(path)).unwrap();
                 prop_assert!(read(&shrunk) == intended, "{shrunk:?}");
                 // A key that is written twice loses both of its values.
                 let is_repeated = json.matches("\"a\"").count() + json.matches("u0061").count() > 1

@@ -6,8 +6,8 @@ use config_sources::schema::{Schema, Schemas};
 use config_sources::tree::Type;
 use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Segment, Severity, Value};
 
-use super::declaration::Declaration;
 use crate::codes;
+use crate::manifest::declaration::Declaration;
 
 /// Gives text the type of its key. Where only a default says what that is, a value that cannot be
 /// read so is a fault; a schema reports its own.
@@ -30,7 +30,7 @@ impl Typing {
             defaults: defaults.unwrap_or_default(),
             layers: layers.map(|layer| layer.name.clone()).collect(),
             tolerant: declared.tolerant,
-            interpolates: declared.interpolate.is_some(),
+            interpolates: declared.expands_merged(),
         }
     }
 

@@ -1,36 +1,29 @@
 //! A user's JSON Schema, held against each layer and then against the merged settings.
 
+use super::costs::{Costs, MOST_FAULTS};
 use std::path::Path;
 use std::sync::Arc;
 
-use config_sources::explain::Outcome;
 use config_sources::format::format_of;
 use config_sources::host::MAX_FILE_BYTES;
 use config_sources::message::{Message, closest};
 use config_sources::passes::Draft;
 use config_sources::schema::{JsonSchema, KeyInfo, Schema};
-use config_sources::{
-    Cost, Diagnostic, Error, Host, Json, KeyPath, Layer, Segment, Severity, Value,
-};
+use config_sources::{Cost, Diagnostic, Error, Host, Json, KeyPath, Layer, Segment, Value};
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{ValidationError, Validator};
 
-use super::declaration::Declaration;
-use super::text::Text;
 use crate::codes;
-
-/// More faults than this in one layer would bury the first.
-const MOST_FAULTS: usize = 100;
+use crate::manifest::declaration::Declaration;
+use crate::manifest::text::Text;
 
 #[derive(Clone)]
 pub(super) struct UserSchema {
     written: JsonSchema,
     validator: Arc<Validator>,
-    tolerant: bool,
+    costs: Costs,
     /// Whether text with `${` is still to be expanded when a layer is checked.
     interpolates: bool,
-    /// The layers of variables, where a name that fits no key may be meant for something else.
-    environments: Vec<String>,
 }
 
 fn to_serde(value: &Value) -> Result<serde_json::Value, Error> {
@@ -70,33 +63,14 @@ impl Schema for UserSchema {
         self.faults(&mut alone, true).is_empty()
     }
 
-    /// A fault voids the layer or, in a tolerant app, only loses its key.
     fn check(&self, layer: &mut Layer) {
-        let is_environment = self.environments.iter().any(|name| name == layer.name());
         let Some(settings) = layer.value_mut() else { return };
         let faults = self.faults(settings, true);
-        let is_stray = |fault: &Diagnostic| is_environment && fault.code == codes::UNKNOWN_KEY;
-        let voids = !faults.iter().all(is_stray) && (faults.len() >= MOST_FAULTS || !self.tolerant);
-        if !voids && !faults.is_empty() {
-            let doomed: std::collections::HashSet<_> = faults.iter().map(|it| &it.path).collect();
-            let mut keys = Vec::new();
-            settings.descend(KeyPath::root(), |key, _| {
-                let goes = !key.is_empty() && doomed.contains(key);
-                keys.extend(goes.then(|| key.clone()));
-                !goes
-            });
-            let mut kept = settings.clone();
-            kept.remove_all(&keys);
-            layer.reduce(kept, Outcome::Invalid, "it does not fit the schema");
-        }
-        for mut fault in faults {
-            let voids = voids && !is_stray(&fault);
-            (fault.severity, fault.cost) = match fault.path.last().filter(|_| !voids) {
-                Some(Segment::Index(_)) => (Severity::Warning, Some(Cost::Item)),
-                Some(_) => (Severity::Warning, Some(Cost::Key)),
-                None => (Severity::Error, Some(Cost::File)),
-            };
-            layer.report(fault);
+        // Faults that were never listed cannot be dropped, so their file must go.
+        let unlisted = faults.get(MOST_FAULTS - 1).filter(|last| self.costs.drops(last)).cloned();
+        self.costs.charge(layer, faults);
+        if let Some(last) = unlisted {
+            layer.report(last.with_cost(Cost::File));
         }
     }
 
@@ -140,24 +114,14 @@ impl UserSchema {
                 .with_help("correct the schema; a $ref must stay inside its file");
             placed(fault.with_path(key).at(origin))
         })?;
-        let (tolerant, interpolates) = (declared.tolerant, declared.interpolate.is_some());
-        let layers = declared.layer.iter();
-        let environments =
-            layers.filter(|layer| layer.env.is_some() || !layer.variables.is_empty());
-        let environments = environments.map(|layer| layer.name.clone()).collect();
+        let (costs, interpolates) = (Costs::of(declared), declared.expands_merged());
         let (written, validator) = (JsonSchema::new(written), Arc::new(validator));
-        Ok(Self { written, validator, tolerant, interpolates, environments })
+        Ok(Self { written, validator, costs, interpolates })
     }
 
-    /// A fault stops the load, unless the app is tolerant.
-    pub(super) fn check_merged(&self, draft: &mut Draft) -> Result<(), Error> {
-        for fault in self.faults(draft.value_mut(), false) {
-            if !self.tolerant {
-                return Err(draft.place(fault).into());
-            }
-            draft.report(fault);
-        }
-        Ok(())
+    pub(super) fn check_merged(&self, draft: &mut Draft) {
+        let faults = self.faults(draft.value_mut(), false);
+        self.costs.charge_merged(draft, faults);
     }
 
     /// What is wrong with `settings`, once their [untyped](Value::untyped) text has the types that

@@ -1,0 +1,301 @@
+//! Codex CLI: a manifest, and passes for what only Codex does.
+
+use config_sources::host::MAX_FILE_BYTES;
+use config_sources::passes::Draft;
+use config_sources::rules::Pattern;
+use config_sources::tree::Type;
+use config_sources::{
+    App, Context, Diagnostic, Error, ErrorKind, Host, KeyPath, Layer, Overrides, Source, Value, map,
+};
+use config_tool::codes;
+use config_tool::manifest::{Limits, Manifest, Options, toml_value};
+
+const MANIFEST: &str = include_str!("../manifests/codex.toml");
+const RESERVED_PROVIDERS: [&str; 3] = ["openai", "ollama", "lmstudio"];
+/// The built-in providers that a file may add to.
+const BEDROCK: [&str; 2] = ["amazon-bedrock", "amazon-bedrock-runtime"];
+const LOCAL_FIELDS: [&str; 5] = ["args", "env", "env_vars", "cwd", "bearer_token"];
+const REMOTE_FIELDS: [&str; 8] = [
+    "url",
+    "bearer_token",
+    "bearer_token_env_var",
+    "http_headers",
+    "env_http_headers",
+    "http_headers_helper",
+    "oauth",
+    "oauth_resource",
+];
+
+/// Codex's settings. The `overrides` of the options are its `-c` flags.
+pub fn open(host: &Host, options: Options) -> Result<Manifest, Error> {
+    Manifest::bundled(MANIFEST, host, options, Some(extend))
+}
+
+fn extend(app: App, options: &Options) -> App {
+    let profile = options.profile.clone();
+    app.replace("flags", Flags(options.overrides.clone())).final_pass(
+        move |draft: &mut Draft, context: &Context<'_>| {
+            home_exists(context.host())?;
+            switch_feature_tables(draft);
+            choose_filter_form(draft);
+            disable_unlisted_servers(draft);
+            let faults = [
+                old_settings(draft, profile.as_deref()),
+                providers(draft.value()),
+                servers(draft.value()),
+                prompt_files(draft.value(), context.host()),
+                no_way_to_ask(draft),
+            ];
+            for fault in faults.into_iter().flatten().take(100) {
+                draft.refuse(fault);
+            }
+            Ok(())
+        },
+    )
+}
+
+/// Each `-c KEY=VALUE`. Quotes mean nothing in its key, and a value that is not TOML loses its own.
+struct Flags(Vec<String>);
+
+impl Source for Flags {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let mut flags = Overrides::new();
+        for flag in &self.0 {
+            let pair = flag.split_once('=').map(|(key, text)| (key.trim(), text.trim()));
+            let Some((key, text)) = pair.filter(|(key, _)| !key.is_empty()) else {
+                let error = Error::new(
+                    ErrorKind::Load,
+                    codes::BAD_OVERRIDE,
+                    "a -c is not of the form KEY=VALUE",
+                );
+                return Err(error.with_help("write it like -c sandbox_mode=read-only"));
+            };
+            let path = KeyPath::dotted(key);
+            if context.app().schemas().type_of(path.parent()) == Some(Type::List) {
+                let error = Error::new(
+                    ErrorKind::Load,
+                    codes::BAD_OVERRIDE,
+                    "-c cannot set one item of a list",
+                );
+                return Err(error.with_help("give the whole list"));
+            }
+            let value = toml_value(text).unwrap_or_else(|| text.trim_matches(['"', '\'']).into());
+            flags = flags.flag(&format!("-c {key}"), path, Some(value));
+        }
+        flags.load(context).map_err(|error| error.diagnostic().clone().into())
+    }
+}
+
+fn fault(key: KeyPath, value: &Value, message: &str, help: &str) -> Diagnostic {
+    Diagnostic::error(codes::INVALID_VALUE, message)
+        .with_help(help)
+        .with_path(key)
+        .at(value.origin())
+}
+
+fn home_exists(host: &Host) -> Result<(), Error> {
+    match host.var_os("CODEX_HOME").filter(|home| !home.is_empty()) {
+        Some(home) if !host.absolute(home).is_dir() => {
+            let error = Error::new(ErrorKind::Load, codes::NO_FOLDER, "CODEX_HOME names no folder");
+            Err(error.with_help("create the folder, or unset the variable"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What each layer has at `key`, lowest first.
+fn written<'a>(draft: &'a Draft, key: &'a KeyPath) -> impl DoubleEndedIterator<Item = &'a Value> {
+    draft.layers().iter().filter_map(move |layer| layer.contribution()?.at(key))
+}
+
+/// Where one of these features is a table in some layer, a boolean in another is its `enabled`.
+fn switch_feature_tables(draft: &mut Draft) {
+    for name in ["code_mode", "multi_agent_v2", "network_proxy"] {
+        let key = KeyPath::from_iter(["features", name]);
+        if written(draft, &key).any(|value| value.as_map().is_some()) {
+            let table = |value: &Value| match value.as_bool() {
+                Some(_) => map! { "enabled" => value }.with_origin(value.origin()),
+                None => value.clone(),
+            };
+            let merged = draft.rules().combine(&Vec::from_iter(written(draft, &key).map(table)));
+            draft.value_mut().set(&key, merged);
+        }
+    }
+}
+
+/// `filters` and the two older lists do not mix. The highest layer that has either form decides.
+fn choose_filter_form(draft: &mut Draft) {
+    let key = KeyPath::dotted("shell_environment_policy");
+    let forms = |policy: &Value| {
+        (
+            policy.get("filters").is_some(),
+            policy.get("exclude").or(policy.get("include_only")).is_some(),
+        )
+    };
+    let mixed = written(draft, &key).find(|policy| forms(policy) == (true, true)).cloned();
+    if let Some(policy) = mixed {
+        return draft.refuse(fault(
+            key,
+            &policy,
+            "filters does not go with exclude or include_only",
+            "keep one form",
+        ));
+    }
+    let highest = written(draft, &key).rev().map(forms).find(|(new, old)| new != old);
+    let gone: &[&str] =
+        if highest == Some((true, false)) { &["exclude", "include_only"] } else { &["filters"] };
+    for name in gone {
+        draft.overrule(
+            &key.child(*name),
+            None,
+            "a higher layer filters variables in the other form",
+        );
+    }
+}
+
+/// If the requirements list servers, any other is switched off.
+fn disable_unlisted_servers(draft: &mut Draft) {
+    let limits = draft.layers().iter().find_map(|layer| layer.detail::<Limits>());
+    let Some(listed) = limits.and_then(|limits| limits.0.get("mcp_servers")).cloned() else {
+        return;
+    };
+    let at = |name: &str| KeyPath::from_iter(["mcp_servers", name]);
+    if let Some((name, entry)) = listed.entries().find(|(_, entry)| entry.get("identity").is_none())
+    {
+        draft.refuse(fault(
+            at(name),
+            entry,
+            "this server has no identity",
+            "add identity.command or identity.url",
+        ));
+    }
+    for (name, server) in draft.value().get("mcp_servers").cloned().unwrap_or_default().entries() {
+        let identity = listed.get(name).and_then(|entry| entry.get("identity"));
+        let is_same = |field| {
+            identity.and_then(|it| it.get(field)).is_some_and(|it| server.get(field) == Some(it))
+        };
+        if !is_same("command") && !is_same("url") {
+            let off = Value::from(false).with_origin(identity.unwrap_or(&listed).origin());
+            let why = "requirements lists no server with this name and command or address";
+            let warning = Diagnostic::warning(codes::NOT_ALLOWED, format!("switched off: {why}"));
+            let key = at(name).child("enabled");
+            if server.get("enabled") != Some(&off) {
+                draft.report(
+                    warning
+                        .with_help("ask an administrator")
+                        .overruling()
+                        .with_path(key.clone())
+                        .at(server.origin()),
+                );
+            }
+            draft.overrule(&key, Some(off), why);
+        }
+    }
+}
+
+fn old_settings(draft: &Draft, profile: Option<&str>) -> Vec<Diagnostic> {
+    let help = "put a profile's settings in NAME.config.toml, and choose it with --profile NAME";
+    let user =
+        draft.layers().iter().find(|layer| layer.name() == "user").and_then(Layer::contribution);
+    let old = [
+        (Some(draft.value()), KeyPath::dotted("profile"), help),
+        (
+            user.filter(|_| profile.is_some()),
+            KeyPath::from_iter(["profiles", profile.unwrap_or_default()]),
+            help,
+        ),
+        (Some(draft.value()), KeyPath::dotted("experimental_thread_store_endpoint"), "remove it"),
+    ];
+    let refuse = |(settings, key, help): (Option<&Value>, KeyPath, _)| {
+        Some(fault(key.clone(), settings?.at(&key)?, "Codex no longer takes this", help))
+    };
+    old.into_iter().filter_map(refuse).collect()
+}
+
+fn select<'a>(settings: &'a Value, pattern: &str) -> Vec<(KeyPath, &'a Value)> {
+    settings.select(&pattern.parse::<Pattern>().expect("the pattern is well formed"))
+}
+
+fn providers(settings: &Value) -> Vec<Diagnostic> {
+    let (mut faults, mut known) =
+        (Vec::new(), Vec::from_iter(RESERVED_PROVIDERS.into_iter().chain(BEDROCK)));
+    for (name, provider) in settings.get("model_providers").into_iter().flat_map(Value::entries) {
+        let key = KeyPath::from_iter(["model_providers", name]);
+        if RESERVED_PROVIDERS.contains(&name) {
+            faults.push(fault(key, provider, "a built-in provider has this name", "rename it"));
+        } else if !BEDROCK.contains(&name)
+            && provider.get("name").is_none_or(|it| it.as_str() == Some(""))
+        {
+            faults.push(fault(key, provider, "this provider has no name", "add name = \"…\""));
+        }
+        known.push(name);
+    }
+    if let Some(chosen) = settings
+        .get("model_provider")
+        .filter(|it| it.as_str().is_some_and(|it| !known.contains(&it)))
+    {
+        let help = format!("add it to model_providers, or choose one of {}", known.join(", "));
+        faults.push(fault(
+            KeyPath::dotted("model_provider"),
+            chosen,
+            "there is no such provider",
+            &help,
+        ));
+    }
+    faults
+}
+
+fn servers(settings: &Value) -> Vec<Diagnostic> {
+    let refuse = |(key, server): (KeyPath, &Value)| {
+        let (kind, foreign): (_, &[_]) = match (server.get("command"), server.get("url")) {
+            (Some(_), _) => ("command", &REMOTE_FIELDS),
+            (None, Some(_)) => ("url", &LOCAL_FIELDS),
+            (None, None) => {
+                return Some(fault(
+                    key,
+                    server,
+                    "this server has no command or url",
+                    "add one, or remove the server",
+                ));
+            }
+        };
+        let (name, value) = server.entries().find(|(name, _)| foreign.contains(name))?;
+        Some(fault(
+            key.child(name),
+            value,
+            &format!("a server with a {kind} cannot have this"),
+            "remove it",
+        ))
+    };
+    select(settings, "mcp_servers.*").into_iter().filter_map(refuse).collect()
+}
+
+fn prompt_files(settings: &Value, host: &Host) -> Vec<Diagnostic> {
+    let refuse = |name| {
+        let path = settings.get(name)?;
+        let text = host.read(path.as_str()?.as_ref(), MAX_FILE_BYTES).ok()?;
+        let is_lacking = text.is_none_or(|text| text.text().trim().is_empty());
+        is_lacking.then(|| {
+            fault(KeyPath::dotted(name), path, "this file is missing or empty", "correct the path")
+        })
+    };
+    ["model_instructions_file", "experimental_compact_prompt_file", "model_catalog_json"]
+        .into_iter()
+        .filter_map(refuse)
+        .collect()
+}
+
+/// Codex will not fall back from full access to read-only if it may never ask for more.
+fn no_way_to_ask(draft: &Draft) -> Vec<Diagnostic> {
+    let key = KeyPath::dotted("sandbox_mode");
+    let asked =
+        written(draft, &key).next_back().filter(|mode| mode.as_str() == Some("danger-full-access"));
+    let never_asks = draft.value().get("approval_policy").and_then(Value::as_str) == Some("never");
+    let refused = asked.filter(|asked| never_asks && draft.value().at(&key) != Some(asked));
+    let message = "requirements does not allow this, and approval_policy is never";
+    Vec::from_iter(
+        refused.map(|mode| {
+            fault(key.clone(), mode, message, "choose an allowed mode, or let Codex ask")
+        }),
+    )
+}

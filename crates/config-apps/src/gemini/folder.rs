@@ -1,0 +1,123 @@
+//! What depends on the working folder: whether it is trusted, and which `.env` file is read.
+
+use std::path::{Path, PathBuf};
+
+use config_sources::host::MAX_FILE_BYTES;
+use config_sources::message::Message;
+use config_sources::passes::Variables;
+use config_sources::{
+    Context, Diagnostic, Dotenv, Error, File, Host, Jsonc, KeyPath, Layer, Source, Value,
+};
+use config_tool::codes;
+
+pub(super) const DOTENV: &str = "dotenv";
+/// All that an untrusted folder's `.env` can supply.
+const CREDENTIALS: [&str; 4] =
+    ["GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"];
+
+fn named(host: &Host, variable: &str) -> Option<PathBuf> {
+    host.var_os(variable).filter(|path| !path.is_empty()).map(|path| host.absolute(path))
+}
+
+fn home(host: &Host) -> PathBuf {
+    named(host, "GEMINI_CLI_HOME").unwrap_or_else(|| host.home().to_owned())
+}
+
+fn merged(layers: &[Layer], context: &Context<'_>) -> Value {
+    context.rules().combine(layers.iter().filter_map(Layer::contribution))
+}
+
+/// How to trust the working folder, unless it is trusted.
+pub(super) fn distrust(context: &Context<'_>) -> Result<Option<Message>, Error> {
+    let host = context.host();
+    match (host.var("GEMINI_CLI_TRUST_WORKSPACE"), host.var("GEMINI_RESTRICTED_MODE")) {
+        (Some("false"), _) => {
+            return Ok(Some("if you trust it, unset GEMINI_CLI_TRUST_WORKSPACE".into()));
+        }
+        (_, Some("true")) => {
+            return Ok(Some("if you trust it, unset GEMINI_RESTRICTED_MODE".into()));
+        }
+        (Some("true"), _) => return Ok(None),
+        _ => {}
+    }
+    let settings =
+        merged(&context.load_layers(|name| ![DOTENV, "project"].contains(&name))?, context);
+    if settings
+        .find("security.folderTrust.enabled")
+        .is_some_and(|on| !on.is_null() && !crate::javascript::is_truthy(on))
+    {
+        return Ok(None);
+    }
+    let path = named(host, "GEMINI_CLI_TRUSTED_FOLDERS_PATH")
+        .unwrap_or_else(|| home(host).join(".gemini/trustedFolders.json"));
+    let list = context.read_layer(&path, MAX_FILE_BYTES, &Jsonc::strict())?.unwrap_or_default();
+    if let Some(fault) = list.diagnostics().find(|_| list.contribution().is_none()) {
+        return Err(fault.clone().into());
+    }
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let (here, mut longest) = (real(host.cwd()), None);
+    for (name, level) in list.value().into_iter().flat_map(Value::entries) {
+        let rule = host.absolute(name);
+        let (folder, trusts) = match level.as_str() {
+            Some("TRUST_FOLDER") => (&*rule, true),
+            Some("TRUST_PARENT") => (rule.parent().unwrap_or(&rule), true),
+            Some("DO_NOT_TRUST") => (&*rule, false),
+            _ => {
+                let fault = Diagnostic::error(codes::INVALID_VALUE, "this is not a level of trust")
+                    .with_help("write TRUST_FOLDER, TRUST_PARENT or DO_NOT_TRUST");
+                return Err(list
+                    .place(fault.with_path(KeyPath::root().child(name)).at(level.origin()))
+                    .into());
+            }
+        };
+        let length = rule.as_os_str().len();
+        if here.starts_with(real(folder)) && longest.is_none_or(|(most, _)| length > most) {
+            longest = Some((length, trusts));
+        }
+    }
+    let help =
+        format!("if you trust it, give it the level TRUST_FOLDER in {}", host.abbreviate(&path));
+    Ok(longest.is_none_or(|(_, trusts)| !trusts).then(|| help.into()))
+}
+
+/// The one `.env` file that supplies variables. As in Gemini, the settings are first loaded without it.
+pub(super) struct EnvFile;
+
+impl Source for EnvFile {
+    fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+        let (host, layers) = (context.host(), context.load_layers(|name| name != DOTENV)?);
+        let (settings, home) = (merged(&layers, context), home(host));
+        let is_trusted = distrust(context)?.is_none() || host.trusts_folders();
+        let only_home =
+            settings.find("advanced.ignoreLocalEnv").is_some_and(crate::javascript::is_truthy);
+        let candidates = host.upwards().chain([&*home]).flat_map(|folder| {
+            let own = is_trusted.then(|| folder.join(".gemini/.env"));
+            own.into_iter().chain((!only_home || folder == home).then(|| folder.join(".env")))
+        });
+        let mut candidates = candidates.inspect(|path| context.depend_on_file(path));
+        let Some(path) = candidates.find(|path| host.exists(path)) else { return Ok(Vec::new()) };
+        let is_plain = !path.to_string_lossy().contains(".gemini");
+        // Without any settings, a plain `.env` is no sign that Gemini is used here.
+        if is_plain
+            && layers.iter().all(|layer| layer.file().is_none() || layer.document().is_none())
+        {
+            return Ok(Vec::new());
+        }
+        let mut layer = File::new(&path).format(Dotenv::node()).read(context)?;
+        // Gemini passes over one that it cannot read, such as a Python environment of that name.
+        let Some(mut variables) = layer.contribution().cloned() else { return Ok(Vec::new()) };
+        let excluded = settings.find("advanced.excludedEnvVars").map_or(&[][..], Value::items);
+        variables.as_map_mut().expect("a layer is a map").retain(|name, value| {
+            let clean = |text: &str| {
+                text.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c), "")
+            };
+            if let Some(text) = value.as_str().filter(|text| !is_trusted && clean(text) != **text) {
+                value.rewrite(Value::from(clean(text)).into_presumed_secret());
+            }
+            (is_trusted || CREDENTIALS.contains(&name))
+                && !(is_plain && excluded.contains(&name.into()))
+        });
+        Variables::supply(&mut layer, variables);
+        Ok(vec![layer.with_reason("supplies variables")])
+    }
+}
