@@ -2,6 +2,7 @@
 ask:
   unseen: '{name} (Eingabe verdeckt)'
 check:
+  alike: '{message}; dasselbe gilt für {count} weitere: {items}'
   clean: 'keine Probleme (geprüfte Dateien: {files})'
   counts: 'Fehler: {errors}, Warnungen: {warnings}, Hinweise: {notes} (geprüfte Dateien: {files})'
   fixable: --fix behebt {count}
@@ -32,6 +33,7 @@ edit:
   added: '{value} zu {key} hinzugefügt'
   added_already: 'keine Änderung: {key} enthält {value} bereits'
   masked_item: '`{unset}` entfernt den ersten solchen Eintrag'
+  moved: '{what} von {from} nach {to} verschoben'
   no_list: 'mit `{add}` eine Liste beginnen'
   not_a_list: 'für diesen Schlüssel `{set}` oder `{unset}` verwenden'
   past_end: 'ab 0 zählen oder mit `{add}` anhängen'
@@ -216,6 +218,7 @@ overview:
   overridden: alle überschrieben
   own_app: '`strata app MANIFEST show` liest eine eigene App'
   sound: keine Probleme
+  subfolder: 'dies ist ein Unterordner, daher werden die Einstellungen des Projekts übersprungen; starten Sie in {folder}'
   values: '{count} Werte'
 permission:
   at: '{rule} in {place}'
@@ -270,6 +273,9 @@ problems:
   cost: Folge
   help: Hilfe
   more: und {count} weitere; `{check}` nennt alle
+  open_bracket: 'diese Klammer wird nie geschlossen'
+  open_bracket_help: 'ergänzen Sie nach dem letzten Eintrag das passende ] oder }'
+  others: 'Probleme mit anderen Schlüsseln: {count}; `{check}` listet sie auf'
 profile:
   because: Grund
   cloned: '{name} in {path} als Kopie von {from} angelegt'

@@ -2,6 +2,7 @@
 ask:
   unseen: '{name} (typing is hidden)'
 check:
+  alike: '{message}; the same goes for {count} more: {items}'
   clean: 'no problems (files checked: {files})'
   counts: 'errors: {errors}, warnings: {warnings}, notes: {notes} (files checked: {files})'
   fixable: --fix mends {count}
@@ -32,6 +33,7 @@ edit:
   added: added {value} to {key}
   added_already: 'no change: {key} already has {value}'
   masked_item: '`{unset}` removes the first such item'
+  moved: moved {what} from {from} to {to}
   no_list: use `{add}` to start one
   not_a_list: use `{set}` or `{unset}` for this key
   past_end: count from 0, or use `{add}` to append
@@ -216,6 +218,7 @@ overview:
   overridden: all overridden
   own_app: '`strata app MANIFEST show` reads an app of your own'
   sound: no problems
+  subfolder: this is a subfolder, so the project's settings are skipped; start in {folder}
   values: '{count} values'
 permission:
   at: '{rule} at {place}'
@@ -270,6 +273,9 @@ problems:
   cost: cost
   help: help
   more: and {count} more; `{check}` lists them all
+  open_bracket: this bracket is never closed
+  open_bracket_help: add the matching ] or } after its last entry
+  others: 'problems with other keys: {count}; `{check}` lists them'
 profile:
   because: because
   cloned: created {name}, at {path}, as a copy of {from}

@@ -2,6 +2,7 @@
 ask:
   unseen: '{name} (lo escrito no se muestra)'
 check:
+  alike: '{message}; lo mismo vale para {count} más: {items}'
   clean: 'sin problemas (archivos revisados: {files})'
   counts: 'errores: {errors}, advertencias: {warnings}, notas: {notes} (archivos revisados: {files})'
   fixable: --fix corrige {count}
@@ -32,6 +33,7 @@ edit:
   added: se añadió {value} a {key}
   added_already: 'sin cambios: {key} ya contiene {value}'
   masked_item: '`{unset}` elimina el primer elemento de ese tipo'
+  moved: 'se movió {what} de {from} a {to}'
   no_list: 'use `{add}` para empezar una'
   not_a_list: 'use `{set}` o `{unset}` para esta clave'
   past_end: 'cuente desde 0, o use `{add}` para añadir al final'
@@ -216,6 +218,7 @@ overview:
   overridden: todos anulados
   own_app: '`strata app MANIFEST show` lee una aplicación propia'
   sound: sin problemas
+  subfolder: 'esta es una subcarpeta, así que se omiten los ajustes del proyecto; inicie en {folder}'
   values: '{count} valores'
 permission:
   at: '{rule} en {place}'
@@ -270,6 +273,9 @@ problems:
   cost: efecto
   help: ayuda
   more: y {count} más; `{check}` da la lista completa
+  open_bracket: 'este corchete o llave nunca se cierra'
+  open_bracket_help: 'añada el ] o } correspondiente tras su última entrada'
+  others: 'problemas con otras claves: {count}; `{check}` los enumera'
 profile:
   because: motivo
   cloned: se creó {name}, en {path}, como copia de {from}

@@ -2,6 +2,7 @@
 ask:
   unseen: '{name} (saisie masquée)'
 check:
+  alike: '{message} ; il en va de même pour {count} autres : {items}'
   clean: 'aucun problème (fichiers vérifiés : {files})'
   counts: 'erreurs : {errors}, avertissements : {warnings}, notes : {notes} (fichiers vérifiés : {files})'
   fixable: --fix en corrige {count}
@@ -32,6 +33,7 @@ edit:
   added: '{value} ajouté à {key}'
   added_already: 'aucun changement : {key} contient déjà {value}'
   masked_item: '`{unset}` retire le premier élément de ce genre'
+  moved: '{what} déplacé de {from} vers {to}'
   no_list: 'utilisez `{add}` pour en commencer une'
   not_a_list: 'utilisez `{set}` ou `{unset}` pour cette clé'
   past_end: 'comptez à partir de 0, ou utilisez `{add}` pour ajouter à la fin'
@@ -216,6 +218,7 @@ overview:
   overridden: toutes supplantées
   own_app: '`strata app MANIFEST show` lit votre propre application'
   sound: aucun problème
+  subfolder: 'ceci est un sous-dossier, les réglages du projet sont donc ignorés ; démarrez dans {folder}'
   values: '{count} valeurs'
 permission:
   at: '{rule} dans {place}'
@@ -270,6 +273,9 @@ problems:
   cost: conséquence
   help: aide
   more: et {count} de plus ; `{check}` donne la liste complète
+  open_bracket: 'ce crochet ou cette accolade n''est jamais fermé'
+  open_bracket_help: 'ajoutez le ] ou } correspondant après sa dernière entrée'
+  others: 'problèmes sur d''autres clés : {count} ; `{check}` les liste'
 profile:
   because: raison
   cloned: '{name} créé, dans {path}, comme copie de {from}'

@@ -2,6 +2,7 @@
 ask:
   unseen: '{name}（入力は表示されません）'
 check:
+  alike: '{message}。他の {count} 件も同様です: {items}'
   clean: '問題はありません（検査したファイル: {files}）'
   counts: 'エラー: {errors}、警告: {warnings}、注記: {notes}（検査したファイル: {files}）'
   fixable: --fix で {count} 件を修正できます
@@ -32,6 +33,7 @@ edit:
   added: '{key} に {value} を追加しました'
   added_already: '変更なし: {key} にはすでに {value} があります'
   masked_item: '`{unset}` で該当する最初の項目を削除できます'
+  moved: '{what} を {from} から {to} へ移動しました'
   no_list: '`{add}` でリストを作成してください'
   not_a_list: 'このキーには `{set}` か `{unset}` を使ってください'
   past_end: '0 から数えるか、`{add}` で末尾に追加してください'
@@ -216,6 +218,7 @@ overview:
   overridden: すべて上書き済み
   own_app: '`strata app MANIFEST show` で独自のアプリを読み込めます'
   sound: 問題なし
+  subfolder: 'ここはサブフォルダーのため、プロジェクトの設定は読まれません。{folder} で起動してください'
   values: 値 {count} 個
 permission:
   at: '{rule}（{place}）'
@@ -270,6 +273,9 @@ problems:
   cost: 影響
   help: 対処
   more: ほか {count} 件。`{check}` ですべて表示します
+  open_bracket: 'この括弧が閉じられていません'
+  open_bracket_help: '最後の項目の後に、対応する ] または } を追加してください'
+  others: '他のキーの問題: {count} 件。`{check}` で一覧できます'
 profile:
   because: 理由
   cloned: '{from} の複製として {name}（{path}）を作成しました'

@@ -2,6 +2,7 @@
 ask:
   unseen: '{name} (yazılan gizlenir)'
 check:
+  alike: '{message}; aynısı {count} tane daha için geçerli: {items}'
   clean: 'sorun yok (denetlenen dosya: {files})'
   counts: 'hata: {errors}, uyarı: {warnings}, not: {notes} (denetlenen dosya: {files})'
   fixable: --fix {count} tanesini düzeltir
@@ -32,6 +33,7 @@ edit:
   added: '{key} listesine {value} eklendi'
   added_already: 'değişiklik yok: {key} zaten {value} içeriyor'
   masked_item: '`{unset}` bu tür ilk öğeyi kaldırır'
+  moved: '{what}, {from} katmanından {to} katmanına taşındı'
   no_list: 'bir liste başlatmak için `{add}` kullanın'
   not_a_list: 'bu anahtar için `{set}` ya da `{unset}` kullanın'
   past_end: 'saymaya sıfırdan başlayın ya da sona eklemek için `{add}` kullanın'
@@ -216,6 +218,7 @@ overview:
   overridden: tümü geçersiz kılındı
   own_app: '`strata app MANIFEST show` kendi uygulamanızı okur'
   sound: sorun yok
+  subfolder: 'burası bir alt klasör olduğundan projenin ayarları atlanıyor; {folder} içinde başlatın'
   values: '{count} değer'
 permission:
   at: '{rule} ({place})'
@@ -270,6 +273,9 @@ problems:
   cost: sonuç
   help: yardım
   more: ve {count} tane daha; `{check}` tümünü listeler
+  open_bracket: 'bu ayraç hiç kapatılmıyor'
+  open_bracket_help: 'son girdisinden sonra eşleşen ] ya da } ekleyin'
+  others: 'diğer anahtarlardaki sorunlar: {count}; `{check}` bunları listeler'
 profile:
   because: neden
   cloned: '{name}, {from} kopyası olarak oluşturuldu, konumu {path}'

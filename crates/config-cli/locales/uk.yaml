@@ -2,6 +2,7 @@
 ask:
   unseen: '{name} (введення приховано)'
 check:
+  alike: '{message}; те саме стосується ще {count}: {items}'
   clean: 'проблем немає (перевірено файлів: {files})'
   counts: 'помилок: {errors}, попереджень: {warnings}, приміток: {notes} (перевірено файлів: {files})'
   fixable: --fix виправить {count}
@@ -32,6 +33,7 @@ edit:
   added: додано {value} до {key}
   added_already: 'без змін: {key} уже містить {value}'
   masked_item: '`{unset}` вилучає перший такий елемент'
+  moved: '{what} переміщено з {from} до {to}'
   no_list: 'почніть список через `{add}`'
   not_a_list: 'для цього ключа скористайтеся `{set}` або `{unset}`'
   past_end: 'рахуйте від 0 або додайте в кінець через `{add}`'
@@ -216,6 +218,7 @@ overview:
   overridden: усе перекрито
   own_app: '`strata app MANIFEST show` читає ваш власний застосунок'
   sound: проблем немає
+  subfolder: 'це підтека, тому налаштування проєкту пропущено; запустіть у {folder}'
   values: 'значень: {count}'
 permission:
   at: '{rule} у {place}'
@@ -270,6 +273,9 @@ problems:
   cost: наслідок
   help: порада
   more: і ще {count}; `{check}` покаже всі
+  open_bracket: 'цю дужку ніде не закрито'
+  open_bracket_help: 'додайте відповідну ] або } після останнього запису'
+  others: 'проблем з іншими ключами: {count}; `{check}` покаже їх'
 profile:
   because: причина
   cloned: створено {name}, у {path}, як копію {from}

@@ -2,6 +2,7 @@
 ask:
   unseen: '{name}（输入不会显示）'
 check:
+  alike: '{message}；另有 {count} 项同样如此：{items}'
   clean: 没有问题（已检查文件：{files}）
   counts: 错误：{errors}，警告：{warnings}，提示：{notes}（已检查文件：{files}）
   fixable: --fix 可修复 {count} 项
@@ -32,6 +33,7 @@ edit:
   added: 已将 {value} 添加到 {key}
   added_already: 无更改：{key} 已包含 {value}
   masked_item: '`{unset}` 可删除第一个这样的项'
+  moved: '已将 {what} 从 {from} 移到 {to}'
   no_list: '请用 `{add}` 新建列表'
   not_a_list: '请对此键使用 `{set}` 或 `{unset}`'
   past_end: '请从 0 开始计数，或用 `{add}` 追加'
@@ -216,6 +218,7 @@ overview:
   overridden: 全部被覆盖
   own_app: '`strata app MANIFEST show` 可读取你自己的应用'
   sound: 没有问题
+  subfolder: '这里是子文件夹，因此项目的设置被跳过；请在 {folder} 中启动'
   values: '{count} 个值'
 permission:
   at: '{rule}（位于 {place}）'
@@ -270,6 +273,9 @@ problems:
   cost: 后果
   help: 建议
   more: 另有 {count} 项；`{check}` 可列出全部
+  open_bracket: '这个括号没有闭合'
+  open_bracket_help: '在其最后一项之后加上对应的 ] 或 }'
+  others: '其他键的问题：{count} 个；`{check}` 会列出它们'
 profile:
   because: 原因
   cloned: 已复制 {from} 创建 {name}，位于 {path}

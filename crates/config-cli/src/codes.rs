@@ -11,5 +11,4 @@ config_core::declare_codes! {
     NO_SCHEMA "no-schema" "The app declares no schema."
     NO_TERMINAL "no-terminal" "A question has to be asked, and there is no terminal."
     NO_VALUE "no-value" "No value was given, so nothing was saved."
-    USAGE "usage" "The options do not go together."
 }

@@ -17,6 +17,9 @@ pub(crate) struct Options {
     /// Print one JSON document
     #[arg(long, global = true)]
     pub(crate) json: bool,
+    /// Print the answer alone: no evidence, warnings or hints
+    #[arg(long, global = true)]
+    pub(crate) quiet: bool,
     /// Do not mask secrets
     #[arg(long, global = true)]
     pub(crate) reveal: bool,

@@ -35,6 +35,7 @@ pub(crate) fn run(
     let (console, json) = (Console::new(options.color), options.json);
     let outcome = match options.host.host() {
         Ok(host) => {
+            crate::render::table::fit_to_terminal(&host);
             crate::lang::start(options.lang.as_deref(), &host, &reporter);
             let (declared, short_names) = Default::default();
             let (console, reporter) = (console.clone(), reporter.clone());
@@ -78,6 +79,18 @@ impl Session {
             false => {
                 snapshot.map(Snapshot::secrets).or(self.declared.get()).cloned().unwrap_or_default()
             }
+        }
+    }
+
+    /// Prints an answer and, unless `--quiet`, its evidence. Both must be printable.
+    pub(crate) fn answer(&self, answer: &str, evidence: &str) {
+        self.console.out(&[answer, if self.options.quiet { "" } else { evidence }].concat());
+    }
+
+    /// Writes a hint, which must be printable, to standard error, unless `--quiet`.
+    pub(crate) fn remark(&self, line: &str) {
+        if !self.options.quiet {
+            self.console.tell(line);
         }
     }
 

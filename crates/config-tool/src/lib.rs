@@ -22,6 +22,7 @@ pub mod check;
 pub mod codes;
 pub mod diff;
 mod edit;
+pub mod expect;
 mod install;
 #[cfg(feature = "manifest")]
 pub mod manifest;
@@ -30,7 +31,7 @@ mod release;
 pub mod report;
 mod tool;
 
-pub use edit::{Aim, edit};
+pub use edit::{Aim, Move, edit, edit_all};
 pub use install::{Install, Installed};
 pub use reference::{Setting, settings, template};
 pub use release::{Basis, nearest_release, newer_release, older_release};

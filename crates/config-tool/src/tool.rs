@@ -10,6 +10,7 @@ use config_sources::{
 
 use crate::check::Review;
 use crate::diff::Guard;
+use crate::expect::Kind;
 use crate::{Basis, Installed, codes};
 
 #[cfg(feature = "watch")]
@@ -111,7 +112,16 @@ pub trait Tool: Send + Sync {
         layer: &str,
         edit: &Edit,
     ) -> Result<Written, Error> {
-        transaction.edit(self.app(), layer, std::slice::from_ref(edit)).commit()
+        self.edit_all(transaction, &[(layer, edit.clone())])
+    }
+
+    /// Like [`edit`](Self::edit), for several edits, each with its layer. All are made, or none.
+    fn edit_all(
+        &self,
+        transaction: Transaction<'_>,
+        edits: &[(&str, Edit)],
+    ) -> Result<Written, Error> {
+        self.commit(transaction.edit_layers(self.app(), edits))
     }
 
     /// Commits changes that are not one [`edit`](Self::edit), under the app's own rules for writing.
@@ -154,6 +164,11 @@ pub trait Tool: Send + Sync {
     /// Adds the app's own findings to a [check](crate::check), which already has the snapshot's
     /// diagnostics and the remarks about the root.
     fn check(&self, _review: &mut Review<'_>) {}
+
+    /// The app's own kinds of [expectation](crate::expect), ready to be judged on these settings.
+    fn expectations<'a>(&self, _snapshot: &'a Snapshot, _host: &'a Host) -> Vec<Kind<'a>> {
+        Vec::new()
+    }
 
     /// A live store of the settings, whose events say when the program takes up each key.
     #[cfg(feature = "watch")]

@@ -101,8 +101,13 @@ fn each_way_in_which_the_releases_differ_names_the_other_value() {
           1 | V=file
             |   ^
           help: in 0.19 .env beats the environment, and a placeholder is a value; `--like 0.19` shows that reading
+        problems with other keys: 1; `check` lists them
     "#]]);
-    sandbox.run(&["hermes", "get", "agent.max_turns"]).check(expect!["90\n"]);
+    sandbox.run(&["hermes", "get", "agent.max_turns"]).check(expect![[r#"
+        90
+        --- stderr
+        problems with other keys: 1; `check` lists them
+    "#]]);
 }
 
 #[test]
@@ -244,8 +249,8 @@ fn migration_keeps_every_comment_and_is_undone_as_one_edit() {
           changed  ~/.hermes/.env
 
         changes, by version:
-          12  custom_providers                    - [{"name":"Lab","base_url":"https://llm.example/…
-          12  providers.lab                       + {"api":"https://llm.example/v1","name":"Lab","d…
+          12  custom_providers                    - [{"name":"Lab","base_url":"https://llm.example/v1","api_key":"no-key","model":"m"}]
+          12  providers.lab                       + {"api":"https://llm.example/v1","name":"Lab","default_model":"m"}
           13  LLM_MODEL                           "***" → ""
           15  display.interim_assistant_messages  + true
           17  compression.summary_model           - "small"

@@ -29,7 +29,7 @@ fn each_app_found_is_drawn_with_what_its_layers_contribute() {
           `strata claude check` gives the way out
 
         hermes spec
-          ├ defaults  built in               333 values  model, providers, fallback_providers, c…
+          ├ defaults  built in               333 values  model, providers, fallback_providers, credential_pool_strategies, toolsets, agent, terminal, web, browser, checkpoints, file_read_max_chars, tool_output, tool_loop_guardrails, compression, prompt_caching, openrouter, bedrock, auxiliary, display, dashboard
           └ user      ~/.hermes/config.yaml  1 value     agent
           assuming the written specification: no install was found; --like chooses another release
           no problems
@@ -71,7 +71,7 @@ fn an_app_that_would_not_start_does_not_hide_the_others() {
           no problems
 
         flowcast
-          error: .flowcast/agents.json:1:2: the file ends too early
+          error: .flowcast/agents.json:1:1: this bracket is never closed
           `strata flowcast check` gives the way out
 
         nothing found for hermes, codex, gemini, cargo

@@ -7,7 +7,7 @@ const EXITS: [(&str, &str); 4] = [
     ("0", "Done, even if a layer was ignored."),
     (
         "1",
-        "The answer is no: a key is not set, check found an error, or diff --exit-code found a change.",
+        "The answer is no: a key is not set, check found an error, test a failure, or diff --exit-code found a change.",
     ),
     ("2", "Wrong usage."),
     (
@@ -16,7 +16,8 @@ const EXITS: [(&str, &str); 4] = [
     ),
 ];
 
-const VARIABLES: [(&str, &str); 3] = [
+const VARIABLES: [(&str, &str); 4] = [
+    ("COLUMNS", "The width that tables fit into, in place of the terminal's."),
     ("STRATA_<APP>_LIKE", "The release to follow, as with --like."),
     ("NO_COLOR", "Turns colour off."),
     ("XDG_STATE_HOME", "Holds strata/undo, the record of edits. The default is ~/.local/state."),

@@ -38,6 +38,7 @@ use config_sources::{
     Transaction, Value, Written,
 };
 use config_tool::check::Review;
+use config_tool::expect::Kind;
 use config_tool::{Basis, Installed, Tool, Topic};
 
 use places::{Ordinary, Scope};
@@ -160,13 +161,16 @@ impl Tool for Claude {
         install::find(host)
     }
 
-    fn edit(
+    fn edit_all(
         &self,
         transaction: Transaction<'_>,
-        layer: &str,
-        edit: &Edit,
+        edits: &[(&str, Edit)],
     ) -> Result<Written, Error> {
-        write::edit(&self.app, transaction, layer, edit)
+        write::edit(&self.app, transaction, edits)
+    }
+
+    fn expectations<'a>(&self, snapshot: &'a Snapshot, host: &'a Host) -> Vec<Kind<'a>> {
+        vec![can::expectation::kind(self.permissions(snapshot, host).trusting())]
     }
 
     fn check(&self, review: &mut Review<'_>) {

@@ -12,29 +12,34 @@ use super::{codes, repository};
 pub(super) fn edit(
     app: &App,
     transaction: Transaction<'_>,
-    layer: &str,
-    edit: &Edit,
+    edits: &[(&str, Edit)],
 ) -> Result<Written, Error> {
-    let mut written = transaction.clone().edit(app, layer, std::slice::from_ref(edit)).commit()?;
-    if layer != "local" {
+    const LAYER: &str = "local";
+    let mut written = transaction.clone().edit_layers(app, edits).commit()?;
+    if edits.iter().all(|(layer, _)| *layer != LAYER) {
         return Ok(written);
     }
     let host = transaction.host();
-    let file = app.target(host, layer)?.path;
-    if written.files.iter().any(|file| file.before().is_none()) {
+    let file = app.target(host, LAYER)?.path;
+    if written.files.iter().any(|new| new.path == file && new.before().is_none()) {
         written.diagnostics.extend(ignore(host, &file, transaction.is_dry_run()));
     }
     let nearer = host.cwd().join(LOCAL);
-    // An index means another item in another file.
-    let by_index = edit.key().iter().any(|segment| segment.as_index().is_some());
-    if matches!(edit, Edit::Unset(_) | Edit::Remove(..))
-        && !by_index
+    // An index means another item in another file, and a move takes only the value that it saves.
+    let is_plain_removal = |(layer, edit): &(&str, Edit)| {
+        *layer == LAYER
+            && matches!(edit, Edit::Unset(_) | Edit::Remove(..))
+            && edit.key().iter().all(|segment| segment.as_index().is_none())
+    };
+    if edits.iter().all(is_plain_removal)
         && nearer != file
         && let Some(target) = settings_file(&nearer).target(host).filter(|_| host.exists(&nearer))
     {
         match transaction
             .after(&written)
-            .layer_at(app, layer, target, |editor| editor.apply(edit))
+            .layer_at(app, LAYER, target, |editor| {
+                edits.iter().try_for_each(|(_, edit)| editor.apply(edit))
+            })
             .commit()
         {
             Ok(more) if more.files.is_empty() => {}

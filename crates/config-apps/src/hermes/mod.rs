@@ -161,13 +161,12 @@ impl Tool for Hermes {
         }
     }
 
-    fn edit(
+    fn edit_all(
         &self,
         transaction: Transaction<'_>,
-        layer: &str,
-        edit: &Edit,
+        edits: &[(&str, Edit)],
     ) -> Result<Written, Error> {
-        self.edit_home(transaction, layer, edit)
+        self.edit_home(transaction, edits)
     }
 
     fn commit(&self, transaction: Transaction<'_>) -> Result<Written, Error> {

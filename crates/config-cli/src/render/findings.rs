@@ -29,6 +29,7 @@ impl Session {
             Some(all) => fixed(all, self),
         };
         text += &verdict(report);
+        let answer = std::mem::take(&mut text);
         let mut shown = HashMap::new();
         let mut hidden = BTreeMap::<_, usize>::new();
         for Finding { diagnostic, fix, .. } in &report.findings {
@@ -51,10 +52,10 @@ impl Session {
                 t!("check.more", "more notes: {kinds}; --all lists them", kinds = kinds.join(", "));
             text += &format!("\n{}\n", paint(FAINT, more));
         }
-        self.console.out(&text);
+        self.answer(&answer, &text);
         self.report_all(&written.diagnostics, &report.secrets);
         if mended.is_some() && dry_run {
-            self.console.tell(&t!("written.dry_run", "dry run: nothing was written"));
+            self.remark(&t!("written.dry_run", "dry run: nothing was written"));
         }
     }
 }

@@ -19,16 +19,26 @@ impl Session {
         self.console.err(&self.describe(diagnostic, secrets));
     }
 
-    /// Writes each diagnostic to standard error.
+    /// Writes each diagnostic to standard error; under `--quiet`, each error.
     pub(crate) fn report_all(&self, diagnostics: &[Diagnostic], secrets: &Secrets) {
-        diagnostics.iter().for_each(|diagnostic| self.report(diagnostic, secrets));
+        let is_wanted = |it: &&Diagnostic| !self.options.quiet || it.severity == Severity::Error;
+        diagnostics
+            .iter()
+            .filter(is_wanted)
+            .for_each(|diagnostic| self.report(diagnostic, secrets));
     }
 
-    /// Writes to standard error the problems that matter to someone who asks about `key`: every
-    /// error, whatever else touches that key, and the app's `remarks`.
+    /// Writes to standard error the problems that matter to someone who asks about `key`, and the
+    /// app's `remarks`. The other errors and warnings get one line.
     pub(crate) fn report_about(&self, snapshot: &Snapshot, key: &KeyPath, remarks: &[Diagnostic]) {
         let secrets = self.secrets(Some(snapshot));
-        let matters = |d: &&Diagnostic| d.severity == Severity::Error || key.overlaps(&d.path);
+        // A file that is ignored, or a lock of policy that is faulty, can change any answer.
+        let reaches_far = |d: &Diagnostic| {
+            let in_policy = || snapshot.layer_of(d.origin()).is_some_and(|it| it.tier().is_some());
+            d.severity == Severity::Error
+                && (d.cost == Some(Cost::File) || d.path.len() == 1 && in_policy())
+        };
+        let matters = |d: &&Diagnostic| key.overlaps(&d.path) || reaches_far(d);
         // Notes on single keys would bury a report on all of them; `check` has those.
         let is_aside =
             |d: &&Diagnostic| d.severity == Severity::Note && key.is_empty() && !d.path.is_empty();
@@ -38,6 +48,15 @@ impl Session {
             std::cmp::Reverse((problem.severity, problem.cost == Some(Cost::File)))
         });
         self.report_first(remarks.iter(), problems.into_iter(), &secrets);
+        let others = snapshot.diagnostics().filter(|d| d.severity > Severity::Note && !matters(d));
+        if let count @ 1.. = others.count() {
+            self.remark(&t!(
+                "problems.others",
+                "problems with other keys: {count}; `{check}` lists them",
+                check = Message::command("check"),
+                count
+            ));
+        }
     }
 
     /// Writes the first few `problems` to standard error, and counts the rest.
@@ -63,7 +82,7 @@ impl Session {
                 count = more
             ) + "\n");
         }
-        if !text.is_empty() {
+        if !text.is_empty() && !self.options.quiet {
             self.console.err(&text);
         }
     }

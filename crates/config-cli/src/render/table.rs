@@ -2,34 +2,61 @@
 
 use super::console::Console;
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use anstyle::Style;
 use config_core::{Value, printable};
+use config_sources::Host;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::style::push_painted;
 
-/// A value is cut to this many columns in a table.
-const VALUE_WIDTH: usize = 48;
+/// No value is printed wider than this, whatever room there is.
+pub(crate) const LONGEST: usize = 500;
+/// No value is cut narrower than this.
+const SHORTEST: usize = 24;
+/// What does not fit on a row's line goes on below, this much further in.
+const HANGING: usize = 4;
 /// A cell wider than this does not widen its column; it pushes its own row's next cells along.
 const ALIGNED_WIDTH: usize = 56;
+
+/// The width that tables fit into, if there is one.
+static SCREEN: OnceLock<usize> = OnceLock::new();
+
+/// Makes tables fit into `COLUMNS`, or else into the terminal that is standard output.
+pub(crate) fn fit_to_terminal(host: &Host) {
+    let asked = host.var("COLUMNS").and_then(|text| text.trim().parse().ok());
+    let terminal = || Some(terminal_size::terminal_size_of(std::io::stdout())?.0.0.into());
+    if let Some(width) = asked.filter(|&width| width > 0).or_else(terminal) {
+        SCREEN.get_or_init(|| width);
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Table {
     indent: usize,
+    /// The column that is cut where a row is too wide.
+    cut: Option<usize>,
     lines: Vec<Line>,
 }
 
+/// Text, its style and its width.
+type Cell = (String, Style, usize);
+
 enum Line {
-    /// Each cell's text, style and width.
-    Row(Vec<(String, Style, usize)>),
+    Row(Vec<Cell>),
     /// Text under the previous row, starting at one of its columns.
     Note(usize, String, Style),
 }
 
 impl Table {
     pub(crate) fn indented(indent: usize) -> Self {
-        Self { indent, lines: Vec::new() }
+        Self { indent, ..Self::default() }
+    }
+
+    /// Lets the cells of `column` be cut to fit the terminal.
+    pub(crate) fn cutting(self, column: usize) -> Self {
+        Self { cut: Some(column), ..self }
     }
 
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = (String, Style)>) {
@@ -58,6 +85,10 @@ impl Table {
 
     /// The table's lines. A column that is empty in every row takes no room.
     pub(crate) fn render(&self) -> String {
+        self.render_within(SCREEN.get().copied().unwrap_or(usize::MAX))
+    }
+
+    fn render_within(&self, screen: usize) -> String {
         let mut widths: Vec<usize> = Vec::new();
         for line in &self.lines {
             let Line::Row(cells) = line else { continue };
@@ -67,39 +98,86 @@ impl Table {
             }
         }
         let room = |width: usize| if width == 0 { 0 } else { width + 2 };
+        // A few long values do not push every row over the edge.
+        let whole = self.indent + widths.iter().copied().map(room).sum::<usize>();
+        if let Some(width) = self.cut.and_then(|column| widths.get_mut(column)) {
+            *width = width
+                .saturating_sub(whole.saturating_sub(2).saturating_sub(screen))
+                .max(SHORTEST.min(*width));
+        }
         let mut out = String::new();
         for line in &self.lines {
-            let mut gap = self.indent;
-            let mut put = |gap: usize, text: &str, style: &Style| {
-                out.extend(std::iter::repeat_n(' ', gap));
-                push_painted(&mut out, *style, text);
-            };
             match line {
                 Line::Note(column, text, style) => {
-                    put(
-                        gap + widths.iter().take(*column).copied().map(room).sum::<usize>(),
-                        text,
-                        style,
-                    );
+                    let before = widths.iter().take(*column).copied().map(room).sum::<usize>();
+                    put(&mut out, self.indent + before, text, *style);
                 }
                 Line::Row(cells) => {
-                    for ((text, style, used), &width) in cells.iter().zip(&widths) {
-                        if !text.is_empty() {
-                            put(std::mem::take(&mut gap), text, style);
+                    let (mut gap, mut placed) = (self.indent, Vec::with_capacity(cells.len()));
+                    for (column, (cell, &width)) in cells.iter().zip(&widths).enumerate() {
+                        if !cell.0.is_empty() {
+                            placed.push((std::mem::take(&mut gap), column, cell));
                         }
-                        gap += room(width) - width.min(*used);
+                        gap += room(width) - width.min(cell.2);
                     }
+                    self.write_row(&mut out, placed, screen);
                 }
             }
             out.push('\n');
         }
         out
     }
+
+    /// Writes cells, each given with the gap before it and its column. A row that is too wide gives
+    /// up its alignment, then the end of its value. If that is not enough, it takes a further line.
+    fn write_row(&self, out: &mut String, mut cells: Vec<(usize, usize, &Cell)>, screen: usize) {
+        let whole: usize = cells.iter().map(|(gap, _, cell)| gap + cell.2).sum();
+        let mut excess = whole.saturating_sub(screen);
+        let slack: usize = cells.iter().skip(1).map(|(gap, ..)| gap - 2).sum();
+        let value = cells.iter().find(|(_, column, _)| Some(*column) == self.cut);
+        let fits = excess <= slack + value.map_or(0, |(.., cell)| cell.2.saturating_sub(SHORTEST));
+        for (gap, ..) in cells.iter_mut().skip(1).rev().filter(|_| fits) {
+            let saved = excess.min(*gap - 2);
+            (*gap, excess) = (*gap - saved, excess - saved);
+        }
+        let (mut used, mut is_below) = (0, false);
+        for (mut gap, column, (text, style, width)) in cells {
+            let is_value = Some(column) == self.cut;
+            let least = if is_value { SHORTEST.min(*width) } else { *width };
+            if !fits && used > 0 && (is_below || used + gap + width > screen) {
+                gap = 2;
+                if used + gap + least > screen {
+                    out.push('\n');
+                    (used, gap, is_below) = (0, self.indent + HANGING, true);
+                }
+            }
+            let room =
+                if fits { width.saturating_sub(excess) } else { screen.saturating_sub(used + gap) };
+            let room = room.clamp(least, *width);
+            if room < *width {
+                put(out, gap, &shorten(text.clone(), room), *style);
+            } else {
+                put(out, gap, text, *style);
+            }
+            used += gap + room;
+        }
+    }
 }
 
-/// A value, already masked, on one short line.
+fn put(out: &mut String, gap: usize, text: &str, style: Style) {
+    out.extend(std::iter::repeat_n(' ', gap));
+    push_painted(out, style, text);
+}
+
+/// A value, already masked, on one line.
 pub(crate) fn brief(value: &Value) -> String {
-    shorten(value.to_json(), VALUE_WIDTH)
+    shorten(value.to_json(), LONGEST)
+}
+
+/// `text`, cut to what is left of the terminal's line after `before`.
+pub(crate) fn fitted(text: String, before: &str) -> String {
+    let room = SCREEN.get().map_or(LONGEST, |screen| screen.saturating_sub(before.width()));
+    shorten(text, room.clamp(SHORTEST, LONGEST))
 }
 
 /// `text` cut to `limit` columns, with `…` where it was cut.
@@ -133,6 +211,21 @@ mod tests {
             table.row(cells.map(|text| (text.to_owned(), PLAIN)));
         }
         assert_eq!(table.render(), " 設定     a\n x\\u001b  b\n");
+    }
+
+    #[test]
+    fn a_row_fits_the_screen_and_is_cut_only_if_it_must_be() {
+        let mut table = Table::default().cutting(1);
+        let long = "設定".repeat(15);
+        for cells in [["key", &long, "some/file.json:1:2"], ["a.longer.key", "1", "b.json:3:4"]] {
+            table.row(cells.map(|text| (text.to_owned(), PLAIN)));
+        }
+        for screen in 30..120 {
+            let text = table.render_within(screen);
+            assert!(text.lines().all(|line| line.width() <= screen), "{screen}:\n{text}");
+            assert!(text.contains("some/file.json:1:2") && text.contains("a.longer.key"));
+            assert_eq!(text.contains(&long), screen >= 3 + 2 + 60 + 2 + 18, "{screen}:\n{text}");
+        }
     }
 
     #[test]

@@ -21,10 +21,12 @@ impl Session {
     pub(crate) fn report_written(&self, written: &Written, dry_run: bool, summary: &str) {
         let secrets = &self.secrets(None);
         if self.options.json {
-            self.console.json(&self.written_json(written, dry_run, secrets));
+            let removed = written.removed.as_ref().map(|item| map! { "removed" => item });
+            let json = self.written_json(written, dry_run, secrets);
+            self.console.json(&report::with(json, removed.into()));
         } else if dry_run && !written.files.is_empty() {
             self.console.out(&self.unified_diff(written, secrets));
-            self.console.tell(&t!("written.dry_run", "dry run: nothing was written"));
+            self.remark(&t!("written.dry_run", "dry run: nothing was written"));
         } else {
             let mut table = Table::indented(2);
             for file in &written.files {
@@ -39,7 +41,7 @@ impl Session {
                     (self.host.abbreviate(&file.path), PLAIN),
                 ]);
             }
-            self.console.out(&format!("{}\n{}", paint(STRONG, printable(summary)), table.render()));
+            self.answer(&format!("{}\n", paint(STRONG, printable(summary))), &table.render());
         }
         self.report_all(&written.diagnostics, secrets);
     }

@@ -2,6 +2,7 @@
 
 mod apps;
 mod ask;
+mod examples;
 mod overview;
 
 use std::ffi::OsString;
@@ -97,7 +98,7 @@ fn parse(mut arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
         arguments.extend(["--".into(), block]);
     }
     command().try_get_matches_from(&arguments).or_else(|error| {
-        let strata = command();
+        let strata = examples::added(command());
         let is_app = |word| strata.find_subcommand(word).is_some();
         let app = arguments.iter().skip(1).take_while(|word| *word != "--").position(is_app);
         match app.filter(|_| error.kind() == ErrorKind::UnknownArgument) {
@@ -105,6 +106,7 @@ fn parse(mut arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
                 arguments[1..=before + 1].rotate_right(1);
                 strata.try_get_matches_from(&arguments)
             }
+            _ if !error.use_stderr() => strata.try_get_matches_from(&arguments),
             _ => Err(with_app_tip(error)),
         }
     })

@@ -1,6 +1,7 @@
 //! Bare `strata`: each app that is set up here, what each of its layers contributes, and its problems.
 
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
 use config_core::{Diagnostic, Error, Layer, Severity, Snapshot, Status, Value, map, printable};
 use config_tool::{Basis, Tool, report};
@@ -8,7 +9,7 @@ use config_tool::{Basis, Tool, report};
 use super::apps;
 use crate::exit::Exit;
 use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
-use crate::render::table::{Table, shorten};
+use crate::render::table::{LONGEST, Table, shorten};
 use crate::session::Session;
 use crate::{codes, lang};
 
@@ -123,6 +124,22 @@ impl Found {
             || self.sources().any(is_evidence)
     }
 
+    /// The nearest folder above whose project file is not read here, though it would be there.
+    fn project_above(&self, session: &Session) -> Option<PathBuf> {
+        let host = &session.host;
+        let is_read = |file: &Path| {
+            self.sources().any(|it| it.file() == Some(file) && it.status() != Status::Skipped)
+        };
+        let is_missed = |folder: &&Path| {
+            let target = self.tool.app().target(&host.clone().with_cwd(folder), "project");
+            target.is_ok_and(|it| {
+                it.path.starts_with(folder) && host.exists(&it.path) && !is_read(&it.path)
+            })
+        };
+        let above = host.cwd().ancestors().take_while(|folder| !host.is_home(folder));
+        above.skip(1).find(is_missed).map(Path::to_owned)
+    }
+
     /// Each source with its share, lowest first.
     fn shares(&self) -> Vec<(&Layer, Share<'_>)> {
         let mut shares: Vec<_> = self.sources().map(|layer| (layer, Share::default())).collect();
@@ -171,7 +188,7 @@ impl Found {
             layer.status() != Status::Absent
                 && (layer.file().is_some() || layer.tier().is_some() || share.values > 0)
         });
-        let mut table = Table::indented(2);
+        let mut table = Table::indented(2).cutting(3);
         for (position, (layer, share)) in shares.iter().enumerate() {
             let branch = if position + 1 == shares.len() { "└" } else { "├" };
             let gives = match (layer.status(), share.values) {
@@ -185,7 +202,7 @@ impl Found {
                 (status, _) => style::status(status),
             };
             let detail = match layer.status() {
-                Status::Loaded => share.keys[..share.keys.len().min(20)].join(", "),
+                Status::Loaded => shorten(share.keys[..share.keys.len().min(20)].join(", "), 60),
                 Status::Invalid => String::new(),
                 _ => layer.reason().map(lang::sentence).unwrap_or_default(),
             };
@@ -193,13 +210,22 @@ impl Found {
                 (format!("{branch} {}", style::layer_name(layer.name(), layer.tier())), LAYER),
                 (session.source(layer), PLAIN),
                 gives,
-                (shorten(detail, 40), FAINT),
+                (shorten(detail, LONGEST), FAINT),
             ]);
         }
         let mut text =
             format!("{}\n{}", paint(STRONG, printable(&style::title(&*self.tool))), table.render());
         for line in session.release_lines(&*self.tool) {
             writeln!(text, "  {}", paint(FAINT, line)).expect("a String grows");
+        }
+        if let Some(folder) = self.project_above(session) {
+            let line = t!(
+                "overview.subfolder",
+                "this is a subfolder, so the project's settings are skipped; start in {folder}",
+                folder = session.host.abbreviate(&folder)
+            );
+            writeln!(text, "  {}", paint(style::DOUBTFUL, printable(&line)))
+                .expect("a String grows");
         }
         for problem in self.problems.iter().take(MOST_PROBLEMS) {
             let (severity, colour) = style::severity(problem.severity);

@@ -12,11 +12,8 @@ use config_tool::report::{masked, masked_key};
 use crate::exit::Exit;
 use crate::options::real_folder;
 use crate::render::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
-use crate::render::table::{Table, shorten};
+use crate::render::table::{Table, brief, shorten};
 use crate::session::Session;
-
-/// Wider than in other tables, because what differs may be at a value's end.
-const VALUE_WIDTH: usize = 200;
 
 #[derive(Args, Clone)]
 pub(crate) struct Diff {
@@ -108,7 +105,7 @@ fn print(comparison: &Comparison, session: &Session, secrets: &Secrets) {
         ),
     };
     session.console.out(&(paint(STRONG, heading) + "\n"));
-    for change in loose.into_iter().chain(other) {
+    for change in loose.into_iter().chain(other).filter(|_| !session.options.quiet) {
         let mut line = paint(STRONG, shorten(masked_key(change, secrets).to_string(), 120));
         if let Some(how) = &change.detail.loosens {
             line += &paint(
@@ -154,7 +151,7 @@ fn rows(
         for value in shown {
             table.spill(&session.console);
             let layer = side.snapshot.layer_of(value.origin()).map_or("", |layer| layer.name());
-            let content = format!("{sign} {}", shorten(value.to_json(), VALUE_WIDTH));
+            let content = format!("{sign} {}", brief(value));
             table.row([
                 (content, style),
                 (layer.to_owned(), LAYER),

@@ -9,7 +9,7 @@ use config_tool::{Tool, Topic, check};
 use crate::exit::Exit;
 use crate::lang;
 use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
-use crate::render::table::{Table, brief, shorten};
+use crate::render::table::{Table, brief, fitted, shorten};
 use crate::session::Session;
 
 #[derive(Args, Clone)]
@@ -42,7 +42,8 @@ impl Explain {
             let text = answer(&explanation, overruled)
                 + &evidence(session, &explanation)
                 + &help.unwrap_or_default();
-            session.console.out(&text);
+            let (first, rest) = text.split_at(text.find('\n').map_or(0, |end| end + 1));
+            session.answer(first, rest);
         }
         session.report_about(&snapshot, &explanation.path, &remarks);
         Ok(if explanation.value.is_some() { Exit::Done } else { Exit::No })
@@ -51,7 +52,7 @@ impl Explain {
 
 fn answer(explanation: &Explanation, overruled: bool) -> String {
     let key = paint(STRONG, &explanation.path);
-    let line = |value: &Value| shorten(value.to_json(), 80);
+    let line = |value: &Value| fitted(value.to_json(), &format!("{} = ", explanation.path));
     let mut text = match &explanation.obeyed {
         Some(value) => format!("{key} = {}\n", line(value)),
         None if overruled => t!("explain.not_obeyed", "{key} is set, but not obeyed", key) + "\n",
@@ -97,7 +98,7 @@ fn answer(explanation: &Explanation, overruled: bool) -> String {
 }
 
 fn evidence(session: &Session, explanation: &Explanation) -> String {
-    let mut table = Table::indented(2);
+    let mut table = Table::indented(2).cutting(2);
     let ranked = explanation.ranked();
     for (position, candidate) in ranked.iter().enumerate() {
         table.row([

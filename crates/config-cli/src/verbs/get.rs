@@ -36,7 +36,7 @@ impl Get {
                 return Err(Error::new(ErrorKind::Refused, crate::codes::MASKED_VALUE, message)
                     .with_help("add --reveal to get the value"));
             }
-            session.console.tell(&t!("get.masked", "a secret is masked; --reveal shows it"));
+            session.remark(&t!("get.masked", "a secret is masked; --reveal shows it"));
         }
         match shown.view() {
             View::Text(text) | View::Timestamp(text) if !session.options.json => {

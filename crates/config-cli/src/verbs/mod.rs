@@ -10,6 +10,7 @@ mod reference;
 mod report;
 mod show;
 mod sources;
+mod test;
 mod watch;
 
 use clap::Subcommand;
@@ -33,14 +34,18 @@ pub(crate) enum Verb {
     Sources,
     /// Every problem, with its cost and a way out
     Check(check::Check),
+    /// Whether the settings meet the expectations in a file
+    Test(test::Test),
     /// Set a key in one layer's file; every other byte stays
     Set(edit::Assignment),
     /// Remove a key from one layer's file
     Unset(edit::Place),
-    /// Add an item to a list in one layer's file
-    Add(edit::Assignment),
-    /// Remove an item from a list in one layer's file
-    Remove(edit::Assignment),
+    /// Add items to a list in one layer's file
+    Add(edit::Items),
+    /// Remove items from a list in one layer's file
+    Remove(edit::Items),
+    /// Move a key, or an item of a list, from one layer's file to another's
+    Move(edit::Move),
     /// Take back the last edit, unless the file has changed since
     Undo(edit::Undo),
     /// What differs from a git revision, a folder, a release or a profile, and what loosens
@@ -66,10 +71,12 @@ impl Verb {
             Self::Explain(explain) => explain.run(tool, session),
             Self::Sources => sources::run(tool, session),
             Self::Check(check) => check.run(tool, session),
-            Self::Set(assignment) => assignment.run(Edit::Set, tool, session),
+            Self::Test(test) => test.run(tool, session),
+            Self::Set(assignment) => assignment.run(tool, session),
             Self::Unset(place) => place.unset(tool, session),
-            Self::Add(assignment) => assignment.run(Edit::Add, tool, session),
-            Self::Remove(assignment) => assignment.run(Edit::Remove, tool, session),
+            Self::Add(items) => items.run(Edit::Add, tool, session),
+            Self::Remove(items) => items.run(Edit::Remove, tool, session),
+            Self::Move(movement) => movement.run(tool, session),
             Self::Undo(undo) => undo.run(tool, session),
             Self::Diff(diff) => diff.run(tool, session),
             Self::Report(report) => report.run(tool, session),

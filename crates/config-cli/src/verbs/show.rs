@@ -47,15 +47,15 @@ impl Show {
             }
             session.console.json(&report);
         } else if key.is_empty() && shown.is_leaf() {
-            session.console.tell(&t!(
+            session.remark(&t!(
                 "show.nothing",
                 "nothing is set; `{sources}` lists the places looked at",
                 sources = Message::command("sources")
             ));
         } else {
             let fold = key.is_empty() && !self.defaults;
-            session.console.out(&settings(session, &snapshot, &key, &shown, fold));
-            session.console.out(&if key.is_empty() { footer(&facts) } else { String::new() });
+            let footer = if key.is_empty() { footer(&facts) } else { String::new() };
+            session.answer(&settings(session, &snapshot, &key, &shown, fold), &footer);
         }
         session.report_about(&snapshot, &key, &remarks);
         Ok(Exit::Done)
@@ -79,7 +79,7 @@ fn settings(
             !is_row
         });
     };
-    let (mut table, mut defaults) = (Table::default(), 0);
+    let (mut table, mut defaults) = (Table::default().cutting(1), 0);
     if fold && snapshot.sources().any(|layer| layer.name() == DEFAULTS) {
         each_row(&mut |_, _, layer| defaults += usize::from(layer == DEFAULTS));
     }

@@ -23,7 +23,7 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         snapshot.sources().for_each(|layer| add(&mut table, session, layer));
         session.console.out(&format!("{}\n{}", paint(style::STRONG, heading), table.render()));
         for line in session.release_lines(tool) {
-            session.console.out(&format!("{line}\n"));
+            session.answer("", &format!("{line}\n"));
         }
     }
     session.report_about(&snapshot, &KeyPath::root(), &[]);

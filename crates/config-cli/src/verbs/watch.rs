@@ -173,7 +173,7 @@ fn to_text(event: &Event, session: &Session, secrets: &Secrets) -> String {
         ),
         (remark, FAINT),
     ]);
-    let (mut table, mut count) = (Table::indented(2), 0);
+    let (mut table, mut count) = (Table::indented(2).cutting(1), 0);
     for change in &event.changes {
         for (what, new) in rows(change, secrets) {
             count += 1;

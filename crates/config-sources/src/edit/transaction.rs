@@ -222,6 +222,15 @@ impl<'a> Transaction<'a> {
         })
     }
 
+    /// Like [`edit`](Self::edit), for edits that each name their layer.
+    pub fn edit_layers(mut self, app: &'a App, edits: &[(&str, Edit)]) -> Self {
+        for run in edits.chunk_by(|a, b| a.0 == b.0) {
+            let edits = Vec::from_iter(run.iter().map(|(_, edit)| edit.clone()));
+            self = self.edit(app, run[0].0, &edits);
+        }
+        self
+    }
+
     /// Changes one of the app's layers. A key is written under the alias that the file already uses.
     /// A value that the app would reject is refused, as is a masked secret; faults that the file had
     /// before may stay.

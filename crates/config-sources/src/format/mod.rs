@@ -1,5 +1,6 @@
 //! File formats.
 
+mod brackets;
 mod dotenv;
 mod json;
 #[cfg(any(feature = "toml", feature = "yaml"))]

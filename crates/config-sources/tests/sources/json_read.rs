@@ -88,7 +88,7 @@ fn a_fault_names_its_place_and_cause() {
     assert_eq!(fault("{\"a\": [1,\n]}"), "1:9 : JSON allows no comma after the last entry");
     assert_eq!(fault("{\n  // note\n}"), "2:3 : JSON allows no comments");
     assert_eq!(fault("{\"é\": \"C:\\dir\"}"), "1:10 : an unknown escape inside text");
-    assert_eq!(fault("{\"a\": 1\n\n"), "1:8 : the file ends too early");
+    assert_eq!(fault("{\"a\": 1\n\n"), "1:1 : this bracket is never closed");
     assert_eq!(fault("{\"a\": True}"), "1:7 : expected a value");
 }
 

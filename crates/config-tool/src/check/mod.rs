@@ -51,7 +51,12 @@ impl Report {
     /// Checks the settings that `host` has. A file that keeps the program from starting is a
     /// finding; any other reason is an error. A project is checked [as if trusted](Host::as_if_trusted).
     pub fn of(tool: &dyn Tool, host: &Host) -> Result<Self, Error> {
-        Self::with(tool, host, None)
+        Self::with(tool, host, None, true)
+    }
+
+    /// The same, with a finding for each item where one would stand for many.
+    pub(crate) fn unfolded(tool: &dyn Tool, host: &Host) -> Result<Self, Error> {
+        Self::with(tool, host, None, false)
     }
 
     /// Checks one file as if it stood in the place of `layer`'s, and reports on it alone. Without a
@@ -65,15 +70,23 @@ impl Report {
         let host = &host.clone().as_if_trusted();
         let single = SingleFile::new(tool.app(), host, &host.absolute(file), layer)?;
         match single.host(host) {
-            Ok(host) => {
-                Self::with(tool.for_files(&host).as_deref().unwrap_or(tool), &host, Some(&single))
-            }
+            Ok(host) => Self::with(
+                tool.for_files(&host).as_deref().unwrap_or(tool),
+                &host,
+                Some(&single),
+                true,
+            ),
             Err(error) if error.diagnostic().cost.is_none() => Err(error),
             Err(error) => Ok(Self::stopped(tool, error.diagnostic().clone())),
         }
     }
 
-    fn with(tool: &dyn Tool, host: &Host, single: Option<&SingleFile>) -> Result<Self, Error> {
+    fn with(
+        tool: &dyn Tool,
+        host: &Host,
+        single: Option<&SingleFile>,
+        folds: bool,
+    ) -> Result<Self, Error> {
         let host = &host.clone().as_if_trusted();
         let (snapshot, fatal) = match load(tool, host) {
             Ok(loaded) => loaded,
@@ -87,11 +100,13 @@ impl Report {
             }
         };
         let mut review = Review::new(tool.app(), &snapshot, host, single);
+        review.folds = folds;
         let remarks = tool.remarks(&snapshot, host, Topic::Explanation(&KeyPath::root()));
         for found in snapshot.diagnostics().cloned().chain(remarks) {
             review.report(found);
         }
         tool.check(&mut review);
+        review.fold();
         keys::review(&mut review);
         trust::review(&mut review);
         secrets::review(&mut review);
@@ -149,8 +164,11 @@ pub fn about(tool: &dyn Tool, snapshot: &Snapshot, host: &Host, key: &KeyPath) -
         review.report(found.clone());
     }
     let loaded = review.findings.len();
+    review.folds = key.iter().all(|segment| segment.as_index().is_none());
     tool.check(&mut review);
+    review.fold();
     keys::review(&mut review);
+    review.take_unlisted();
     let bears = |position: usize, found: &Diagnostic| {
         if found.path.is_empty() || found.code == review::WITHDRAWN {
             false

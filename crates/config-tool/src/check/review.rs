@@ -9,7 +9,9 @@ use config_sources::explain::Status;
 use config_sources::rules::Pattern;
 use config_sources::schema::{Schema, Schemas};
 use config_sources::tree::Origin;
-use config_sources::{App, Cost, Diagnostic, Host, KeyPath, Layer, Severity, Snapshot, Value};
+use config_sources::{
+    App, Cost, Diagnostic, Host, KeyPath, Layer, Segment, Severity, Snapshot, Value, msg,
+};
 
 use super::single_file::SingleFile;
 use super::{Finding, Fix};
@@ -39,6 +41,10 @@ pub struct Review<'a> {
     tally: Tally,
     /// The positions in `findings` of those that are too many to list.
     unlisted: Vec<usize>,
+    /// Whether findings that are alike become one.
+    pub(super) folds: bool,
+    /// For a source and a message, the position of the first such finding and the items of the others.
+    alike: HashMap<(usize, String), (usize, Vec<Segment>)>,
 }
 
 impl<'a> Review<'a> {
@@ -64,6 +70,8 @@ impl<'a> Review<'a> {
             widens: None,
             tally: Tally::default(),
             unlisted: Vec::new(),
+            folds: true,
+            alike: HashMap::new(),
         }
     }
 
@@ -100,6 +108,53 @@ impl<'a> Review<'a> {
         self.add(diagnostic, Some(fix));
     }
 
+    /// Adds a finding about an item of a list. All in one file that have the same message have one
+    /// cause, and are reported as one finding, whose fix mends them all.
+    pub fn report_item(&mut self, diagnostic: Diagnostic, fix: Option<Fix>) {
+        let source = self.snapshot.layer_of(diagnostic.origin()).filter(|_| self.folds);
+        let Some(source) = source else { return self.add(diagnostic, fix) };
+        let identity = (std::ptr::from_ref(source).addr(), diagnostic.message.to_string());
+        if let Some((_, others)) = self.alike.get_mut(&identity) {
+            others.extend(diagnostic.path.last().cloned());
+            return self.add_unlisted(diagnostic, fix);
+        }
+        let (position, code) = (self.findings.len(), diagnostic.code);
+        self.add(diagnostic, fix);
+        let is_listed = self.findings.get(position).is_some_and(|it| it.diagnostic.code == code);
+        if is_listed && self.unlisted.last() != Some(&position) {
+            self.alike.insert(identity, (position, Vec::new()));
+        }
+    }
+
+    /// A finding that is not listed, but is still fixed.
+    fn add_unlisted(&mut self, diagnostic: Diagnostic, fix: Option<Fix>) {
+        if fix.is_some() {
+            self.unlisted.push(self.findings.len());
+            self.findings.push(Finding { diagnostic, fix });
+        }
+    }
+
+    /// Makes each finding that stands for others name them.
+    pub(super) fn fold(&mut self) {
+        const MOST_NAMED: usize = 8;
+        for (position, others) in std::mem::take(&mut self.alike).into_values() {
+            if others.is_empty() {
+                continue;
+            }
+            let named = others.iter().take(MOST_NAMED).map(|item| format!("[{}]", item.as_name()));
+            let rest = (others.len() > MOST_NAMED).then(|| "…".to_owned());
+            let (count, items) = (others.len(), Vec::from_iter(named.chain(rest)).join(", "));
+            let message = &mut self.findings[position].diagnostic.message;
+            *message = msg!(
+                "check.alike",
+                "{message}; the same goes for {count} more: {items}",
+                message = message.clone(),
+                count,
+                items
+            );
+        }
+    }
+
     pub(super) fn add(&mut self, mut diagnostic: Diagnostic, fix: Option<Fix>) {
         // What voids a file is an error, so a note that names this cost loses nothing.
         if diagnostic.severity == Severity::Note && diagnostic.cost == Some(Cost::File) {
@@ -107,12 +162,7 @@ impl<'a> Review<'a> {
         }
         let code = diagnostic.code;
         let Some(diagnostic) = self.tally.admit(diagnostic.clone()) else {
-            // It is not listed, but is still fixed.
-            if fix.is_some() {
-                self.unlisted.push(self.findings.len());
-                self.findings.push(Finding { diagnostic, fix });
-            }
-            return;
+            return self.add_unlisted(diagnostic, fix);
         };
         let fix = fix.filter(|_| diagnostic.code == code);
         self.by_origin.entry(diagnostic.origin()).or_default().push(self.findings.len());

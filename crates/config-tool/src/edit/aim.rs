@@ -62,6 +62,18 @@ impl Aim {
         kind(key, value)
     }
 
+    /// Whether the file's list has the item that `edit` adds or removes; `None` if it has no such list.
+    pub fn has_item(&self, tool: &dyn Tool, edit: &Edit) -> Option<bool> {
+        let (Edit::Add(key, item) | Edit::Remove(key, item)) = edit else { return None };
+        let own = self.own()?;
+        Some(own.at(&tool.app().rules().as_written(key, own))?.as_list()?.contains(item))
+    }
+
+    /// The file's own settings.
+    pub(super) fn own(&self) -> Option<&Value> {
+        self.own.raw()
+    }
+
     fn items(&self, list: &KeyPath) -> &[Value] {
         self.own.raw().and_then(|own| own.at(list)).map(Value::items).unwrap_or_default()
     }

@@ -1,12 +1,15 @@
 //! An edit of any app, with what it will and will not achieve.
 
 mod aim;
+mod moving;
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use config_sources::message::Message;
 use config_sources::{
-    Diagnostic, Edit, Error, ErrorKind, Host, Severity, Snapshot, Transaction, Value, Written, msg,
+    Diagnostic, Edit, Error, ErrorKind, Host, KeyPath, Severity, Snapshot, Transaction, Value,
+    Written, msg,
 };
 
 use crate::check::Report;
@@ -14,6 +17,7 @@ use crate::{Tool, codes};
 
 pub use aim::Aim;
 pub(crate) use aim::loaded;
+pub use moving::Move;
 
 /// More findings about one new value are left to `check`.
 const MOST_FINDINGS: usize = 3;
@@ -30,33 +34,56 @@ pub fn edit(
     layer: Option<&str>,
     edit: &Edit,
 ) -> Result<Written, Error> {
+    edit_all(tool, transaction, layer, std::slice::from_ref(edit))
+}
+
+/// Like [`edit`], for several edits that are all made or all refused, and that one undo takes back.
+/// Every index counts in the list as it is before the first of them.
+pub fn edit_all(
+    tool: &dyn Tool,
+    transaction: Transaction<'_>,
+    layer: Option<&str>,
+    edits: &[Edit],
+) -> Result<Written, Error> {
     let (host, dry_run) = (transaction.host(), transaction.is_dry_run());
     let layer = layer.map_or_else(|| tool.user_layer(host), str::to_owned);
-    let has_index = edit.key().iter().any(|segment| segment.as_index().is_some());
-    let aim = has_index.then(|| Aim::new(tool, host, Some(&layer), &edit.key()));
-    let own = &aim.as_ref().map_or_else(|| Ok(edit.clone()), |aim| aim.in_file(edit, host))?;
-    let mut written = tool.edit(transaction, &layer, own)?;
-    if !written.files.is_empty() && matches!(edit, Edit::Set(..) | Edit::Unset(_)) {
-        written.removed = aim.and_then(|aim| aim.item(tool, &own.key()));
-    }
-    let after = if dry_run { written.applied_to(host) } else { host.clone() };
-    let file = tool.app().target_for(host, &layer, &edit.key()).map(|target| target.path);
-    let caveat = match (tool.load(&after), file) {
-        (Ok(snapshot), Ok(file)) => {
-            if written.files.is_empty() {
-                written.diagnostics.extend(missed(edit, &snapshot, &file)?);
-            }
-            let caveat = if dry_run { Edit::dry_run_caveat } else { Edit::caveat };
-            let caveat = caveat(edit, &file, &snapshot, host);
-            if caveat.as_ref().is_none_or(|caveat| caveat.severity == Severity::Note) {
-                let mut new = findings(tool, &after, &snapshot, &file, own);
-                new.retain(|new| !written.diagnostics.iter().any(|said| said.code == new.code));
-                written.diagnostics.extend(new);
-            }
-            caveat
+    let (mut own, mut removed) = (Vec::new(), None);
+    for edit in edits {
+        if edit.key().iter().all(|segment| segment.as_index().is_none()) {
+            own.push((&*layer, edit.clone()));
+            continue;
         }
-        (Ok(_), Err(_)) => None,
-        (Err(error), _) => {
+        let aim = Aim::new(tool, host, Some(&layer), &edit.key());
+        let in_file = aim.in_file(edit, host)?;
+        if matches!(edit, Edit::Set(..) | Edit::Unset(_)) {
+            removed = aim.item(tool, &in_file.key());
+        }
+        own.push((&layer, in_file));
+    }
+    let mut written = match &own[..] {
+        [(layer, edit)] => tool.edit(transaction, layer, edit)?,
+        all => tool.edit_all(transaction, all)?,
+    };
+    written.removed = removed.filter(|_| !written.files.is_empty());
+    let made = edits.iter().zip(own.iter().map(|(_, edit)| edit));
+    review(tool, host, dry_run, &layer, made, &mut written)?;
+    Ok(written)
+}
+
+/// Adds to `written` what the edits of `layer` do not achieve. Each is given as it was asked for, and
+/// as it was made in the file.
+fn review<'a>(
+    tool: &dyn Tool,
+    host: &Host,
+    dry_run: bool,
+    layer: &str,
+    edits: impl Iterator<Item = (&'a Edit, &'a Edit)>,
+    written: &mut Written,
+) -> Result<(), Error> {
+    let after = if dry_run { written.applied_to(host) } else { host.clone() };
+    let snapshot = match tool.load(&after) {
+        Ok(snapshot) => snapshot,
+        Err(error) => {
             let cause = error.diagnostic();
             let message = format!(
                 "the settings do not load, so the edit's effect is not known: {}",
@@ -65,11 +92,34 @@ pub fn edit(
             let mut warning =
                 Diagnostic::warning(codes::NOT_LOADED, message).with_path(cause.path.clone());
             (warning.location, warning.help) = (cause.location.clone(), cause.help.clone());
-            Some(warning)
+            written.diagnostics.push(warning);
+            return Ok(());
         }
     };
-    written.diagnostics.extend(caveat);
-    Ok(written)
+    let report = LazyCell::new(|| Report::unfolded(tool, &after).unwrap_or_default());
+    let said = Vec::from_iter(written.diagnostics.iter().map(|said| said.code));
+    for (edit, own) in edits {
+        let Ok(target) = tool.app().target_for(host, layer, &edit.key()) else { continue };
+        let mut new = Vec::new();
+        if written.files.is_empty() {
+            new.extend(missed(edit, &snapshot, &target.path)?);
+        }
+        let caveat = if dry_run { Edit::dry_run_caveat } else { Edit::caveat };
+        let caveat = caveat(edit, &target.path, &snapshot, host);
+        if caveat.as_ref().is_none_or(|caveat| caveat.severity == Severity::Note)
+            && let Some(key) = written_key(&snapshot, &target.path, own)
+        {
+            let found = findings(&report, &target.path, &key);
+            new.extend(found.filter(|found| !said.contains(&found.code)).cloned());
+        }
+        for new in new.into_iter().chain(caveat) {
+            let is_same = |old: &Diagnostic| (&old.path, &old.message) == (&new.path, &new.message);
+            if !written.diagnostics.iter().any(is_same) {
+                written.diagnostics.push(new);
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Why a removal found nothing, if it came close: a note on a mistyped key, or the refusal of an item
@@ -99,34 +149,29 @@ fn missed(edit: &Edit, snapshot: &Snapshot, file: &Path) -> Result<Option<Diagno
     }))
 }
 
-/// The warnings and errors of a check that concern what `edit` wrote into `file`.
-fn findings(
-    tool: &dyn Tool,
-    after: &Host,
-    snapshot: &Snapshot,
-    file: &Path,
-    edit: &Edit,
-) -> Vec<Diagnostic> {
-    let key = match edit {
+/// The key of what `edit` wrote into `file`.
+fn written_key(snapshot: &Snapshot, file: &Path, edit: &Edit) -> Option<KeyPath> {
+    match edit {
         Edit::Set(key, _) => Some(key.clone()),
         Edit::Add(key, item) => {
-            let layer = snapshot.sources().find(|layer| layer.file() == Some(file));
-            let list = layer.and_then(|layer| layer.raw()?.at(key));
-            list.and_then(|list| list.items().iter().position(|other| other == item))
-                .map(|at| key.child(at))
+            let layer = snapshot.sources().find(|layer| layer.file() == Some(file))?;
+            Some(key.child(layer.raw()?.at(key)?.items().iter().position(|other| other == item)?))
         }
         _ => None,
-    };
-    let Some(key) = key else { return Vec::new() };
-    let all = Report::of(tool, after)
-        .into_iter()
-        .flat_map(|report| report.findings)
-        .map(|finding| finding.diagnostic);
-    let concerns = |found: &Diagnostic| {
+    }
+}
+
+/// The warnings and errors of a check that concern `key` in `file`.
+fn findings<'a>(
+    report: &'a Report,
+    file: &Path,
+    key: &KeyPath,
+) -> impl Iterator<Item = &'a Diagnostic> {
+    let concerns = move |found: &&Diagnostic| {
         found.severity > Severity::Note
             && (found.file() == Some(file) || found.overrules)
             && !found.path.is_empty()
             && key.overlaps(&found.path)
     };
-    all.filter(concerns).take(MOST_FINDINGS).collect()
+    report.diagnostics().filter(concerns).take(MOST_FINDINGS)
 }

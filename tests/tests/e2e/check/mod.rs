@@ -1,5 +1,6 @@
 //! `check`: what it finds, what `--fix` mends, and its output formats.
 
+mod action;
 mod findings;
 mod fix;
 mod output;

@@ -82,6 +82,9 @@ const COMMON_VERBS: &[&str] = &[
     "unset KEY --layer LAYER --dry-run",
     "add KEY item --layer LAYER --dry-run",
     "remove KEY item --layer LAYER --dry-run",
+    "add KEY one two --layer LAYER --dry-run",
+    "move KEY --from LAYER --to OTHER --dry-run",
+    "test {root}/expectations.toml",
     "set KEY other --layer LAYER",
     "undo --dry-run",
     "undo",
@@ -114,9 +117,16 @@ impl Place {
         let sandbox = Sandbox::new();
         sandbox
             .write("strata.toml", MANIFEST)
+            .write("expectations.toml", self.expectations())
             .mkdir("elsewhere")
             .mkdir(self.file.rsplit_once('/').unwrap().0);
         sandbox
+    }
+
+    /// Expectations that fail, so that the map and its layer are printed.
+    fn expectations(&self) -> String {
+        let map = if self.key.is_empty() { "terminal" } else { self.key };
+        format!("expect = [{{ key = '{map}', value = 1 }}, {{ layer = 'user', tier = 'none' }}]")
     }
 
     /// A file in which the map has these entries, one a line, with control characters as escapes.
@@ -154,6 +164,7 @@ impl Place {
             "KEY" => format!("/{}/{name}", map.replace('.', "/")),
             "NAME" => name.to_owned(),
             "LAYER" => layer.to_owned(),
+            "OTHER" => if layer == "user" { "project" } else { "user" }.to_owned(),
             _ => word.replace("MAP", map),
         };
         self.app.split(' ').chain(verb.split(' ')).map(word).collect()

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use config_sources::Value;
 use config_sources::tree::Map;
+use config_sources::{Error, ErrorKind, Json, Value};
 
 use super::pattern::current_name;
-use crate::claude::Hook;
+use crate::claude::{Hook, codes};
 
 /// A tool and its input, as a `PreToolUse` hook receives them.
 #[derive(Clone, Debug)]
@@ -26,6 +26,48 @@ impl Call {
     pub fn about(tool: &str, subject: &str) -> Self {
         let field = Self::main_field(tool).map(|field| (field, Value::from(subject)));
         Self::new(tool, Map::from_iter(field).into())
+    }
+
+    /// A call as a person gives it: the command, path, URL or name, or for a tool that has none its
+    /// input as JSON. What cannot be a call, such as one of `bash`, is an error.
+    pub fn parse(tool: &str, input: Option<&str>) -> Result<Self, Error> {
+        let fields = match (input, Self::main_field(tool)) {
+            (None, _) => Value::empty_map(),
+            (Some(subject), Some(_)) => Self::about(tool, subject).input,
+            (Some(json), None) => Json::new().value(json).unwrap_or_default(),
+        };
+        Self::with_fields(tool, fields)
+    }
+
+    /// Like [`new`](Self::new), and as strict as [`parse`](Self::parse).
+    pub(super) fn with_fields(tool: &str, input: Value) -> Result<Self, Error> {
+        let usage = |message: String, help: &str| {
+            Err(Error::new(ErrorKind::Usage, codes::USAGE, message).with_help(help.to_owned()))
+        };
+        let mut common = "Bash Read Edit Write Grep Glob WebFetch WebSearch Agent Skill".split(' ');
+        if let Some(meant) = common.find(|&name| name != tool && name.eq_ignore_ascii_case(tool)) {
+            return usage(format!("there is no tool named {tool}"), &format!("write {meant}"));
+        }
+        if tool.is_empty()
+            || !tool.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+            || tool.starts_with(char::is_lowercase) && !tool.starts_with("mcp__")
+        {
+            let help = "name the tool, such as Bash, and give its input apart: Bash 'git push'";
+            return usage("this is not the name of a tool".into(), help);
+        }
+        if input.as_map().is_none() {
+            let message = format!("the input of {tool} is not a JSON object");
+            return usage(message, r#"write it like '{"name": "value"}'"#);
+        }
+        let call = Self::new(tool, input);
+        let is_optional = ["Grep", "Glob", "WebSearch", "Agent"].contains(&&*call.tool);
+        match Self::main_field(tool).filter(|_| !is_optional && call.subject().is_none()) {
+            Some(field) => usage(
+                format!("a call of {tool} needs its {field}"),
+                "give it as the input, in quotes",
+            ),
+            None => Ok(call),
+        }
     }
 
     /// The field that holds the command, path, URL or name which the tool's rules are about.

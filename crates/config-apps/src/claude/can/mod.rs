@@ -6,6 +6,7 @@
 mod advice;
 mod answer;
 pub(crate) mod bash;
+pub(crate) mod expectation;
 pub(crate) mod lists;
 pub(crate) mod path;
 pub(crate) mod pattern;

@@ -86,7 +86,7 @@ pub(super) fn review(review: &mut Review<'_>, permissions: &Permissions<'_>) {
             id += 1;
             if let Some((list, winner)) = overruling {
                 let finding = overruled(review, rule, list, winner);
-                review.report(finding.with_path(key).at(rule.value.origin()));
+                review.report_item(finding.with_path(key).at(rule.value.origin()), None);
             } else if let Some((wider, is_same)) = covering {
                 let wider = &allow.rules[wider];
                 let finding = redundant(review, rule, wider, is_same)
@@ -97,11 +97,7 @@ pub(super) fn review(review: &mut Review<'_>, permissions: &Permissions<'_>) {
                     && (is_same || !wider.reach.is_whole_tool())
                     && *is_private
                         .get_or_init(|| source.name() != "project" && !review.is_shared(source));
-                if is_safe {
-                    review.report_with_fix(finding, Fix::remove(key))
-                } else {
-                    review.report(finding)
-                }
+                review.report_item(finding, is_safe.then(|| Fix::remove(key)));
             }
         }
     }

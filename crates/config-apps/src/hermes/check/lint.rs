@@ -49,8 +49,7 @@ impl Hermes {
         review.know(known);
         let lookup = self.dotenv(review.host(), dotenv::Reader::Lookup).ok();
         let replaced = self.replaced_variables(snapshot, lookup.as_ref(), review.host());
-        for finding in
-            replaced.into_iter().chain(self.trailing_comments(lookup.as_ref(), review.host()))
+        for finding in replaced.into_iter().chain(self.two_readings(lookup.as_ref(), review.host()))
         {
             review.report(finding);
         }
@@ -96,6 +95,7 @@ fn findings(settings: &Value, known: &Value) -> Vec<Diagnostic> {
         default.is_some_and(|default| default.entries().next().is_some())
             && value.as_map().is_some()
     });
+    found.extend(super::lists::findings(settings));
     found
 }
 
@@ -140,23 +140,8 @@ fn misfit(key: &KeyPath, value: &Value, default: &Value) -> Option<Diagnostic> {
         };
         return Some(warn(codes::INVALID_VALUE, "Hermes does not know this value", help));
     }
-    let is_indexed = |value: &Value| {
-        !value.is_leaf()
-            && value
-                .as_map()
-                .is_some_and(|map| map.keys().all(|name| name.parse::<usize>().is_ok()))
-    };
     Some(match (default.view(), text) {
-        (View::List(_), Some(_)) => warn(
-            codes::LIST_AS_STRING,
-            "this is text, where a list belongs",
-            "write it in brackets, with no quotes around them",
-        ),
-        (View::List(_), _) if is_indexed(value) => warn(
-            codes::WRONG_TYPE,
-            "this is a map, where a list belongs",
-            "set the whole list, or use `add`",
-        ),
+        (View::List(_), _) => return super::lists::misfit(key, value),
         (View::Bool(_), Some(text)) if among(&["false", "no", "off"], text) => warn(
             codes::WRONG_TYPE,
             "this is text, which Hermes can take for true",

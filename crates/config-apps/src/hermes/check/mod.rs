@@ -6,4 +6,5 @@ pub(super) mod elsewhere;
 mod environment;
 pub(super) mod guards;
 pub(super) mod lint;
+mod lists;
 mod models;

@@ -58,9 +58,5 @@ pub(super) fn findings(settings: &Value) -> Vec<Diagnostic> {
             Diagnostic::warning(codes::INVALID_VALUE, "no provider of this name is known");
         Some(finding.with_help(Message::did_you_mean(near)))
     });
-    report("custom_providers", &|value| {
-        let finding = Diagnostic::warning(codes::WRONG_TYPE, "this is a map, where a list belongs");
-        value.entries().next().map(|_| finding.with_help("start each provider with `- name:`"))
-    });
     found
 }

@@ -45,7 +45,7 @@ pub(crate) fn editor() -> Dotenv {
     Dotenv::new().lenient().repair(is_known).line_style(LineStyle::Rewrite)
 }
 
-fn is_known(name: &str) -> bool {
+pub(crate) fn is_known(name: &str) -> bool {
     registry::known().binary_search(&name).is_ok()
 }
 

@@ -18,21 +18,28 @@ use crate::hermes::values::truthy;
 use crate::hermes::{Hermes, Release, codes};
 
 impl Hermes {
-    /// Makes an edit in `config.yaml`, or in `.env` if the key belongs there.
+    /// Makes edits in `config.yaml`, or one in `.env` if its key belongs there.
     pub(crate) fn edit_home(
         &self,
         transaction: Transaction<'_>,
-        layer: &str,
-        edit: &Edit,
+        edits: &[(&str, Edit)],
     ) -> Result<Written, Error> {
-        let target = self.config_target(transaction.host(), layer)?;
-        match (variable_for(&edit.key()), edit) {
-            (None, _) => self.edit_setting(transaction, target, edit),
-            (Some(name), Edit::Set(_, value)) => {
+        // Only one layer can be edited, so all have the same file.
+        let mut target = None;
+        for (layer, _) in edits {
+            target = Some(self.config_target(transaction.host(), layer)?);
+        }
+        let Some(target) = target else { return transaction.commit() };
+        let variable = edits.iter().find_map(|(_, edit)| Some((variable_for(&edit.key())?, edit)));
+        match variable {
+            None => self.edit_settings(transaction, target, edits),
+            Some((name, Edit::Set(_, value))) if edits.len() == 1 => {
                 self.save_variable(transaction, &name, &spelling(value).into())
             }
-            (Some(name), Edit::Unset(_)) => self.unset_variable(transaction, &name),
-            (Some(name), _) => {
+            Some((name, Edit::Unset(_))) if edits.len() == 1 => {
+                self.unset_variable(transaction, &name)
+            }
+            Some((name, _)) => {
                 let message = format!("{name} is a variable of .env, not a list");
                 Err(Error::new(ErrorKind::Refused, codes::NOT_A_LIST, message)
                     .with_help("use `set` or `unset` for it"))
@@ -49,23 +56,31 @@ impl Hermes {
         })
     }
 
-    fn edit_setting(
+    fn edit_settings(
         &self,
         transaction: Transaction<'_>,
         target: Target,
-        edit: &Edit,
+        edits: &[(&str, Edit)],
     ) -> Result<Written, Error> {
         let (host, dry_run) = (transaction.host(), transaction.is_dry_run());
-        let key = self.app.rules().canonical(&edit.key());
-        self.refuse_fixed(host, Fixed::Key(&key))?;
+        let key_of = |edit: &Edit| self.app.rules().canonical(&edit.key());
+        let mut keys = Vec::from_iter(edits.iter().map(|(_, edit)| key_of(edit)));
+        keys.dedup();
+        let mut mirrors = Vec::new();
+        for key in &keys {
+            self.refuse_fixed(host, Fixed::Key(key))?;
+            let own = bridges::mirrors(self.options.release, key);
+            mirrors.extend(own.into_iter().map(|(mirrored, name)| (key, mirrored, name)));
+        }
         let defaults = Defaults(self.options.release).settings();
-        let mirrors = bridges::mirrors(self.options.release, &key);
         let path = target.path.clone();
 
         let versions = RefCell::new((Value::null(), Value::null()));
         let mut transaction = transaction.layer_at(&self.app, USER, target, |file| {
             let before = file.value()?.clone();
-            apply(file, &key, edit, &defaults)?;
+            for (_, edit) in edits {
+                apply(file, &key_of(edit), edit, &defaults)?;
+            }
             versions.replace((before, file.value()?.clone()));
             Ok(())
         });
@@ -76,7 +91,7 @@ impl Hermes {
                 self.options.dotenv_target(host)?,
                 |file| {
                     let (before, after) = &*versions.borrow();
-                    for (mirrored, name) in &mirrors {
+                    for (key, mirrored, name) in &mirrors {
                         // An edit inside a mirrored key only keeps a variable that exists up to date.
                         if key.len() <= mirrored.len() || file.value()?.get(name).is_some() {
                             mirror(file, name, before.at(mirrored), after.at(mirrored))?;
@@ -88,8 +103,9 @@ impl Hermes {
         }
         let mut written = transaction.commit()?;
         let (before, after) = versions.take();
-        written.diagnostics.extend(lint::edited(&key, &before, &after));
-        if !dry_run && (matches!(edit, Edit::Set(..)) || !written.files.is_empty()) {
+        written.diagnostics.extend(keys.iter().flat_map(|key| lint::edited(key, &before, &after)));
+        let sets = edits.iter().any(|(_, edit)| matches!(edit, Edit::Set(..)));
+        if !dry_run && (sets || !written.files.is_empty()) {
             self.secure(host, &[&path], &mut written);
         }
         Ok(written)

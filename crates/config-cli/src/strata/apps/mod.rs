@@ -114,6 +114,6 @@ fn note_nearest(tool: &dyn Tool, session: &Session) {
             release,
             asked,
         );
-        session.report(&Diagnostic::note(codes::NEAREST_RELEASE, message), &Secrets::none());
+        session.report_all(&[Diagnostic::note(codes::NEAREST_RELEASE, message)], &Secrets::none());
     }
 }

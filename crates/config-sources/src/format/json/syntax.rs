@@ -5,6 +5,7 @@ use config_core::{Diagnostic, Document, declare_flaws};
 use super::read::Stop;
 use super::scan::Fault;
 use crate::format::FENCE;
+use crate::format::brackets::unclosed;
 
 declare_flaws! {
     json_comma "json.comma" "JSON allows no comma after the last entry" "remove this comma"
@@ -30,6 +31,19 @@ pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
     let text = document.text();
     let mut offset = stop.offset;
     let rest = &text[offset..];
+    // What follows a missing bracket is taken for a part of what it should have closed.
+    let is_astray = match stop.fault {
+        Fault::NoListEnd => rest.starts_with([':', '}']),
+        Fault::NoMapEnd => rest.starts_with(']'),
+        Fault::NoKey => rest.starts_with(['{', ']']),
+        Fault::NoValue => rest.starts_with('}') && text[..offset].trim_end().ends_with([',', '[']),
+        _ => false,
+    };
+    if (is_astray || rest.is_empty() && !matches!(stop.fault, Fault::EndInText | Fault::Escape))
+        && let Some(blame) = unclosed(document, &brackets(text), offset)
+    {
+        return blame;
+    }
     let flaw = match stop.fault {
         Fault::TooDeep => return crate::format::too_deep(document, offset),
         Fault::TrailingComma => {
@@ -64,6 +78,18 @@ pub(super) fn diagnose(document: &Document, stop: &Stop) -> Diagnostic {
         Fault::NoValue => json_value(),
     };
     crate::format::syntax_error(flaw, document, offset)
+}
+
+/// The offsets of the brackets that are outside text and comments.
+fn brackets(text: &str) -> Vec<usize> {
+    let (text, mut found, mut at) = (without_common_slips(text), Vec::new(), 0);
+    while let Some(byte) = text.as_bytes().get(at) {
+        if b"[]{}".contains(byte) {
+            found.push(at);
+        }
+        at = if *byte == b'"' { super::edit::string_end(&text, at) } else { at + 1 };
+    }
+    found
 }
 
 /// `text` with spaces in place of its comments and trailing commas, and with a comma in place of

@@ -1,9 +1,11 @@
 //! What is wrong with a text as TOML, in words that quote nothing from it.
 
 use config_core::{Diagnostic, Document, Origin, msg};
-use toml_parser::{Expected, ParseError};
+use toml_parser::lexer::TokenKind;
+use toml_parser::{Expected, ParseError, Source};
 
 use crate::codes;
+use crate::format::brackets::unclosed;
 use crate::format::pasted::pasted;
 
 /// The parser recurses once a level.
@@ -26,7 +28,34 @@ pub(super) fn diagnose(document: &Document, error: &ParseError) -> Diagnostic {
         ),
     };
     let help = msg!("toml.syntax_help", "write each setting as `key = value`, with text in quotes");
-    pasted(document, at).unwrap_or_else(|| said(&message).with_help(help).in_document(document, at))
+    pasted(document, at)
+        .or_else(|| match brackets(document.text()) {
+            Ok(brackets) => unclosed(document, &brackets, at),
+            Err(quote) => (quote < at).then(|| {
+                said("this quote is never closed")
+                    .with_help("close it")
+                    .in_document(document, quote)
+            }),
+        })
+        .unwrap_or_else(|| said(&message).with_help(help).in_document(document, at))
+}
+
+/// The offsets of the brackets, or else of a quote that is not closed and may hide one.
+fn brackets(text: &str) -> Result<Vec<usize>, usize> {
+    use TokenKind::*;
+    let mut found = Vec::new();
+    for token in Source::new(text).lex() {
+        let (start, end) = (token.span().start(), token.span().end());
+        match (token.kind(), &text.as_bytes()[start..end]) {
+            (LeftSquareBracket | RightSquareBracket | LeftCurlyBracket | RightCurlyBracket, _) => {
+                found.push(start)
+            }
+            (_, [b'"', .., b'"'] | [b'\'', .., b'\'']) => {}
+            (_, [b'"' | b'\'', ..]) => return Err(start),
+            _ => {}
+        }
+    }
+    Ok(found)
 }
 
 /// The name at `origin` is defined already, and may not be again or be added to.

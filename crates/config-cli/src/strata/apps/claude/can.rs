@@ -14,22 +14,13 @@ use super::hooks;
 use crate::codes;
 use crate::exit::Exit;
 use crate::render::style::{BAD, DOUBTFUL, FAINT, GOOD, LAYER, PLAIN, paint};
-use crate::render::table::{Table, shorten};
+use crate::render::table::{LONGEST, Table, shorten};
 use crate::session::Session;
 
 /// The longest line of standard input. A `Write` call holds a whole file.
 const MAX_CALL_BYTES: u64 = 16 << 20;
-/// A part of a call is cut to this many columns.
-const PART_WIDTH: usize = 100;
-
-const EXAMPLES: &str = "Examples:
-  strata claude can Bash 'git push --force'
-  strata claude can Read .env
-  strata claude can WebFetch https://example.com/
-  strata claude can mcp__db__query '{\"env\": \"prod\"}'";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
 pub(crate) struct Can {
     /// The tool, such as Bash or Edit; or - to read a call from each line of standard input
     tool: String,
@@ -62,6 +53,8 @@ impl Can {
             let answer = permissions.decide(&call);
             if session.options.json {
                 session.console.json(&printer.to_value(&answer));
+            } else if session.options.quiet {
+                session.console.out(&format!("{}\n", answer.decision.as_str()));
             } else {
                 session.console.out(&printer.text(&answer));
             }
@@ -77,60 +70,12 @@ impl Can {
 
     /// The call that the arguments describe, or none if calls come from standard input.
     fn call(&self) -> Result<Option<Call>, Error> {
-        let usage = |message: String, help: &str| {
-            Error::new(ErrorKind::Usage, codes::USAGE, message).with_help(help.to_owned())
-        };
-        let tool = &*self.tool;
-        let is_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
-        let meant = [
-            "Bash",
-            "Read",
-            "Edit",
-            "Write",
-            "Grep",
-            "Glob",
-            "WebFetch",
-            "WebSearch",
-            "Agent",
-            "Skill",
-        ];
-        let meant = meant.into_iter().find(|&name| name != tool && name.eq_ignore_ascii_case(tool));
-        if let Some(meant) = meant {
-            return Err(usage(format!("there is no tool named {tool}"), &format!("write {meant}")));
+        match (&*self.tool, self.input.as_deref()) {
+            ("-", None) => Ok(None),
+            ("-", Some(_)) => Err(Error::new(ErrorKind::Usage, codes::USAGE, "- takes no input")
+                .with_help("send each call on standard input")),
+            (tool, input) => Call::parse(tool, input).map(Some),
         }
-        if tool.is_empty()
-            || !tool.chars().all(is_name)
-            || tool.starts_with(char::is_lowercase) && !tool.starts_with("mcp__")
-        {
-            return Err(usage(
-                "the first argument is not the name of a tool".into(),
-                "name the tool, then quote its input: can Bash 'git push'",
-            ));
-        }
-        let is_optional = ["Grep", "Glob", "WebSearch", "Agent", "Task"].contains(&tool);
-        Ok(Some(match (self.input.as_deref(), Call::main_field(tool)) {
-            (None, _) if tool == "-" => return Ok(None),
-            (Some(_), _) if tool == "-" => {
-                return Err(usage("- takes no input".into(), "send each call on standard input"));
-            }
-            (Some(subject), Some(_)) => Call::about(tool, subject),
-            (Some(json), None) => match Json::new().value(json) {
-                Ok(input) if input.as_map().is_some() => Call::new(tool, input),
-                _ => {
-                    return Err(usage(
-                        format!("the input of {tool} is not a JSON object"),
-                        r#"write it like '{"name": "value"}'"#,
-                    ));
-                }
-            },
-            (None, Some(field)) if !is_optional => {
-                return Err(usage(
-                    format!("a call of {tool} needs its {field}"),
-                    "give it after the tool's name, in quotes",
-                ));
-            }
-            (None, _) => Call::new(tool, Value::empty_map()),
-        }))
     }
 }
 
@@ -179,6 +124,9 @@ impl Printer<'_> {
             };
             let text = match (answer, self.session.options.json) {
                 (Some(answer), true) => self.to_value(&answer).to_json(),
+                (Some(answer), false) if self.session.options.quiet => {
+                    answer.decision.as_str().into()
+                }
                 (Some(answer), false) => headline(&answer),
                 (None, true) => {
                     let none = Value::from_iter(Vec::<Value>::new());
@@ -239,11 +187,11 @@ impl Printer<'_> {
     }
 
     fn text(&self, answer: &Answer) -> String {
-        let mut table = Table::indented(2);
+        let mut table = Table::indented(2).cutting(1);
         for part in &answer.parts {
             let mut row = vec![
                 (part.decision.as_str().to_owned(), style(part.decision)),
-                (shorten(self.secrets.mask_text(&part.text).into_owned(), PART_WIDTH), PLAIN),
+                (shorten(self.secrets.mask_text(&part.text).into_owned(), LONGEST), PLAIN),
             ];
             row.extend(part.rule.iter().flat_map(|rule| self.cells(rule)));
             table.row(row);

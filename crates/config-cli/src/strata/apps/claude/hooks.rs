@@ -26,7 +26,7 @@ impl Hooks {
         if session.options.json {
             session.console.json(&map! { "hooks" => to_value(&hooks, &snapshot, session) });
         } else if hooks.is_empty() {
-            session.console.tell(&why_none(claude, &snapshot));
+            session.remark(&why_none(claude, &snapshot));
         } else {
             session.console.out(&table(&hooks, &snapshot, session, 0));
         }

@@ -10,7 +10,7 @@ use config_tool::report;
 use crate::exit::Exit;
 use crate::lang;
 use crate::render::style::{self, BAD, FAINT, LAYER, PLAIN, STRONG, paint};
-use crate::render::table::{Table, brief, shorten};
+use crate::render::table::{LONGEST, Table, brief, shorten};
 use crate::session::Session;
 
 /// The text lists this many displaced values; the JSON has them all.
@@ -173,7 +173,7 @@ impl<'a> Report<'a> {
         let mut row = |label: String, text: &str| {
             table.row([
                 (label, FAINT),
-                (shorten(self.secrets.mask_text(text).into_owned(), 160), PLAIN),
+                (shorten(self.secrets.mask_text(text).into_owned(), LONGEST), PLAIN),
             ]);
         };
         helper.program.iter().for_each(|program| row(t!("helper.program", "program"), program));
@@ -222,7 +222,7 @@ impl<'a> Report<'a> {
 }
 
 fn settings<'a>(session: &Session, all: impl Iterator<Item = &'a Setting<'a>>) -> Table {
-    let mut table = Table::indented(2);
+    let mut table = Table::indented(2).cutting(1);
     for setting in all {
         table.row([
             (shorten(setting.key.to_string(), 56), PLAIN),

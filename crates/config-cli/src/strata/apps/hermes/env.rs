@@ -11,7 +11,7 @@ use secrecy::SecretString;
 use crate::codes;
 use crate::exit::Exit;
 use crate::render::style::{DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, paint};
-use crate::render::table::{Table, shorten};
+use crate::render::table::{LONGEST, Table, shorten};
 use crate::session::Session;
 use crate::strata::ask;
 
@@ -113,7 +113,7 @@ fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error>
         table.row([
             (line.to_string(), FAINT),
             (shorten(name.to_owned(), 56), STRONG),
-            (shorten(text.clone(), 56), PLAIN),
+            (shorten(text.clone(), LONGEST), PLAIN),
             (remark.unwrap_or_default(), DOUBTFUL),
         ]);
         let entry = map! { "name" => name, "value" => text, "in_environment" => in_environment };
@@ -150,7 +150,7 @@ fn get(hermes: &Hermes, session: &Session, name: &str) -> Result<(), Error> {
     };
     let text = shown(session, name, &value);
     if value.as_str().is_some_and(|real| real != text && !real.is_empty()) {
-        session.console.tell(&t!("get.masked", "a secret is masked; --reveal shows it"));
+        session.remark(&t!("get.masked", "a secret is masked; --reveal shows it"));
     }
     if session.options.json {
         session.console.json(&text.into())
