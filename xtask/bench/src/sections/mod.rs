@@ -1,5 +1,6 @@
 //! The parts of the benchmark, one a file. Each prints its figures and adds its ratios to the report.
 
+mod calls;
 mod cold;
 mod engine;
 mod etcd;
@@ -16,6 +17,7 @@ type Section = fn(&mut Report) -> Result;
 pub(crate) const SECTIONS: &[(&str, Section)] = &[
     ("engine", engine::run),
     ("cold", cold::run),
+    ("calls", calls::run),
     ("scaling", scaling::run),
     ("reload", reload::run),
     ("etcd", etcd::run),
