@@ -29,7 +29,7 @@ fn each_app_found_is_drawn_with_what_its_layers_contribute() {
           `strata claude check` gives the way out
 
         hermes spec
-          ├ defaults  built in               333 values  model, providers, fallback_providers, credential_pool_strategies, toolsets, agent, terminal, web, browser, checkpoints, file_read_max_chars, tool_output, tool_loop_guardrails, compression, prompt_caching, openrouter, bedrock, auxiliary, display, dashboard
+          ├ defaults  built in               333 values  model, providers, fallback_providers, credential_pool_strat…
           └ user      ~/.hermes/config.yaml  1 value     agent
           assuming the written specification: no install was found; --like chooses another release
           no problems

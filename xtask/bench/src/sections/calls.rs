@@ -27,8 +27,7 @@ pub(super) fn run(report: &mut Report) -> Result {
     let mut machines = Vec::new();
     for size in Size::ALL {
         let workload = Workload::new(size)?;
-        let root = workload.root();
-        let host = Host::rooted(root).with_home(root.join("home")).with_cwd(root.join("project"));
+        let host = Host::rooted(workload.root());
         machines.push((claude.load(&host)?, host, workload));
     }
     let sessions = Vec::from_iter(machines.iter().map(|(snapshot, host, _)| {
