@@ -21,16 +21,17 @@ impl Session {
 
     /// Writes each diagnostic to standard error; under `--quiet`, each error.
     pub(crate) fn report_all(&self, diagnostics: &[Diagnostic], secrets: &Secrets) {
-        let is_wanted = |it: &&Diagnostic| !self.options.quiet || it.severity == Severity::Error;
-        diagnostics
-            .iter()
-            .filter(is_wanted)
-            .for_each(|diagnostic| self.report(diagnostic, secrets));
+        for diagnostic in diagnostics.iter().filter(|it| self.is_wanted(it)) {
+            self.report(diagnostic, secrets);
+        }
     }
 
     /// Writes to standard error the problems that matter to someone who asks about `key`, and the
     /// app's `remarks`. The other errors and warnings get one line.
     pub(crate) fn report_about(&self, snapshot: &Snapshot, key: &KeyPath, remarks: &[Diagnostic]) {
+        if self.options.quiet {
+            return;
+        }
         let secrets = self.secrets(Some(snapshot));
         // A file that is ignored, or a lock of policy that is faulty, can change any answer.
         let reaches_far = |d: &Diagnostic| {
@@ -59,9 +60,14 @@ impl Session {
         }
     }
 
-    /// Writes the first few `problems` to standard error, and counts the rest.
+    /// Writes the first few `problems` to standard error, and counts the rest. Under `--quiet`, only errors.
     pub(crate) fn report_some(&self, problems: &[Diagnostic], secrets: &Secrets) {
-        self.report_first([].iter(), problems.iter(), secrets);
+        let wanted = Vec::from_iter(problems.iter().filter(|it| self.is_wanted(it)));
+        self.report_first([].iter(), wanted.into_iter(), secrets);
+    }
+
+    fn is_wanted(&self, problem: &Diagnostic) -> bool {
+        !self.options.quiet || problem.severity == Severity::Error
     }
 
     fn report_first<'a>(
@@ -82,7 +88,7 @@ impl Session {
                 count = more
             ) + "\n");
         }
-        if !text.is_empty() && !self.options.quiet {
+        if !text.is_empty() {
             self.console.err(&text);
         }
     }

@@ -47,6 +47,7 @@ diff --rev main...HEAD --fail-on loosens
 watch
 schema
 template
+variables
 report -o settings.html";
 
 const FOR_THE_APP: usize = 4;
