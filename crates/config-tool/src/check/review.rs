@@ -237,7 +237,9 @@ impl<'a> Review<'a> {
     /// Whether other people get this source's file: git tracks it, or it is the `project` layer's
     /// and git does not ignore it. This runs git, so ask only about a file with a finding.
     pub fn is_shared(&self, source: &Layer) -> bool {
-        let Some(file) = source.file().map(|file| self.on_disk(file)) else { return false };
+        // A path that is not absolute only names what a backend holds.
+        let file = source.file().map(|file| self.on_disk(file)).filter(|file| file.is_absolute());
+        let Some(file) = file else { return false };
         let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let is_project = source.name() == "project";
         let answer = if is_project {

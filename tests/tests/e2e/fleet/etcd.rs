@@ -184,6 +184,23 @@ fn a_key_is_read_explained_and_edited_like_a_file() {
 }
 
 #[test]
+fn check_takes_a_key_for_no_file_and_fixes_only_a_draft_of_it() {
+    let Some(cluster) = Cluster::start(1, false) else { return };
+    let (sandbox, document) = (&cluster.sandbox, "port = '1'\npassword = 'hunter2hunter2'\n");
+    cluster
+        .declare(&format!("harmless = ['port', 'password']\nschema = 'schema.json'\n{LAYER}"), "");
+    let schema = json!({"properties": {"port": {"type": "integer"}}});
+    sandbox.write("app/schema.json", schema.to_string());
+    cluster.put(document);
+    shell(sandbox.write("project/draft.toml", document), "git init -q project");
+    let report = app(sandbox, "check --fix").exits(1).stdout;
+    assert!(report.contains("etcd:/acme/settings.toml:1:8") && !report.contains("git"), "{report}");
+    app(sandbox, "check draft.toml --layer shared --fix").exits(0);
+    assert_eq!(sandbox.read("project/draft.toml"), document.replace("'1'", "1"));
+    assert_eq!(cluster.document(), document);
+}
+
+#[test]
 fn a_watch_outlasts_its_leader_and_a_copy_outlasts_the_cluster() {
     let Some(mut cluster) = Cluster::start(3, false) else { return };
     cluster.put("port = 1");

@@ -441,7 +441,12 @@ impl Source for Fleet {
             None => expired,
         })?;
         if let Some(left) = left {
-            context.refresh_after(left.max(MIN_REFRESH));
+            // A watcher repeats a failed load after its last wait, so the last wait is short.
+            context.refresh_after(if left > 2 * RETRY {
+                left - RETRY
+            } else {
+                left.max(MIN_REFRESH)
+            });
         }
         let stale = cached.failure().map(|failure| {
             // In whole days, or a watcher would have news at every try.

@@ -1,6 +1,7 @@
 //! The last good copy of a layer in etcd, in memory and on the disk.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use config_core::Error;
@@ -18,6 +19,7 @@ pub(super) struct LastGood {
     state: Mutex<State>,
     /// Held during a write, so that an older copy never lands on a newer.
     writing: Mutex<()>,
+    writer: OnceLock<Sender<()>>,
 }
 
 #[derive(Default)]
@@ -29,7 +31,12 @@ struct State {
 
 impl LastGood {
     pub(super) fn new(store: Store) -> Arc<Self> {
-        Arc::new(Self { store, state: Mutex::default(), writing: Mutex::default() })
+        Arc::new(Self {
+            store,
+            state: Mutex::default(),
+            writing: Mutex::default(),
+            writer: OnceLock::new(),
+        })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -48,17 +55,26 @@ impl LastGood {
         let old = state.copy.replace(copy.clone());
         if old.as_ref() != Some(&copy) && !std::mem::replace(&mut state.is_pending, true) {
             drop(state);
-            let this = self.clone();
-            let later = move || {
-                std::thread::sleep(DELAY);
-                this.flush();
-            };
-            if !may_wait || old.is_none() || std::thread::Builder::new().spawn(later).is_err() {
+            if !may_wait || old.is_none() || self.writer().send(()).is_err() {
                 self.flush();
             }
             state = self.state();
         }
         state.failure.clone()
+    }
+
+    /// The thread that writes a moment after it is told to. If it cannot be started, sending fails.
+    fn writer(self: &Arc<Self>) -> &Sender<()> {
+        self.writer.get_or_init(|| {
+            let ((sender, receiver), this) = (mpsc::channel(), Arc::downgrade(self));
+            let _ = std::thread::Builder::new().name("etcd copy".into()).spawn(move || {
+                for () in receiver {
+                    std::thread::sleep(DELAY);
+                    this.upgrade().inspect(|this| this.flush());
+                }
+            });
+            sender
+        })
     }
 
     /// Writes the copy now, if it waits for that.

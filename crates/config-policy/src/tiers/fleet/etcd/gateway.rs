@@ -197,7 +197,9 @@ impl Gateway {
         let down = |error: ureq::Error| {
             // A new client reads the certificates again, which may have been renewed. A watch on the
             // old one ends here and starts again, since nothing could end it later.
-            self.state().agents[index].take().map(Agent::shutdown);
+            if let Some(agent) = self.state().agents[index].take() {
+                agent.shutdown();
+            }
             Miss::Down(connection.explain(&error, url, &self.host))
         };
         let address = format!("{}/v3/{path}", url.as_str().trim_end_matches('/'));

@@ -30,8 +30,8 @@ use gateway::Gateway;
 /// One key in etcd that holds a document. It is a layer like a file, whose name in origins is
 /// `etcd:KEY`, or the server of a [`Fleet`](crate::Fleet).
 ///
-/// A load reads the key. A live store is then told of each change by etcd's watch stream, on one
-/// thread, which ends when the last clone is dropped. Clones share that thread and their
+/// A load reads the key. A live store is then told of each change by etcd's watch stream. Its
+/// threads end when the last clone is dropped. Clones share those threads and their
 /// connections, and belong to the first app and host that they are used with.
 ///
 /// The last good copy is kept under the [state folder](Host::state_folder). It is used, with the
