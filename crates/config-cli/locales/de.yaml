@@ -309,6 +309,7 @@ reason:
   misnamed: der Name muss genau settings.json oder settings.local.json lauten
   moved: nach dem Zusammenführen verschoben oder ersetzt
   one_variable: definiert 1 Variable
+  overridden: überschrieben durch {place}
   overrides: '{layer} überschreibt ihn'
   own_folder: Claude Code liest diese Datei nur, wenn es in ihrem Ordner gestartet wird
   pins: '{layer} fixiert diesen Schlüssel'

@@ -309,6 +309,7 @@ reason:
   misnamed: the name must be exactly settings.json or settings.local.json
   moved: moved or replaced after the merge
   one_variable: defines 1 variable
+  overridden: overridden by {place}
   overrides: '{layer} overrides it'
   own_folder: Claude Code reads this file only when started in its folder
   pins: '{layer} pins this key'

@@ -309,6 +309,7 @@ reason:
   misnamed: el nombre debe ser exactamente settings.json o settings.local.json
   moved: movido o sustituido tras combinar
   one_variable: define 1 variable
+  overridden: anulado por {place}
   overrides: '{layer} lo anula'
   own_folder: Claude Code solo lee este archivo si se inicia en su carpeta
   pins: '{layer} fija esta clave'

@@ -309,6 +309,7 @@ reason:
   misnamed: le nom doit être exactement settings.json ou settings.local.json
   moved: déplacé ou remplacé après la fusion
   one_variable: définit 1 variable
+  overridden: remplacé par {place}
   overrides: '{layer} le remplace'
   own_folder: Claude Code ne lit ce fichier que s'il est lancé dans son dossier
   pins: '{layer} impose cette clé'

@@ -309,6 +309,7 @@ reason:
   misnamed: 名前は settings.json か settings.local.json でなければなりません
   moved: マージ後に移動または置換されました
   one_variable: 変数を 1 個定義しています
+  overridden: '{place} で上書きされています'
   overrides: '{layer} が上書きしています'
   own_folder: Claude Code はこのフォルダーで起動したときだけこのファイルを読みます
   pins: '{layer} がこのキーを固定しています'

@@ -309,6 +309,7 @@ reason:
   misnamed: ad tam olarak settings.json veya settings.local.json olmalıdır
   moved: birleştirmeden sonra taşındı veya değiştirildi
   one_variable: 1 değişken tanımlıyor
+  overridden: '{place} tarafından geçersiz kılındı'
   overrides: '{layer} bunu geçersiz kılıyor'
   own_folder: Claude Code bu dosyayı yalnızca kendi klasöründe başlatıldığında okur
   pins: '{layer} bu anahtarı sabitliyor'

@@ -309,6 +309,7 @@ reason:
   misnamed: назва має бути саме settings.json або settings.local.json
   moved: переміщено або замінено після об'єднання
   one_variable: визначає 1 змінну
+  overridden: перевизначено в {place}
   overrides: його перекриває {layer}
   own_folder: Claude Code читає цей файл, лише коли запущений у його теці
   pins: '{layer} закріплює цей ключ'

@@ -309,6 +309,7 @@ reason:
   misnamed: 文件名必须正好是 settings.json 或 settings.local.json
   moved: 合并后被移动或替换
   one_variable: 定义了 1 个变量
+  overridden: 已被 {place} 覆盖
   overrides: 被 {layer} 覆盖
   own_folder: Claude Code 仅在从该文件夹启动时读取此文件
   pins: '{layer} 固定了此键'

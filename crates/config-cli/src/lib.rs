@@ -25,6 +25,7 @@ mod lang;
 
 pub mod codes;
 mod exit;
+mod lsp;
 mod options;
 mod render;
 mod session;

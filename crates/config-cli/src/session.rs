@@ -67,6 +67,18 @@ pub(crate) fn run(
 }
 
 impl Session {
+    /// The same session on another machine, or in another folder.
+    pub(crate) fn on(&self, host: Host) -> Self {
+        Self {
+            host,
+            options: self.options.clone(),
+            console: self.console.clone(),
+            reporter: self.reporter.clone(),
+            declared: self.declared.clone(),
+            short_names: Mutex::default(),
+        }
+    }
+
     /// Masks the keys that the app declares secret in errors too.
     pub(crate) fn declare_secrets(&self, tool: &dyn Tool) {
         self.declared.get_or_init(|| tool.app().rules().secrets().clone());

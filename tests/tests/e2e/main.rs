@@ -28,6 +28,7 @@ mod hermes;
 mod hermes_homes;
 mod json;
 mod languages;
+mod lsp;
 mod manifest;
 mod mistakes;
 mod overview;

@@ -139,7 +139,7 @@ impl Session {
     }
 }
 
-fn loss(cost: Cost) -> String {
+pub(crate) fn loss(cost: Cost) -> String {
     match cost {
         Cost::File => t!("cost.file", "the whole file is ignored"),
         Cost::Key => t!("cost.key", "the key is ignored"),

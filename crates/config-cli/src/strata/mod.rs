@@ -37,6 +37,8 @@ struct Cli {
 enum Other {
     /// Your own app, declared by a manifest
     App(apps::manifest::Arguments),
+    /// A language server for the files of every built-in app
+    Lsp(crate::lsp::Lsp),
     /// Print the completion script for a shell
     Completions {
         /// The shell
@@ -77,6 +79,10 @@ fn run(
         None => overview::run(like, session),
         Some(Other::App(app)) => {
             apps::asked("app", &[], like, session).and_then(|_| app.run(session))
+        }
+        Some(Other::Lsp(lsp)) => {
+            let tools = apps::all(like, session)?;
+            lsp.run(&Vec::from_iter(tools.iter().map(|tool| &**tool)), session)
         }
         Some(Other::Completions { shell }) => {
             let mut script = Vec::new();

@@ -8,10 +8,10 @@ use config_tool::{Basis, Tool, report};
 
 use super::apps;
 use crate::exit::Exit;
+use crate::lang;
 use crate::render::style::{self, FAINT, LAYER, PLAIN, STRONG, paint};
 use crate::render::table::{LONGEST, Table, shorten};
 use crate::session::Session;
-use crate::{codes, lang};
 
 /// More problems of one app than this would not leave the others on the screen.
 const MOST_PROBLEMS: usize = 3;
@@ -32,24 +32,9 @@ struct Share<'a> {
 }
 
 pub(crate) fn run(like: Option<&str>, session: &Session) -> Result<Exit, Error> {
-    if like.is_some() {
-        let error = Error::new(
-            config_core::ErrorKind::Usage,
-            codes::UNKNOWN_RELEASE,
-            "--like needs an app",
-        );
-        return Err(
-            error.with_help("name the app, or set STRATA_CLAUDE_LIKE or STRATA_HERMES_LIKE")
-        );
-    }
-    let mut all = Vec::new();
-    for app in apps::BUILT_IN {
-        let mut tool = (app.plain)(&session.host)?;
-        if let Some(version) = apps::asked(app.name, app.releases, None, session)? {
-            tool = tool.at_release(version)?;
-        }
-        all.push(Found::look(tool, session));
-    }
+    let all = Vec::from_iter(
+        apps::all(like, session)?.into_iter().map(|tool| Found::look(tool, session)),
+    );
     if session.options.json {
         session.console.json(
             &map! { "apps" => all.iter().map(|found| found.to_json(session)).collect::<Value>() },

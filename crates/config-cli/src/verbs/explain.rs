@@ -50,7 +50,7 @@ impl Explain {
     }
 }
 
-fn answer(explanation: &Explanation, overruled: bool) -> String {
+pub(crate) fn answer(explanation: &Explanation, overruled: bool) -> String {
     let key = paint(STRONG, &explanation.path);
     let line = |value: &Value| fitted(value.to_json(), &format!("{} = ", explanation.path));
     let mut text = match &explanation.obeyed {
@@ -97,7 +97,7 @@ fn answer(explanation: &Explanation, overruled: bool) -> String {
     text
 }
 
-fn evidence(session: &Session, explanation: &Explanation) -> String {
+pub(crate) fn evidence(session: &Session, explanation: &Explanation) -> String {
     let mut table = Table::indented(2).cutting(2);
     let ranked = explanation.ranked();
     for (position, candidate) in ranked.iter().enumerate() {

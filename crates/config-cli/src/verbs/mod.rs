@@ -4,7 +4,7 @@ mod check;
 mod diff;
 mod dry_run;
 mod edit;
-mod explain;
+pub(crate) mod explain;
 mod get;
 mod reference;
 mod report;
@@ -54,6 +54,8 @@ pub(crate) enum Verb {
     Report(report::Report),
     /// Follow changes as they are saved
     Watch(watch::Watch),
+    /// A language server for editors, on standard input and output
+    Lsp(crate::lsp::Lsp),
     /// The JSON Schema of the app's settings, for editors
     Schema,
     /// A settings file with every key, its description and its default, commented out
@@ -81,6 +83,7 @@ impl Verb {
             Self::Diff(diff) => diff.run(tool, session),
             Self::Report(report) => report.run(tool, session),
             Self::Watch(watch) => watch.run(tool, session),
+            Self::Lsp(lsp) => lsp.run(&[tool], session),
             Self::Schema => reference::schema(tool, session),
             Self::Template(template) => template.run(tool, session),
             Self::Variables => reference::variables(tool, session),

@@ -57,6 +57,7 @@ pub struct Host {
     clock: Arc<dyn Clock>,
     view: Option<Arc<dyn FileView>>,
     trusts_folders: bool,
+    only_looks: bool,
 }
 
 impl Host {
@@ -93,6 +94,7 @@ impl Host {
             clock: Arc::new(SystemClock),
             view: None,
             trusts_folders: false,
+            only_looks: false,
         })
     }
 
@@ -109,6 +111,7 @@ impl Host {
             clock: Arc::new(SystemClock),
             view: None,
             trusts_folders: false,
+            only_looks: false,
         }
     }
 
@@ -179,6 +182,19 @@ impl Host {
     /// Whether every folder is [taken for trusted](Self::as_if_trusted).
     pub fn trusts_folders(&self) -> bool {
         self.trusts_folders
+    }
+
+    /// Asks every source to start no program that the settings name, to fetch nothing and to write
+    /// nothing, whatever the app allows. An editor loads text that nobody has finished typing.
+    #[must_use]
+    pub fn only_looking(mut self) -> Self {
+        self.only_looks = true;
+        self
+    }
+
+    /// Whether sources are to [only look](Self::only_looking).
+    pub fn only_looks(&self) -> bool {
+        self.only_looks
     }
 
     pub(crate) fn view(&self) -> Option<&dyn FileView> {

@@ -1,14 +1,16 @@
 //! Mending findings on the lossless writer.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use config_sources::message::Message;
 use config_sources::rules::Pattern;
 use config_sources::tree::Origin;
 use config_sources::{
-    App, Diagnostic, Document, Edit, Editor, Error, ErrorKind, Host, KeyPath, Layer, Segment,
-    Target, Transaction, Value, Written, msg,
+    App, Backend, Diagnostic, Document, Edit, Editor, Error, ErrorKind, Host, KeyPath, Layer,
+    Segment, Target, Transaction, Value, Written, msg,
 };
 
 use super::{Finding, Report, Review};
@@ -78,6 +80,16 @@ impl Fix {
     /// What the fix does, in words.
     pub fn description(&self) -> &Message {
         &self.description
+    }
+
+    /// The text of its file once this fix alone is made, secrets included, or `None` if it is refused.
+    /// Nothing is written. `host` is the one that was checked, and may [pretend](Host::with_file).
+    pub fn preview(&self, app: &App, host: &Host) -> Option<Document> {
+        let site = self.site.as_ref()?;
+        let after = site.dry_run(app, host, vec![self])?.files.first()?.after()?;
+        // Parsing tells a document where its secrets are.
+        site.target.format.parse(&after, &mut Vec::new()).ok()?;
+        Some(after)
     }
 }
 
@@ -156,17 +168,29 @@ impl Site {
         })
     }
 
-    /// What the file at `place` would be read as after `fixes`; `None` if they are refused.
-    fn trial(&self, app: &App, host: &Host, place: &Layer, fixes: Vec<&Fix>) -> Option<Layer> {
+    /// `None` if `fixes` are refused.
+    fn dry_run(&self, app: &App, host: &Host, fixes: Vec<&Fix>) -> Option<Written> {
         let repairs = in_order(fixes);
-        // The text that was checked need not be on the disk yet.
+        // A transaction reads the disk, which need not have the text that was checked.
+        let read = |host: &Host| host.read_bytes(&self.target.path, self.target.max_bytes).ok();
+        let (checked, mut target) = (read(host)?, self.target.clone());
+        if read(&Host::rooted("")).as_ref() != Some(&checked) {
+            target = target.with_backend(Arc::new(Unsaved(checked)));
+        }
         let change = |editor: &mut Editor<'_>| {
             editor.replace(self.document.text())?;
             make(&repairs, editor)
         };
-        let dry_run = Transaction::new(host).dry_run(true);
-        let written =
-            dry_run.layer_at(app, &self.layer, self.target.clone(), change).commit().ok()?;
+        Transaction::new(host)
+            .dry_run(true)
+            .layer_at(app, &self.layer, target, change)
+            .commit()
+            .ok()
+    }
+
+    /// What the file at `place` would be read as after `fixes`; `None` if they are refused.
+    fn trial(&self, app: &App, host: &Host, place: &Layer, fixes: Vec<&Fix>) -> Option<Layer> {
+        let written = self.dry_run(app, host, fixes)?;
         written.files.first()?.after().filter(|after| after.text() != self.document.text())?;
         let bytes = written.applied_to(host).read_bytes(&self.target.path, u64::MAX).ok()?;
         let host = host.clone().with_file(place.file()?, bytes);
@@ -178,6 +202,26 @@ impl Site {
         let mut sources =
             layers.iter().flat_map(Layer::sources).filter(|it| it.name() == self.layer);
         sources.find(|source| source.file() == place.file()).cloned()
+    }
+}
+
+/// Bytes that a host pretends to have, for a dry run to start from.
+struct Unsaved(Option<Vec<u8>>);
+
+impl Backend for Unsaved {
+    fn read(&self) -> Result<Option<Vec<u8>>, Error> {
+        Ok(self.0.clone())
+    }
+
+    fn swap(&self, _: Option<&[u8]>, _: Option<&[u8]>) -> Result<bool, Error> {
+        Ok(false)
+    }
+}
+
+/// Leaves out the bytes, which can hold secrets.
+impl fmt::Debug for Unsaved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Unsaved")
     }
 }
 

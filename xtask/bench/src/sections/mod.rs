@@ -4,6 +4,7 @@ mod calls;
 mod cold;
 mod engine;
 mod etcd;
+mod lsp;
 mod reload;
 mod scaling;
 
@@ -21,4 +22,5 @@ pub(crate) const SECTIONS: &[(&str, Section)] = &[
     ("scaling", scaling::run),
     ("reload", reload::run),
     ("etcd", etcd::run),
+    ("lsp", lsp::run),
 ];

@@ -8,7 +8,7 @@ mod hermes;
 pub(super) mod manifest;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use config_core::{Diagnostic, Error, Secrets};
+use config_core::{Diagnostic, Error, ErrorKind, Secrets};
 use config_sources::Host;
 use config_tool::{Basis, Tool};
 
@@ -80,6 +80,25 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
         plain: |host| Ok(Box::new(bundled::Cargo::open(host, Default::default())?)),
     },
 ];
+
+/// Every built-in app as it is started without options. `--like` fits only one, so it is refused.
+pub(super) fn all(like: Option<&str>, session: &Session) -> Result<Vec<Box<dyn Tool>>, Error> {
+    if like.is_some() {
+        let error = Error::new(ErrorKind::Usage, codes::UNKNOWN_RELEASE, "--like needs an app");
+        return Err(
+            error.with_help("name the app, or set STRATA_CLAUDE_LIKE or STRATA_HERMES_LIKE")
+        );
+    }
+    let mut all = Vec::new();
+    for app in BUILT_IN {
+        let mut tool = (app.plain)(&session.host)?;
+        if let Some(version) = asked(app.name, app.releases, None, session)? {
+            tool = tool.at_release(version)?;
+        }
+        all.push(tool);
+    }
+    Ok(all)
+}
 
 pub(super) fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
     T::from_arg_matches(matches).unwrap_or_else(|usage| usage.exit())

@@ -320,7 +320,8 @@ impl Pass<Composition> for Helpers {
             texts: Value::empty_map(),
         };
         let mut output = None;
-        match (&helper.program, &self.not_run) {
+        let looking = context.host().only_looks().then_some("no helper is run from an editor");
+        match (&helper.program, looking.or(self.not_run.as_deref())) {
             (None, _) => state.outcome = HelperOutcome::Default,
             (Some(_), Some(help)) => {
                 let message = "the policy helper was not run, so the real policy may differ";

@@ -325,7 +325,8 @@ impl Fleet {
     ) -> Result<(Option<Error>, Option<Diagnostic>), Error> {
         let (host, now) = (context.host(), context.host().clock().wall());
         let is_due = self.wait(cached, now).is_zero();
-        if let Some(help) = &self.offline {
+        let looking = host.only_looks().then_some("the program fetches it when it next runs");
+        if let Some(help) = self.offline.as_deref().or(looking) {
             return Ok((None, is_due.then(|| self.due(cached, now).with_help(help))));
         }
         if !is_due && self.server.is_polled() {

@@ -1,0 +1,66 @@
+//! Completion, in files that are half typed.
+
+use super::client::Client;
+use super::{HERMES, PROJECT, shared_files};
+use crate::sandbox::Sandbox;
+
+#[test]
+fn json_gets_names_and_values() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox, &["lsp"]);
+    let offers = client.complete(PROJECT, "{\"é😀\": 1, \"permissions\": {\"def‸\n");
+    assert_eq!(offers["defaultMode"], "{\"é😀\": 1, \"permissions\": {\"defaultMode\": \n");
+    assert!(!offers.contains_key("model"));
+
+    let offers = client.complete(PROJECT, r#"{"permissions": {"defaultMode": "p‸"}}"#);
+    assert_eq!(offers["plan"], r#"{"permissions": {"defaultMode": "plan"}}"#);
+    let offers = client.complete(PROJECT, r#"{"sandbox": {"enabled": ‸"#);
+    assert_eq!(Vec::from_iter(offers.keys()), ["false", "true"]);
+    assert!(
+        client.complete(PROJECT, r#"{"hooks": {"Stop": [{"hooks": [{‸"#).contains_key("command")
+    );
+
+    let offers = client.complete(PROJECT, r#"{"env": {}, "mo‸del": "opus"}"#);
+    assert_eq!(offers["model"], r#"{"env": {}, "model": "opus"}"#);
+    assert!(!offers.contains_key("env"));
+}
+
+#[test]
+fn yaml_gets_names_and_values() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox, &["lsp"]);
+    let offers = client.complete(HERMES, "agent:\r\n  max_t‸\r\nmodel: x\r\n");
+    assert_eq!(offers["max_turns"], "agent:\r\n  max_turns: \r\nmodel: x\r\n");
+    let offers = client.complete(HERMES, "compression:\n  enabled:‸");
+    assert_eq!(offers["false"], "compression:\n  enabled: false");
+}
+
+#[test]
+fn toml_gets_them_only_in_the_tables_that_the_app_reads() {
+    let sandbox = shared_files();
+    let mut client = Client::start(&sandbox, &["app", "strata.toml", "lsp"]);
+    let python = "project/pyproject.toml";
+    assert_eq!(client.complete(python, "[tool.acme]\npo‸")["port"], "[tool.acme]\nport = ");
+    assert_eq!(client.complete(python, "[tool.acme]\nport = ‸")["80"], "[tool.acme]\nport = 80");
+    assert_eq!(
+        Vec::from_iter(client.complete(python, "[tool.acme.‸]").values()),
+        ["[tool.acme.log]"]
+    );
+    assert!(client.complete(python, "[tool.other]\npo‸").is_empty());
+    let offers = client.complete("project/Rocket.toml", "[default]\nlog.level = \"‸");
+    assert_eq!(offers["off"], "[default]\nlog.level = \"off\"");
+}
+
+#[test]
+fn dotenv_gets_the_variables_of_a_struct() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox, &["hello", "config", "lsp"]);
+    assert_eq!(
+        client.complete("project/.env", "HE‸")["HELLO_SERVER_LISTEN"],
+        "HELLO_SERVER_LISTEN="
+    );
+    assert_eq!(
+        client.complete("project/.env", "HELLO_GREETING=‸")["Hello"],
+        "HELLO_GREETING=Hello"
+    );
+}
