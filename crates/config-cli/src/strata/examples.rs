@@ -45,6 +45,7 @@ undo
 diff
 diff --rev main...HEAD --fail-on loosens
 watch
+lsp
 schema
 template
 variables

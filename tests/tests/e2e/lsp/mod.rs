@@ -31,7 +31,9 @@ fn findings_mark_exactly_their_text_however_the_file_is_written() {
         assert_eq!(client.edit(PROJECT, &saved), found);
         assert!(client.hover(PROJECT, "É").contains(" = \"😀\""));
     }
-    expect![[r#""#]].assert_eq(&client.edit(PROJECT, "{\"model\": \"é\" \"env\": {}}"));
+    expect![[r#"
+        0 <"env"> syntax: expected a comma or }; cost: the whole file is ignored; help: add the comma after the previous entry
+    "#]].assert_eq(&client.edit(PROJECT, "{\"model\": \"é\" \"env\": {}}"));
     assert_eq!(client.edit(PROJECT, "{}"), "");
     assert!(!sandbox.path("project/.claude").exists());
 }
@@ -161,7 +163,13 @@ fn the_apps_that_a_manifest_declares_are_served_too() {
     // This folder is not trusted.
     found += &client.edit("project/.codex/config.toml", "model = \"y\"\n");
     found += &client.edit("home/.gemini/settings.json", r#"{"general": {"vimMod": true}}"#);
-    expect![[r#""#]].assert_eq(&found);
+    expect![[r#"
+        0 ~<1> no-effect: overridden by .cargo/config.toml:2
+        0 ~<modle> misspelt-key: no such setting, so this has no effect; cost: the key is ignored; help: did you mean "model"?
+        0 ~<"x"> no-effect: it does not fit the schema
+        0 ~<"y"> no-effect: this folder is not trusted
+        0 ~<"vimMod"> misspelt-key: no such setting, so this has no effect; help: did you mean "vimMode"?
+    "#]].assert_eq(&found);
     assert!(
         client.complete("home/.codex/config.toml", "sandbox_mode = ‸").contains_key("read-only")
     );

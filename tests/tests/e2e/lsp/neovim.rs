@@ -66,11 +66,5 @@ fn neovim_shows_explains_and_fixes() {
         marked "opus" overridden by settings.local.json:2
         fixed   "env": {"É": "😀"}, "effortLevel": "low",
         marked "opus" overridden by settings.local.json:2
-        --- stderr
-        Error detected while processing command line:
-        E5113: Error while calling lua chunk: ../script.lua:8: no diagnostics
-        stack traceback:
-        	[C]: in function 'assert'
-        	../script.lua:8: in function 'marks'
-        	../script.lua:31: in main chunk"#]]);
+    "#]]);
 }

@@ -221,9 +221,11 @@ fn no_verb_is_left_out() {
         let own = OWN_VERBS.iter().filter(|row| row.0 == app.get_name()).flat_map(|row| row.1);
         let tried: Vec<_> =
             COMMON_VERBS.iter().chain(own).filter_map(|verb| verb.split(' ').next()).collect();
-        // `watch` does not end, so the tests start it themselves.
-        for verb in
-            app.get_subcommands().map(|verb| verb.get_name()).filter(|verb| *verb != "watch")
+        // `watch` and `lsp` do not end, so the tests start them themselves.
+        for verb in app
+            .get_subcommands()
+            .map(|verb| verb.get_name())
+            .filter(|verb| !["watch", "lsp"].contains(verb))
         {
             assert!(
                 tried.contains(&verb),

@@ -274,6 +274,9 @@ impl Source for Etcd {
         }
         let store = || LastGood::new(Store::of_layer(host, context.app().name(), &self.address()));
         let last_good = self.session.last_good.get_or_init(store);
+        if host.only_looks() {
+            return Ok(vec![self.layer(last_good.get().flatten().as_deref(), context)]);
+        }
         let (seen, failure) = self.feed(host).current(context, false);
         let mut problems = Vec::new();
         if let Some(failure) = &failure {
