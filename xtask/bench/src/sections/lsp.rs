@@ -14,10 +14,12 @@ use crate::measure::{self, Workload};
 use crate::report::{self, Report, Table};
 
 const FILE: &str = "project/.claude/settings.json";
-const ROUNDS: usize = 101;
+/// A debug build only shows that the section runs, and would take minutes in full.
+const SHARE: usize = if cfg!(debug_assertions) { 25 } else { 1 };
+const ROUNDS: usize = 101 / SHARE;
 /// Memory is first read after this many edits, once the allocator has settled.
-const WARM_EDITS: usize = 500;
-const EDITS: usize = 10_000;
+const WARM_EDITS: usize = 500 / SHARE;
+const EDITS: usize = 10_000 / SHARE;
 
 pub(super) fn run(report: &mut Report) -> Result {
     let mut table = Table::new(&["what", "figure"]);
