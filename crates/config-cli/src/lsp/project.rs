@@ -95,8 +95,9 @@ impl<'a> Project<'a> {
             let host = files.host();
             let chosen = started.for_files(&host);
             let tool = chosen.as_deref().unwrap_or(started);
+            let report = Report::within(tool, &host, |path| files.buffer(path).is_some());
             // A check takes the folder for trusted, so its snapshot may not be what is in force.
-            let (report, snapshot) = (Report::of(tool, &host), load(tool, &host));
+            let snapshot = load(tool, &host);
             Checked { files, host, chosen, report, snapshot, candidates: OnceCell::new() }
         });
         let tool = checked.chosen.as_deref().unwrap_or(started);

@@ -1,5 +1,7 @@
 //! Keys that are misspelt, misplaced or unknown, and values that were saved as text by mistake.
 
+use std::path::Path;
+
 use config_sources::message::{Message, closest};
 use config_sources::rules::Rules;
 use config_sources::schema::{KeyInfo, Schema, Schemas};
@@ -15,9 +17,10 @@ const MAX_GUESSES: usize = 1000;
 /// A schema may refer to itself, and the walk recurses.
 const MAX_DEPTH: usize = 64;
 
-pub(super) fn review(review: &mut Review<'_>) {
+/// What is found in one file does not depend on the others, so those not `wanted` are passed over.
+pub(super) fn review(review: &mut Review<'_>, wanted: &dyn Fn(Option<&Path>) -> bool) {
     let (schemas, rules) = (&review.schemas.clone(), review.snapshot().rules());
-    for (source, root) in review.written() {
+    for (source, root) in review.written().filter(|(source, _)| wanted(source.file())) {
         if review.foreign.iter().any(|name| name == source.name()) {
             continue;
         }

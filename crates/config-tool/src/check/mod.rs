@@ -51,12 +51,24 @@ impl Report {
     /// Checks the settings that `host` has. A file that keeps the program from starting is a
     /// finding; any other reason is an error. A project is checked [as if trusted](Host::as_if_trusted).
     pub fn of(tool: &dyn Tool, host: &Host) -> Result<Self, Error> {
-        Self::with(tool, host, None, true)
+        Self::with(tool, host, None, true, &|_| true)
     }
 
     /// The same, with a finding for each item where one would stand for many.
     pub(crate) fn unfolded(tool: &dyn Tool, host: &Host) -> Result<Self, Error> {
-        Self::with(tool, host, None, false)
+        Self::with(tool, host, None, false, &|_| true)
+    }
+
+    /// For an editor: the findings in the `wanted` files alone, each item with one of its own.
+    pub fn within(
+        tool: &dyn Tool,
+        host: &Host,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Result<Self, Error> {
+        let mut report = Self::with(tool, host, None, false, &|file| file.is_some_and(&wanted))?;
+        report.findings.retain(|found| found.diagnostic.file().is_some_and(&wanted));
+        report.files.retain(|file| wanted(file));
+        Ok(report)
     }
 
     /// Checks one file as if it stood in the place of `layer`'s, and reports on it alone. Without a
@@ -75,6 +87,7 @@ impl Report {
                 &host,
                 Some(&single),
                 true,
+                &|_| true,
             ),
             Err(error) if error.diagnostic().cost.is_none() => Err(error),
             Err(error) => Ok(Self::stopped(tool, error.diagnostic().clone())),
@@ -86,6 +99,7 @@ impl Report {
         host: &Host,
         single: Option<&SingleFile>,
         folds: bool,
+        wanted: &dyn Fn(Option<&Path>) -> bool,
     ) -> Result<Self, Error> {
         let host = &host.clone().as_if_trusted();
         let (snapshot, fatal) = match load(tool, host) {
@@ -107,7 +121,7 @@ impl Report {
         }
         tool.check(&mut review);
         review.fold();
-        keys::review(&mut review);
+        keys::review(&mut review, wanted);
         trust::review(&mut review);
         secrets::review(&mut review);
         fix::vet(&mut review, tool);
@@ -167,7 +181,7 @@ pub fn about(tool: &dyn Tool, snapshot: &Snapshot, host: &Host, key: &KeyPath) -
     review.folds = key.iter().all(|segment| segment.as_index().is_none());
     tool.check(&mut review);
     review.fold();
-    keys::review(&mut review);
+    keys::review(&mut review, &|_| true);
     review.take_unlisted();
     let bears = |position: usize, found: &Diagnostic| {
         if found.path.is_empty() || found.code == review::WITHDRAWN {
