@@ -30,6 +30,8 @@ const ENGINE: &[&str] =
 const TOOLS: &[&str] = &["anthropic", "claude", "codex", "flowcast", "gemini", "hermes"];
 /// What the feature `strata` alone builds. The rest of the command's source is general.
 const STRATA: &[&str] = &["crates/config-cli/src/strata", "crates/config-cli/src/lang/packs.rs"];
+/// It lists the families of language models, some of which share their names with apps.
+const MODEL_NAMES: &str = "crates/config-core/src/secrets/shapes.rs";
 const MOST_FILES: usize = 16;
 
 pub(crate) fn check() -> Result {
@@ -74,7 +76,8 @@ fn wrong_dependencies(metadata: &Value) -> Vec<String> {
 }
 
 fn is_general(path: &Path) -> bool {
-    ENGINE.iter().any(|name| path.starts_with(Path::new("crates").join(name)))
+    path != Path::new(MODEL_NAMES)
+        && ENGINE.iter().any(|name| path.starts_with(Path::new("crates").join(name)))
         || path.starts_with("crates/config-cli/src")
             && !STRATA.iter().any(|own| path.starts_with(own))
 }

@@ -4,10 +4,10 @@ use crate::Result;
 use crate::shell::{self, cargo};
 
 pub(crate) fn run(sections: &[&str]) -> Result {
-    // In a build of its own, so that no feature which the benchmark's peers turn on reaches it.
+    // The command is built as it is installed, and alone, so that no feature of a peer reaches it.
     if sections != ["engine"] && sections != ["etcd"] {
         shell::run(&mut cargo("build --release -p config-cli"))?;
     }
-    shell::run(&mut cargo("build --release -p strata-bench --bins"))?;
-    shell::run(cargo("run --quiet --release -p strata-bench --").args(sections))
+    shell::run(&mut cargo("build --profile downstream -p strata-bench --bins"))?;
+    shell::run(cargo("run --quiet --profile downstream -p strata-bench --").args(sections))
 }

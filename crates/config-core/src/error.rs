@@ -10,8 +10,7 @@ use crate::message::Message;
 ///
 /// It carries a [`Diagnostic`], so it has a stable [`code`](Self::code), and a key, a place and a
 /// way out where those are known. It never quotes a secret.
-#[derive(Clone, thiserror::Error)]
-#[error("{}", self.lines())]
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone)]
@@ -91,11 +90,17 @@ impl Error {
     pub fn secrets(&self) -> Option<&Secrets> {
         self.0.secrets.as_ref()
     }
+}
 
-    fn lines(&self) -> String {
-        Vec::from_iter(self.diagnostics().map(ToString::to_string)).join("\n")
+/// One line for each fault.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0.first)?;
+        self.0.others.iter().try_for_each(|fault| write!(f, "\n{fault}"))
     }
 }
+
+impl std::error::Error for Error {}
 
 /// A [`Load`](ErrorKind::Load) error.
 impl From<Diagnostic> for Error {

@@ -1,9 +1,9 @@
 //! A JSON Schema as a description of keys.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use config_core::{KeyInfo, KeyPath, Schema, Segment, Type, Value};
+use config_core::{KeyInfo, KeyPath, Map, Schema, Segment, Text, Type, Value};
 
 /// What a JSON Schema says of each key: its types, description and default, and with `writeOnly` or
 /// the format `password` that it is a secret. It follows `$ref` inside the same schema. It checks no
@@ -23,63 +23,148 @@ use config_core::{KeyInfo, KeyPath, Schema, Segment, Type, Value};
 pub struct JsonSchema {
     written: Value,
     /// Every part that the root leads to, the root first.
-    pub(crate) parts: Arc<[Part]>,
+    pub(crate) parts: Arc<Vec<Part>>,
 }
 
-/// One object of the schema. It names others by their positions.
+/// One object of the schema, with its keywords looked up. It names others by their positions.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
-    pub(crate) written: Value,
     /// Those that it refers to or must all fit.
     pub(crate) all: Vec<usize>,
     /// Its `anyOf` and its `oneOf`.
     pub(crate) alternatives: [Vec<usize>; 2],
-    pub(crate) properties: HashMap<String, usize>,
+    /// Its `properties` as they are written.
+    pub(crate) fields: Value,
+    /// The position for each of those names, and for any alias.
+    pub(crate) properties: Map,
     pub(crate) first_items: Vec<usize>,
     pub(crate) items: Option<usize>,
     /// Those of which one speaks of any other name.
     pub(crate) others: Vec<usize>,
+    has_patterns: bool,
+    /// Whether it takes other names, if it says.
+    pub(crate) is_open: Option<bool>,
+    pub(crate) types: Vec<Type>,
+    pub(crate) is_whole: bool,
+    /// Its `enum` or `const`.
+    pub(crate) words: Vec<Value>,
+    pub(crate) required: Value,
+    /// Each keyword that bounds a number or a length, with its bound.
+    pub(crate) bounds: Vec<(Text, Value)>,
+    pub(crate) default: Option<Value>,
+    description: Value,
     is_secret: bool,
+}
+
+impl Part {
+    /// Reads one object. `position` is told of each other one that it names.
+    fn new<'w>(
+        root: &'w Value,
+        written: &'w Value,
+        mut position: impl FnMut(&'w Value) -> usize,
+    ) -> Self {
+        let mut part = Self::default();
+        for (keyword, value) in written.entries() {
+            let is_object = value.as_map().is_some_and(|map| !map.is_empty());
+            let listed = value.as_list().unwrap_or(std::slice::from_ref(value));
+            match keyword {
+                "$ref" => {
+                    let pointer = value.as_str().and_then(|it| it.strip_prefix('#'));
+                    part.all.extend(
+                        pointer
+                            .and_then(|it| root.at(&JsonSchema::key_in(root, it)))
+                            .map(&mut position),
+                    );
+                }
+                "allOf" => part.all.extend(value.items().iter().map(&mut position)),
+                "anyOf" | "oneOf" => {
+                    part.alternatives[usize::from(keyword == "oneOf")] =
+                        value.items().iter().map(&mut position).collect();
+                }
+                "properties" => {
+                    (part.fields, part.properties) =
+                        (value.clone(), value.as_map().cloned().unwrap_or_default());
+                    for ((_, slot), (_, field)) in part.properties.iter_mut().zip(value.entries()) {
+                        *slot = position(field).into();
+                    }
+                }
+                "items" if is_object => part.items = Some(position(value)),
+                "items" | "prefixItems" => {
+                    part.first_items.extend(value.items().iter().map(&mut position))
+                }
+                "patternProperties" => {
+                    part.has_patterns = true;
+                    part.others.extend(value.entries().map(|(_, other)| position(other)));
+                }
+                "additionalProperties" | "unevaluatedProperties" => {
+                    part.is_open = Some(value.as_bool() != Some(false));
+                    part.others.extend(is_object.then(|| position(value)));
+                }
+                "type" => {
+                    part.types.extend(listed.iter().map(type_named));
+                    part.is_whole = listed.iter().any(|name| name.as_str() == Some("integer"));
+                }
+                "enum" | "const" => {
+                    part.words.extend_from_slice(if keyword == "enum" {
+                        listed
+                    } else {
+                        std::slice::from_ref(value)
+                    });
+                }
+                "required" => part.required = value.clone(),
+                "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "minLength"
+                | "maxLength" | "minItems" | "maxItems" => {
+                    part.bounds.push((keyword.into(), value.clone()));
+                }
+                "default" => part.default = Some(value.clone()),
+                "description" => part.description = value.clone(),
+                "writeOnly" => part.is_secret |= value.as_bool() == Some(true),
+                "format" => part.is_secret |= value.as_str() == Some("password"),
+                _ => {}
+            }
+        }
+        part.types.extend(part.words.iter().map(Value::kind));
+        part
+    }
+
+    /// The position of the part for one of its fixed names.
+    pub(crate) fn property(&self, name: &str) -> Option<usize> {
+        self.properties.get(name)?.as_i64()?.try_into().ok()
+    }
+
+    fn info(&self) -> KeyInfo<'_> {
+        let mut info = KeyInfo::default();
+        info.types.clone_from(&self.types);
+        info.names.extend(self.fields.entries().map(|(name, _)| name));
+        info.choices.extend(self.words.iter().filter_map(Value::as_str));
+        (info.description, info.default) = (self.description.as_str(), self.default.clone());
+        info
+    }
+}
+
+fn type_named(name: &Value) -> Type {
+    match name.as_str() {
+        Some("object") => Type::Map,
+        Some("array") => Type::List,
+        Some("string") => Type::Text,
+        Some("boolean") => Type::Bool,
+        Some("integer" | "number") => Type::Number,
+        _ => Type::Null,
+    }
 }
 
 impl JsonSchema {
     /// The schema that is `written`.
     pub fn new(written: Value) -> Self {
         let (mut found, mut parts) = (vec![&written], Vec::new());
-        let mut positions = HashMap::from([(std::ptr::from_ref(&written), 0)]);
+        let mut positions = BTreeMap::from([(std::ptr::from_ref(&written), 0)]);
         while let Some(&part) = found.get(parts.len()) {
-            let mut position = |other| {
+            parts.push(Part::new(&written, part, |other| {
                 *positions.entry(std::ptr::from_ref(other)).or_insert_with(|| {
                     found.push(other);
                     found.len() - 1
                 })
-            };
-            let list = |name| part.get(name).map_or(&[][..], Value::items);
-            let entries = |name| part.get(name).into_iter().flat_map(Value::entries);
-            let one =
-                |name| part.get(name).filter(|it| it.as_map().is_some_and(|map| !map.is_empty()));
-            let pointer = part.get("$ref").and_then(|it| it.as_str()?.strip_prefix('#'));
-            let referred = pointer.and_then(|it| written.at(&Self::key_in(&written, it)));
-
-            let patterned = entries("patternProperties").map(|(_, other)| other);
-            parts.push(Part {
-                written: part.clone(),
-                all: referred.into_iter().chain(list("allOf")).map(&mut position).collect(),
-                alternatives: ["anyOf", "oneOf"]
-                    .map(|name| list(name).iter().map(&mut position).collect()),
-                properties: entries("properties")
-                    .map(|(name, it)| (name.into(), position(it)))
-                    .collect(),
-                first_items: list("prefixItems")
-                    .iter()
-                    .chain(list("items"))
-                    .map(&mut position)
-                    .collect(),
-                items: one("items").map(&mut position),
-                others: patterned.chain(one("additionalProperties")).map(&mut position).collect(),
-                is_secret: part.get("writeOnly") == Some(&true.into())
-                    || part.get("format") == Some(&"password".into()),
-            });
+            }));
         }
         Self { parts: parts.into(), written }
     }
@@ -102,11 +187,7 @@ impl JsonSchema {
 
     /// The parts that speak of the root, and then of each key on the way to `key`. Patterns of names
     /// are not matched: with `generous` each is taken to match, and without it nothing is known there.
-    pub(crate) fn along(
-        &self,
-        key: &[Segment],
-        generous: bool,
-    ) -> impl Iterator<Item = Vec<&Part>> {
+    fn along(&self, key: &[Segment], generous: bool) -> impl Iterator<Item = Vec<&Part>> {
         let mut segments = key.iter();
         std::iter::successors(Some(self.expand(vec![0])), move |parts| {
             let (segment, mut children) = (segments.next()?, Vec::new());
@@ -115,11 +196,9 @@ impl JsonSchema {
                 let item = segment
                     .as_index()
                     .and_then(|at| part.first_items.get(at).or(part.items.as_ref()));
-                if let Some(&child) = part.properties.get(&*name).or(item) {
+                if let Some(child) = part.property(&name).or(item.copied()) {
                     children.push(child);
-                } else if !part.others.is_empty()
-                    && (generous || part.written.get("patternProperties").is_none())
-                {
+                } else if generous || !part.has_patterns {
                     children.extend(&part.others);
                 }
             }
@@ -128,8 +207,8 @@ impl JsonSchema {
     }
 
     /// The parts at these positions, with all that they refer to or combine, each once.
-    pub(crate) fn expand(&self, mut pending: Vec<usize>) -> Vec<&Part> {
-        let (mut seen, mut parts) = (HashSet::new(), Vec::new());
+    fn expand(&self, mut pending: Vec<usize>) -> Vec<&Part> {
+        let (mut seen, mut parts) = (BTreeSet::new(), Vec::new());
         pending.reverse();
         while let Some(position) = pending.pop() {
             if seen.insert(position) {
@@ -144,11 +223,12 @@ impl JsonSchema {
 
 impl Schema for JsonSchema {
     fn describe(&self, key: &[Segment], _: Option<&Value>) -> Option<KeyInfo<'_>> {
-        self.along(key, false)
-            .last()?
-            .into_iter()
-            .map(|part| own_info(&part.written))
-            .reduce(KeyInfo::or)
+        self.along(key, false).last()?.into_iter().map(Part::info).reduce(KeyInfo::or)
+    }
+
+    fn each_name<'a>(&'a self, key: &[Segment], found: &mut dyn FnMut(&'a str)) {
+        let parts = self.along(key, false).last().unwrap_or_default();
+        parts.into_iter().flat_map(|part| part.fields.entries()).for_each(|(name, _)| found(name));
     }
 
     fn is_secret(&self, key: &[Segment]) -> bool {
@@ -162,26 +242,4 @@ impl Schema for JsonSchema {
     fn json_schema(&self) -> Option<Value> {
         Some(self.written.clone())
     }
-}
-
-pub(crate) fn own_info(part: &Value) -> KeyInfo<'_> {
-    let listed = |name| {
-        part.get(name).map_or(&[][..], |it| it.as_list().unwrap_or(std::slice::from_ref(it)))
-    };
-    let values = || listed("enum").iter().chain(part.get("const"));
-    let named = listed("type").iter().map(|name| match name.as_str() {
-        Some("object") => Type::Map,
-        Some("array") => Type::List,
-        Some("string") => Type::Text,
-        Some("boolean") => Type::Bool,
-        Some("integer" | "number") => Type::Number,
-        _ => Type::Null,
-    });
-    let mut info = KeyInfo::default();
-    info.types = named.chain(values().map(Value::kind)).collect();
-    info.names.extend(part.get("properties").into_iter().flat_map(Value::entries).map(|it| it.0));
-    info.choices = values().filter_map(Value::as_str).collect();
-    info.description = part.get("description").and_then(Value::as_str);
-    info.default = part.get("default").cloned();
-    info
 }

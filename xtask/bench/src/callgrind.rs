@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
 
-use strata_bench::{Job, Result, Subject};
+use strata_bench::{Input, Job, Result, Subject};
 
 use crate::measure;
 
@@ -18,13 +18,15 @@ pub(crate) fn installed() -> bool {
     Command::new("valgrind").arg("--version").output().is_ok_and(|output| output.status.success())
 }
 
-pub(crate) fn instructions(subject: Subject, root: &Path) -> Result<f64> {
+pub(crate) fn instructions(subject: Subject, input: Input, root: &Path) -> Result<f64> {
     let scratch = tempfile::tempdir()?;
     let profile = scratch.path().join("callgrind.out");
     let mut valgrind = Command::new("valgrind");
+    input.surround(&mut valgrind, root);
+    valgrind.envs(std::env::var_os("PATH").map(|folders| ("PATH", folders)));
     valgrind.args(["--quiet", "--tool=callgrind", "--toggle-collect=*counted_by_callgrind*"]);
     valgrind.arg(format!("--callgrind-out-file={}", profile.display()));
-    valgrind.arg(std::env::current_exe()?).args([CHILD, subject.name()]).arg(root);
+    valgrind.arg(std::env::current_exe()?).args([CHILD, subject.name(), input.name()]).arg(root);
     measure::stdout(&mut valgrind)?;
 
     let profile = fs::read_to_string(profile)?;
@@ -34,8 +36,8 @@ pub(crate) fn instructions(subject: Subject, root: &Path) -> Result<f64> {
     }
 }
 
-pub(crate) fn child(subject: &str, root: &str) -> Result {
-    counted_by_callgrind(&Subject::named(subject)?.prepare(Path::new(root))?)
+pub(crate) fn child(subject: &str, input: &str, root: &str) -> Result {
+    counted_by_callgrind(&Subject::named(subject)?.prepare(Input::named(input)?, Path::new(root))?)
 }
 
 /// Callgrind finds this function by name. `black_box` keeps the call from becoming a jump.

@@ -11,12 +11,15 @@ use std::process::ExitCode;
 use strata_bench::Result;
 
 use crate::report::Report;
-use crate::sections::SECTIONS;
+use crate::sections::{SECTIONS, engine};
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match args.as_slice() {
-        [flag, subject, root] if flag == callgrind::CHILD => callgrind::child(subject, root),
+        [flag, subject, input, root] if flag == callgrind::CHILD => {
+            callgrind::child(subject, input, root)
+        }
+        [flag, input, root] if flag == engine::WARM => engine::print_warm_times(input, root),
         names => run(names),
     };
     if let Err(error) = outcome {

@@ -36,10 +36,11 @@ impl Workload {
     }
 }
 
-/// A program from the same build as this one.
+/// A program from the same build as this one or, for `strata`, from the release build beside it.
 pub(crate) fn sibling(name: &str) -> Result<PathBuf> {
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    let path = std::env::current_exe()?.with_file_name(file);
+    let folder = if name == "strata" && !cfg!(debug_assertions) { "../release" } else { "" };
+    let path = std::env::current_exe()?.with_file_name(folder).join(file);
     if !path.exists() {
         return Err(format!("{} is not built; use `cargo xtask bench`", path.display()).into());
     }

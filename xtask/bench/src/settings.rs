@@ -38,7 +38,7 @@ struct Permissions {
 }
 
 #[derive(Debug, Deserialize, PartialEq)]
-struct HookGroup {
+pub(crate) struct HookGroup {
     matcher: String,
     hooks: Vec<Hook>,
 }
@@ -58,6 +58,43 @@ struct Sandbox {
 
 #[derive(Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
-struct Network {
+pub(crate) struct Network {
     allowed_domains: Vec<String>,
+}
+
+/// The same for confique, whose own derive must declare each level that merges.
+#[allow(dead_code, non_snake_case, reason = "it is only filled, and confique renames no field")]
+pub(crate) mod layered {
+    use std::collections::BTreeMap;
+
+    use confique::Config;
+
+    #[derive(Config)]
+    pub(crate) struct Settings {
+        #[config(env = "APP_MODEL")]
+        pub(crate) model: String,
+        cleanupPeriodDays: u32,
+        #[config(nested)]
+        permissions: Permissions,
+        env: BTreeMap<String, String>,
+        hooks: BTreeMap<String, Vec<super::HookGroup>>,
+        enabledPlugins: BTreeMap<String, bool>,
+        #[config(nested)]
+        sandbox: Sandbox,
+    }
+
+    #[derive(Config)]
+    pub(crate) struct Permissions {
+        defaultMode: String,
+        allow: Vec<String>,
+        ask: Vec<String>,
+        deny: Vec<String>,
+    }
+
+    #[derive(Config)]
+    pub(crate) struct Sandbox {
+        #[config(env = "APP_SANDBOX__ENABLED")]
+        enabled: bool,
+        network: super::Network,
+    }
 }

@@ -62,7 +62,7 @@ impl Lsp {
             }
             let input = inputs.try_recv().ok().or_else(|| {
                 if let Err(refusal) = guarded(|| server.publish(&mut disk)) {
-                    wire::complain(&refusal.message);
+                    wire::complain(&refusal.to_string());
                 }
                 inputs.recv().ok()
             });
@@ -75,12 +75,12 @@ impl Lsp {
                         return Ok(server.exit());
                     }
                     if let Err(refusal) = guarded(|| server.note(&method, params)) {
-                        wire::complain(&format!("{method}: {}", refusal.message));
+                        wire::complain(&format!("{method}: {}", refusal.to_string()));
                     }
                 }
                 Some(Input::Message(Message::Response(_)) | Input::Wake) => {}
                 Some(Input::Bad(refusal)) => {
-                    wire::complain(&refusal.message);
+                    wire::complain(&refusal.to_string());
                     wire::respond(None, Err(refusal));
                 }
                 Some(Input::End) | None => return Ok(server.exit()),

@@ -24,9 +24,11 @@ pub(super) enum Input {
 }
 
 /// Why a message gets an error. It never quotes the message, which may hold a secret.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub(super) struct Refusal {
     code: ErrorCode,
-    pub(super) message: String,
+    message: String,
 }
 
 impl Refusal {

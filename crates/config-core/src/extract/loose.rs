@@ -4,6 +4,7 @@
 //! variable is then given as text, and as each other thing that it spells for as long as that fails.
 
 use std::cell::RefCell;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 
 use serde::de::value::SeqDeserializer;
@@ -149,8 +150,8 @@ impl Extraction {
     fn prefer_typed<'a, T: Deserialize<'a>>(&mut self, value: &'a Value, mut read: T) -> T {
         let exact = self.loose.met.get_mut().iter().filter(|(_, spelt)| spelt.is_exact);
         for address in Vec::from_iter(exact.map(|(address, _)| *address)) {
-            if !self.loose.choices.contains_key(&address) {
-                self.loose.choices.insert(address, 1);
+            if let Entry::Vacant(choice) = self.loose.choices.entry(address) {
+                choice.insert(1);
                 match self.attempt(value) {
                     Ok(typed) => read = typed,
                     Err(_) => drop(self.loose.choices.remove(&address)),

@@ -12,8 +12,7 @@ use crate::secrets::{MASK, Secrets};
 use crate::tree::{Origin, Type, Value, View};
 use crate::{codes, msg};
 
-#[derive(Debug, thiserror::Error)]
-#[error("{}", self.0.diagnostic)]
+#[derive(Debug)]
 pub(crate) struct Mismatch(pub(super) Box<Details>);
 
 #[derive(Debug)]
@@ -221,6 +220,14 @@ fn range(name: &str) -> Option<String> {
         _ => None,
     }
 }
+
+impl Display for Mismatch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.diagnostic.fmt(f)
+    }
+}
+
+impl std::error::Error for Mismatch {}
 
 impl de::Error for Mismatch {
     fn custom<T: Display>(message: T) -> Self {

@@ -244,7 +244,11 @@ impl<'a> Child<'a, '_> {
                 (read, step.value)
             }
         };
-        read.map_err(|mismatch| mismatch.within(segment, value.unwrap_or(&Value::null())))
+        match self {
+            // The error that ends a trial is never looked at.
+            Self::Step(step) if step.trial.is_over.get() => read,
+            _ => read.map_err(|mismatch| mismatch.within(segment, value.unwrap_or(&Value::null()))),
+        }
     }
 }
 

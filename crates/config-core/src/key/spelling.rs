@@ -25,7 +25,9 @@ pub struct Spelling<'a> {
 impl<'a> Spelling<'a> {
     /// A variable's name without its prefix. One leading `_` counts as a `__`.
     pub fn new(text: &'a str) -> Self {
-        let dot = if text.starts_with('_') || text.contains("__") { "__" } else { "_" };
+        let is_explicit =
+            text.starts_with('_') || text.as_bytes().windows(2).any(|pair| pair == b"__");
+        let dot = if is_explicit { "__" } else { "_" };
         Self { rest: text.strip_prefix('_').unwrap_or(text), dot }
     }
 
@@ -58,16 +60,27 @@ impl<'a> Spelling<'a> {
     }
 
     /// What is left, if it starts by spelling `name`.
+    #[inline]
     pub fn after(self, name: &str) -> Option<Self> {
-        let mut rest = Some(self.rest).filter(|rest| !rest.is_empty() && !name.is_empty())?;
+        let (found, wanted) = (self.rest.as_bytes().first()?, name.as_bytes().first()?);
+        let differs = found.is_ascii()
+            && wanted.is_ascii_alphanumeric()
+            && !found.eq_ignore_ascii_case(wanted);
+        if differs { None } else { self.after_all_of(name) }
+    }
+
+    fn after_all_of(self, name: &str) -> Option<Self> {
+        let mut rest = self.rest;
         for (position, wanted) in name.chars().enumerate() {
             if position > 0 && wanted.is_uppercase() {
                 let gap = rest.strip_prefix('_').filter(|after| !after.starts_with('_'));
                 rest = gap.unwrap_or(rest);
             }
             rest = rest.strip_prefix(|found: char| {
-                found.to_lowercase().eq(wanted.to_lowercase())
+                found.eq_ignore_ascii_case(&wanted)
                     || found == '_' && !wanted.is_ascii_alphanumeric()
+                    || !(found.is_ascii() && wanted.is_ascii())
+                        && found.to_lowercase().eq(wanted.to_lowercase())
             })?;
         }
         if !rest.is_empty() {
@@ -82,6 +95,7 @@ impl<'a> Spelling<'a> {
 
     /// The index that it starts with, and what is left.
     pub fn after_index(self) -> Option<(usize, Self)> {
+        self.rest.as_bytes().first().filter(|first| first.is_ascii_digit())?;
         let digits = self.rest.split(self.dot).next()?;
         Some((super::path::index_like(digits)?, self.after(digits)?))
     }
@@ -89,6 +103,11 @@ impl<'a> Spelling<'a> {
     /// The pieces between what may be dots, in lower case.
     pub fn words(self) -> Vec<String> {
         self.rest.split(self.dot).map(str::to_lowercase).collect()
+    }
+
+    /// Whether a `_` in it may stand for a dot as well as for a part of a name.
+    pub fn is_loose(self) -> bool {
+        !self.is_explicit() && self.rest.contains('_')
     }
 
     /// Whether only `__` stands for a dot, so that its [words](Self::words) are whole names.
@@ -99,7 +118,9 @@ impl<'a> Spelling<'a> {
     /// The keys that it spells in a `schema` that stands at `base`.
     pub fn keys_in(self, schema: &dyn Schema, base: &KeyPath) -> Vec<KeyPath> {
         let mut found = Vec::new();
-        if let Some(rest) = self.after_key(base).filter(|rest| rest.words().len() <= MAX_WORDS) {
+        if let Some(rest) = self.after_key(base).filter(|rest| {
+            rest.rest.len() <= MAX_WORDS || rest.rest.split(rest.dot).count() <= MAX_WORDS
+        }) {
             rest.search(schema, &KeyPath::root(), true, &mut found);
         }
         found.iter().map(|key| base.join(key)).collect()

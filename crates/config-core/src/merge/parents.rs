@@ -40,8 +40,18 @@ pub(super) fn patched_parent(
 /// The places where a key of `pattern` needs a map and `root` has a list or a scalar. A type may fill
 /// the key from that, by position or as a short form.
 pub(super) fn shorthands(root: &Value, pattern: &Pattern) -> Vec<KeyPath> {
+    // Most patterns are plain keys, on whose way there are only maps.
+    let (mut start, mut depth) = (root, 0);
+    for name in pattern.steps().map_while(|step| step) {
+        let Some(map) = start.as_map() else { break };
+        let Some(inner) = map.get(&name.as_name()) else { return Vec::new() };
+        (start, depth) = (inner, depth + 1);
+    }
     let mut found = Vec::new();
-    root.descend(KeyPath::root(), |key, node| {
+    if pattern.steps().nth(depth).is_none() {
+        return found;
+    }
+    start.descend(pattern.steps().take(depth).flatten().cloned().collect(), |key, node| {
         let is_short = node.as_map().is_none() && !node.is_null() && pattern.needs_map_at(key);
         found.extend(is_short.then(|| key.clone()));
         !is_short && pattern.steps().count() > key.len() + 1 && pattern.may_match_below(key)

@@ -135,9 +135,12 @@ impl Rules {
 
     /// The key that `path` stands for once aliases are replaced.
     pub fn canonical(&self, path: &[Segment]) -> KeyPath {
-        let renamed =
-            |(alias, key): &(KeyPath, KeyPath)| Some(key.join(path.strip_prefix(&**alias)?));
-        self.aliases.iter().find_map(renamed).unwrap_or_else(|| path.into())
+        self.renamed_key(path).unwrap_or_else(|| path.into())
+    }
+
+    /// The [canonical](Self::canonical) key, if `path` lies under an alias.
+    pub fn renamed_key(&self, path: &[Segment]) -> Option<KeyPath> {
+        self.aliases.iter().find_map(|(alias, key)| Some(key.join(path.strip_prefix(&**alias)?)))
     }
 
     /// The name under which one layer's unprocessed `settings` have a key: `path` itself, unless what

@@ -85,6 +85,16 @@ impl Schema for Value {
         })
     }
 
+    fn type_of(&self, key: &[Segment]) -> Option<Type> {
+        self.at(key).filter(|sample| !sample.is_null()).map(Value::kind)
+    }
+
+    fn each_name<'a>(&'a self, key: &[Segment], found: &mut dyn FnMut(&'a str)) {
+        if let Some(map) = self.at(key).and_then(Value::as_map) {
+            map.keys().for_each(found);
+        }
+    }
+
     /// A sample is no rule, so a list or a map may stand where it has a scalar.
     fn fits(&self, key: &[Segment], value: &Value) -> bool {
         value.is_container() || self.describe(key, None).is_none_or(|info| info.admits(value))

@@ -32,6 +32,17 @@ pub trait Schema: Send + Sync {
     /// given, choose among alternatives such as the variants of a tagged map.
     fn describe(&self, key: &[Segment], settings: Option<&Value>) -> Option<KeyInfo<'_>>;
 
+    /// The [one type](KeyInfo::only_type) of `key`, if it is known to have one. Each variable asks this
+    /// and [`each_name`](Self::each_name) many times, so a schema may have a quicker way than the default.
+    fn type_of(&self, key: &[Segment]) -> Option<Type> {
+        self.describe(key, None)?.only_type()
+    }
+
+    /// Calls `found` with each [fixed name](KeyInfo::names) in `key`.
+    fn each_name<'a>(&'a self, key: &[Segment], found: &mut dyn FnMut(&'a str)) {
+        self.describe(key, None).into_iter().flat_map(|info| info.names).for_each(found);
+    }
+
     /// Whether a layer could set `key` to `value`.
     fn fits(&self, key: &[Segment], value: &Value) -> bool {
         self.describe(key, None).is_none_or(|info| info.admits(value))
@@ -125,9 +136,14 @@ impl Schemas {
         self.0.push(schema);
     }
 
+    /// Each schema, in order.
+    pub fn iter(&self) -> impl Iterator<Item = &dyn Schema> {
+        self.0.iter().map(|schema| &**schema)
+    }
+
     /// The type of `key` in the first schema that gives it just one.
     pub fn type_of(&self, key: &[Segment]) -> Option<Type> {
-        self.0.iter().find_map(|schema| schema.describe(key, None)?.only_type())
+        self.0.iter().find_map(|schema| schema.type_of(key))
     }
 }
 

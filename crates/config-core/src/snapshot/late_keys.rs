@@ -49,11 +49,6 @@ impl GuessedKeys {
         self.matched.push(spelling);
     }
 
-    /// Whether nothing was noted.
-    pub fn is_empty(&self) -> bool {
-        self.guesses.is_empty() && self.matched.is_empty()
-    }
-
     /// Whether a value was put at or below `key` by a guess.
     pub fn lies_in(&self, key: &KeyPath) -> bool {
         self.guesses.iter().any(|(_, guess)| guess.starts_with(key))

@@ -5,6 +5,7 @@ use super::{Value, View};
 use crate::key::{KeyPath, Pattern, Segment};
 
 impl Value {
+    #[inline]
     fn child(&self, segment: &Segment) -> Option<&Value> {
         match self.view() {
             View::Map(map) => map.get(&segment.as_name()),

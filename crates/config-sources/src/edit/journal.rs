@@ -2,6 +2,7 @@
 //!
 //! An entry is a file named `NUMBER-SECONDS`: one line of JSON, then each file's old and new bytes.
 
+use super::journal_header::{Header, RecordedFile};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
@@ -10,7 +11,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use config_core::{Diagnostic, Error, Message, Severity, msg};
-use serde::{Deserialize, Serialize};
 
 use super::{FileChange, Modes, Target, Transaction, Written, disk, refused, refused_in, system};
 use crate::codes;
@@ -43,26 +43,6 @@ pub struct Journal {
     /// The real paths of the only files whose edits are taken back.
     files: Option<HashSet<PathBuf>>,
     by_name: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    version: u32,
-    scope: String,
-    /// The name of the entry that is undone together with this one.
-    sequel_of: Option<String>,
-    files: Vec<RecordedFile>,
-    created_folders: Vec<OsString>,
-    /// The working folder if the files were named there, or else empty. 0.1.0 neither writes nor minds this.
-    named_in: Option<OsString>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct RecordedFile {
-    path: OsString,
-    mode: Option<u32>,
-    old_len: Option<u64>,
-    new_len: Option<u64>,
 }
 
 struct EntryFile {
@@ -215,7 +195,7 @@ impl Journal {
             disk::create_folders(&self.folder, Some(0o700))?;
             let mut entry =
                 tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
-            entry.write_all((serde_json::to_string(&header)? + "\n").as_bytes())?;
+            entry.write_all((header.to_line() + "\n").as_bytes())?;
             for bytes in files.iter().flat_map(|file| [&file.before, &file.after]).flatten() {
                 entry.write_all(bytes)?;
             }
@@ -328,7 +308,7 @@ fn passed_over(stale: &Error) -> Diagnostic {
 fn open(entry: &Path) -> io::Result<(Header, impl Read + use<>)> {
     let (mut reader, mut line) = (io::BufReader::new(fs::File::open(entry)?), String::new());
     reader.read_line(&mut line)?;
-    Ok((serde_json::from_str(&line)?, reader))
+    Ok((Header::from_line(&line)?, reader))
 }
 
 fn take(content: &mut impl Read, len: Option<u64>) -> io::Result<Option<Vec<u8>>> {

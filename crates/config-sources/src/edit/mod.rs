@@ -5,6 +5,7 @@ mod editor;
 mod effect;
 mod items;
 mod journal;
+mod journal_header;
 mod lock;
 mod masking;
 mod migrate;

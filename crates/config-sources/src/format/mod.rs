@@ -253,3 +253,21 @@ pub(crate) fn note_repeated_key(
         notes.push(note.with_path(path()).with_cost(Cost::Key).at(loser.origin()));
     }
 }
+
+/// Whether two readings of a document agree in every value, name, order and origin.
+#[cfg(any(feature = "toml", feature = "yaml"))]
+fn is_same_reading(one: &Value, other: &Value) -> bool {
+    let origins = |root: &Value| {
+        let mut all = Vec::new();
+        root.walk(|_, node| {
+            all.push(Some(node.origin()));
+            all.extend(
+                node.as_map()
+                    .into_iter()
+                    .flat_map(|map| map.keys().map(|name| map.key_origin(name))),
+            );
+        });
+        all
+    };
+    one == other && origins(one) == origins(other)
+}

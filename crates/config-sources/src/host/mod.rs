@@ -13,7 +13,6 @@ mod revision;
 mod search_path;
 mod view;
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
@@ -52,7 +51,7 @@ pub struct Host {
     home: PathBuf,
     cwd: PathBuf,
     root: Option<PathBuf>,
-    vars: Arc<BTreeMap<OsString, OsString>>,
+    vars: Arc<Vec<(OsString, OsString)>>,
     platform: Platform,
     clock: Arc<dyn Clock>,
     view: Option<Arc<dyn FileView>>,
@@ -72,12 +71,12 @@ impl Host {
         })?;
         let home = std::env::home_dir()
             .ok_or_else(|| missing("there is no home folder".to_owned(), "set HOME"))?;
-        let vars: BTreeMap<_, _> = std::env::vars_os().collect();
+        let vars = Vec::from_iter(std::env::vars_os());
         let platform = match std::env::consts::OS {
             "macos" => Platform::MacOs,
             "windows" => Platform::Windows,
             // WSL 1 has only the variable. Under WSL 2, unsetting it must not shed Windows's policy.
-            _ if vars.contains_key(OsStr::new("WSL_DISTRO_NAME"))
+            _ if vars.iter().any(|(name, _)| name == "WSL_DISTRO_NAME")
                 || Path::new("/run/WSL").exists() =>
             {
                 Platform::Wsl
@@ -139,7 +138,9 @@ impl Host {
     /// Sets a variable.
     #[must_use]
     pub fn with_var(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
-        Arc::make_mut(&mut self.vars).insert(name.into(), value.into());
+        let (vars, name) = (Arc::make_mut(&mut self.vars), name.into());
+        vars.retain(|(other, _)| *other != name);
+        vars.push((name, value.into()));
         self
     }
 
@@ -256,14 +257,14 @@ impl Host {
     pub fn var_os(&self, name: &str) -> Option<&OsStr> {
         let found = match self.platform {
             Platform::Windows => {
-                self.vars.iter().find(|var| var.0.eq_ignore_ascii_case(name)).map(|var| var.1)
+                self.vars.iter().find(|var| var.0.eq_ignore_ascii_case(name)).map(|var| &var.1)
             }
-            _ => self.vars.get(OsStr::new(name)),
+            _ => self.vars.iter().find(|var| var.0 == name).map(|var| &var.1),
         };
         found.map(OsString::as_os_str)
     }
 
-    /// Every variable, sorted by name.
+    /// Every variable, in no particular order.
     pub fn vars(&self) -> impl Iterator<Item = (&OsStr, &OsStr)> {
         self.vars.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str()))
     }

@@ -1,5 +1,6 @@
 //! A struct as the whole declaration: its keys, types, defaults, ranges and descriptions.
 
+use crate::layers::serialize;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -54,7 +55,10 @@ impl App {
     pub fn of<T: DeserializeOwned + schemars::JsonSchema + 'static>(
         name: impl Into<std::borrow::Cow<'static, str>>,
     ) -> Self {
-        let declared = Declared::of::<T>();
+        let declared = match Declared::of::<T>() {
+            Ok(declared) => declared,
+            Err(mistake) => return Self::new(name).with_rules(|_| Err(mistake)),
+        };
         let defaults = Defaults(declared.defaults());
         let mut app = Self::new(name).schema(declared.clone()).layer("defaults", defaults);
         app.checks.push(Arc::new(move |snapshot| {
@@ -77,25 +81,9 @@ impl Source for Defaults {
     }
 }
 
-/// A JSON value as ours.
-fn from_json(json: &serde_json::Value) -> Value {
-    match json {
-        serde_json::Value::Null => Value::null(),
-        serde_json::Value::Bool(flag) => (*flag).into(),
-        serde_json::Value::Number(number) if number.is_f64() => number.as_f64().into(),
-        serde_json::Value::Number(number) => Value::from_digits(&number.to_string()),
-        serde_json::Value::String(text) => text.into(),
-        serde_json::Value::Array(items) => items.iter().map(from_json).collect(),
-        serde_json::Value::Object(map) => {
-            config_core::Map::from_iter(map.iter().map(|(name, it)| (name.as_str(), from_json(it))))
-                .into()
-        }
-    }
-}
-
 impl Declared {
-    fn of<T: DeserializeOwned + schemars::JsonSchema>() -> Self {
-        let schema = JsonSchema::new(from_json(schemars::schema_for!(T).as_value()));
+    fn of<T: DeserializeOwned + schemars::JsonSchema>() -> Result<Self, Error> {
+        let schema = JsonSchema::new(serialize(schemars::schema_for!(T).as_value())?);
         let has_maps = |group: &Vec<usize>| {
             let is_map =
                 |&&at: &&usize| schema.wants(&[at]).iter().any(|want| want.takes(Type::Map));
@@ -111,52 +99,59 @@ impl Declared {
             has_variants,
         };
         declared.learn_aliases();
-        declared
+        Ok(declared)
     }
 
     /// Gives each alias that serde lists the part of its field. The schema has none of them.
     fn learn_aliases(&mut self) {
-        let (own, mut parts) = (self.own, self.schema.parts.to_vec());
+        let (own, parts, mut found) = (self.own, &self.schema.parts, Vec::new());
         let (mut pending, mut seen) = (vec![(KeyPath::root(), 0)], vec![false; parts.len()]);
         while let Some((key, position)) = pending.pop() {
-            let part = &self.schema.parts[position];
+            let part = &parts[position];
             if std::mem::replace(&mut seen[position], true) || key.len() > MOST_LEVELS {
                 continue;
             }
+            let fields =
+                || part.fields.entries().filter_map(|(name, _)| Some((name, part.property(name)?)));
+            let may_be_struct = |at: &usize| {
+                parts[*at].types.iter().any(|it| matches!(it, Type::Map | Type::List))
+                    || parts[*at].types.is_empty()
+            };
             pending.extend(
                 part.all
                     .iter()
                     .chain(part.alternatives.iter().flatten())
                     .map(|&at| (key.clone(), at)),
             );
-            pending.extend(part.items.map(|at| (key.child(0), at)));
+            pending.extend(part.items.filter(may_be_struct).map(|at| (key.child(0), at)));
             pending.extend(part.others.iter().map(|&at| (key.child("0"), at)));
-            pending
-                .extend(part.properties.iter().map(|(name, &at)| (key.child(name.as_str()), at)));
+            pending.extend(
+                fields().filter(|it| may_be_struct(&it.1)).map(|(name, at)| (key.child(name), at)),
+            );
             let names = (!part.properties.is_empty())
                 .then(|| own.describe(&key, None))
                 .flatten()
                 .unwrap_or_default()
                 .names;
-            for alias in names.iter().filter(|name| !part.properties.contains_key(**name)) {
-                let mut fields =
-                    part.properties.iter().filter(|(field, _)| names.contains(&field.as_str()));
-                if let Some((field, &at)) =
-                    fields.find(|(field, _)| own.is_alias(&key, alias, field))
-                {
-                    parts[position].properties.insert((*alias).to_owned(), at);
-                    self.aliases.insert((at, (*alias).to_owned()), field.clone());
-                }
+            for alias in names.iter().filter(|name| !part.properties.contains(name)) {
+                let field = fields()
+                    .find(|(field, _)| names.contains(field) && own.is_alias(&key, alias, field));
+                found.extend(
+                    field.map(|(field, at)| (position, at, (*alias).to_owned(), field.to_owned())),
+                );
             }
         }
-        self.schema.parts = parts.into();
+        for (position, at, alias, field) in found {
+            Arc::make_mut(&mut self.schema.parts)[position].properties.insert(&alias, at);
+            self.aliases.insert((at, alias), field);
+        }
     }
 
     /// The field that `name` is an alias of.
     pub(super) fn field_of(&self, wants: &[Want<'_>], name: &str) -> Option<&str> {
         let parts = wants.iter().filter(|_| !self.aliases.is_empty()).flat_map(Want::parts);
-        let mut positions = parts.filter_map(|part| part.properties.get(name));
-        positions.find_map(|&at| self.aliases.get(&(at, name.to_owned()))).map(String::as_str)
+        let mut positions = parts.filter_map(|part| part.property(name));
+        positions.find_map(|at| self.aliases.get(&(at, name.to_owned()))).map(String::as_str)
     }
 
     /// The defaults that the type reads back. One that `deserialize_with` does not is left to serde.
@@ -340,6 +335,14 @@ impl Schema for Declared {
         }
         info.default = info.default.filter(|default| !default.is_null());
         Some(info)
+    }
+
+    fn type_of(&self, key: &[Segment]) -> Option<Type> {
+        self.schema.type_of(key)
+    }
+
+    fn each_name<'a>(&'a self, key: &[Segment], found: &mut dyn FnMut(&'a str)) {
+        self.schema.each_name(key, found);
     }
 
     fn fits(&self, key: &[Segment], value: &Value) -> bool {

@@ -2,7 +2,7 @@
 
 use config_core::{Message, Segment, Type, Value, msg};
 
-use crate::json_schema::{JsonSchema, Part, own_info};
+use crate::json_schema::{JsonSchema, Part};
 
 /// Several flattened enums multiply. Past this, and in a schema that refers to itself, nothing is wanted.
 const MOST_ALTERNATIVES: usize = 1024;
@@ -46,6 +46,10 @@ impl JsonSchema {
 
     /// The alternatives for the child at `segment` of a value that is one of `wants`.
     pub(super) fn wants_in(&self, wants: &[Want<'_>], segment: &Segment) -> Vec<Want<'_>> {
+        if let [want] = wants {
+            let positions = want.child(segment);
+            return if positions.is_empty() { Vec::new() } else { self.wants(&positions) };
+        }
         let mut children = Vec::from_iter(wants.iter().map(|want| want.child(segment)));
         children.retain(|positions| !positions.is_empty());
         children.dedup();
@@ -64,8 +68,13 @@ fn both<'s>(first: &[Want<'s>], second: &[Want<'s>]) -> Option<Vec<Want<'s>>> {
 }
 
 impl<'s> Want<'s> {
-    fn all<'w>(&'w self, keyword: &'w str) -> impl Iterator<Item = &'s Value> + 'w {
-        self.0.iter().filter_map(move |part| part.written.get(keyword))
+    fn bound<'w>(&'w self, keyword: &'w str) -> impl Iterator<Item = &'s Value> + 'w {
+        let bounds = self.0.iter().flat_map(|part| &part.bounds);
+        bounds.filter(move |(own, _)| **own == *keyword).map(|(_, bound)| bound)
+    }
+
+    fn fields(&self) -> impl Iterator<Item = (&'s str, &'s Value)> {
+        self.0.iter().flat_map(|part| part.fields.entries())
     }
 
     pub(super) fn parts(&self) -> &[&'s Part] {
@@ -81,45 +90,40 @@ impl<'s> Want<'s> {
                 .collect();
         }
         let name = segment.as_name();
-        let fixed =
-            Vec::from_iter(parts.clone().filter_map(|part| part.properties.get(&*name).copied()));
+        let fixed = Vec::from_iter(parts.clone().filter_map(|part| part.property(&name)));
         if fixed.is_empty() { parts.flat_map(|part| part.others.clone()).collect() } else { fixed }
     }
 
     /// Its fixed names.
     pub(super) fn names(&self) -> impl Iterator<Item = &'s str> {
-        self.all("properties").flat_map(Value::entries).map(|(name, _)| name)
+        self.fields().map(|(name, _)| name)
     }
 
     pub(super) fn required(&self) -> impl Iterator<Item = &'s str> {
-        self.all("required").flat_map(Value::items).filter_map(Value::as_str)
+        self.0.iter().flat_map(|part| part.required.items()).filter_map(Value::as_str)
     }
 
     pub(super) fn default_value(&self) -> Option<&'s Value> {
-        self.all("default").next()
+        self.0.iter().find_map(|part| part.default.as_ref())
     }
 
     /// Whether it takes names besides its fixed ones, as a map does and a struct does not.
     pub(super) fn is_open(&self) -> bool {
         self.names().next().is_none() && !self.denies_unknown()
-            || self.0.iter().any(|part| !part.others.is_empty())
-            || self.all("additionalProperties").any(|it| it.as_bool() != Some(false))
+            || self.0.iter().any(|part| part.is_open == Some(true) || !part.others.is_empty())
     }
 
     pub(super) fn denies_unknown(&self) -> bool {
-        self.all("additionalProperties")
-            .chain(self.all("unevaluatedProperties"))
-            .any(|it| it.as_bool() == Some(false))
+        self.0.iter().any(|part| part.is_open == Some(false))
     }
 
     pub(super) fn knows(&self, name: &str) -> bool {
-        self.is_open() || self.0.iter().any(|part| part.properties.contains_key(name))
+        self.0.iter().any(|part| part.properties.contains(name)) || self.is_open()
     }
 
     /// The fields that have one fixed word, each with that word.
     pub(super) fn tags(&self) -> impl Iterator<Item = (&'s str, &'s Value)> {
-        let fields = self.all("properties").flat_map(Value::entries);
-        fields.filter_map(|(name, field)| Some((name, field.get("const")?)))
+        self.fields().filter_map(|(name, field)| Some((name, field.get("const")?)))
     }
 
     /// Whether a map with these entries could be this variant, judged by its tag.
@@ -129,17 +133,15 @@ impl<'s> Want<'s> {
 
     pub(super) fn takes(&self, kind: Type) -> bool {
         let kind = if kind == Type::Timestamp { Type::Text } else { kind };
-        let takes = |types: Vec<Type>| types.is_empty() || types.contains(&kind);
-        self.0.iter().all(|part| takes(own_info(&part.written).types))
+        self.0.iter().all(|part| part.types.is_empty() || part.types.contains(&kind))
     }
 
     fn is_whole(&self) -> bool {
-        let is_integer = |name: &Value| name.as_str() == Some("integer");
-        self.all("type").any(|named| is_integer(named) || named.items().iter().any(is_integer))
+        self.0.iter().any(|part| part.is_whole)
     }
 
     pub(super) fn words(&self) -> impl Iterator<Item = &'s Value> {
-        self.all("enum").flat_map(Value::items).chain(self.all("const"))
+        self.0.iter().flat_map(|part| &part.words)
     }
 
     /// Whether a value is of the right type and, if only some are allowed, one of those.
@@ -151,19 +153,22 @@ impl<'s> Want<'s> {
 
     fn bounds(&self, least: &str, most: &str) -> (Option<&'s Value>, Option<&'s Value>) {
         let order = |a: &&Value, b: &&Value| number(a).total_cmp(&number(b));
-        (self.all(least).max_by(order), self.all(most).min_by(order))
+        (self.bound(least).max_by(order), self.bound(most).min_by(order))
     }
 
     /// Whether a number, or the length of a text or a list, is within bounds.
     pub(super) fn is_in_range(&self, value: &Value) -> bool {
+        if self.0.iter().all(|part| part.bounds.is_empty()) {
+            return true;
+        }
         let within = |size: f64, (least, most): (Option<&Value>, Option<&Value>)| {
             least.is_none_or(|it| size >= number(it)) && most.is_none_or(|it| size <= number(it))
         };
         match (value.as_f64(), value.as_str(), value.as_list()) {
             (Some(size), ..) => {
                 within(size, self.bounds("minimum", "maximum"))
-                    && self.all("exclusiveMinimum").all(|it| size > number(it))
-                    && self.all("exclusiveMaximum").all(|it| size < number(it))
+                    && self.bound("exclusiveMinimum").all(|it| size > number(it))
+                    && self.bound("exclusiveMaximum").all(|it| size < number(it))
             }
             (_, Some(text), _) => {
                 within(text.chars().count() as f64, self.bounds("minLength", "maxLength"))

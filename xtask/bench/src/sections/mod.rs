@@ -2,7 +2,7 @@
 
 mod calls;
 mod cold;
-mod engine;
+pub(crate) mod engine;
 mod etcd;
 mod lsp;
 mod reload;

@@ -188,13 +188,14 @@ impl Source for Environment {
             .vars()
             .filter(|(name, _)| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()));
         let mut documents = Vec::new();
-        let variables = vars.map(|(name, text)| {
-            let name = name.to_string_lossy().into_owned();
-            let document = Document::labelled(format!("${name}"));
-            let text = Value::from(&*text.to_string_lossy()).with_origin(document.origin(0));
-            documents.push(document);
-            (name, text)
-        });
+        let variables =
+            std::collections::BTreeMap::from_iter(vars).into_iter().map(|(name, text)| {
+                let name = name.to_string_lossy().into_owned();
+                let document = Document::labelled(format!("${name}"));
+                let text = Value::from(&*text.to_string_lossy()).with_origin(document.origin(0));
+                documents.push(document);
+                (name, text)
+            });
         let settings = overrides(&variables.collect(), context);
         let mut layer =
             Layer::new(context.name().to_owned(), Document::labelled("HERMES_*"), settings);

@@ -2,6 +2,7 @@
 
 mod edit;
 mod node;
+mod quick;
 mod read;
 mod syntax;
 mod write;

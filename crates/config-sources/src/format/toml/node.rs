@@ -1,6 +1,6 @@
 //! In which of TOML's ways each value of a file is written.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use config_core::{Document, Segment, Value};
@@ -9,7 +9,7 @@ pub(super) struct Parsed<'a> {
     pub(super) document: &'a Document,
     pub(super) root: Value,
     /// The offsets of the [implied](Kind::Implied) tables.
-    pub(super) implied: HashSet<usize>,
+    pub(super) implied: BTreeSet<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Builds the tree from the parser's events, a few statements at a time.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::mem::take;
 use std::ops::Range;
 
@@ -12,30 +12,27 @@ use toml_parser::parser::{EventReceiver, ValidateWhitespace, parse_document};
 use toml_parser::{ErrorSink, ParseError, Raw, Source, Span};
 
 use super::node::{Kind, Parsed};
+use super::quick;
 use super::syntax::{self, MAX_LEVELS};
+use crate::format::is_same_reading;
 
 /// About how many tokens are held at once. All of a file's would take 24 times its size.
 const BATCH: usize = 256;
 
 pub(super) fn parse(document: &Document) -> Result<Parsed<'_>, Error> {
     document.outline_with(|document| read(document, Some(Vec::new())).spans.unwrap_or_default());
-    let mut reader = read(document, None);
-    reader.close_section();
-    reader.file.root.shrink_to_fit();
-    reader.fault.map_or(Ok(reader.file), |fault| Err(fault.into()))
+    let mut reader = Reader::new(document, None);
+    let Some(file) = quick::read(&mut reader).and_then(|()| reader.finish().ok()) else {
+        return read(document, None).finish();
+    };
+    debug_assert!(
+        read(document, None).finish().is_ok_and(|slow| is_same_reading(&slow.root, &file.root))
+    );
+    Ok(file)
 }
 
 fn read(document: &Document, spans: Option<Vec<Range<usize>>>) -> Reader<'_> {
-    let mut reader = Reader {
-        file: Parsed { document, root: Value::null(), implied: HashSet::new() },
-        section: KeyPath::root(),
-        table: Value::empty_map().with_origin(document.origin(0)),
-        header: 0,
-        key: Vec::new(),
-        open: Vec::new(),
-        spans,
-        fault: syntax::second_mark(document),
-    };
+    let mut reader = Reader::new(document, spans);
     let source = Source::new(document.text());
     let (mut tokens, mut depth, mut error) = (Vec::with_capacity(BATCH + BATCH / 4), 0, None);
     for token in source.lex() {
@@ -64,16 +61,18 @@ fn read(document: &Document, spans: Option<Vec<Range<usize>>>) -> Reader<'_> {
     reader
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     /// All but the section that is being filled.
     file: Parsed<'a>,
     section: KeyPath,
     table: Value,
     /// Where the last header starts.
-    header: usize,
+    pub(super) header: usize,
     /// The names of the key that is being read.
     key: Vec<Name>,
     open: Vec<Open>,
+    /// The items of all open arrays, so that each array is allocated once.
+    items: Vec<Value>,
     /// If these are wanted, no tree is built.
     spans: Option<Vec<Range<usize>>>,
     fault: Option<Diagnostic>,
@@ -86,11 +85,42 @@ struct Open {
     key: Vec<Name>,
     origin: Origin,
     level: usize,
-    items: Vec<Value>,
+    first_item: usize,
     table: Option<Value>,
 }
 
 impl<'a> Reader<'a> {
+    fn new(document: &'a Document, spans: Option<Vec<Range<usize>>>) -> Self {
+        Self {
+            file: Parsed { document, root: Value::null(), implied: BTreeSet::new() },
+            section: KeyPath::root(),
+            table: Value::empty_map().with_origin(document.origin(0)),
+            header: 0,
+            key: Vec::new(),
+            open: Vec::new(),
+            items: Vec::new(),
+            spans,
+            fault: syntax::second_mark(document),
+        }
+    }
+
+    fn finish(mut self) -> Result<Parsed<'a>, Error> {
+        self.close_section();
+        self.file.root.shrink_to_fit();
+        self.fault.map_or(Ok(self.file), |fault| Err(fault.into()))
+    }
+
+    #[inline]
+    pub(super) fn document(&self) -> &'a Document {
+        self.file.document
+    }
+
+    /// Adds a name, written at `at`, to the key that is being read.
+    #[inline]
+    pub(super) fn name(&mut self, name: Text, at: usize) {
+        self.key.push((name, self.file.document.origin(at)));
+    }
+
     fn raw(&mut self, span: Span, encoding: Option<Encoding>) -> Raw<'a> {
         self.note(span.start()..span.end());
         Raw::new_unchecked(&self.file.document.text()[span.start()..span.end()], encoding, span)
@@ -107,34 +137,35 @@ impl<'a> Reader<'a> {
         self.fault.get_or_insert_with(|| syntax::diagnose(self.file.document, error));
     }
 
-    fn begin(&mut self, span: Span, table: Option<Value>) -> bool {
+    pub(super) fn begin(&mut self, at: usize, table: Option<Value>) -> bool {
         let level = self.open.last().map_or(0, |open| open.level) + self.key.len().max(1);
-        let origin = self.file.document.origin(span.start());
-        self.open.push(Open { key: take(&mut self.key), origin, level, items: Vec::new(), table });
-        self.allows(level, span)
+        let (origin, first_item) = (self.file.document.origin(at), self.items.len());
+        self.open.push(Open { key: take(&mut self.key), origin, level, first_item, table });
+        self.allows(level, at)
     }
 
-    fn allows(&mut self, level: usize, span: Span) -> bool {
+    fn allows(&mut self, level: usize, at: usize) -> bool {
         if level > MAX_LEVELS {
-            self.fault.get_or_insert_with(|| syntax::too_deep(self.file.document, span.start()));
+            self.fault.get_or_insert_with(|| syntax::too_deep(self.file.document, at));
         }
         level <= MAX_LEVELS
     }
 
-    fn end(&mut self, span: Span) {
-        let Some(Open { key, origin, items, table, .. }) = self.open.pop() else { return };
-        self.note(origin.offset()..span.end());
+    pub(super) fn end(&mut self, end: usize) {
+        let Some(Open { key, origin, first_item, table, .. }) = self.open.pop() else { return };
+        self.note(origin.offset()..end);
         self.key = key;
-        let mut value = table.unwrap_or_else(|| items.into());
+        let mut value = table.unwrap_or_else(|| self.items.drain(first_item..).collect());
         value.shrink_to_fit();
         self.place(value.with_origin(origin));
     }
 
     /// Hands a finished value to the array, inline table or section that it stands in.
-    fn place(&mut self, value: Value) {
+    #[inline]
+    pub(super) fn place(&mut self, value: Value) {
         if self.fault.is_none() && self.spans.is_none() {
             match self.open.last_mut() {
-                Some(Open { table: None, items, .. }) => items.push(value),
+                Some(Open { table: None, .. }) => self.items.push(value),
                 open => {
                     let table =
                         open.and_then(|open| open.table.as_mut()).unwrap_or(&mut self.table);
@@ -156,9 +187,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn open_section(&mut self, span: Span, is_item: bool) {
-        self.note(self.header..span.end());
-        let key = take(&mut self.key);
+    pub(super) fn open_section(&mut self, end: usize, is_item: bool) {
+        self.note(self.header..end);
+        let mut key = take(&mut self.key);
         if self.fault.is_none() && self.spans.is_none() {
             self.close_section();
             let mut root = take(&mut self.file.root);
@@ -166,6 +197,8 @@ impl<'a> Reader<'a> {
             self.fault = taken.map(|name| syntax::taken(self.file.document, name));
             self.file.root = root;
         }
+        key.clear();
+        self.key = key;
     }
 
     /// Takes the table that a header names out of the tree, to be filled. It fails at a name that is taken.
@@ -271,7 +304,7 @@ impl EventReceiver for Reader<'_> {
     }
 
     fn std_table_close(&mut self, span: Span, _: &mut dyn ErrorSink) {
-        self.open_section(span, false);
+        self.open_section(span.end(), false);
     }
 
     fn array_table_open(&mut self, span: Span, _: &mut dyn ErrorSink) {
@@ -279,23 +312,23 @@ impl EventReceiver for Reader<'_> {
     }
 
     fn array_table_close(&mut self, span: Span, _: &mut dyn ErrorSink) {
-        self.open_section(span, true);
+        self.open_section(span.end(), true);
     }
 
     fn inline_table_open(&mut self, span: Span, _: &mut dyn ErrorSink) -> bool {
-        self.begin(span, Some(Value::empty_map()))
+        self.begin(span.start(), Some(Value::empty_map()))
     }
 
     fn inline_table_close(&mut self, span: Span, _: &mut dyn ErrorSink) {
-        self.end(span);
+        self.end(span.end());
     }
 
     fn array_open(&mut self, span: Span, _: &mut dyn ErrorSink) -> bool {
-        self.begin(span, None)
+        self.begin(span.start(), None)
     }
 
     fn array_close(&mut self, span: Span, _: &mut dyn ErrorSink) {
-        self.end(span);
+        self.end(span.end());
     }
 
     fn simple_key(&mut self, span: Span, encoding: Option<Encoding>, _: &mut dyn ErrorSink) {
@@ -303,8 +336,8 @@ impl EventReceiver for Reader<'_> {
         self.raw(span, encoding).decode_key(&mut name, &mut error);
         if let Some(error) = error {
             self.refuse(&error);
-        } else if self.allows(self.key.len() + 1, span) {
-            self.key.push((document.share(&name), document.origin(span.start())));
+        } else if self.allows(self.key.len() + 1, span.start()) {
+            self.name(document.share(&name), span.start());
         }
     }
 

@@ -4,6 +4,7 @@ mod comments;
 mod edit;
 mod libyaml;
 mod outline;
+mod quick;
 mod read;
 mod scalar;
 mod syntax;
@@ -11,7 +12,7 @@ mod write;
 
 use config_core::{Diagnostic, Document, Error, Origin, Value};
 
-use super::{Format, Splice};
+use super::{Format, Splice, is_same_reading};
 
 /// One YAML document. An empty one is an empty map, and a key that is not text is named by its
 /// JSON spelling.
@@ -47,6 +48,13 @@ impl Format for Yaml {
         document
             .reread_with(move |document| Self { dialect }.parse(document, &mut Vec::new()).ok());
         document.outline_with(move |document| outline::spans(dialect, document));
+        if let Some(root) = quick::read(dialect, document) {
+            debug_assert!(
+                read::read(dialect, document, notes)
+                    .is_ok_and(|slow| is_same_reading(&slow, &root))
+            );
+            return Ok(root);
+        }
         notes.extend(syntax::no_break_space(document));
         read::read(self.dialect, document, notes)
     }

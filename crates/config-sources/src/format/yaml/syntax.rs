@@ -31,6 +31,7 @@ pub(super) fn parser(dialect: Dialect, text: &str) -> Parser<'_, StrInput<'_>> {
     let like_libyaml = dialect == Dialect::PyYaml;
     let mut options = Options::default();
     options.emit_comments = false;
+    options.strict_indentation = !like_libyaml;
     options.emit_anchor_events = like_libyaml;
     options.block_scalar_eof_without_line_feed = like_libyaml;
     options.block_scalar_indent_at_least_one = like_libyaml;

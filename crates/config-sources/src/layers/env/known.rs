@@ -1,8 +1,6 @@
 //! What an app has said about its keys so far, for sources whose names and values are only text.
 
-use std::collections::HashSet;
-
-use config_core::{KeyInfo, KeyPath, Merge, Schema, Segment, Spelling, Type, Value};
+use config_core::{KeyPath, Merge, Schema, Segment, Spelling, Type, Value};
 
 use super::literal::{bracketed, json};
 use crate::source::Context;
@@ -12,29 +10,38 @@ pub(super) struct KnownKeys<'a> {
     context: &'a Context<'a>,
     schemas: Vec<&'a dyn Schema>,
     asked: &'a [KeyPath],
+    /// The keys that the rules name.
+    ruled: Vec<KeyPath>,
 }
 
 impl<'a> KnownKeys<'a> {
     pub(super) fn new(context: &'a Context<'a>, asked: &'a [KeyPath]) -> Self {
         let layers = context.below().iter().rev().filter_map(|layer| layer.contribution());
-        let own: &dyn Schema = context.app().schemas();
-        let schemas = [own].into_iter().chain(layers.map(|sample| sample as _)).collect();
-        Self { context, schemas, asked }
+        let schemas =
+            context.app().schemas().iter().chain(layers.map(|sample| sample as _)).collect();
+        Self { context, schemas, asked, ruled: context.rules().keys().collect() }
     }
 
     fn type_of(&self, key: &[Segment]) -> Option<Type> {
-        let key = self.context.rules().canonical(key);
-        if self.context.below().iter().any(|layer| layer.changes_items(&key))
-            || self.asked.iter().any(|asked| has_item_at(asked, &key))
+        let renamed = self.context.rules().renamed_key(key);
+        let key = renamed.as_deref().unwrap_or(key);
+        if self.context.below().iter().any(|layer| layer.changes_items(key))
+            || self.asked.iter().any(|asked| has_item_at(asked, key))
         {
             return Some(Type::List);
         }
-        self.schemas.iter().find_map(|&schema| describe(schema, &key)?.only_type())
+        let first = first_items(key);
+        self.schemas
+            .iter()
+            .find_map(|schema| schema.type_of(key).or_else(|| schema.type_of(first.as_ref()?)))
     }
 
     /// `key` with an index for each name of digits in a list. If it has one, aliases are replaced,
     /// since the layer knows such a list by its key.
     pub(super) fn indexed(&self, key: &[Segment]) -> KeyPath {
+        if key.iter().all(|segment| segment.as_index().is_none()) {
+            return key.into();
+        }
         let index = |key: &[Segment]| {
             let mut indexed = KeyPath::root();
             for segment in key {
@@ -60,28 +67,35 @@ impl<'a> KnownKeys<'a> {
 
     /// Every key that `spelling` starts with, and what is left of it there.
     fn prefixes<'s>(&self, spelling: Spelling<'s>) -> Vec<(KeyPath, Spelling<'s>)> {
-        let mut pending: Vec<_> =
-            self.schemas.iter().map(|&schema| (schema, KeyPath::root(), spelling)).collect();
+        let mut found = vec![(KeyPath::root(), spelling)];
         // A list may be known only from an alias, or from a question about one of its items.
-        let rules = self.context.rules();
-        let asked = self.asked.iter().flat_map(|key| (1..key.len()).map(|len| key[..len].into()));
-        for list in asked.chain(rules.keys()) {
+        let asked = self.asked.iter().flat_map(|key| (1..key.len()).map(|len| &key[..len]));
+        for list in asked.chain(self.ruled.iter().map(|key| &**key)) {
             let rest = list.iter().try_fold(spelling, |rest, it| rest.after(&it.as_name()));
-            if let Some(rest) = rest.filter(|rest| !rest.is_empty() && self.is_list(&list)) {
-                pending.extend(self.schemas.iter().map(|&it| (it, rules.canonical(&list), rest)));
+            if let Some(rest) = rest.filter(|rest| !rest.is_empty() && self.is_list(list)) {
+                found.push((self.context.rules().canonical(list), rest));
             }
         }
-        let mut found = Vec::new();
-        while let Some((schema, key, rest)) = pending.pop() {
-            if let Some((index, rest)) = rest.after_index().filter(|_| self.is_list(&key)) {
-                pending
-                    .extend((key.len() < MAX_NEW_MAPS).then(|| (schema, key.child(index), rest)));
-            } else {
-                for name in describe(schema, &key).unwrap_or_default().names {
-                    pending.extend(rest.after(name).map(|rest| (schema, key.child(name), rest)));
+        let (mut done, mut names) = (0, Vec::new());
+        while let Some((key, rest)) = found.get(done) {
+            let (rest, first) = (*rest, first_items(key));
+            let item = rest.after_index().filter(|_| key.len() < MAX_NEW_MAPS && self.is_list(key));
+            for schema in self.schemas.iter().filter(|_| item.is_none() && !rest.is_empty()) {
+                for key in [key].into_iter().chain(&first) {
+                    schema.each_name(key, &mut |name| {
+                        if let Some(rest) =
+                            rest.after(name).filter(|_| names.iter().all(|&(it, _)| it != name))
+                        {
+                            names.push((name, rest));
+                        }
+                    });
                 }
             }
-            found.push((key, rest));
+            found.extend(item.map(|(index, rest)| (found[done].0.child(index), rest)));
+            for (name, rest) in names.drain(..) {
+                found.push((found[done].0.child(name), rest));
+            }
+            done += 1;
         }
         found
     }
@@ -89,11 +103,14 @@ impl<'a> KnownKeys<'a> {
     /// The keys that `spelling` names. A whole map is one only if nothing else is.
     pub(super) fn keys(&self, spelling: Spelling<'_>) -> Vec<KeyPath> {
         let written = self.prefixes(spelling).into_iter().filter(|(_, rest)| rest.is_empty());
-        let named = self.asked.iter().cloned().chain(self.context.rules().keys());
-        let mut keys: Vec<_> = named.filter(|key| spelling.is(key)).collect();
+        let named = self.asked.iter().chain(&self.ruled);
+        let mut keys: Vec<_> = named.filter(|key| spelling.is(key)).cloned().collect();
         keys.extend(written.map(|(key, _)| key));
         if keys.is_empty() {
             keys = spelling.keys_in(self.context.app().schemas(), &KeyPath::root());
+        }
+        if keys.len() < 2 {
+            return keys;
         }
         keys = keys.iter().map(|key| self.indexed(key)).collect();
         keys.sort_by_cached_key(KeyPath::to_string);
@@ -157,11 +174,13 @@ impl<'a> KnownKeys<'a> {
         if text == "null" && takes(Type::Null) && !takes(Type::Text) {
             return Ok(Value::null());
         }
-        let joins = matches!(
-            rules.merge_rule(key, &Vec::new().into()),
-            Merge::Union | Merge::UnionScalars | Merge::Append
-        );
-        Ok(match self.type_of(key).or(joins.then_some(Type::List)) {
+        let joins = || {
+            matches!(
+                rules.merge_rule(key, &Vec::new().into()),
+                Merge::Union | Merge::UnionScalars | Merge::Append
+            )
+        };
+        Ok(match self.type_of(key).or_else(|| joins().then_some(Type::List)) {
             Some(Type::Map) if text.trim().is_empty() => Value::empty_map(),
             Some(Type::Map) => read(Type::Map)
                 .or_else(|| self.may_be_word(key).then(|| Value::untyped(text)))
@@ -184,18 +203,11 @@ impl<'a> KnownKeys<'a> {
     }
 }
 
-/// What `schema` knows of `key`. In a sample, the first item of a list tells of the others too.
-fn describe<'s>(schema: &'s dyn Schema, key: &[Segment]) -> Option<KeyInfo<'s>> {
-    let own = schema.describe(key, None);
-    if !key.iter().any(|segment| matches!(segment, Segment::Index(1..))) {
-        return own;
-    }
+/// `key` in the first item of each list, if that is another. In a sample, the first item speaks for
+/// those that it lacks.
+fn first_items(key: &[Segment]) -> Option<KeyPath> {
     let first = |it: &Segment| if let Segment::Index(_) = it { 0.into() } else { it.clone() };
-    let first = schema.describe(&key.iter().map(first).collect::<KeyPath>(), None);
-    let Some(mut own) = own else { return first };
-    let known: HashSet<_> = own.names.iter().copied().collect();
-    own.names.extend(first.into_iter().flat_map(|it| it.names).filter(|it| !known.contains(it)));
-    Some(own)
+    key.iter().any(|it| matches!(it, Segment::Index(1..))).then(|| key.iter().map(first).collect())
 }
 
 /// Whether `key` goes on from `list` with an index.

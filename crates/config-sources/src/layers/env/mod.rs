@@ -174,7 +174,8 @@ impl Env {
         let (host, known) = (context.host(), KnownKeys::new(context, &self.asked));
         let (mut settings, others) = self.sort(variables, context)?;
         let (mut faults, mut unknown) = (Vec::new(), Vec::new());
-        let mut guesses = self.guesses(variables, context);
+        let mut guesses = None;
+        let start = || self.guesses(variables, context);
         for (name, variable) in others {
             let Some(spellings) = self.spellings(name) else { continue };
             let readings = spellings.iter().map(|text| known.keys(Spelling::new(text)));
@@ -182,9 +183,9 @@ impl Env {
                 Some((_, keys)) if keys.len() > 1 => faults.push(self.ambiguous(variable, &keys)),
                 Some((reading, mut keys)) => {
                     let (key, names_file) = (keys.remove(0), reading > 0);
-                    if !self.asked.iter().any(|asked| Spelling::new(&spellings[reading]).is(asked))
-                    {
-                        guesses.add_matched(spellings[reading].clone());
+                    let spelling = Spelling::new(&spellings[reading]);
+                    if spelling.is_loose() && !self.asked.iter().any(|asked| spelling.is(asked)) {
+                        guesses.get_or_insert_with(start).add_matched(spellings[reading].clone());
                     }
                     settings.push(Setting { name, variable, key, names_file });
                 }
@@ -231,7 +232,7 @@ impl Env {
                 && variable.text().is_some_and(|path| host.exists(&host.resolve(path)));
             let key =
                 known.guess(Spelling::new(&spellings[usize::from(names_file)]), builder.root());
-            guesses.add(spellings, key.clone());
+            guesses.get_or_insert_with(start).add(spellings, key.clone());
             if let Err(error) = place(Setting { name, variable, key, names_file }, &mut builder) {
                 let mut fault = error.diagnostic().clone();
                 // A key store, or another user's file, may lie beside the app's own secrets.
@@ -246,7 +247,7 @@ impl Env {
         for fault in faults {
             layer.report(fault);
         }
-        if !guesses.is_empty() {
+        if let Some(guesses) = guesses {
             layer.set_detail(guesses);
         }
         Ok(layer)

@@ -1,6 +1,7 @@
 //! The YAML and TOML readers and editors.
 
 mod documents;
+mod everyday;
 mod properties;
 mod toml;
 mod yaml_edit;

@@ -41,7 +41,9 @@ impl Source for Spelled {
         let (host, schema) = (context.host(), context.app().schemas());
         let below = context.rules().combine(context.below().iter().filter_map(Layer::contribution));
         let mut found = Vec::new();
-        for name in host.vars().filter_map(|(name, _)| name.to_str()) {
+        for name in
+            std::collections::BTreeSet::from_iter(host.vars().filter_map(|(name, _)| name.to_str()))
+        {
             if let Some((_, key)) = self.named.iter().find(|(own, _)| own == name) {
                 found.push((name, key.clone(), true));
             } else if let Some(rest) =
