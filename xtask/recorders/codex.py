@@ -104,7 +104,7 @@ def ask(codex: list[str], requests: dict[str, Json]) -> list[Json]:
         try:
             for method, params in requests.items():
                 print(json.dumps({"id": method, "method": method, "params": params}), file=server.stdin, flush=True)
-                answer = next((m for m in map(json.loads, server.stdout) if m.get("id") == method), {})
+                answer: Json = next((m for m in map(json.loads, server.stdout) if m.get("id") == method), {})
                 if "result" not in answer:
                     raise RuntimeError(f"{method}: {answer}")
                 answers.append(answer["result"])
@@ -165,6 +165,7 @@ def main(doc: str | None, package: str, observe: Observer, unset: Observer) -> N
             with tempfile.TemporaryDirectory(prefix="record-") as scratch:
                 claude.build_tree(concrete, root := Path(scratch).resolve())
                 expect = claude.swap(observe(concrete, root, peer), f"{ROOT}/", "{root}/")
+                expect = claude.swap(expect, '"/etc/codex/', '"{root}/etc/codex/')  # mounted at its real place
             print(json.dumps({**case, "expect": expect, "recorded_with": program}, separators=(",", ":")), flush=True)
         except (OSError, KeyError, ValueError, RuntimeError) as error:
             print(f"{case.get('name')}: not recorded: {error!r}", file=sys.stderr)

@@ -2,7 +2,8 @@
 
 use config_sources::host::MAX_FILE_BYTES;
 use config_sources::passes::Draft;
-use config_sources::rules::Pattern;
+use config_sources::schema::Schema;
+
 use config_sources::tree::Type;
 use config_sources::{
     App, Context, Diagnostic, Error, ErrorKind, Host, KeyPath, Layer, Overrides, Source, Value, map,
@@ -14,17 +15,8 @@ const MANIFEST: &str = include_str!("../manifests/codex.toml");
 const RESERVED_PROVIDERS: [&str; 3] = ["openai", "ollama", "lmstudio"];
 /// The built-in providers that a file may add to.
 const BEDROCK: [&str; 2] = ["amazon-bedrock", "amazon-bedrock-runtime"];
-const LOCAL_FIELDS: [&str; 5] = ["args", "env", "env_vars", "cwd", "bearer_token"];
-const REMOTE_FIELDS: [&str; 8] = [
-    "url",
-    "bearer_token",
-    "bearer_token_env_var",
-    "http_headers",
-    "env_http_headers",
-    "http_headers_helper",
-    "oauth",
-    "oauth_resource",
-];
+const LOCAL_FIELDS: &str = "args cwd env env_vars";
+const REMOTE_FIELDS: &str = "bearer_token_env_var env_http_headers http_headers http_headers_helper oauth oauth_resource url";
 
 /// Codex's settings. The `overrides` of the options are its `-c` flags.
 pub fn open(host: &Host, options: Options) -> Result<Manifest, Error> {
@@ -40,7 +32,7 @@ fn extend(app: App, options: &Options) -> App {
             choose_filter_form(draft);
             disable_unlisted_servers(draft);
             let faults = [
-                old_settings(draft, profile.as_deref()),
+                Vec::from_iter(old_profile(draft, profile.as_deref())),
                 providers(draft.value()),
                 servers(draft.value()),
                 prompt_files(draft.value(), context.host()),
@@ -123,33 +115,25 @@ fn switch_feature_tables(draft: &mut Draft) {
     }
 }
 
-/// `filters` and the two older lists do not mix. The highest layer that has either form decides.
+/// `filters` and the two older lists do not mix, and each layer's must be right. The highest layer
+/// that has either form decides.
 fn choose_filter_form(draft: &mut Draft) {
-    let key = KeyPath::dotted("shell_environment_policy");
-    let forms = |policy: &Value| {
-        (
-            policy.get("filters").is_some(),
-            policy.get("exclude").or(policy.get("include_only")).is_some(),
-        )
-    };
-    let mixed = written(draft, &key).find(|policy| forms(policy) == (true, true)).cloned();
-    if let Some(policy) = mixed {
-        return draft.refuse(fault(
-            key,
-            &policy,
-            "filters does not go with exclude or include_only",
-            "keep one form",
-        ));
+    const NAMES: [&str; 3] = ["filters", "exclude", "include_only"];
+    let (key, mut gone) = (KeyPath::dotted("shell_environment_policy"), &NAMES[..0]);
+    for policy in Vec::from_iter(written(draft, &key).cloned()) {
+        let is_new = policy.get("filters").is_some();
+        for (name, value) in policy.entries().filter(|(name, _)| NAMES.contains(name)) {
+            let at = key.child(name);
+            if !draft.rules().schemas().fits(&at, value) {
+                draft.refuse(fault(at, value, "this has the wrong form", "correct it"));
+            } else if is_new && name != "filters" {
+                draft.refuse(fault(at, value, "this does not go with filters", "keep one form"));
+            }
+            gone = if is_new { &NAMES[1..] } else { &NAMES[..1] };
+        }
     }
-    let highest = written(draft, &key).rev().map(forms).find(|(new, old)| new != old);
-    let gone: &[&str] =
-        if highest == Some((true, false)) { &["exclude", "include_only"] } else { &["filters"] };
     for name in gone {
-        draft.overrule(
-            &key.child(*name),
-            None,
-            "a higher layer filters variables in the other form",
-        );
+        draft.overrule(&key.child(*name), None, "a higher layer has the other form");
     }
 }
 
@@ -193,27 +177,12 @@ fn disable_unlisted_servers(draft: &mut Draft) {
     }
 }
 
-fn old_settings(draft: &Draft, profile: Option<&str>) -> Vec<Diagnostic> {
-    let help = "put a profile's settings in NAME.config.toml, and choose it with --profile NAME";
-    let user =
-        draft.layers().iter().find(|layer| layer.name() == "user").and_then(Layer::contribution);
-    let old = [
-        (Some(draft.value()), KeyPath::dotted("profile"), help),
-        (
-            user.filter(|_| profile.is_some()),
-            KeyPath::from_iter(["profiles", profile.unwrap_or_default()]),
-            help,
-        ),
-        (Some(draft.value()), KeyPath::dotted("experimental_thread_store_endpoint"), "remove it"),
-    ];
-    let refuse = |(settings, key, help): (Option<&Value>, KeyPath, _)| {
-        Some(fault(key.clone(), settings?.at(&key)?, "Codex no longer takes this", help))
-    };
-    old.into_iter().filter_map(refuse).collect()
-}
-
-fn select<'a>(settings: &'a Value, pattern: &str) -> Vec<(KeyPath, &'a Value)> {
-    settings.select(&pattern.parse::<Pattern>().expect("the pattern is well formed"))
+/// The chosen profile may not be a table of the user's file too, as profiles once were.
+fn old_profile(draft: &Draft, profile: Option<&str>) -> Option<Diagnostic> {
+    let key = KeyPath::from_iter(["profiles", profile?]);
+    let table =
+        draft.layers().iter().find(|layer| layer.name() == "user")?.contribution()?.at(&key)?;
+    Some(fault(key, table, "Codex no longer takes this", "move it to NAME.config.toml"))
 }
 
 fn providers(settings: &Value) -> Vec<Diagnostic> {
@@ -246,10 +215,11 @@ fn providers(settings: &Value) -> Vec<Diagnostic> {
 }
 
 fn servers(settings: &Value) -> Vec<Diagnostic> {
-    let refuse = |(key, server): (KeyPath, &Value)| {
-        let (kind, foreign): (_, &[_]) = match (server.get("command"), server.get("url")) {
-            (Some(_), _) => ("command", &REMOTE_FIELDS),
-            (None, Some(_)) => ("url", &LOCAL_FIELDS),
+    let refuse = |(name, server): (&str, &Value)| {
+        let key = KeyPath::from_iter(["mcp_servers", name]);
+        let (kind, foreign) = match (server.get("command"), server.get("url")) {
+            (Some(_), _) => ("command", REMOTE_FIELDS),
+            (None, Some(_)) => ("url", LOCAL_FIELDS),
             (None, None) => {
                 return Some(fault(
                     key,
@@ -259,7 +229,8 @@ fn servers(settings: &Value) -> Vec<Diagnostic> {
                 ));
             }
         };
-        let (name, value) = server.entries().find(|(name, _)| foreign.contains(name))?;
+        let (name, value) =
+            server.entries().find(|(name, _)| foreign.split(' ').any(|it| it == *name))?;
         Some(fault(
             key.child(name),
             value,
@@ -267,7 +238,7 @@ fn servers(settings: &Value) -> Vec<Diagnostic> {
             "remove it",
         ))
     };
-    select(settings, "mcp_servers.*").into_iter().filter_map(refuse).collect()
+    settings.get("mcp_servers").into_iter().flat_map(Value::entries).filter_map(refuse).collect()
 }
 
 fn prompt_files(settings: &Value, host: &Host) -> Vec<Diagnostic> {

@@ -55,7 +55,6 @@ const MODES: [Option<&str>; 6] = [
 ];
 
 pub(super) fn all() -> Vec<Guard> {
-    let presence = |value: &Value| if value.is_null() { Vec::new() } else { vec![true.into()] };
     let variables =
         String::from_iter(LOADERS.split_whitespace().map(|name| format!("env.{name} ")));
     let servers = SERVER_FIELDS
@@ -79,7 +78,7 @@ pub(super) fn all() -> Vec<Guard> {
         Guard::each(LOCKED_IF_TRUE, |key| Guard::lock(key, true)),
         Guard::each(LOCKED_IF_FALSE, |key| Guard::lock(key, false)),
         Guard::each(LOCKED_IF_DISABLE, |key| Guard::lock(key, "disable")),
-        Guard::each(LOCKED_IF_SET, |key| Guard::keeps(key, "a lock", presence)),
+        Guard::each(LOCKED_IF_SET, |key| Guard::stays_on(key, "a lock")),
         Guard::each(OPEN_IF_TRUE, |key| Guard::opens(key, true, "a safeguard is switched off")),
         Guard::each(ENDPOINTS, Guard::endpoint),
     ]

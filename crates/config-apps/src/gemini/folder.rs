@@ -10,6 +10,8 @@ use config_sources::{
 };
 use config_tool::codes;
 
+use crate::javascript::is_truthy;
+
 pub(super) const DOTENV: &str = "dotenv";
 /// All that an untrusted folder's `.env` can supply.
 const CREDENTIALS: [&str; 4] =
@@ -27,8 +29,13 @@ fn merged(layers: &[Layer], context: &Context<'_>) -> Value {
     context.rules().combine(layers.iter().filter_map(Layer::contribution))
 }
 
-/// How to trust the working folder, unless it is trusted.
-pub(super) fn distrust(context: &Context<'_>) -> Result<Option<Message>, Error> {
+/// How to trust the project's file, unless the other layers do.
+pub(super) fn judge(_: &Path, context: &Context<'_>) -> Result<Option<Message>, Error> {
+    let others = context.load_layers(|name| ![DOTENV, "project"].contains(&name))?;
+    distrust(&merged(&others, context), context)
+}
+
+fn distrust(settings: &Value, context: &Context<'_>) -> Result<Option<Message>, Error> {
     let host = context.host();
     match (host.var("GEMINI_CLI_TRUST_WORKSPACE"), host.var("GEMINI_RESTRICTED_MODE")) {
         (Some("false"), _) => {
@@ -40,11 +47,10 @@ pub(super) fn distrust(context: &Context<'_>) -> Result<Option<Message>, Error> 
         (Some("true"), _) => return Ok(None),
         _ => {}
     }
-    let settings =
-        merged(&context.load_layers(|name| ![DOTENV, "project"].contains(&name))?, context);
+
     if settings
         .find("security.folderTrust.enabled")
-        .is_some_and(|on| !on.is_null() && !crate::javascript::is_truthy(on))
+        .is_some_and(|on| !on.is_null() && !is_truthy(on))
     {
         return Ok(None);
     }
@@ -87,9 +93,8 @@ impl Source for EnvFile {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let (host, layers) = (context.host(), context.load_layers(|name| name != DOTENV)?);
         let (settings, home) = (merged(&layers, context), home(host));
-        let is_trusted = distrust(context)?.is_none() || host.trusts_folders();
-        let only_home =
-            settings.find("advanced.ignoreLocalEnv").is_some_and(crate::javascript::is_truthy);
+        let is_trusted = distrust(&settings, context)?.is_none() || host.trusts_folders();
+        let only_home = settings.find("advanced.ignoreLocalEnv").is_some_and(is_truthy);
         let candidates = host.upwards().chain([&*home]).flat_map(|folder| {
             let own = is_trusted.then(|| folder.join(".gemini/.env"));
             own.into_iter().chain((!only_home || folder == home).then(|| folder.join(".env")))

@@ -32,15 +32,12 @@ pub fn open(host: &Host, options: Options) -> Result<Manifest, Error> {
 fn extend(app: App, _: &Options) -> App {
     let project =
         app.sources().find(|(name, _)| *name == "project").expect("the manifest has it").1.clone();
-    app.replace(
-        "project",
-        IfTrusted::new(project, |_, context| folder::distrust(context)).always_parsed(),
-    )
-    .lowest_layer(folder::DOTENV, folder::EnvFile)
-    .pass(silence_phrases)
-    .pass(join_lone_items)
-    .final_pass(override_login)
-    .final_pass(settle_servers)
+    app.replace("project", IfTrusted::new(project, folder::judge).always_parsed())
+        .lowest_layer(folder::DOTENV, folder::EnvFile)
+        .pass(silence_phrases)
+        .pass(join_lone_items)
+        .final_pass(override_login)
+        .final_pass(settle_servers)
 }
 
 /// A file that switches the loading phrases off under their older name does so under the newer too.

@@ -53,13 +53,7 @@ impl Guard {
     pub fn runs(pattern: Pattern) -> Self {
         Self::runs_each(pattern, |value| match value.as_list() {
             Some(items) => items.to_vec(),
-            None if value.is_null()
-                || value.as_bool() == Some(false)
-                || value.as_str() == Some("") =>
-            {
-                Vec::new()
-            }
-            None => vec![value.clone()],
+            None => Vec::from_iter(is_on(value).then(|| value.clone())),
         })
     }
 
@@ -76,6 +70,11 @@ impl Guard {
     /// A list without which everything is allowed loosens when it gains an item, or goes.
     pub fn allowlist(pattern: Pattern) -> Self {
         Self::new(pattern, Loosening::Widens, "an allowlist is widened or lost")
+    }
+
+    /// A key, such as "a safeguard", loosens when it becomes false, empty or unset.
+    pub fn stays_on(pattern: Pattern, what: &str) -> Self {
+        Self::keeps(pattern, what, |value| Vec::from_iter(is_on(value).then(|| true.into())))
     }
 
     /// A key loosens when it stops having this value.
@@ -150,6 +149,10 @@ impl Guard {
             }
         }
     }
+}
+
+fn is_on(value: &Value) -> bool {
+    !(value.is_null() || value.as_bool() == Some(false) || value.as_str() == Some(""))
 }
 
 /// The positions of the `items` that are not among `others`.

@@ -56,7 +56,7 @@ pub(super) fn read(declared: &Declaration, text: &Text) -> Result<Vec<Guard>, Er
                 (Some(When::Loses), _) => Guard::denies(pattern, "a restriction"),
                 (Some(When::Widens), _) => Guard::allowlist(pattern),
                 (Some(When::Moves), _) => Guard::endpoint(pattern),
-                (Some(When::Off), _) => Guard::keeps(pattern, "a safeguard", is_on),
+                (Some(When::Off), _) => Guard::stays_on(pattern, "a safeguard"),
                 (None, "becomes") => Guard::opens(pattern, &operand, "a safeguard is switched off"),
                 (None, "leaves") => Guard::lock(pattern, &operand),
                 (None, _) => Guard::scale(pattern, operand.items().iter().map(step)),
@@ -64,12 +64,6 @@ pub(super) fn read(declared: &Declaration, text: &Text) -> Result<Vec<Guard>, Er
         }
     }
     Ok(guards)
-}
-
-/// One item if the key is set to anything but false.
-fn is_on(value: &Value) -> Vec<Value> {
-    let is_off = value.is_null() || value.as_bool() == Some(false) || value.as_str() == Some("");
-    Vec::from_iter((!is_off).then(|| true.into()))
 }
 
 /// A lock or a sticky value lost, and a step down a scale.

@@ -29,6 +29,8 @@ struct Key {
     types: Vec<Kind>,
     words: Vec<String>,
     about: Option<String>,
+    /// Whether no value fits.
+    is_retired: bool,
     names: Vec<(String, Key)>,
     /// Each item, and each name that is not listed.
     others: Option<Box<Key>>,
@@ -106,8 +108,10 @@ impl Key {
     }
 
     fn of(types: &str, level: usize) -> Option<Self> {
-        let mut key = Self::default();
-        for choice in types.split('|').map(str::trim).filter(|_| types != "any") {
+        let mut key = Self { is_retired: types == "retired", ..Self::default() };
+        for choice in
+            types.split('|').map(str::trim).filter(|_| !["any", "retired"].contains(&types))
+        {
             if let Some(word) = choice.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')) {
                 key.words.push(word.to_owned());
                 continue;
@@ -139,7 +143,7 @@ impl Key {
     }
 
     fn admits(&self, value: &Value) -> bool {
-        self.types.is_empty() && self.words.is_empty()
+        self.types.is_empty() && self.words.is_empty() && !self.is_retired
             || self.types.iter().any(|kind| kind.admits(value))
             || value.as_str().is_some_and(|text| self.words.iter().any(|word| word == text))
     }
@@ -178,6 +182,12 @@ impl Key {
     }
 
     fn mismatch(&self, value: &Value) -> Diagnostic {
+        if self.is_retired {
+            let fault = Diagnostic::error(codes::INVALID_VALUE, "this key may no longer be set");
+            return fault
+                .with_help(self.about.as_deref().unwrap_or("remove it"))
+                .at(value.origin());
+        }
         let words = self.words.iter().map(|word| format!("\"{word}\"").into());
         let expected =
             Message::either(words.chain(self.types.iter().map(|kind| kind.expectation())));
@@ -204,7 +214,7 @@ impl Key {
     }
 
     fn json_schema(&self) -> Value {
-        let mut choices = Vec::new();
+        let mut choices = Vec::from_iter(self.is_retired.then(|| map! { "not" => map! {} }));
         if !self.words.is_empty() {
             choices
                 .push(map! { "enum" => self.words.iter().map(|word| &**word).collect::<Value>() });

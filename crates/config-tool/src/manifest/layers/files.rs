@@ -222,7 +222,13 @@ impl Source for Files {
                 Layer::absent(context.name().to_owned()).with_reason("no profile is chosen"),
             ]);
         };
-        let layers = source.load(context)?;
+        let mut layers = source.load(context)?;
+        // The search passes over a file that has the name of the folder, so that is no fault here either.
+        if let ("upward", [only]) = (self.kind, &mut layers[..])
+            && let Some(file) = only.file().filter(|file| file.parent().is_some_and(Path::is_file))
+        {
+            *only = Layer::absent(context.name().to_owned()).with_file(file);
+        }
         match &self.include {
             Some(key) => include::expand(layers, key, &self.names[0].1, context),
             None => Ok(layers),

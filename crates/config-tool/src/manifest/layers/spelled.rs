@@ -82,13 +82,14 @@ impl Source for Spelled {
         Ok(vec![layer])
     }
 
-    fn variable_for(&self, key: &KeyPath, _: &dyn Schema) -> Option<String> {
+    fn variable_for(&self, key: &KeyPath, schema: &dyn Schema) -> Option<String> {
         if let Some((name, _)) = self.named.iter().find(|(_, own)| own == key) {
             return Some(name.clone());
         }
         let names = Vec::from_iter(key.iter().map(|segment| spell(&segment.as_name())));
         let name = format!("{}_{}", self.prefix.as_ref()?.trim_end_matches('_'), names.join("_"));
-        (!self.ignored.contains(&name)).then_some(name)
+        let is_map = schema.describe(key, None)?.only_type() == Some(Type::Map);
+        (!is_map && !self.ignored.contains(&name)).then_some(name)
     }
 }
 
