@@ -78,13 +78,16 @@ fn value(rng: &mut Rng, schema: &Value, words: &[&str]) -> Option<Value> {
     })
 }
 
+/// Keys, each with its value.
+type Settings<'a> = Vec<(Vec<&'a str>, Value)>;
+
 /// For each of `files`, some values for the same few keys.
 fn layers<'a>(
     rng: &mut Rng,
     known: &[(Vec<&'a str>, &Value)],
     files: &[&'static str],
     words: &[&str],
-) -> Vec<(&'static str, Vec<(Vec<&'a str>, Value)>)> {
+) -> Vec<(&'static str, Settings<'a>)> {
     let chosen = rng.choose_multiple(known, 4);
     let mut layer = || {
         let set = |(key, schema): &&(Vec<&'a str>, &Value)| {

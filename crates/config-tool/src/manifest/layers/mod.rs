@@ -56,7 +56,7 @@ pub(super) fn add(
     let kinds = KINDS.map(|(kind, fields)| (kind, Vec::from_iter(fields.split_whitespace())));
     let kinds = kinds.each_ref().map(|(kind, fields)| (*kind, &fields[..]));
     let mut taken = HashSet::from([DEFAULTS, POLICY]);
-    let mut sources: Vec<(Arc<dyn Source>, Option<Arc<Files>>)> = Vec::new();
+    let mut sources: Vec<(Arc<dyn Source>, _)> = Vec::new();
     for (index, layer) in declared.layer.iter().enumerate() {
         let at = KeyPath::dotted("layer").child(index);
         if !taken.insert(&layer.name) {
