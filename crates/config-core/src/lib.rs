@@ -62,8 +62,8 @@ pub use tree::{
 // Not API: `config-sources` needs these, and so depends on one exact version of this crate.
 #[doc(hidden)]
 pub use {
-    extract::probe::TypeSchema, extract::settings::Fit, key::spelling::Spelling,
-    snapshot::late_keys::GuessedKeys,
+    extract::probe::TypeSchema, extract::settings::Fit, extract::settings::OwnDefaults,
+    key::spelling::Spelling, snapshot::late_keys::GuessedKeys,
 };
 
 /// The deepest nesting that passes through serde, which recurses once a level.

@@ -130,7 +130,8 @@ impl<'a, 'r, T: Deserialize<'a>> Study<'a, 'r, T> {
             let Some(map) = node.as_map().filter(|map| is_near && !map.is_empty()) else {
                 return is_near;
             };
-            for guarded in self.guarded_names(key).iter().filter(|name| !map.contains(name)) {
+            let is_absent = |name: &&String| map.get(name).is_none_or(|it| self.run.skips(it));
+            for guarded in self.guarded_names(key).iter().filter(is_absent) {
                 let own = self.entries(node);
                 let entries = [&own[..], &[(guarded, &SAMPLES[0])]].concat();
                 let Some(field) = self.try_map(key, &entries).repeated else { continue };

@@ -167,7 +167,7 @@ pub(super) fn visit_items<'a, V: Visitor<'a>>(
     text: &'a str,
     visitor: V,
 ) -> Result<V::Value, Mismatch> {
-    SeqDeserializer::new(items(text).map(Name)).deserialize_any(visitor)
+    SeqDeserializer::new(items(text).map(Name::new)).deserialize_any(visitor)
 }
 
 /// Text in one of its readings.

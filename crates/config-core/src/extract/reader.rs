@@ -349,10 +349,12 @@ impl<'de> de::MapAccess<'de> for Entries<'de, '_> {
     ) -> Result<Option<S::Value>, Mismatch> {
         self.current = self.rest.find(|entry| !self.parent.run.skips(&entry.value));
         let Some(entry) = self.current else { return Ok(None) };
-        seed.deserialize(Name(&entry.name)).map(Some).map_err(|mut mismatch| {
-            mismatch.0.diagnostic.origin = entry.origin;
-            mismatch.within(Segment::Name(entry.name.clone()), &entry.value)
-        })
+        seed.deserialize(Name { text: &entry.name, is_strict: self.parent.run.by_name_only })
+            .map(Some)
+            .map_err(|mut mismatch| {
+                mismatch.0.diagnostic.origin = entry.origin;
+                mismatch.within(Segment::Name(entry.name.clone()), &entry.value)
+            })
     }
 
     #[inline]
@@ -372,15 +374,24 @@ impl<'de> de::MapAccess<'de> for Entries<'de, '_> {
 
 /// A map's name, or an item of untyped text. Either can be read as a number.
 #[derive(Clone, Copy)]
-pub(super) struct Name<'a>(pub(super) &'a str);
+pub(super) struct Name<'a> {
+    text: &'a str,
+    /// Whether a whole number has one spelling, so that `080` cannot get round a rule for `80`.
+    is_strict: bool,
+}
 
 impl<'a> Name<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text, is_strict: false }
+    }
+
     fn untyped(self) -> Option<&'a str> {
-        Some(self.0)
+        let is_respelt = || self.text.parse::<i128>().is_ok_and(|it| it.to_string() != self.text);
+        (!(self.is_strict && is_respelt())).then_some(self.text)
     }
 
     fn give<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        visitor.visit_borrowed_str(self.0)
+        visitor.visit_borrowed_str(self.text)
     }
 }
 
@@ -421,7 +432,7 @@ impl<'de> Deserializer<'de> for Name<'de> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        visitor.visit_enum(BorrowedStrDeserializer::new(self.0))
+        visitor.visit_enum(BorrowedStrDeserializer::new(self.text))
     }
 
     forward_to_deserialize_any! {

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use foldhash::HashSet;
 use serde::Deserialize;
 
 use super::lessons::Study;
@@ -26,6 +27,18 @@ impl Value {
             Error::from_diagnostic(ErrorKind::Type, fault)
         })
     }
+}
+
+/// A [detail](crate::Layer::set_detail) of the lowest layer: the keys whose values were copied from a
+/// type's own defaults. While nothing changes them, that type is left to fill them itself, since its
+/// schema may tell only half, as of a default that is not `Serialize` or has a `deserialize_with`.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct OwnDefaults {
+    /// The type's name. `TypeId` would rule out the types that borrow.
+    pub of: &'static str,
+    /// The keys.
+    pub keys: std::sync::Arc<[KeyPath]>,
 }
 
 /// How settings fit a type.
@@ -100,6 +113,8 @@ impl Snapshot {
         run: &mut Extraction,
     ) -> Result<Fit<'a, T>, Error> {
         let (mut snapshot, mut faults) = (self.knowing_type::<T>(key)?, Vec::<Diagnostic>::new());
+        let mut own = snapshot.own_defaults::<T>(key);
+        run.skipped.clone_from(&own);
         loop {
             let Some(root) = snapshot.lookup(key) else {
                 let value = Some(absent().ok_or_else(|| snapshot.not_set(key))?);
@@ -110,13 +125,19 @@ impl Snapshot {
             let better = snapshot.improved::<T>(key, root, run, read.as_ref().err())?;
             if !std::ptr::eq(better, snapshot) {
                 (snapshot, faults) = (better.knowing_type::<T>(key)?, Vec::new());
-                run.skipped.clear();
+                own = snapshot.own_defaults::<T>(key);
+                run.skipped.clone_from(&own);
                 continue;
             }
             let mismatch = match read {
                 Ok(value) => return Ok(Fit { snapshot, value: Some(value), faults }),
                 Err(mismatch) => mismatch,
             };
+            // A default that only the schema has is needed after all.
+            let missed = root.at(&mismatch.0.diagnostic.path).map(address);
+            if missed.is_some_and(|it| own.remove(&it) && run.skipped.remove(&it)) {
+                continue;
+            }
             let is_unknown = mismatch.0.cause == Cause::UnknownName;
             let mut fault = mismatch.finish(key, root, snapshot.secrets());
             // The settings as a whole lie in no one file.
@@ -148,6 +169,22 @@ impl Snapshot {
                 return Ok(Fit { snapshot, value: None, faults });
             }
         }
+    }
+
+    /// The addresses of the values that are still the [defaults](OwnDefaults) of a `T` at `key`.
+    fn own_defaults<T>(&self, key: &KeyPath) -> HashSet<usize> {
+        let mut found = HashSet::default();
+        let Some(layer) = self.layers().iter().find(|layer| layer.is_defaults()) else {
+            return found;
+        };
+        let is_meant = |own: &&OwnDefaults| key.is_empty() && own.of == std::any::type_name::<T>();
+        let is_foreign = |node: &Value| node.is_leaf() && layer.layer_of(node.origin()).is_none();
+        for key in layer.detail().filter(is_meant).into_iter().flat_map(|own| &*own.keys) {
+            let default = layer.raw().and_then(|defaults| defaults.at(key));
+            let value = self.obeyed().at(key).filter(|&value| Some(value) == default);
+            found.extend(value.filter(|value| value.count(is_foreign) == 0).map(address));
+        }
+        found
     }
 
     /// The settings merged again with what a reading of `root` shows of `T`, or else these.

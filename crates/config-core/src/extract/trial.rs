@@ -275,7 +275,7 @@ impl<'de> de::MapAccess<'de> for Children<'de, '_> {
         let name = segment.as_name();
         // A map's own name can be borrowed, and read as a number.
         let name = match self.map.and_then(|map| map.own_name(&name)) {
-            Some(own) => seed.deserialize(Name(own)),
+            Some(own) => seed.deserialize(Name::new(own)),
             None => seed.deserialize(StrDeserializer::new(&name)),
         };
         name.map(Some).map_err(|mismatch| mismatch.within(segment.clone(), &Value::null()))

@@ -110,6 +110,7 @@ pub(crate) fn merge(
         path: KeyPath::root(),
         contested: Vec::with_capacity(32),
         last: Vec::new(),
+        displaced: Vec::new(),
     };
     let mut tasks = Vec::with_capacity(16);
     tasks.push(Task { slot: &mut result, depth: 0, segment: None, first: 0 });
@@ -124,6 +125,11 @@ pub(crate) fn merge(
         merger.run(task, &mut values, &mut tasks, &mut waiting);
     }
     result
+}
+
+#[inline]
+fn is_among(values: &[&Value], value: &Value) -> bool {
+    values.iter().any(|&it| std::ptr::eq(it, value))
 }
 
 /// A place in the result, and where the values that meet there start among those waiting.
@@ -144,6 +150,8 @@ struct Merger<'a, 'v> {
     contested: Vec<(usize, &'v Value)>,
     /// For each name of the map being merged, its last entry so far and whether it is contested.
     last: Vec<(&'v Entry, bool)>,
+    /// The values in the maps being merged that went with a variant of a flattened enum.
+    displaced: Vec<&'v Value>,
 }
 
 impl<'v> Merger<'_, 'v> {
@@ -157,6 +165,7 @@ impl<'v> Merger<'_, 'v> {
         self.path.truncate(depth);
         self.path.extend(segment);
         self.contested.clear();
+        self.displaced.clear();
         let rule = self.keep_survivors(values);
         *slot = match values[..] {
             [] => return,
@@ -190,7 +199,7 @@ impl<'v> Merger<'_, 'v> {
     }
 
     /// Drops the values that a higher one replaces whole. Returns the rule that joins the rest.
-    fn keep_survivors(&mut self, values: &mut Vec<&Value>) -> Merge {
+    fn keep_survivors(&mut self, values: &mut Vec<&'v Value>) -> Merge {
         let (mut kept, mut joined_by) = (values.len().min(1), None);
         for at in 1..values.len() {
             let (base, next) = (values[0], values[at]);
@@ -198,8 +207,7 @@ impl<'v> Merger<'_, 'v> {
             let rule = joined_by
                 .filter(|_| alike)
                 .unwrap_or_else(|| rule_for(self.rules, &self.path, base, next));
-            let switches = |lower: &&Value| self.variants.switch(&self.path, lower, next);
-            let is_other = !self.variants.is_empty() && values[..kept].iter().any(switches);
+            let is_other = !self.variants.is_empty() && self.switch_variant(&values[..kept], next);
             match if is_other { Merge::Replace } else { rule } {
                 Merge::NullKeepsMap => {
                     self.ledger.record(next, || Loss::Ignored("null leaves the section below it"));
@@ -221,14 +229,40 @@ impl<'v> Merger<'_, 'v> {
         joined_by.unwrap_or(Merge::PatchList)
     }
 
+    /// Whether `next` is another variant than the maps `below`, and replaces them whole. Of a
+    /// flattened enum it displaces only the old variant's own names.
+    fn switch_variant(&mut self, below: &[&'v Value], next: &Value) -> bool {
+        for &lower in below {
+            let mut rest = lower.clone();
+            if let Some(map) = (!self.displaced.is_empty()).then(|| rest.as_map_mut()).flatten() {
+                map.retain(|name, _| {
+                    !lower.get(name).is_some_and(|it| is_among(&self.displaced, it))
+                });
+            }
+            if !self.variants.switch(&self.path, &rest, next) {
+                continue;
+            }
+            let Some(names) = self.variants.names(&self.path, &rest, next) else { return true };
+            for loser in below.iter().flat_map(|map| names.iter().filter_map(|name| map.get(name)))
+            {
+                self.ledger.record(loser, || Loss::Shadowed(next.origin()));
+                self.displaced.push(loser);
+            }
+        }
+        false
+    }
+
     fn join_maps(&mut self, maps: &[&'v Value], rule: Merge) -> Value {
         let entries = || maps.iter().filter_map(|map| map.as_map()).map(|map| &*map.entries);
-        let Self { last, contested, .. } = self;
+        let Self { last, contested, displaced, .. } = self;
         let room = entries().map(<[_]>::len).sum();
         last.reserve(room);
         let mut index = OnceLock::new();
         for entries in entries() {
             for (guess, entry) in entries.iter().enumerate() {
+                if is_among(displaced, &entry.value) {
+                    continue;
+                }
                 // Layers tend to have their names in the same order.
                 let found = match last.get(guess) {
                     Some((lower, _)) if same(&lower.name, &entry.name) => Some(guess),

@@ -101,6 +101,12 @@ impl Rules {
             .chain(&self.secrets.declared)
     }
 
+    /// Whether a pin, a trust rule or a declared secret singles out a name in the map at `key`.
+    #[doc(hidden)]
+    pub fn guards_a_name_in(&self, key: &[Segment]) -> bool {
+        self.guards().any(|pattern| pattern.names_after(key).next().is_some())
+    }
+
     pub(crate) fn has_guards(&self) -> bool {
         !(self.pins.is_empty() && self.trust.is_empty() && self.secrets.declared.is_empty())
     }
@@ -261,17 +267,37 @@ impl Rules {
                 .flat_map(|(_, root)| root)
                 .flat_map(|root| root.select(pattern).into_iter().map(move |pin| (root, pin)));
             for (root, (path, pinned)) in pins {
-                // A field is pinned with its variant.
-                let path = self.variants.switching_parent(&path, root, &merged).unwrap_or(path);
-                let pinned = root.at(&path).unwrap_or(pinned);
-                let displaced = replacing_parent(&merged, &path, &[]);
-                if let Some(loser) = merged.at(displaced.as_ref().unwrap_or(&path)) {
-                    ledger.record(loser, || Loss::PinnedOver(pinned.origin()));
+                for path in self.pinned_with(path, root, &merged) {
+                    let own = root.at(&path);
+                    let displaced = replacing_parent(&merged, &path, &[]);
+                    if let Some(loser) = merged.at(displaced.as_ref().unwrap_or(&path)) {
+                        ledger.record(loser, || Loss::PinnedOver(own.unwrap_or(pinned).origin()));
+                    }
+                    if let Some(own) = own {
+                        ledger.restore(own);
+                        merged.set(&path, own.clone());
+                    } else {
+                        merged.remove(&path);
+                    }
                 }
-                ledger.restore(pinned);
-                merged.set(&path, pinned.clone());
             }
         }
         (merged, refused)
+    }
+
+    /// The keys that become as they are in `pinner` for the sake of `key`. A field is pinned with
+    /// its variant.
+    fn pinned_with(&self, key: KeyPath, pinner: &Value, merged: &Value) -> Vec<KeyPath> {
+        let Some(parent) = self.variants.switching_parent(&key, pinner, merged) else {
+            return vec![key];
+        };
+        let names = |old: &Value, new: &Value| {
+            self.variants.names(&parent, old.at(&parent)?, new.at(&parent)?)
+        };
+        let Some((own, other)) = names(pinner, merged).zip(names(merged, pinner)) else {
+            return vec![parent];
+        };
+        let others = other.iter().filter(|name| !own.contains(name));
+        own.iter().chain(others).map(|&name| parent.child(name)).collect()
     }
 }

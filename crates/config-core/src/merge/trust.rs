@@ -132,10 +132,12 @@ impl Trust {
     /// The key is read from every layer but these.
     pub fn not(layers: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let layers = owned(layers);
+        let named = layers.clone();
         Self::custom("not", move |claim, _| {
             let layer = claim.layer.name();
             is_among(&layers, layer).then(|| msg!("trust.not", "{layer} may not set this", layer))
         })
+        .naming(named)
     }
 
     /// The key is read from these tiers of policy alone.

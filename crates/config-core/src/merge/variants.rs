@@ -49,7 +49,18 @@ impl Variants {
                 || self.schemas.as_ref().is_some_and(|it| it.is_other_variant(key, lower, higher)))
     }
 
-    /// The parent of `key` at which the settings `higher` have another variant than `lower`.
+    /// The names that `lower` loses in a [switch](Self::switch), unless it is lost whole.
+    pub(super) fn names(
+        &self,
+        key: &[Segment],
+        lower: &Value,
+        higher: &Value,
+    ) -> Option<Vec<&str>> {
+        self.schemas.as_ref()?.variant_names(key, lower, higher)
+    }
+
+    /// The parent of `key` at which the settings `higher` have another variant than `lower`, which
+    /// takes the key with it.
     pub(super) fn switching_parent(
         &self,
         key: &KeyPath,
@@ -59,8 +70,11 @@ impl Variants {
         let parents = (0..key.len()).filter(|_| !self.is_empty()).map(|len| &key[..len]);
         let maps =
             parents.map_while(|parent| Some((parent, lower.at(parent)?, higher.at(parent)?)));
-        maps.filter(|&(parent, lower, higher)| self.switch(parent, lower, higher))
-            .map(|it| it.0.into())
-            .next()
+        let takes_key = |&(parent, lower, higher): &(&[Segment], &Value, &Value)| {
+            self.switch(parent, lower, higher)
+                && (self.names(parent, lower, higher))
+                    .is_none_or(|names| names.contains(&&*key[parent.len()].as_name()))
+        };
+        maps.filter(takes_key).map(|it| it.0.into()).next()
     }
 }

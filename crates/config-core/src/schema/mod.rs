@@ -66,6 +66,17 @@ pub trait Schema: Send + Sync {
         false
     }
 
+    /// The names that go with the variant of `lower` when `higher` is [another](Self::is_other_variant),
+    /// if the enum is flattened into a map whose other names stay.
+    fn variant_names(
+        &self,
+        _key: &[Segment],
+        _lower: &Value,
+        _higher: &Value,
+    ) -> Option<Vec<&str>> {
+        None
+    }
+
     /// Whether any key [has variants](Self::is_other_variant). Merging asks no schema that has none.
     fn has_variants(&self) -> bool {
         false
@@ -173,6 +184,10 @@ impl Schema for Schemas {
 
     fn is_other_variant(&self, key: &[Segment], lower: &Value, higher: &Value) -> bool {
         self.0.iter().any(|schema| schema.is_other_variant(key, lower, higher))
+    }
+
+    fn variant_names(&self, key: &[Segment], lower: &Value, higher: &Value) -> Option<Vec<&str>> {
+        self.0.iter().find_map(|schema| schema.variant_names(key, lower, higher))
     }
 
     fn has_variants(&self) -> bool {

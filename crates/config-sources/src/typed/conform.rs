@@ -6,6 +6,7 @@ use config_core::{Diagnostic, KeyPath, MAX_TYPED_DEPTH, Message, Segment, Type, 
 use super::declared::Declared;
 use super::wants::{Want, expectation};
 use crate::codes;
+use crate::json_schema::{JsonSchema, Part};
 
 /// What one walk of some settings finds.
 #[derive(Default)]
@@ -162,6 +163,34 @@ pub(super) fn variants_of<'s>(mut wants: Vec<Want<'s>>, map: &Value) -> Vec<Want
         }
     }
     wants
+}
+
+/// The names of the variant that the map `lower` has and `higher` has not, if the map at `key` has
+/// fields besides.
+pub(super) fn flattened_names<'s>(
+    schema: &'s JsonSchema,
+    key: &[Segment],
+    lower: &Value,
+    higher: &Value,
+) -> Option<Vec<&'s str>> {
+    let parts_of = |map| {
+        let wants = variants_of(schema.wants_at(key), map);
+        Vec::from_iter(wants.iter().flat_map(|want| want.parts().iter().copied()))
+    };
+    let lacks = |parts: &[&Part], part: &Part| !parts.iter().any(|&it| std::ptr::eq(it, part));
+    let (old, new) = (parts_of(lower), parts_of(higher));
+    let mut gone = Vec::from_iter(old.iter().copied().filter(|part| lacks(&new, part)));
+    // Two variants may hold the same struct, which then goes with each.
+    let mut done = 0;
+    while let Some(&part) = gone.get(done) {
+        for &inner in part.all.iter().chain(part.alternatives.iter().flatten()) {
+            let inner = &schema.parts[inner];
+            gone.extend(lacks(&gone, inner).then_some(inner));
+        }
+        done += 1;
+    }
+    let stays = |part: &&Part| lacks(&gone, part) && !part.properties.is_empty();
+    old.iter().any(stays).then(|| gone.iter().flat_map(|part| part.properties.keys()).collect())
 }
 
 /// Untyped text as the number or boolean that is wanted. Where text would do too, it must lose

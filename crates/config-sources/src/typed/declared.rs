@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use config_core::{
     Cost, Diagnostic, Document, Error, ErrorKind, GuessedKeys, KeyInfo, KeyPath, Layer, Message,
-    Outcome, Pattern, Rules, Schema, Secrets, Segment, Snapshot, Type, TypeSchema, Value,
+    Outcome, OwnDefaults, Pattern, Rules, Schema, Secrets, Segment, Snapshot, Type, TypeSchema,
+    Value,
 };
 use serde::de::DeserializeOwned;
 
-use super::conform::{Walk, variants_of};
+use super::conform::{Walk, flattened_names, variants_of};
 use super::wants::Want;
 use crate::app::App;
 use crate::codes;
@@ -59,7 +60,9 @@ impl App {
             Ok(declared) => declared,
             Err(mistake) => return Self::new(name).with_rules(|_| Err(mistake)),
         };
-        let defaults = Defaults(declared.defaults());
+        let (settings, keys) = declared.defaults();
+        let own = OwnDefaults { of: std::any::type_name::<T>(), keys: keys.into() };
+        let defaults = Defaults(settings, own);
         let mut app = Self::new(name).schema(declared.clone()).layer("defaults", defaults);
         app.checks.push(Arc::new(move |snapshot| {
             declared.check_rules(snapshot.rules())?;
@@ -71,13 +74,15 @@ impl App {
     }
 }
 
-struct Defaults(Value);
+struct Defaults(Value, OwnDefaults);
 
 impl Source for Defaults {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let document = Document::labelled("<defaults>");
         let settings = document.adopt(self.0.clone());
-        Ok(vec![Layer::new(context.name().to_owned(), document, settings).into_defaults()])
+        let mut layer = Layer::new(context.name().to_owned(), document, settings).into_defaults();
+        layer.set_detail(self.1.clone());
+        Ok(vec![layer])
     }
 }
 
@@ -155,8 +160,10 @@ impl Declared {
     }
 
     /// The defaults that the type reads back. One that `deserialize_with` does not is left to serde.
-    fn defaults(&self) -> Value {
-        let mut defaults = self.defaults_in(&self.schema.wants(&[0]), MOST_LEVELS);
+    /// With them come the keys that the type can fill itself.
+    fn defaults(&self) -> (Value, Vec<KeyPath>) {
+        let mut own = Vec::new();
+        let mut defaults = self.defaults_in(&self.schema.wants(&[0]), &KeyPath::root(), &mut own);
         let mut unread = Vec::new();
         defaults.descend(KeyPath::root(), |key, _| {
             let verdict = (self.judge)(&defaults, key, &Secrets::none());
@@ -170,12 +177,14 @@ impl Declared {
                 key.iter().position(|it| matches!(it, Segment::Index(_))).unwrap_or(key.len());
             defaults.remove(&key[..whole]);
         }
-        defaults
+        (defaults, own)
     }
 
-    fn defaults_in(&self, wants: &[Want<'_>], levels: usize) -> Value {
+    fn defaults_in(&self, wants: &[Want<'_>], key: &KeyPath, own: &mut Vec<KeyPath>) -> Value {
         let mut defaults = Value::empty_map();
-        let Some(first) = wants.first().filter(|_| levels > 0) else { return defaults };
+        let Some(first) = wants.first().filter(|_| key.len() < MOST_LEVELS) else {
+            return defaults;
+        };
         // Of several variants, only what they all have can be given.
         for name in
             first.names().filter(|name| wants.iter().all(|want| want.names().any(|it| it == *name)))
@@ -198,13 +207,14 @@ impl Declared {
                     && (is_required
                         || inner.iter().all(|want| want.required().next().is_none())) =>
                 {
-                    Some(self.defaults_in(&inner, levels - 1))
+                    Some(self.defaults_in(&inner, &key.child(name), own))
                         .filter(|it| !it.is_leaf() || is_required && inner.len() == 1)
                 }
                 None => None,
             };
             if let Some(value) = value.filter(|it| !it.is_null()) {
                 defaults.set(&[name.into()], value);
+                own.extend((!is_required).then(|| key.child(name)));
             }
         }
         defaults
@@ -260,6 +270,13 @@ impl Declared {
     ) -> Vec<Diagnostic> {
         let found = Walk::merged(self, snapshot.obeyed());
         let mut all = found.faults;
+        // The type may take a name that its schema denies, as a variant's alias. No rule knows it.
+        let unknown =
+            std::collections::HashSet::<_>::from_iter(found.unknown.iter().map(|it| &it.0));
+        let evades = |it: &&Diagnostic| {
+            unknown.contains(&it.path) && snapshot.rules().guards_a_name_in(it.path.parent())
+        };
+        all.extend(found.suspects.iter().filter(evades).cloned());
         if !was_read {
             let is_real = |it: &Diagnostic| {
                 !matches!(
@@ -338,7 +355,11 @@ impl Schema for Declared {
     }
 
     fn type_of(&self, key: &[Segment]) -> Option<Type> {
-        self.schema.type_of(key)
+        // A `deserialize_with` may split text into a list by itself.
+        match self.schema.type_of(key)? {
+            Type::List if self.own.type_of(key) == Some(Type::Text) => Some(Type::Text),
+            known => Some(known),
+        }
     }
 
     fn each_name<'a>(&'a self, key: &[Segment], found: &mut dyn FnMut(&'a str)) {
@@ -398,6 +419,16 @@ impl Schema for Declared {
                 !doomed.contains(key)
             });
             settings.remove_all(&keys);
+            // A map that only stray variables made must not switch on an optional section.
+            for stray in faults.iter().filter(|fault| fault.code == codes::UNUSED_KEY) {
+                let mut parent = stray.path.parent();
+                while matches!(parent.last(), Some(Segment::Name(_)))
+                    && settings.at(parent).is_some_and(Value::is_leaf)
+                {
+                    settings.remove(parent);
+                    parent = &parent[..parent.len() - 1];
+                }
+            }
             layer.reduce(settings, Outcome::Invalid, "it does not fit the settings' type");
         }
         for fault in faults {
@@ -411,7 +442,13 @@ impl Schema for Declared {
             matches!(key[*at], Segment::Index(_))
                 && self.schema.describe(&key[..=*at], None).is_none()
         };
+        // One secret may be written where a list or a map of them belongs.
+        let holds_secrets = || {
+            self.schema.is_secret(&KeyPath::from(key).child(usize::MAX))
+                && self.schema.describe(key, None).is_some_and(|it| it.names.is_empty())
+        };
         self.schema.is_secret(key)
+            || holds_secrets()
             || (0..key.len()).find(is_positional).is_some_and(|at| {
                 self.schema.describe(&key[..at], None).is_some_and(|it| !it.names.is_empty())
             })
@@ -428,6 +465,10 @@ impl Schema for Declared {
         }
         let (lower, higher) = (variants_of(wants.clone(), lower), variants_of(wants, higher));
         !lower.iter().any(|want| higher.contains(want))
+    }
+
+    fn variant_names(&self, key: &[Segment], lower: &Value, higher: &Value) -> Option<Vec<&str>> {
+        flattened_names(&self.schema, key, lower, higher)
     }
 
     fn has_variants(&self) -> bool {

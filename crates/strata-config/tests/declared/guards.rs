@@ -166,6 +166,7 @@ fn a_mistake_in_the_declaration_is_an_error() {
             "unknown-layer",
             "did you mean \"user\"?",
         ),
+        (app().trust("port", Trust::not(["usre"])), "unknown-layer", "did you mean \"user\"?"),
         (app().replace("usre", Inline::json("{}")), "unknown-layer", "did you mean \"user\"?"),
         (
             app().layer("user", Inline::json("{}")),
@@ -184,4 +185,50 @@ fn a_mistake_in_the_declaration_is_an_error() {
     let replaced =
         app().replace("user", Inline::json(r#"{"port": 5}"#)).pin("servers.a.**", "user");
     assert!(read::<Settings>(&replaced, &[]).contains("port: 5"));
+}
+
+#[test]
+fn a_rule_holds_against_another_spelling_of_a_number_or_a_variant() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    enum Action {
+        #[serde(alias = "exec")]
+        Run(String),
+        Say(String),
+    }
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Routes {
+        ports: Option<BTreeMap<u16, String>>,
+        action: Option<Action>,
+    }
+    let app = |project| layered(App::of::<Routes>("a"), &[("user", ""), ("project", project)]);
+    for (key, project) in
+        [("ports.80", "ports.080 = 'evil'"), ("action.Run", "action.exec = 'evil'")]
+    {
+        assert!(read::<Routes>(&app(project), &[]).contains("evil"));
+        let found = read::<Routes>(&app(project).trust(key, Trust::only(["user"])), &[]);
+        assert!(found.starts_with("project:1:") && !found.contains("evil"), "{found}");
+    }
+}
+
+#[test]
+fn one_secret_in_the_place_of_many_is_masked() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Many {
+        list: Vec<Secret>,
+        map: BTreeMap<String, Secret>,
+    }
+    let app = layered(App::of::<Many>("a"), &[("user", "list = 'grains'\nmap = 'grains'")]);
+    let shown = format!("{:?}", app.load_on(&host(&[])).unwrap_err());
+    assert!(shown.contains("2 | map = ") && !shown.contains("grains"), "{shown}");
+
+    let app = layered(App::of::<Many>("a"), &[("user", "list = ['grains']\nmap.a = 'grains'")]);
+    let config = app.load_on(&host(&[])).unwrap();
+    let masked = config.secrets().mask(&[], config.effective()).to_json();
+    assert_eq!(masked, r#"{"list":["***"],"map":{"a":"***"}}"#);
+}
+
+#[test]
+fn a_rule_holds_against_the_alias_of_a_field_at_its_default() {
+    let app = layered(App::of::<Flat>("a"), &[("user", ""), ("project", "p = 2")]);
+    assert!(read::<Flat>(&app.trust("port", Trust::only(["user"])), &[]).contains("port: 0"));
 }

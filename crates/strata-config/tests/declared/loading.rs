@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use strata_config::{App, Edit, Faults, File, Host, Secret};
+use strata_config::{App, Edit, Env, Faults, File, Host, KeyPath, Secret, Source};
 
 use crate::{check, host, layered, read};
 
@@ -177,4 +177,69 @@ fn an_edit_that_does_not_fit_is_refused_even_where_it_is_overridden() {
     std::fs::write(host.resolve("~/a.toml"), "port = 'x'\nmode = 1\n").unwrap();
     assert_eq!(edit(&[Edit::set("port", 3000)]), Ok(()));
     assert_eq!(edit(&[Edit::unset("mode")]), Ok(()));
+}
+
+#[test]
+fn a_default_that_nothing_changes_is_the_one_that_serde_gives() {
+    fn large() -> Pool {
+        Pool { min: 5, max: 50 }
+    }
+    fn doubled<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+        u8::deserialize(from).map(|pairs| pairs * 2)
+    }
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Own {
+        #[serde(default = "large")]
+        pool: Pool,
+        #[serde(default = "ten", deserialize_with = "doubled")]
+        shoes: u8,
+        #[schemars(default = "ten")]
+        hats: u8,
+    }
+    let own = |user| read::<Own>(&layered(App::of::<Own>("a"), &[("user", user)]), &[]);
+    assert_eq!(own(""), "Own { pool: Pool { min: 5, max: 50 }, shoes: 10, hats: 10 }");
+    assert_eq!(
+        own("pool.min = 0\nshoes = 10"),
+        "Own { pool: Pool { min: 0, max: 10 }, shoes: 20, hats: 10 }"
+    );
+}
+
+#[test]
+fn a_stray_variable_does_not_switch_on_an_optional_section() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Optional {
+        pool: Option<Pool>,
+    }
+    let app = layered(App::of::<Optional>("a"), &[]);
+    assert_eq!(read::<Optional>(&app, &[("A_POOL_SERVICE_HOST", "x")]), "Optional { pool: None }");
+}
+
+#[test]
+fn a_variable_stays_text_for_a_list_that_splits_it_itself() {
+    fn split<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+        Ok(String::deserialize(from)?.split(':').map(str::to_owned).collect())
+    }
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Search {
+        #[serde(deserialize_with = "split")]
+        folders: Vec<String>,
+    }
+    let expected = r#"folders: ["a,b", "c"]"#;
+    check::<Search>(|app| app, &[], &[("A_FOLDERS", "a,b:c")], expected);
+}
+
+#[test]
+fn a_field_of_several_variants_has_a_plain_variable() {
+    #[derive(Deserialize, JsonSchema)]
+    #[serde(tag = "kind")]
+    enum Store {
+        Disk,
+        Cloud,
+    }
+    #[derive(Deserialize, JsonSchema)]
+    struct Tagged {
+        store: Store,
+    }
+    let (app, key) = (App::of::<Tagged>("a"), KeyPath::dotted("store.kind"));
+    assert_eq!(Env::prefixed("A_").variable_for(&key, app.schemas()).unwrap(), "A_STORE_KIND");
 }

@@ -1,6 +1,7 @@
 //! Apps whose settings are a struct, with and without `App::of`.
 #![allow(dead_code, reason = "the structs are read through `Debug`")]
 
+mod flattened;
 mod guards;
 mod live;
 mod loading;

@@ -372,7 +372,8 @@ impl Source for Env {
         let spelled = || {
             let (explicit, prefix) = (Spelling::explicit(key), self.prefix.as_deref()?);
             let plain = explicit.trim_start_matches('_').replace("__", "_");
-            let is_clear = Spelling::new(&plain).keys_in(schema, &KeyPath::root()).len() <= 1;
+            let keys = Spelling::new(&plain).keys_in(schema, &KeyPath::root());
+            let is_clear = keys.iter().all(|other| *other == keys[0]);
             Some(prefix.to_owned() + if is_clear { &plain } else { &explicit })
         };
         own.or_else(spelled).filter(|_| !self.is_folder())
