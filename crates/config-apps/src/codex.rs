@@ -3,7 +3,6 @@
 use config_sources::host::MAX_FILE_BYTES;
 use config_sources::passes::Draft;
 use config_sources::schema::Schema;
-
 use config_sources::tree::Type;
 use config_sources::{
     App, Context, Diagnostic, Error, ErrorKind, Host, KeyPath, Layer, Overrides, Source, Value, map,
@@ -36,7 +35,7 @@ fn extend(app: App, options: &Options) -> App {
                 providers(draft.value()),
                 servers(draft.value()),
                 prompt_files(draft.value(), context.host()),
-                no_way_to_ask(draft),
+                Vec::from_iter(no_way_to_ask(draft)),
             ];
             for fault in faults.into_iter().flatten().take(100) {
                 draft.refuse(fault);
@@ -52,24 +51,16 @@ struct Flags(Vec<String>);
 impl Source for Flags {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let mut flags = Overrides::new();
+        let bad = |why, help| Error::new(ErrorKind::Load, codes::BAD_OVERRIDE, why).with_help(help);
         for flag in &self.0 {
             let pair = flag.split_once('=').map(|(key, text)| (key.trim(), text.trim()));
             let Some((key, text)) = pair.filter(|(key, _)| !key.is_empty()) else {
-                let error = Error::new(
-                    ErrorKind::Load,
-                    codes::BAD_OVERRIDE,
-                    "a -c is not of the form KEY=VALUE",
-                );
-                return Err(error.with_help("write it like -c sandbox_mode=read-only"));
+                let help = "write it like -c sandbox_mode=read-only";
+                return Err(bad("a -c is not of the form KEY=VALUE", help));
             };
             let path = KeyPath::dotted(key);
             if context.app().schemas().type_of(path.parent()) == Some(Type::List) {
-                let error = Error::new(
-                    ErrorKind::Load,
-                    codes::BAD_OVERRIDE,
-                    "-c cannot set one item of a list",
-                );
-                return Err(error.with_help("give the whole list"));
+                return Err(bad("-c cannot set one item of a list", "give the whole list"));
             }
             let value = toml_value(text).unwrap_or_else(|| text.trim_matches(['"', '\'']).into());
             flags = flags.flag(&format!("-c {key}"), path, Some(value));
@@ -79,10 +70,8 @@ impl Source for Flags {
 }
 
 fn fault(key: KeyPath, value: &Value, message: &str, help: &str) -> Diagnostic {
-    Diagnostic::error(codes::INVALID_VALUE, message)
-        .with_help(help)
-        .with_path(key)
-        .at(value.origin())
+    let fault = Diagnostic::error(codes::INVALID_VALUE, message).with_help(help);
+    fault.with_path(key).at(value.origin())
 }
 
 fn home_exists(host: &Host) -> Result<(), Error> {
@@ -144,36 +133,25 @@ fn disable_unlisted_servers(draft: &mut Draft) {
         return;
     };
     let at = |name: &str| KeyPath::from_iter(["mcp_servers", name]);
-    if let Some((name, entry)) = listed.entries().find(|(_, entry)| entry.get("identity").is_none())
-    {
-        draft.refuse(fault(
-            at(name),
-            entry,
-            "this server has no identity",
-            "add identity.command or identity.url",
-        ));
+    if let Some((name, entry)) = listed.entries().find(|it| it.1.get("identity").is_none()) {
+        let help = "add identity.command or identity.url";
+        draft.refuse(fault(at(name), entry, "this server has no identity", help));
     }
     for (name, server) in draft.value().get("mcp_servers").cloned().unwrap_or_default().entries() {
         let identity = listed.get(name).and_then(|entry| entry.get("identity"));
-        let is_same = |field| {
-            identity.and_then(|it| it.get(field)).is_some_and(|it| server.get(field) == Some(it))
-        };
-        if !is_same("command") && !is_same("url") {
-            let off = Value::from(false).with_origin(identity.unwrap_or(&listed).origin());
-            let why = "requirements lists no server with this name and command or address";
-            let warning = Diagnostic::warning(codes::NOT_ALLOWED, format!("switched off: {why}"));
-            let key = at(name).child("enabled");
-            if server.get("enabled") != Some(&off) {
-                draft.report(
-                    warning
-                        .with_help("ask an administrator")
-                        .overruling()
-                        .with_path(key.clone())
-                        .at(server.origin()),
-                );
-            }
-            draft.overrule(&key, Some(off), why);
+        let is_same = |field| Some(identity?.get(field)? == server.get(field)?);
+        if is_same("command") == Some(true) || is_same("url") == Some(true) {
+            continue;
         }
+        let off = Value::from(false).with_origin(identity.unwrap_or(&listed).origin());
+        let why = "requirements lists no server with this name and command or address";
+        let key = at(name).child("enabled");
+        if server.get("enabled") != Some(&off) {
+            let warning = Diagnostic::warning(codes::NOT_ALLOWED, format!("switched off: {why}"));
+            let warning = warning.with_help("ask an administrator").overruling();
+            draft.report(warning.with_path(key.clone()).at(server.origin()));
+        }
+        draft.overrule(&key, Some(off), why);
     }
 }
 
@@ -186,30 +164,23 @@ fn old_profile(draft: &Draft, profile: Option<&str>) -> Option<Diagnostic> {
 }
 
 fn providers(settings: &Value) -> Vec<Diagnostic> {
-    let (mut faults, mut known) =
-        (Vec::new(), Vec::from_iter(RESERVED_PROVIDERS.into_iter().chain(BEDROCK)));
+    let (mut faults, mut known) = (Vec::new(), [&RESERVED_PROVIDERS[..], &BEDROCK].concat());
     for (name, provider) in settings.get("model_providers").into_iter().flat_map(Value::entries) {
         let key = KeyPath::from_iter(["model_providers", name]);
+        let is_nameless = provider.get("name").is_none_or(|it| it.as_str() == Some(""));
         if RESERVED_PROVIDERS.contains(&name) {
             faults.push(fault(key, provider, "a built-in provider has this name", "rename it"));
-        } else if !BEDROCK.contains(&name)
-            && provider.get("name").is_none_or(|it| it.as_str() == Some(""))
-        {
+        } else if is_nameless && !BEDROCK.contains(&name) {
             faults.push(fault(key, provider, "this provider has no name", "add name = \"…\""));
         }
         known.push(name);
     }
-    if let Some(chosen) = settings
-        .get("model_provider")
-        .filter(|it| it.as_str().is_some_and(|it| !known.contains(&it)))
+    let key = KeyPath::dotted("model_provider");
+    if let Some(chosen) = settings.at(&key)
+        && chosen.as_str().is_some_and(|name| !known.contains(&name))
     {
         let help = format!("add it to model_providers, or choose one of {}", known.join(", "));
-        faults.push(fault(
-            KeyPath::dotted("model_provider"),
-            chosen,
-            "there is no such provider",
-            &help,
-        ));
+        faults.push(fault(key, chosen, "there is no such provider", &help));
     }
     faults
 }
@@ -217,56 +188,38 @@ fn providers(settings: &Value) -> Vec<Diagnostic> {
 fn servers(settings: &Value) -> Vec<Diagnostic> {
     let refuse = |(name, server): (&str, &Value)| {
         let key = KeyPath::from_iter(["mcp_servers", name]);
-        let (kind, foreign) = match (server.get("command"), server.get("url")) {
-            (Some(_), _) => ("command", REMOTE_FIELDS),
-            (None, Some(_)) => ("url", LOCAL_FIELDS),
-            (None, None) => {
-                return Some(fault(
-                    key,
-                    server,
-                    "this server has no command or url",
-                    "add one, or remove the server",
-                ));
-            }
+        let kinds = [("command", REMOTE_FIELDS), ("url", LOCAL_FIELDS)];
+        let Some((kind, foreign)) = kinds.iter().find(|it| server.get(it.0).is_some()) else {
+            let help = "add one, or remove the server";
+            return Some(fault(key, server, "this server has no command or url", help));
         };
         let (name, value) =
-            server.entries().find(|(name, _)| foreign.split(' ').any(|it| it == *name))?;
-        Some(fault(
-            key.child(name),
-            value,
-            &format!("a server with a {kind} cannot have this"),
-            "remove it",
-        ))
+            server.entries().find(|it| foreign.split(' ').any(|own| own == it.0))?;
+        let message = format!("a server with a {kind} cannot have this");
+        Some(fault(key.child(name), value, &message, "remove it"))
     };
     settings.get("mcp_servers").into_iter().flat_map(Value::entries).filter_map(refuse).collect()
 }
 
 fn prompt_files(settings: &Value, host: &Host) -> Vec<Diagnostic> {
     let refuse = |name| {
-        let path = settings.get(name)?;
+        let (key, path) = (KeyPath::dotted(name), settings.get(name)?);
         let text = host.read(path.as_str()?.as_ref(), MAX_FILE_BYTES).ok()?;
         let is_lacking = text.is_none_or(|text| text.text().trim().is_empty());
-        is_lacking.then(|| {
-            fault(KeyPath::dotted(name), path, "this file is missing or empty", "correct the path")
-        })
+        is_lacking.then(|| fault(key, path, "this file is missing or empty", "correct the path"))
     };
-    ["model_instructions_file", "experimental_compact_prompt_file", "model_catalog_json"]
-        .into_iter()
-        .filter_map(refuse)
-        .collect()
+    let names =
+        ["model_instructions_file", "experimental_compact_prompt_file", "model_catalog_json"];
+    names.into_iter().filter_map(refuse).collect()
 }
 
 /// Codex will not fall back from full access to read-only if it may never ask for more.
-fn no_way_to_ask(draft: &Draft) -> Vec<Diagnostic> {
+fn no_way_to_ask(draft: &Draft) -> Option<Diagnostic> {
     let key = KeyPath::dotted("sandbox_mode");
-    let asked =
-        written(draft, &key).next_back().filter(|mode| mode.as_str() == Some("danger-full-access"));
-    let never_asks = draft.value().get("approval_policy").and_then(Value::as_str) == Some("never");
-    let refused = asked.filter(|asked| never_asks && draft.value().at(&key) != Some(asked));
+    let asked = written(draft, &key).next_back()?;
+    let is_stuck = asked.as_str()? == "danger-full-access"
+        && draft.value().get("approval_policy")?.as_str()? == "never"
+        && draft.value().at(&key) != Some(asked);
     let message = "requirements does not allow this, and approval_policy is never";
-    Vec::from_iter(
-        refused.map(|mode| {
-            fault(key.clone(), mode, message, "choose an allowed mode, or let Codex ask")
-        }),
-    )
+    is_stuck.then(|| fault(key.clone(), asked, message, "choose an allowed mode, or let Codex ask"))
 }

@@ -29,6 +29,8 @@ pub struct App {
     rules: Arc<Rules>,
     passes: Vec<Arc<dyn Pass>>,
     final_passes: Vec<Arc<dyn Pass<Draft>>>,
+    /// The keys that hold [paths](Self::path).
+    pub(crate) paths: Vec<Pattern>,
     pub(crate) checks: Vec<Arc<Check>>,
     pub(crate) tolerant: bool,
     mistake: Option<Error>,
@@ -53,6 +55,7 @@ impl App {
             rules: Arc::default(),
             passes: Vec::new(),
             final_passes: Vec::new(),
+            paths: Vec::new(),
             checks: Vec::new(),
             tolerant: false,
             mistake: None,
@@ -261,13 +264,16 @@ impl App {
         Error::from_all(ErrorKind::Load, faults, self.rules.secrets()).map_or(Ok(()), Err)?;
 
         let draft = Draft::new(layers, self.rules.clone());
-        if self.final_passes.is_empty() {
+        if self.final_passes.is_empty() && !host.masks_variables() {
             return self.check(draft.finish());
         }
         let (app, host) = (self.clone(), host.clone());
         self.check(draft.finish_with(move |draft| {
             let context = Context::new(&app, &host, "", &[]);
             app.final_passes.iter().try_for_each(|pass| pass.apply(draft, &context))?;
+            if host.masks_variables() {
+                crate::passes::mask_drawn(draft, &host);
+            }
             match draft.refusal().filter(|_| !app.tolerant) {
                 Some(fault) => Err(fault.clone().with_cost(Cost::File).into()),
                 None => Ok(()),

@@ -13,6 +13,7 @@ use config_tool::codes;
 use crate::javascript::is_truthy;
 
 pub(super) const DOTENV: &str = "dotenv";
+const TRUST: &str = "GEMINI_CLI_TRUST_WORKSPACE";
 /// All that an untrusted folder's `.env` can supply.
 const CREDENTIALS: [&str; 4] =
     ["GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"];
@@ -37,21 +38,13 @@ pub(super) fn judge(_: &Path, context: &Context<'_>) -> Result<Option<Message>, 
 
 fn distrust(settings: &Value, context: &Context<'_>) -> Result<Option<Message>, Error> {
     let host = context.host();
-    match (host.var("GEMINI_CLI_TRUST_WORKSPACE"), host.var("GEMINI_RESTRICTED_MODE")) {
-        (Some("false"), _) => {
-            return Ok(Some("if you trust it, unset GEMINI_CLI_TRUST_WORKSPACE".into()));
+    for (name, refusal) in [(TRUST, "false"), ("GEMINI_RESTRICTED_MODE", "true")] {
+        if host.var(name) == Some(refusal) {
+            return Ok(Some(format!("if you trust it, unset {name}").into()));
         }
-        (_, Some("true")) => {
-            return Ok(Some("if you trust it, unset GEMINI_RESTRICTED_MODE".into()));
-        }
-        (Some("true"), _) => return Ok(None),
-        _ => {}
     }
-
-    if settings
-        .find("security.folderTrust.enabled")
-        .is_some_and(|on| !on.is_null() && !is_truthy(on))
-    {
+    let asks = settings.find("security.folderTrust.enabled");
+    if host.var(TRUST) == Some("true") || asks.is_some_and(|on| !on.is_null() && !is_truthy(on)) {
         return Ok(None);
     }
     let path = named(host, "GEMINI_CLI_TRUSTED_FOLDERS_PATH")
@@ -71,9 +64,8 @@ fn distrust(settings: &Value, context: &Context<'_>) -> Result<Option<Message>, 
             _ => {
                 let fault = Diagnostic::error(codes::INVALID_VALUE, "this is not a level of trust")
                     .with_help("write TRUST_FOLDER, TRUST_PARENT or DO_NOT_TRUST");
-                return Err(list
-                    .place(fault.with_path(KeyPath::root().child(name)).at(level.origin()))
-                    .into());
+                let fault = fault.with_path(KeyPath::root().child(name)).at(level.origin());
+                return Err(list.place(fault).into());
             }
         };
         let length = rule.as_os_str().len();
@@ -103,9 +95,7 @@ impl Source for EnvFile {
         let Some(path) = candidates.find(|path| host.exists(path)) else { return Ok(Vec::new()) };
         let is_plain = !path.to_string_lossy().contains(".gemini");
         // Without any settings, a plain `.env` is no sign that Gemini is used here.
-        if is_plain
-            && layers.iter().all(|layer| layer.file().is_none() || layer.document().is_none())
-        {
+        if is_plain && layers.iter().all(|it| it.file().is_none() || it.document().is_none()) {
             return Ok(Vec::new());
         }
         let mut layer = File::new(&path).format(Dotenv::node()).read(context)?;
@@ -113,11 +103,9 @@ impl Source for EnvFile {
         let Some(mut variables) = layer.contribution().cloned() else { return Ok(Vec::new()) };
         let excluded = settings.find("advanced.excludedEnvVars").map_or(&[][..], Value::items);
         variables.as_map_mut().expect("a layer is a map").retain(|name, value| {
-            let clean = |text: &str| {
-                text.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c), "")
-            };
-            if let Some(text) = value.as_str().filter(|text| !is_trusted && clean(text) != **text) {
-                value.rewrite(Value::from(clean(text)).into_presumed_secret());
+            let is_odd = |c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c);
+            if let Some(text) = value.as_str().filter(|text| !is_trusted && text.contains(is_odd)) {
+                value.rewrite(Value::from(text.replace(is_odd, "")).into_presumed_secret());
             }
             (is_trusted || CREDENTIALS.contains(&name))
                 && !(is_plain && excluded.contains(&name.into()))

@@ -3,7 +3,7 @@
 mod folder;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use config_sources::explain::Step;
 use config_sources::passes::Draft;
@@ -15,14 +15,8 @@ use config_tool::manifest::{Manifest, Options};
 
 const MANIFEST: &str = include_str!("../../manifests/gemini.toml");
 const INTERPRETERS: &str = "bash dash node perl php python python3 ruby sh zsh";
-const LOGINS: [&str; 6] = [
-    "oauth-personal",
-    "gemini-api-key",
-    "vertex-ai",
-    "cloud-shell",
-    "compute-default-credentials",
-    "gateway",
-];
+const LOGINS: &str =
+    "cloud-shell compute-default-credentials gateway gemini-api-key oauth-personal vertex-ai";
 
 /// Gemini's settings.
 pub fn open(host: &Host, options: Options) -> Result<Manifest, Error> {
@@ -42,18 +36,12 @@ fn extend(app: App, _: &Options) -> App {
 
 /// A file that switches the loading phrases off under their older name does so under the newer too.
 fn silence_phrases(layer: &mut Layer, _: &Context<'_>) -> Result<(), Error> {
-    let Some(settings) = layer.value_mut().filter(|all| all.find("ui.loadingPhrases").is_none())
-    else {
-        return Ok(());
-    };
-    if let Some(old) = settings
-        .find("ui.accessibility.enableLoadingPhrases")
-        .filter(|it| it.as_bool() == Some(false))
+    let key = KeyPath::dotted("ui.loadingPhrases");
+    if let Some(settings) = layer.value_mut().filter(|all| all.at(&key).is_none())
+        && let Some(old) = settings.find("ui.accessibility.enableLoadingPhrases")
+        && old.as_bool() == Some(false)
     {
-        settings.set(
-            &KeyPath::dotted("ui.loadingPhrases"),
-            Value::from("off").with_origin(old.origin()),
-        );
+        settings.set(&key, Value::from("off").with_origin(old.origin()));
     }
     Ok(())
 }
@@ -64,51 +52,34 @@ fn join_lone_items(layer: &mut Layer, context: &Context<'_>) -> Result<(), Error
     let Some(settings) = layer.value_mut() else { return Ok(()) };
     settings.descend(KeyPath::root(), |key, value| {
         let joins = matches!(context.rules().merge_rule(key, &list), Merge::Union | Merge::Append);
-        let is_over_list = || {
-            context
-                .below()
-                .iter()
-                .any(|it| it.contribution().and_then(|all| all.at(key)?.as_list()).is_some())
-        };
-        if joins
-            && value.as_list().is_none()
-            && key[0].as_name() != "mcp"
-            && (key[0].as_name() == "hooks" || is_over_list())
-        {
-            lone.push((key.clone(), value.clone()));
+        if joins && value.as_list().is_none() && key[0].as_name() != "mcp" {
+            let mut below = context.below().iter().filter_map(|it| it.contribution()?.at(key));
+            if key[0].as_name() == "hooks" || below.any(|it| it.as_list().is_some()) {
+                lone.push((key.clone(), value.clone()));
+            }
         }
         !joins && key.len() < 3
     });
-    for (key, item) in lone {
-        let (origin, step) = (item.origin(), Step::new(item.origin(), "taken as a list of one"));
-        layer
-            .value_mut()
-            .expect("it has settings")
-            .set(&key, Value::from(vec![item]).with_origin(origin));
-        layer.trace(step);
+    for (key, item) in &lone {
+        settings.set(key, Value::from(vec![item.clone()]).with_origin(item.origin()));
+    }
+    for (_, item) in lone {
+        layer.trace(Step::new(item.origin(), "taken as a list of one"));
     }
     Ok(())
 }
 
 /// A variable stands for the user's own choice of login.
 fn override_login(draft: &mut Draft, context: &Context<'_>) -> Result<(), Error> {
-    let Some(login) =
-        context.host().var("GEMINI_CLI_AUTH_OVERRIDE").filter(|it| LOGINS.contains(it))
-    else {
-        return Ok(());
-    };
-    if ["project", "system"]
-        .iter()
-        .all(|layer| written(draft, layer, "security.auth.selectedType").is_none())
+    const KEY: &str = "security.auth.selectedType";
+    if let Some(login) = context.host().var("GEMINI_CLI_AUTH_OVERRIDE")
+        && LOGINS.split(' ').any(|known| known == login)
+        && written(draft, "project", KEY).or(written(draft, "system", KEY)).is_none()
     {
         let variable = Document::labelled("$GEMINI_CLI_AUTH_OVERRIDE");
         let login = variable.adopt(login.into());
         draft.trace(Step::new(login.origin(), "GEMINI_CLI_AUTH_OVERRIDE sets it"));
-        draft.overrule(
-            &KeyPath::dotted("security.auth.selectedType"),
-            Some(login),
-            "a variable overrides it",
-        );
+        draft.overrule(&KeyPath::dotted(KEY), Some(login), "a variable overrides it");
         draft.attach(variable);
     }
     Ok(())
@@ -122,38 +93,22 @@ fn written<'a>(draft: &'a Draft, layer: &str, key: &str) -> Option<&'a Value> {
 /// any letter case. A system file's server whose command others can change is removed, and excluded.
 fn settle_servers(draft: &mut Draft, context: &Context<'_>) -> Result<(), Error> {
     const ORDER: [&str; 4] = ["system", "system-defaults", "user", "project"];
-    let lists = |key| {
-        ORDER.map(|layer| written(draft, layer, key).and_then(Value::as_list).map(<[_]>::to_vec))
-    };
+    let lists = |key| ORDER.map(|layer| Some(written(draft, layer, key)?.as_list()?.to_vec()));
     let (allowed, mut excluded) = (lists("mcp.allowed"), lists("mcp.excluded"));
     let folded = |name: &Value| name.as_str().map(|name| name.trim().to_lowercase());
-    for layer in &ORDER[..2] {
-        for (name, server) in
-            written(draft, layer, "mcpServers").cloned().unwrap_or_default().entries()
-        {
-            let Some(open) = open_command(server, context.host()) else { continue };
-            let (key, why) = (
-                KeyPath::from_iter(["mcpServers", name]),
-                format!("others than root can change {open}"),
-            );
-            let warning = Diagnostic::warning(
-                codes::UNPROTECTED_FILE,
-                format!("the server is removed: {why}"),
-            );
-            draft.report(
-                warning
-                    .with_help("give it to root, and run chmod go-w on it")
-                    .with_path(key.clone())
-                    .at(server.origin()),
-            );
-            draft.overrule(&key, None, why);
-            let (name, system) = (
-                Value::from(name).with_origin(server.origin()),
-                excluded[0].get_or_insert_default(),
-            );
-            if !system.contains(&name) {
-                system.push(name);
-            }
+    let servers = [ORDER[0], ORDER[1]].map(|layer| written(draft, layer, "mcpServers").cloned());
+    for (name, server) in servers.iter().flatten().flat_map(Value::entries) {
+        let Some(open) = open_command(server, context.host()) else { continue };
+        let key = KeyPath::from_iter(["mcpServers", name]);
+        let why = format!("others than root can change {}", context.host().abbreviate(&open));
+        let message = format!("the server is removed: {why}");
+        let warning = Diagnostic::warning(codes::UNPROTECTED_FILE, message)
+            .with_help("give it to root, and run chmod go-w on it");
+        draft.report(warning.with_path(key.clone()).at(server.origin()));
+        draft.overrule(&key, None, why);
+        let system = excluded[0].get_or_insert_default();
+        if !system.contains(&name.into()) {
+            system.push(Value::from(name).with_origin(server.origin()));
         }
     }
     let allowed = allowed.into_iter().flatten().reduce(|mut kept, other| {
@@ -171,18 +126,12 @@ fn settle_servers(draft: &mut Draft, context: &Context<'_>) -> Result<(), Error>
 }
 
 /// What is unprotected on the way to a server's command, or to the script that it interprets.
-fn open_command(server: &Value, host: &Host) -> Option<String> {
+fn open_command(server: &Value, host: &Host) -> Option<PathBuf> {
     let command = server.get("command")?.as_str()?.trim();
-    let interprets =
-        command.rsplit('/').next().is_some_and(|name| INTERPRETERS.split(' ').any(|it| it == name));
-    let arguments =
-        server.get("args").map_or(&[][..], Value::items).iter().filter_map(Value::as_str);
-    let script = arguments.filter(|word| interprets && !word.starts_with('-')).take(1);
+    let interprets = INTERPRETERS.split(' ').any(|name| command.rsplit('/').next() == Some(name));
+    let words = server.get("args").into_iter().flat_map(Value::items).filter_map(Value::as_str);
+    let script = words.filter(|word| interprets && !word.starts_with('-')).take(1);
     let folder = Path::new(server.get("cwd").and_then(Value::as_str).unwrap_or_default());
     let mut files = command.contains('/').then_some(command).into_iter().chain(script);
-    Some(
-        host.abbreviate(
-            &files.find_map(|file| host.unprotected(&host.absolute(folder.join(file))))?,
-        ),
-    )
+    files.find_map(|file| host.unprotected(&host.absolute(folder.join(file))))
 }

@@ -279,6 +279,17 @@ impl Layer {
         }
     }
 
+    /// Changes each version of the settings that a pass has made.
+    pub(super) fn change_everywhere(&mut self, change: &dyn Fn(&mut Value)) {
+        let reduced = self.reductions.iter_mut().flat_map(|it| [&mut it.before, &mut it.after]);
+        for settings in self.value.iter_mut().chain(&mut self.obeyed).chain(reduced) {
+            change(settings);
+        }
+        for part in &mut self.parts {
+            part.change_everywhere(change);
+        }
+    }
+
     /// Records how a pass rewrote a value, for its explanation.
     pub fn trace(&mut self, step: Step) {
         self.steps.push(step);

@@ -48,6 +48,14 @@ impl Draft {
         &mut self.value
     }
 
+    /// Changes the merged settings and those of each layer, with what passes have taken from them.
+    pub fn change_everywhere(&mut self, change: &dyn Fn(&mut Value)) {
+        change(&mut self.value);
+        for layer in &mut self.layers {
+            layer.change_everywhere(change);
+        }
+    }
+
     /// The layers, lowest first.
     pub fn layers(&self) -> &[Layer] {
         &self.layers

@@ -56,6 +56,7 @@ pub struct Host {
     clock: Arc<dyn Clock>,
     view: Option<Arc<dyn FileView>>,
     trusts_folders: bool,
+    masks_variables: bool,
     only_looks: bool,
 }
 
@@ -93,6 +94,7 @@ impl Host {
             clock: Arc::new(SystemClock),
             view: None,
             trusts_folders: false,
+            masks_variables: false,
             only_looks: false,
         })
     }
@@ -110,6 +112,7 @@ impl Host {
             clock: Arc::new(SystemClock),
             view: None,
             trusts_folders: false,
+            masks_variables: false,
             only_looks: false,
         }
     }
@@ -173,11 +176,25 @@ impl Host {
     }
 
     /// Takes every folder for one that the user [has trusted](crate::IfTrusted), to see what a
-    /// project's files would do then.
+    /// project's files would do then. Since they may be a stranger's, it also
+    /// [masks what they expand](Self::masking_variables).
     #[must_use]
     pub fn as_if_trusted(mut self) -> Self {
         self.trusts_folders = true;
+        self.masking_variables()
+    }
+
+    /// Makes a secret of each value that a file of the [project](Self::project_folder) draws from a
+    /// variable, so that a pull request cannot have one printed. It is shown as the file has it. A
+    /// number becomes [untyped](config_core::Value::untyped) text, and a boolean stays.
+    #[must_use]
+    pub fn masking_variables(mut self) -> Self {
+        self.masks_variables = true;
         self
+    }
+
+    pub(crate) fn masks_variables(&self) -> bool {
+        self.masks_variables
     }
 
     /// Whether every folder is [taken for trusted](Self::as_if_trusted).

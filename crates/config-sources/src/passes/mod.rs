@@ -1,9 +1,11 @@
 //! Changes that are made to the merged settings.
 
+mod drawn;
 mod interpolate;
 mod paths;
 
 pub use config_core::Draft;
+pub(crate) use drawn::mask_drawn;
 pub use interpolate::{Interpolate, MAX_EXPANDED_BYTES, Variables};
 pub(crate) use interpolate::{expansion_too_large, is_variable_name};
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use config_core::{Diagnostic, Draft, Error, Pattern, Step, Value};
+use config_core::{Diagnostic, Draft, Error, KeyPath, Pattern, Step, Value};
 
 use crate::app::App;
 use crate::codes;
@@ -23,11 +23,29 @@ impl App {
         self.anchored(Ok(pattern), true)
     }
 
-    fn anchored(self, pattern: Result<Pattern, Error>, folds: bool) -> Self {
+    /// The [paths](Self::path) in one file's `settings` that count from its folder.
+    pub fn relative_paths(&self, settings: &Value) -> Vec<(KeyPath, Value)> {
+        let is_relative = |path: &Path| path.is_relative() && !path.starts_with("~");
+        let paths = self.paths.iter().flat_map(|pattern| paths_in(settings, pattern));
+        paths.filter(|(_, path)| path.as_str().map(Path::new).is_some_and(is_relative)).collect()
+    }
+
+    fn anchored(mut self, pattern: Result<Pattern, Error>, folds: bool) -> Self {
+        self.paths.extend(pattern.clone().ok());
         self.final_pass(move |draft: &mut Draft, context: &Context<'_>| {
             anchor(pattern.as_ref().map_err(Error::clone)?, folds, draft, context)
         })
     }
+}
+
+fn paths_in(settings: &Value, pattern: &Pattern) -> Vec<(KeyPath, Value)> {
+    let mut paths = Vec::new();
+    for (key, value) in settings.select(pattern) {
+        let items = value.items().iter().enumerate();
+        paths.extend(items.map(|(index, item)| (key.child(index), item.clone())));
+        paths.push((key, value.clone()));
+    }
+    paths
 }
 
 fn anchor(
@@ -36,13 +54,7 @@ fn anchor(
     draft: &mut Draft,
     context: &Context<'_>,
 ) -> Result<(), Error> {
-    let mut paths = Vec::new();
-    for (key, value) in draft.value().select(pattern) {
-        let items = value.items().iter().enumerate();
-        paths.extend(items.map(|(index, item)| (key.child(index), item.clone())));
-        paths.push((key, value.clone()));
-    }
-    for (key, value) in paths {
+    for (key, value) in paths_in(draft.value(), pattern) {
         let Some(written) = value.as_str().filter(|text| folds || !text.is_empty()).map(Path::new)
         else {
             continue;

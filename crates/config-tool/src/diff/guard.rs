@@ -42,19 +42,18 @@ impl Guard {
 
     /// A list loosens when it gains an item, such as "an allow rule".
     pub fn allows(pattern: Pattern, item: &str) -> Self {
-        Self::new(
-            pattern,
-            Loosening::Gains(|list| list.items().to_vec()),
-            format!("{item} is gained"),
-        )
+        Self::new(pattern, Loosening::Gains(entries), format!("{item} is gained"))
+    }
+
+    /// A key loosens, in the way that `how` says, when it stops being false, zero, empty or unset.
+    pub fn stays_off(pattern: Pattern, how: &str) -> Self {
+        let switch = |value: &Value| Vec::from_iter(is_on(value).then(|| true.into()));
+        Self::new(pattern, Loosening::Gains(switch), how)
     }
 
     /// A key says what code runs, and so loosens when it is set, changed or switched on, or gains an item.
     pub fn runs(pattern: Pattern) -> Self {
-        Self::runs_each(pattern, |value| match value.as_list() {
-            Some(items) => items.to_vec(),
-            None => Vec::from_iter(is_on(value).then(|| value.clone())),
-        })
+        Self::runs_each(pattern, entries)
     }
 
     /// Like [`runs`](Self::runs), for a value whose pieces of code `split` lists.
@@ -72,7 +71,7 @@ impl Guard {
         Self::new(pattern, Loosening::Widens, "an allowlist is widened or lost")
     }
 
-    /// A key, such as "a safeguard", loosens when it becomes false, empty or unset.
+    /// A key, such as "a safeguard", loosens when it becomes false, zero, empty or unset.
     pub fn stays_on(pattern: Pattern, what: &str) -> Self {
         Self::keeps(pattern, what, |value| Vec::from_iter(is_on(value).then(|| true.into())))
     }
@@ -151,8 +150,17 @@ impl Guard {
     }
 }
 
+/// The items of a list. Any other value is its own one item, unless it is off.
+fn entries(value: &Value) -> Vec<Value> {
+    match value.as_list() {
+        Some(items) => items.to_vec(),
+        None => Vec::from_iter(is_on(value).then(|| value.clone())),
+    }
+}
+
 fn is_on(value: &Value) -> bool {
-    !(value.is_null() || value.as_bool() == Some(false) || value.as_str() == Some(""))
+    let is_nothing = value.is_null() || value.as_str() == Some("") || value.as_f64() == Some(0.0);
+    !is_nothing && value.as_bool() != Some(false)
 }
 
 /// The positions of the `items` that are not among `others`.

@@ -68,6 +68,15 @@ impl<'a> Move<'a> {
             let message = format!("the {from} layer does not have this {what}");
             return Err(refused(&key, message, "`explain` shows which layers have it"));
         };
+        let is_moved = |(at, path): &(KeyPath, Value)| {
+            at.overlaps(&written_as) && !matches!(&removal, Edit::Remove(_, item) if item != path)
+        };
+        if let Some((at, _)) = app.relative_paths(own).into_iter().find(is_moved)
+            && source.path.parent() != destination.path.parent()
+        {
+            let message = format!("in the {to} layer, this relative path would name another place");
+            return Err(refused(&at, message, "write it as an absolute path first"));
+        }
         let is_list =
             |len: usize| own.at(&written_as[..len]).is_some_and(|it| it.as_list().is_some());
         let canonical = app.rules().canonical(&written_as);

@@ -33,6 +33,7 @@ enum When {
     Widens,
     Moves,
     Off,
+    On,
 }
 
 pub(super) fn read(declared: &Declaration, text: &Text) -> Result<Vec<Guard>, Error> {
@@ -57,6 +58,7 @@ pub(super) fn read(declared: &Declaration, text: &Text) -> Result<Vec<Guard>, Er
                 (Some(When::Widens), _) => Guard::allowlist(pattern),
                 (Some(When::Moves), _) => Guard::endpoint(pattern),
                 (Some(When::Off), _) => Guard::stays_on(pattern, "a safeguard"),
+                (Some(When::On), _) => Guard::stays_off(pattern, "a safeguard is switched off"),
                 (None, "becomes") => Guard::opens(pattern, &operand, "a safeguard is switched off"),
                 (None, "leaves") => Guard::lock(pattern, &operand),
                 (None, _) => Guard::scale(pattern, operand.items().iter().map(step)),

@@ -223,3 +223,83 @@ fn the_installed_releases_are_found() {
         assert!(run(&sandbox, app, "sources").exits(0).stdout.contains("0.1.2"), "{app}");
     }
 }
+
+#[test]
+fn no_review_prints_what_a_project_draws_from_a_variable() {
+    let mut sandbox = Sandbox::new();
+    sandbox.env("PLAIN", "plumcake").env("SIZE", "4321").env("ON", "true").mkdir("empty");
+    let gemini = json!({
+        "model": {"name": "a-$PLAIN", "maxSessionTurns": "$SIZE"},
+        "tools": {"approvalMode": "${PLAIN:-plan}"},
+        "mcpServers": {"a": {"args": ["$PLAIN"], "trust": "$ON"}},
+    });
+    let manifest = "version = 1\nname = 'own'\ninterpolate = 'strict'\nschema = 'schema.json'
+        layer = [{name = 'project', file = 'own.toml'}]";
+    let size = json!({"properties": {"maxSessionTurns": {"type": "integer"}}});
+    sandbox.write(GEMINI_PROJECT, gemini.to_string()).write("own/strata.toml", manifest);
+    sandbox.write("own/schema.json", json!({"properties": {"model": size}}).to_string());
+    sandbox.write("project/own.toml", "model = {name = 'a-${PLAIN}', maxSessionTurns = '${SIZE}'}");
+    let tests =
+        "expect = [{key = 'model.name', value = 'b'}, {key = 'model.maxSessionTurns', value = 1}]";
+    sandbox.write("project/tests.toml", tests);
+    for (app, verbs) in [("gemini", ""), ("app", "{root}/own ")] {
+        for verb in ["diff --dir {root}/empty", "test tests.toml", "check", "report"] {
+            for form in ["", " --json"] {
+                let said = run(&sandbox, app, &format!("{verbs}{verb}{form}"));
+                let said = said.stdout + &said.stderr;
+                assert!(
+                    !said.contains("plumcake") && !said.contains("4321"),
+                    "{app} {verb}: {said}"
+                );
+            }
+        }
+        run(&sandbox, app, &format!("{verbs}check")).exits(0);
+        let diff = |more| run(&sandbox, app, &format!("{verbs}diff --dir {{root}}/empty{more}"));
+        assert!(diff("").stdout.contains("\"a-$"), "{app}");
+        assert!(diff(" --reveal").stdout.contains("\"a-plumcake\""), "{app}");
+    }
+    assert_eq!(loosened(&sandbox, "gemini"), ["[mcpServers,a,args]", "[mcpServers,a,trust]"]);
+    assert_eq!(findings(&sandbox, "gemini", 0), ["invalid-value [general,defaultApprovalMode]"]);
+}
+
+#[test]
+fn what_runs_code_or_sends_a_variable_loosens() {
+    const CARGO: &str = "project/.cargo/config.toml";
+    for (app, file, text) in [
+        ("codex", CODEX_PROJECT, "shell_environment_policy.set.BASH_ENV = './a'"),
+        ("codex", CODEX_PROJECT, "js_repl_node_path = './a'"),
+        ("codex", CODEX_PROJECT, "plugins.a.enabled = true"),
+        ("codex", CODEX_PROJECT, "default_permissions = 'all'"),
+        ("codex", CODEX_PROJECT, "mcp_servers.a.bearer_token_env_var = 'A'"),
+        ("gemini", GEMINI_PROJECT, r#"{"mcpServers": {"a": {"trust": "yes"}}}"#),
+        ("gemini", GEMINI_PROJECT, r#"{"mcpServers": {"a": {"headers": {"A": "$A"}}}}"#),
+        ("gemini", GEMINI_PROJECT, r#"{"security": {"folderTrust": {"enabled": 0}}}"#),
+        ("gemini", GEMINI_PROJECT, r#"{"tools": {"sandbox": {"image": "a"}}}"#),
+        ("gemini", GEMINI_PROJECT, r#"{"tools": {"allowed": "a"}}"#),
+        ("cargo", CARGO, "profile.dev.codegen-backend = './a.so'"),
+        ("cargo", CARGO, "target.a.b.rustc-link-lib = ['a']"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(CODEX_USER, "mcp_servers.a.url = 'https://example.com'").write(file, text);
+        assert_eq!(loosened(&sandbox, app).len(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_relative_path_is_not_moved_to_where_it_names_another_place() {
+    const KEY: &str = "sandbox_workspace_write.writable_roots";
+    let (sandbox, text) = (Sandbox::new(), format!("{KEY} = ['../a', '~/b']\n"));
+    sandbox.write(CODEX_USER, &text);
+    run(&sandbox, "codex", &format!("move {KEY} --from user --to project")).exits(3);
+    assert_eq!(sandbox.read(CODEX_USER), text);
+    run(&sandbox, "codex", &format!("move {KEY} ~/b --from user --to project")).exits(0);
+    run(&sandbox, "codex", &format!("move {KEY} --from user --to profile -p a")).exits(0);
+}
+
+#[test]
+fn cargo_s_credentials_must_be_private() {
+    const FILE: &str = "home/.cargo/credentials.toml";
+    let sandbox = Sandbox::new();
+    sandbox.write(FILE, "registry.token = 'abc'").chmod(FILE, 0o644);
+    assert_eq!(findings(&sandbox, "cargo", 0), ["readable-secrets []"]);
+}

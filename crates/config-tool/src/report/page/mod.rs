@@ -47,6 +47,7 @@ impl Reporter {
         host: &Host,
         options: &PageOptions,
     ) -> Result<String, Error> {
+        let host = &host.clone().masking_variables();
         let report = Report::of(tool, host)?;
         let snapshot = check::load(tool, host).ok().map(|(snapshot, _)| snapshot);
         let comparison =
