@@ -20,6 +20,7 @@ config_core::declare_codes! {
     DISK_FULL "disk-full" "There is no room to write the file. Nothing was changed."
     DROP_IN_SKIPPED "drop-in-skipped" "A file in a drop-in folder is not read."
     DUPLICATE_KEY "duplicate-key" "A key is written twice in one map, and only the last counts."
+    EDIT_UNCONFIRMED "edit-unconfirmed" "A server such as etcd did not answer an edit, which may or may not have been saved."
     ENCODING "encoding" "Some bytes are not valid text."
     GIT_REFUSED "git-refused" "Git will not read the repository, so it is not known what it tracks."
     HARD_LINK "hard-link" "The edited file has other hard links, which keep the old content."

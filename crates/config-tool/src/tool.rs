@@ -134,15 +134,15 @@ pub trait Tool: Send + Sync {
         Journal::new(host, self.app().name())
     }
 
-    /// Takes back the last edit in the [journal](Self::journal) of files that the layers read here.
+    /// Takes back the last edit in the [journal](Self::journal) of what the layers read here.
     fn undo(&self, transaction: Transaction<'_>) -> Result<Written, Error> {
         let (host, app) = (transaction.host(), self.app());
-        let targets = app.sources().filter_map(|(_, source)| source.target(host));
-        let mut files = Vec::from_iter(targets.map(|target| target.path));
+        let targets = Vec::from_iter(app.sources().filter_map(|(_, source)| source.target(host)));
+        let mut files = Vec::from_iter(targets.iter().map(|target| target.path.clone()));
         if let Some(snapshot) = crate::edit::loaded(self, host) {
             files.extend(snapshot.sources().filter_map(|layer| Some(layer.file()?.to_owned())));
         }
-        self.journal(host).within(files).undo(transaction)
+        self.journal(host).within(files).backends(targets).undo(transaction)
     }
 
     /// Facts besides the settings, such as the model that would be used. They become fields of the

@@ -8,11 +8,14 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use config_core::{Diagnostic, Error, Message, Severity, msg};
 
-use super::{FileChange, Modes, Target, Transaction, Written, disk, refused, refused_in, system};
+use super::{
+    Backend, FileChange, Modes, Target, Transaction, Written, disk, refused, refused_in, system,
+};
 use crate::codes;
 use crate::host::Host;
 
@@ -43,6 +46,8 @@ pub struct Journal {
     /// The real paths of the only files whose edits are taken back.
     files: Option<HashSet<PathBuf>>,
     by_name: bool,
+    /// The targets whose backends an undo may write to.
+    backends: Vec<Target>,
 }
 
 struct EntryFile {
@@ -57,7 +62,8 @@ impl Journal {
     /// is usually the app's name.
     pub fn new(host: &Host, scope: impl Into<String>) -> Self {
         let folder = host.state_folder().join("strata/undo");
-        Self { host: host.clone(), folder, scope: scope.into(), files: None, by_name: false }
+        let (host, scope) = (host.clone(), scope.into());
+        Self { host, folder, scope, files: None, by_name: false, backends: Vec::new() }
     }
 
     /// Takes back only edits of these files, such as those that the app reads in the working folder,
@@ -65,6 +71,13 @@ impl Journal {
     #[must_use]
     pub fn within(self, files: impl IntoIterator<Item = PathBuf>) -> Self {
         Self { files: Some(files.into_iter().map(real_path).collect()), ..self }
+    }
+
+    /// Takes back edits in the backends of these targets too, each known by its
+    /// [address](super::Backend::address). Those in any other backend are passed over.
+    #[must_use]
+    pub fn backends(self, targets: impl IntoIterator<Item = Target>) -> Self {
+        Self { backends: targets.into_iter().collect(), ..self }
     }
 
     /// Records edits as those of files that the user named, which need not be any layer's. They are
@@ -118,9 +131,18 @@ impl Journal {
                 // 0.1.0 did not record that a file was named.
                 || header.named_in.is_none() && path.parent() == Some(cwd)
         };
-        header.scope == self.scope
-            && (header.named_in.as_deref() == Some(cwd.as_os_str())
-                || header.files.iter().all(is_here))
+        let is_named_here = header.named_in.as_deref() == Some(cwd.as_os_str());
+        let is_covered = |file: &RecordedFile| match file.backend {
+            Some(_) => self.backend_of(file).is_some(),
+            None => is_named_here || is_here(file),
+        };
+        header.scope == self.scope && header.files.iter().all(is_covered)
+    }
+
+    fn backend_of(&self, file: &RecordedFile) -> Option<Arc<dyn Backend>> {
+        let address = file.backend.as_ref()?;
+        let target = self.backends.iter().find(|it| it.backend_address().as_ref() == Some(address));
+        target?.backend.clone()
     }
 
     /// Undoes one entry with those that it is a sequel of, and adds them all to `tried`.
@@ -149,7 +171,7 @@ impl Journal {
             for file in &header.files {
                 let old = take(&mut content, file.old_len).map_err(damaged)?;
                 let new = take(&mut content, file.new_len).map_err(damaged)?;
-                transaction = restore(transaction, file, old, new);
+                transaction = restore(transaction, file, self.backend_of(file), old, new);
             }
             folders.extend(header.created_folders.into_iter().rev());
             next = header.sequel_of.map(|name| self.folder.join(name));
@@ -177,6 +199,7 @@ impl Journal {
         let len = |bytes: &Option<Vec<u8>>| bytes.as_ref().map(|bytes| bytes.len() as u64);
         let recorded = |file: &&FileChange| RecordedFile {
             path: file.path.clone().into(),
+            backend: file.target.backend_address(),
             mode: system::mode(&file.real),
             old_len: len(&file.before),
             new_len: len(&file.after),
@@ -323,11 +346,12 @@ fn take(content: &mut impl Read, len: Option<u64>) -> io::Result<Option<Vec<u8>>
 fn restore<'a>(
     transaction: Transaction<'a>,
     file: &RecordedFile,
+    backend: Option<Arc<dyn Backend>>,
     old: Option<Vec<u8>>,
     new: Option<Vec<u8>>,
 ) -> Transaction<'a> {
     let modes = Modes { new_file: file.mode, ..Modes::default() };
-    let target = Target::text(&file.path).with_modes(modes);
+    let target = Target { backend, ..Target::text(&file.path).with_modes(modes) };
     let limit = target.max_bytes.max(file.old_len.max(file.new_len).unwrap_or(0));
     transaction.step(target.with_max_bytes(limit), None, move |target, now| {
         // The old bytes are still there if the edit was killed before its rename.

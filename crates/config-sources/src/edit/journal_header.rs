@@ -19,6 +19,8 @@ pub(super) struct Header {
 
 pub(super) struct RecordedFile {
     pub(super) path: OsString,
+    /// The address of the backend that holds the bytes, if no file does.
+    pub(super) backend: Option<String>,
     pub(super) mode: Option<u32>,
     pub(super) old_len: Option<u64>,
     pub(super) new_len: Option<u64>,
@@ -31,8 +33,8 @@ fn field<T: DeserializeOwned>(object: &Value, name: &str) -> Result<T> {
 impl Header {
     pub(super) fn to_line(&self) -> String {
         let Self { version, scope, sequel_of, files, created_folders, named_in } = self;
-        let files = files.iter().map(|RecordedFile { path, mode, old_len, new_len }| {
-            json!({"path": path, "mode": mode, "old_len": old_len, "new_len": new_len})
+        let files = files.iter().map(|RecordedFile { path, backend, mode, old_len, new_len }| {
+            json!({"path": path, "backend": backend, "mode": mode, "old_len": old_len, "new_len": new_len})
         });
         let header = json!({
             "version": version,
@@ -50,6 +52,7 @@ impl Header {
         let file = |file: &Value| {
             Ok(RecordedFile {
                 path: field(file, "path")?,
+                backend: field(file, "backend")?,
                 mode: field(file, "mode")?,
                 old_len: field(file, "old_len")?,
                 new_len: field(file, "new_len")?,

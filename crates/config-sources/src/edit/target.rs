@@ -59,6 +59,10 @@ impl Target {
     pub fn with_backend(self, backend: Arc<dyn Backend>) -> Self {
         Self { backend: Some(backend), ..self }
     }
+
+    pub(super) fn backend_address(&self) -> Option<String> {
+        self.backend.as_ref()?.address()
+    }
 }
 
 /// Unix permissions for what a write touches. By default a file keeps its mode, and what is new
@@ -96,8 +100,16 @@ pub trait Backend: Send + Sync + fmt::Debug {
     fn read(&self) -> Result<Option<Vec<u8>>, Error>;
 
     /// Stores `new` (with `None`, deletes) if the bytes are still `expected`, as one atomic step, and
-    /// says whether they were. If not, the edit starts again.
+    /// says whether they were. If not, the edit starts again. An error that leaves it unknown whether
+    /// `new` was stored has the code `edit-unconfirmed`.
     fn swap(&self, expected: Option<&[u8]>, new: Option<&[u8]>) -> Result<bool, Error>;
+
+    /// What tells these bytes from those of any other backend, with no secret in it. With an address,
+    /// a [`Journal`](crate::Journal) records the bytes on the disk and can undo an edit. By default
+    /// there is none.
+    fn address(&self) -> Option<String> {
+        None
+    }
 
     /// Keeps `changed`, to call whenever the bytes may have changed, and returns `true`. By default it
     /// returns `false`, and a watcher polls.

@@ -182,7 +182,7 @@ impl<'a> Transaction<'a> {
     }
 
     /// Records the change, so that it can be [undone](Journal::undo). A [`Backend`](crate::Backend)'s
-    /// bytes are not recorded.
+    /// bytes are recorded only if it has an [address](crate::Backend::address).
     pub fn journal(self, journal: &Journal) -> Self {
         Self { journal: Some(journal.clone()), ..self }
     }
@@ -392,9 +392,12 @@ impl<'a> Transaction<'a> {
             diagnostics.push(warning.with_help("link them again, or use a symbolic link"));
         }
         // The old bytes are recorded first, so that no crash leaves a change that cannot be undone.
-        let journal = self.journal.as_ref().filter(|_| !on_disk.is_empty());
+        let is_undoable =
+            |file: &&FileChange| file.is_on_disk() || file.target.backend_address().is_some();
+        let undoable: Vec<_> = files.iter().filter(is_undoable).collect();
+        let journal = self.journal.as_ref().filter(|_| !undoable.is_empty());
         let recorded =
-            journal.map(|journal| journal.record(&on_disk, created, self.sequel_of.as_deref()));
+            journal.map(|journal| journal.record(&undoable, created, self.sequel_of.as_deref()));
         let entry = recorded.transpose().unwrap_or_else(|warning| {
             diagnostics.push(warning.diagnostic().clone());
             None
@@ -406,7 +409,10 @@ impl<'a> Transaction<'a> {
                     let old = file.before.as_deref();
                     file.publish(file.stage(old)?, file.after.as_deref(), old)?;
                 }
-                if let Some(entry) = &entry {
+                // If the backend did save it, the record is the only way back.
+                let is_unsure =
+                    published.as_ref().is_err_and(|error| error.code() == codes::EDIT_UNCONFIRMED);
+                if let Some(entry) = entry.as_ref().filter(|_| !is_unsure) {
                     Journal::forget(entry);
                 }
                 return published.map(|_| None);

@@ -314,7 +314,7 @@ pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
         if layers.count() > 1 && edited() != source.raw().map(Value::origin) {
             continue;
         }
-        // What a backend holds may be a whole fleet's, and cannot be undone. A file that is checked
+        // What a backend holds may be a whole fleet's. A file that is checked
         // in its place is fixed on the disk.
         if target.backend.take().is_some() && review.on_disk(file) == file {
             continue;

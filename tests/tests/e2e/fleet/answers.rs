@@ -83,3 +83,24 @@ fn the_help_for_a_self_signed_certificate_works() {
         );
     }
 }
+
+#[test]
+fn an_error_message_with_status_200_replaces_no_policy() {
+    let Some(mut server) = Server::start() else { return };
+    server.declare("policy.json", "format = 'yaml'").policy("fetch");
+    for reply in [
+        r#"{"error": "not found"}"#,
+        "Error: not found",
+        r#"{"error": {"code": 404, "message": "no such object"}}"#,
+        r#"{"statusCode": 403, "message": "Forbidden", "request_id": "1"}"#,
+        r#"{"type": "about:blank", "title": "Not Found", "status": 404}"#,
+        r#"{"errors": [], "data": null}"#,
+    ] {
+        assert_eq!(server.upload(reply).failure(), "not-a-policy", "{reply}");
+    }
+    assert_eq!(server.effective(), json!({"port": 443}));
+    server.amend("defaults.port = 80", "defaults.message = ''");
+    for policy in [r#"{"error": "log", "port": 1}"#, r#"{"path": "/a"}"#, r#"{"message": "hi"}"#] {
+        assert_eq!(server.upload(policy).policy("fetch")["outcome"], "changed", "{policy}");
+    }
+}

@@ -7,8 +7,8 @@ use std::thread;
 use std::time::Duration;
 
 use config_policy::{Etcd, Fleet};
-use config_sources::{App, Edit, Host};
-use config_watch::{Store, Watch, Watcher};
+use config_sources::{App, Edit, Host, Journal, Transaction};
+use config_watch::{EventKind, Store, Watch, Watcher};
 use expect_test::expect;
 use serde_json::{Value, json};
 
@@ -457,4 +457,117 @@ fn neither_a_password_nor_an_unsigned_policy_crosses_a_network_in_plain_text() {
     assert_eq!(Fleet::new(etcd.clone()).fetch(&acme, &host).unwrap_err().code(), "bad-url");
     let with_password = acme.layer("shared", etcd.password_variable("me", "P"));
     assert_eq!(with_password.load_on(&host).unwrap_err().code(), "bad-url");
+}
+
+#[test]
+fn plain_text_to_loopback_goes_through_no_proxy() {
+    let Some(mut cluster) = Cluster::start(1, false) else { return };
+    cluster.put("port = 1");
+    cluster.declare(LAYER, "");
+    let proxy = Relay::to(&cluster.endpoints()[0]);
+    cluster.sandbox.env("http_proxy", &proxy.url).env("ALL_PROXY", &proxy.url);
+    assert_eq!(get(&cluster.sandbox, "port"), 1);
+    assert_eq!(*proxy.sent.lock().unwrap(), "");
+}
+
+#[test]
+fn undo_takes_back_an_edit_in_etcd_and_both_halves_of_a_move() {
+    let Some(cluster) = Cluster::start(1, false) else { return };
+    let (sandbox, document) = (&cluster.sandbox, "# ours\nport = 1\n");
+    cluster.put(document);
+    cluster.declare(LAYER, "");
+    app(sandbox, "set own 1").exits(0);
+    for words in ["set port 2 --layer shared", "move port --from shared --to mine"] {
+        app(sandbox, words).exits(0);
+        app(sandbox, "undo").exits(0);
+        assert_eq!(cluster.document(), document);
+        assert_eq!(sandbox.read("home/acme.toml"), "own = 1\n");
+    }
+
+    app(sandbox, "set port 2 --layer shared").exits(0);
+    cluster.put("port = 3");
+    assert!(app(sandbox, "undo").exits(0).stderr.contains("changed-since"));
+    assert_eq!(cluster.document(), "port = 3");
+
+    // The same key at other endpoints may be another cluster's.
+    app(sandbox, "set port 4 --layer shared").exits(0);
+    let (manifest, other) = (sandbox.read("app/strata.toml"), Relay::to(&cluster.endpoints()[0]));
+    sandbox.write("app/strata.toml", manifest.replace(&cluster.endpoints()[0], &other.url));
+    assert_eq!(app(sandbox, "undo --json").json()["error"]["code"], "nothing-to-undo");
+}
+
+#[test]
+fn an_unconfirmed_edit_can_be_undone() {
+    /// Saves, and then loses the answer.
+    #[derive(Debug)]
+    struct Unsure(Arc<dyn config_sources::Backend>);
+    impl config_sources::Backend for Unsure {
+        fn address(&self) -> Option<String> {
+            self.0.address()
+        }
+        fn read(&self) -> Result<Option<Vec<u8>>, config_sources::Error> {
+            self.0.read()
+        }
+        fn swap(
+            &self,
+            old: Option<&[u8]>,
+            new: Option<&[u8]>,
+        ) -> Result<bool, config_sources::Error> {
+            self.0.swap(old, new)?;
+            Err(config_sources::Error::new(
+                config_sources::ErrorKind::Io,
+                "edit-unconfirmed",
+                "lost",
+            ))
+        }
+    }
+    let Some(cluster) = Cluster::start(1, false) else { return };
+    cluster.put("port = 1");
+    let host = Host::rooted(cluster.sandbox.root());
+    let acme = App::new("acme").layer("shared", Etcd::new(cluster.endpoints(), KEY));
+    let target = acme.target(&host, "shared").unwrap();
+    let unsure = target.clone().with_backend(Arc::new(Unsure(target.backend.clone().unwrap())));
+    let journal = Journal::new(&host, "acme").backends([target]);
+    let edit = Transaction::new(&host).journal(&journal).file(unsure, |it| it.replace("port = 2"));
+    edit.commit().unwrap_err();
+    assert_eq!(cluster.document(), "port = 2");
+    journal.undo(Transaction::new(&host)).unwrap();
+    assert_eq!(cluster.document(), "port = 1");
+}
+
+#[test]
+fn a_host_that_only_looks_gets_the_copy_and_asks_nobody() {
+    let Some(cluster) = Cluster::start(1, false) else { return };
+    let (relay, host) = (Relay::to(&cluster.endpoints()[0]), Host::rooted(cluster.sandbox.root()));
+    let ports = |host: &Host| {
+        let etcd = || Etcd::new([&relay.url], KEY);
+        let apps =
+            [App::new("a").layer("it", etcd()), App::new("a").layer("it", Fleet::new(etcd()))];
+        apps.map(|app| app.load_on(host).unwrap().get::<u16>("port").unwrap())
+    };
+    cluster.put("port = 1");
+    assert_eq!(ports(&host), [1, 1]);
+    cluster.put("port = 2");
+    relay.sent.lock().unwrap().clear();
+    assert_eq!(ports(&host.only_looking()), [1, 1]);
+    assert_eq!(*relay.sent.lock().unwrap(), "");
+}
+
+#[test]
+fn a_running_program_is_told_of_an_expiry_and_keeps_its_restrictions() {
+    let Some(cluster) = Cluster::start(1, false) else { return };
+    cluster.put("port = 1");
+    let relay = Relay::to(&cluster.endpoints()[0]);
+    let fleet = Fleet::new(Etcd::new([&relay.url], KEY)).max_age(Duration::from_secs(3));
+    let host = Host::rooted(cluster.sandbox.root());
+    let store = Store::open(App::new("acme").layer("policy", fleet), host).unwrap();
+    let (mut events, _watcher) = (store.subscribe(), Watch::new().start(&store).unwrap());
+    relay.cut();
+    let mut events = std::iter::from_fn(|| events.recv_timeout(Duration::from_secs(40)));
+    let rejected = events.find(|event| event.kind == EventKind::Rejected).unwrap();
+    assert_eq!(rejected.diagnostics[0].code, "policy-expired");
+    assert_eq!(store.get::<u16>("port").unwrap(), 1);
+    cluster.put("port = 2");
+    relay.mend();
+    eventually("a new policy arrives", || store.get::<u16>("port").unwrap() == 2);
 }

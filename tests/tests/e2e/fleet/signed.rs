@@ -127,3 +127,19 @@ fn a_list_of_keys_must_hold_keys() {
     let fleet = config_policy::Fleet::new(config_policy::Endpoint::new(""));
     assert_eq!(fleet.signed_by("").unwrap_err().code(), "bad-public-key");
 }
+
+#[test]
+fn the_date_of_another_manifest_s_key_keeps_no_policy_out() {
+    let Some(mut server) = Server::with_keys("") else { return };
+    let ours = server.sandbox.read("app/strata.toml");
+    let forger = server.sandbox.read("forger.pub");
+    server.amend(
+        "public_keys = [",
+        &format!("public_keys = ['{}', ", forger.lines().last().unwrap()),
+    );
+    server.sign("forger", "-t timestamp:9000").policy("fetch");
+    server.sandbox.write("app/strata.toml", ours);
+    assert_eq!(server.refusal(), "bad-signature");
+    server.sign_at(2000).policy("fetch");
+    assert_eq!(server.sign_at(1000).failure(), "policy-replayed");
+}

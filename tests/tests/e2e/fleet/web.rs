@@ -2,6 +2,8 @@
 
 use std::process::Stdio;
 
+use config_policy::{Endpoint, Fleet};
+use config_sources::{App, Host};
 use expect_test::expect;
 use serde_json::{Value, json};
 
@@ -227,4 +229,17 @@ fn a_store_that_cannot_be_written_fails_a_fetch_and_still_serves_a_watcher() {
     let warning = &ready["diagnostics"][0];
     assert!(warning["code"] == "not-stored" && warning["help"].is_string(), "{ready}");
     server.sandbox.chmod("home/.local/state", 0o700);
+}
+
+#[test]
+fn a_host_that_only_looks_fetches_no_policy() {
+    let Some(server) = Server::start() else { return };
+    let url = format!("https://127.0.0.1:{}/open/policy.json", server.port);
+    let fleet = Fleet::new(Endpoint::new(url).ca_file(server.sandbox.path("web/ca.pem")));
+    let acme = App::new("acme").layer("policy", fleet);
+    let host = Host::rooted(server.sandbox.path("pc"));
+    assert_eq!(acme.load_on(&host.clone().only_looking()).unwrap_err().code(), "no-policy");
+    assert!(!host.state_folder().exists());
+    assert_eq!(server.sandbox.read("web/access.log"), "");
+    assert_eq!(acme.load_on(&host).unwrap().get::<u16>("port").unwrap(), 443);
 }

@@ -58,7 +58,10 @@ impl Fleet {
         }
         // Written second and read first, so it is never newer than the payload.
         let attempt = store.attempt();
-        memory.signed = memory.signed.max(attempt.as_ref().and_then(|attempt| attempt.signed));
+        // A key that was withdrawn, or that another manifest names, must not keep out our policy.
+        let is_ours = |it: &&Attempt| it.keys.iter().all(|key| self.key_lines.contains(key));
+        memory.signed =
+            memory.signed.max(attempt.as_ref().filter(is_ours).and_then(|it| it.signed));
         let checked = store.payload().and_then(|payload| {
             let signed = payload.as_ref().map(|payload| self.verify(payload, memory.signed));
             Ok((signed.transpose()?.flatten(), payload))
@@ -124,6 +127,7 @@ impl Fleet {
             confirmed: if fetched.is_ok() { Some(at) } else { cached.confirmed() },
             failure: fetched.as_ref().err().map(Error::to_string),
             signed: memory.signed,
+            keys: self.key_lines.clone(),
             spread: fastrand::u8(..=250),
         };
         let is_news =
@@ -153,6 +157,9 @@ impl Fleet {
             return Err(error.with_help("check the clock here and where it was signed"));
         }
         self.time_left_since(signed.or(Some(now)), now)?;
+        if signed.is_none() {
+            payload::refuse_error_reply(app, self.document(&payload.text), &self.format)?;
+        }
         payload::vet(app, host, self.document(&payload.text), &self.format)?;
         Ok(signed)
     }

@@ -227,7 +227,8 @@ impl Fetch<'_> {
 
 fn https(address: &str) -> Result<Url, Error> {
     Url::parse(address).ok().filter(|url| url.scheme() == "https").ok_or_else(|| {
-        failure(codes::BAD_URL, "the policy's address is no https:// URL", "serve it over HTTPS")
+        let help = "serve it over HTTPS, and percent-encode any password in the address";
+        failure(codes::BAD_URL, "the policy's address is no https:// URL", help)
     })
 }
 

@@ -94,7 +94,14 @@ mod tests {
         let at = SystemTime::UNIX_EPOCH + Duration::from_secs(1000);
         let cached = |failure: Option<&str>, spread| {
             let failure = failure.map(Into::into);
-            let attempt = Attempt { at, confirmed: Some(at), failure, signed: None, spread };
+            let attempt = Attempt {
+                at,
+                confirmed: Some(at),
+                failure,
+                signed: None,
+                keys: Vec::new(),
+                spread,
+            };
             Cached {
                 payload: Payload::new(b"{}", 2).ok(),
                 attempt: Some(attempt),

@@ -64,6 +64,8 @@ pub struct Fleet {
     server: Server,
     format: Liftable,
     keys: Vec<PublicKey>,
+    /// The same keys as text.
+    key_lines: Vec<String>,
     dangerous: Vec<Pattern>,
     refresh: Duration,
     max_age: Option<Duration>,
@@ -137,6 +139,7 @@ impl Fleet {
         Self {
             server,
             keys: Vec::new(),
+            key_lines: Vec::new(),
             dangerous: Vec::new(),
             refresh: DEFAULT_REFRESH,
             max_age: None,
@@ -160,7 +163,9 @@ impl Fleet {
     /// call. The signature is checked at each fetch and each load, and a payload that was signed
     /// before the one in force is refused. It fails if `key` is no such key.
     pub fn signed_by(mut self, key: &str) -> Result<Self, Error> {
-        self.keys.push(signature::public_key(key)?);
+        let line = key.trim().lines().next_back().unwrap_or_default().trim();
+        self.keys.push(signature::public_key(line)?);
+        self.key_lines.push(line.to_owned());
         self.server = self.server.signed();
         Ok(self)
     }

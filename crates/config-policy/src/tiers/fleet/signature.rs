@@ -13,10 +13,9 @@ pub(super) const MAX_SIGNATURE_BYTES: u64 = 16 << 10;
 
 const SIGN: &str = "sign the policy with `minisign -Sm FILE`, and publish both files";
 
-/// A key's line, or the whole text of its file.
-pub(super) fn public_key(text: &str) -> Result<PublicKey, Error> {
-    let line = text.trim().lines().next_back().unwrap_or_default();
-    PublicKey::from_base64(line.trim()).map_err(|_| {
+/// The key in the last line of its file.
+pub(super) fn public_key(line: &str) -> Result<PublicKey, Error> {
+    PublicKey::from_base64(line).map_err(|_| {
         Error::new(ErrorKind::Usage, codes::BAD_PUBLIC_KEY, "this is not a minisign public key")
             .with_help("give the last line of minisign.pub, which starts with RW")
     })

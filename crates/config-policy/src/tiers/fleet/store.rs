@@ -34,6 +34,8 @@ pub(super) struct Attempt {
     pub(super) failure: Option<String>,
     /// When the latest payload that was ever in force was signed.
     pub(super) signed: Option<SystemTime>,
+    /// The public keys of which one signed that payload.
+    pub(super) keys: Vec<String>,
     /// By how many thousandths the wait for the next try is shortened.
     pub(super) spread: u8,
 }
@@ -150,7 +152,9 @@ impl Store {
 
     pub(super) fn attempt(&self) -> Option<Attempt> {
         let record = self.read(ATTEMPT)?;
+        let keys = record.get("keys").map(Value::items).unwrap_or_default();
         Some(Attempt {
+            keys: keys.iter().filter_map(Value::as_str).map(Into::into).collect(),
             at: time(&record, "at_ms")?,
             confirmed: time(&record, "confirmed_ms"),
             failure: text(&record, "failure"),
@@ -165,6 +169,7 @@ impl Store {
             "confirmed_ms" => attempt.confirmed.map(millis),
             "failure" => attempt.failure.as_ref(),
             "signed_ms" => attempt.signed.map(millis),
+            "keys" => attempt.keys.iter().collect::<Value>(),
             "spread" => i64::from(attempt.spread),
         };
         self.write(ATTEMPT, record)

@@ -81,10 +81,5 @@ impl Cluster {
 
 /// Whether others can read and alter what is sent to `url`.
 pub(super) fn is_exposed(url: &Url) -> bool {
-    let is_local = match url.host() {
-        Some(url::Host::Ipv4(address)) => address.is_loopback(),
-        Some(url::Host::Ipv6(address)) => address.is_loopback(),
-        _ => url.host_str() == Some("localhost"),
-    };
-    url.scheme() == "http" && !is_local
+    url.scheme() == "http" && !net::is_loopback(url)
 }

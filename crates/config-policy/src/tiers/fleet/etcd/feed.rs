@@ -234,6 +234,10 @@ impl Feed {
 }
 
 impl Backend for Feed {
+    fn address(&self) -> Option<String> {
+        Some(self.gateway.cluster.address())
+    }
+
     fn read(&self) -> Result<Option<Vec<u8>>, Error> {
         Ok(self.look()?.document.map(|bytes| bytes.to_vec()))
     }

@@ -36,10 +36,25 @@ pub(crate) fn failure(
 
 /// An address for people, without a password or a query.
 pub(crate) fn label(url: &str) -> String {
+    // A password with a bare `/`, `?` or `#` in it makes an address that does not parse.
+    if Url::parse(url).is_err()
+        && let Some((login, place)) = url.rsplit_once('@')
+    {
+        let scheme = login.find("://").map_or("", |end| &login[..end + 3]);
+        return format!("{scheme}{}", place.split(['?', '#']).next().unwrap_or_default());
+    }
     let url = url.split(['?', '#']).next().unwrap_or_default();
     let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
     let authority = rest.split('/').next().unwrap_or_default();
     format!("{scheme}://{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..])
+}
+
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(url::Host::Ipv4(address)) => address.is_loopback(),
+        Some(url::Host::Ipv6(address)) => address.is_loopback(),
+        _ => url.host_str() == Some("localhost"),
+    }
 }
 
 impl Connection {
@@ -179,5 +194,9 @@ mod tests {
     fn the_label_has_no_password_and_no_query() {
         let label = super::label("https://me:p@ss@a.example/x@y/p.json?sig=abc");
         assert_eq!(label, "https://a.example/x@y/p.json");
+        for password in ["p/ss", "p?ss", "p#ss", "p@s:s/s"] {
+            let label = super::label(&format!("https://me:{password}@a.example/p.json?sig=abc"));
+            assert_eq!(label, "https://a.example/p.json");
+        }
     }
 }

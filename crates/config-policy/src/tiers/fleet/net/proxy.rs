@@ -8,11 +8,15 @@ use ipnet::IpNet;
 use ureq::Proxy;
 use url::Url;
 
-use super::failure;
+use super::{failure, is_loopback};
 use crate::codes;
 
 /// The proxy for `url`, and the variable that names it.
 pub(super) fn choose(url: &Url, host: &Host) -> Result<Option<(&'static str, Proxy)>, Error> {
+    // Plain text is trusted on loopback because it stays on this machine. etcdctl does the same.
+    if url.scheme() == "http" && is_loopback(url) {
+        return Ok(None);
+    }
     let first = |names: &[&'static str]| {
         names.iter().find_map(|name| Some((*name, host.var(name).filter(|it| !it.is_empty())?)))
     };
