@@ -53,6 +53,9 @@ impl Reporter {
         let annotate = |change: &Change<Impact>| {
             let how = change.detail.loosens.as_deref()?;
             let [gone, new] = sides(change, secrets);
+            // Either may be what loosens, so both are shown.
+            let shown =
+                Vec::from_iter([&gone, &new].into_iter().flatten().map(|it| cut(&it.to_json())));
             let (side, value) = match (new, gone) {
                 (Some(new), _) => (&comparison.after, new),
                 (_, gone) => (&comparison.before, gone.unwrap_or_default()),
@@ -60,7 +63,7 @@ impl Reporter {
             let found = Diagnostic::new(
                 severity,
                 crate::codes::LOOSENS,
-                format!("{how}: {}", cut(&value.to_json())),
+                format!("{how}: {}", shown.join(" → ")),
             );
             let first = value.items().first().unwrap_or(&value).origin();
             let found = side.snapshot.place(found.with_path(masked_key(change, secrets)).at(first));
