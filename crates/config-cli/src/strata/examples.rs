@@ -58,6 +58,12 @@ const WORDS: &[(&str, [&str; 4])] = &[
     ("claude", ["model", "opus", "permissions.deny", "WebFetch 'Bash(rm *)'"]),
     ("hermes", ["agent.max_turns", "50", "toolsets", "web"]),
     ("flowcast", ["providers.local.model", "llama3", "agents.reviewer.allowTools", "Read"]),
+    (
+        "codex",
+        ["sandbox_mode", "read-only", "sandbox_workspace_write.writable_roots", "/srv/cache"],
+    ),
+    ("gemini", ["general.vimMode", "true", "tools.exclude", "run_shell_command"]),
+    ("cargo", ["build.jobs", "4", "registry.global-credential-providers", "cargo:token"]),
     ("app", ["server.port", "443", "server.hosts", "example.com"]),
     ("", ["KEY", "VALUE", "KEY", "ITEM"]),
 ];
