@@ -101,17 +101,31 @@ impl Names {
         self.0.iter().map(PathBuf::as_path)
     }
 
+    /// Whether Windows could take it for another path. The program asks on every system.
+    pub(crate) fn is_ambiguous(&self) -> bool {
+        self.iter().flat_map(Path::iter).any(|name| {
+            let name = name.to_string_lossy().to_lowercase();
+            name.ends_with(['.', ' '])
+                || name
+                    .split('~')
+                    .skip(1)
+                    .any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+                || name.rsplit_once('.').is_some_and(|(_, ending)| listed("devices", ending))
+        })
+    }
+
     /// Whether a write needs consent whatever the rules allow.
     pub(crate) fn is_protected(&self) -> bool {
-        self.iter().any(|path| {
-            let names: Vec<_> =
-                path.iter().map(|name| name.to_string_lossy().to_lowercase()).collect();
-            let text = format!("{}/", names.join("/")).replace("/.claude/worktrees/", "/");
-            List::named("protected folders")
-                .words()
-                .any(|folder| text.contains(&format!("/{folder}/")))
-                || names.last().is_some_and(|name| listed("protected files", name))
-        })
+        self.is_ambiguous()
+            || self.iter().any(|path| {
+                let names: Vec<_> =
+                    path.iter().map(|name| name.to_string_lossy().to_lowercase()).collect();
+                let text = format!("{}/", names.join("/")).replace("/.claude/worktrees/", "/");
+                List::named("protected folders")
+                    .words()
+                    .any(|folder| text.contains(&format!("/{folder}/")))
+                    || names.last().is_some_and(|name| listed("protected files", name))
+            })
     }
 }
 

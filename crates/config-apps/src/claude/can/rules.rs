@@ -8,7 +8,7 @@ use config_sources::{Host, Layer, Snapshot, Value};
 use super::path::{Anchor, Names, PathPattern};
 use super::{Decision, Mode, since, state};
 use crate::claude::releases::{Release, Version};
-use crate::claude::{PermissionRule, places, trust};
+use crate::claude::{PermissionRule, places, tables, trust};
 
 /// An item of `allow`, `ask` or `deny`.
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ impl<'a> Permissions<'a> {
             return mode;
         }
         for (layer, block) in blocks(self.snapshot).rev() {
-            let from_repository = ["project", "local"].contains(&layer.name());
+            let from_repository = tables::MODE_IGNORED_FROM.contains(&layer.name());
             let is_barred = from_repository && self.has(since::REPOSITORY_CANNOT_BYPASS);
             match block.get("defaultMode").and_then(Value::as_str).and_then(Mode::named) {
                 Some(Mode::BypassPermissions)

@@ -13,6 +13,8 @@ pub(super) const MORE_PATHS: Version = [2, 1, 265];
 pub(super) const NO_COMMENT_PATTERNS: Version = [2, 1, 265];
 /// In a line with a `for` loop, a read-only command needs a rule.
 pub(super) const NO_READ_ONLY_IN_LOOPS: Version = [2, 1, 265];
+/// After `cd -`, a read is asked about if there are `Read` deny rules.
+pub(super) const UNKNOWN_FOLDER_ASKS: Version = [2, 1, 265];
 /// The operands of `tee` are checked.
 pub(super) const TEE_WRITES: Version = [2, 1, 285];
 /// `!pattern` cancels only patterns of its own layer.
@@ -33,6 +35,10 @@ pub(super) const NO_WRAPPED_EDITS: Version = [2, 1, 330];
 pub(super) const STAR_STAYS_INSIDE: Version = [2, 1, 330];
 /// Relative deny and ask patterns count from each additional folder too.
 pub(super) const PATTERNS_IN_EVERY_FOLDER: Version = [2, 1, 330];
+/// `acceptEdits` passes `touch` only without options.
+pub(super) const TOUCH_WITHOUT_OPTIONS: Version = [2, 1, 330];
+/// Paths after the tests of `find`, and in the options of `diff` and its like, are checked.
+pub(super) const EVERY_NAMED_FILE: Version = [2, 1, 350];
 /// Only in a plain line does a read-only command need no rule.
 pub(super) const PLAIN_LINES: Version = [2, 1, 350];
 /// `acceptEdits` does not pass `mv`.

@@ -94,6 +94,8 @@ impl Permissions<'_> {
         let restricting = |list| self.find_path(list, "Read", path);
         if let Some(rule) = restricting(Decision::Deny).or_else(|| restricting(Decision::Ask)) {
             Finding::by(rule, text)
+        } else if path.is_ambiguous() {
+            Finding::new(Rank::NotAllowed, text, "Windows could take this path for another")
         } else if self.is_inside(path) {
             Finding::new(Rank::Allowed, text, "reading in a working folder needs no rule")
         } else if let Some(rule) = self.find_readable(path) {

@@ -9,6 +9,7 @@ use url::{Position, Url};
 
 pub use listing::{McpEntry, McpListing};
 
+use super::can::pattern::fits;
 use super::session::variable;
 use super::trust::{is_locked, is_plugin_only};
 
@@ -184,19 +185,10 @@ fn url_matches(pattern: &str, url: &str) -> bool {
     let host = url.host_str().unwrap_or_default().trim_end_matches('.').to_lowercase();
     let authority = authority.replace(".:", ":").trim_end_matches('.').to_lowercase();
     let with_port = url.port_or_known_default().map(|port| format!("{host}:{port}"));
-    glob(&scheme.to_lowercase(), url.scheme())
-        && (url.port().is_none() && glob(&authority, &host)
-            || with_port.is_some_and(|at| glob(&authority, &at)))
-        && (path.is_empty() || glob(path, &url[Position::BeforePath..Position::AfterQuery]))
-}
-
-/// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
-fn glob(pattern: &str, text: &str) -> bool {
-    let mut pieces = pattern.split('*');
-    let Some(rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    let rest = pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
-    rest.is_some_and(|rest| rest.ends_with(last))
+    fits(&scheme.to_lowercase(), url.scheme())
+        && (url.port().is_none() && fits(&authority, &host)
+            || with_port.is_some_and(|at| fits(&authority, &at)))
+        && (path.is_empty() || fits(path, &url[Position::BeforePath..Position::AfterQuery]))
 }
 
 #[cfg(test)]

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 
 use tree_sitter::{Node, Parser};
 
+use super::hidden::{STEERS, is_evaluated, is_steering};
 use super::word::Word;
-use crate::claude::can::lists::listed;
 
 /// The longest line that is parsed. It is also the longest that the program parses.
 const MAX_BYTES: usize = 10_000;
@@ -187,6 +187,11 @@ impl<'a> Reader<'a> {
                 && !" \t\n".contains(c)
         };
         let joins_words = |(at, _)| !source[..at].ends_with([' ', '\t', '\\']);
+        let names_descriptor = |(at, _): (usize, &str)| {
+            let Some(rest) = source[..at].strip_suffix('}') else { return false };
+            let before = rest.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+            before.len() < rest.len() && before.ends_with(" {")
+        };
         if source.contains(is_odd) {
             self.hide("the line has a control character or an unusual space");
         } else if source.contains("\\ ")
@@ -194,6 +199,10 @@ impl<'a> Reader<'a> {
             || source.match_indices("\\\n").any(joins_words)
         {
             self.hide("the line has a backslash before a blank");
+        } else if source.match_indices(['<', '>']).any(names_descriptor) {
+            self.hide("the line has a redirection that sets a variable");
+        } else if source.contains("~[") {
+            self.hide("the line has ~[, which zsh would expand to a folder");
         }
     }
 
@@ -366,14 +375,14 @@ impl<'a> Reader<'a> {
     /// An assignment that stands alone, and so lasts.
     fn assignment(&mut self, node: Node<'_>) {
         let name = node.child_by_field_name("name").map_or("", |name| self.text(name));
-        if listed("steering variables", name)
-            || name.starts_with("LD_")
-            || name.starts_with("DYLD_")
-        {
-            self.hide("the line sets a variable that changes how commands are found or run");
+        if is_steering(name) {
+            self.hide(STEERS);
         }
         let word = self.word(node);
         let value = word.value.split_once('=').map(|(_, value)| value.to_owned());
+        if value.as_ref().is_some_and(|value| is_evaluated(name, value)) {
+            self.hide("the line assigns text to a variable that the shell evaluates as a number");
+        }
         self.variables.insert(
             name,
             value.filter(|value| {
@@ -392,6 +401,7 @@ impl<'a> Reader<'a> {
         }
         for child in children(node).into_iter().filter(|child| child.is_named()) {
             match child.kind() {
+                "variable_name" if is_steering(self.text(child)) => self.hide(STEERS),
                 "variable_name" => _ = self.variables.remove(self.text(child)),
                 "do_group" | "compound_statement" | "comment" => self.statement(child),
                 "command_substitution" => self.substitution(child),
@@ -413,7 +423,7 @@ impl<'a> Reader<'a> {
         let Some(target) = targets.pop().filter(|_| targets.is_empty()) else {
             return self.hide("the line has a redirection without exactly one target");
         };
-        self.line.is_fancy |= operator.starts_with('&') || operator == ">|";
+        self.line.is_fancy |= operator.starts_with('&') || operator == ">|" || operator == "<&";
         let is_descriptor =
             operator.ends_with('&') && target.value.bytes().all(|byte| byte.is_ascii_digit());
         if !is_descriptor && target.value != "/dev/null" {

@@ -1,5 +1,6 @@
 //! The procedure of the Bash tool.
 
+mod hidden;
 mod line;
 mod paths;
 mod read_only;
@@ -54,7 +55,10 @@ impl Permissions<'_> {
             );
         }
         line.runs_text =
-            line.commands.iter().find_map(|command| hides_commands(command.innermost()));
+            line.commands.iter().find_map(|command| hidden::runs_text(command.innermost()));
+        line.opaque = line.opaque.or_else(|| {
+            line.commands.iter().find_map(|command| hidden::changes_shell(command.innermost()))
+        });
         Ok(line)
     }
 }
@@ -67,35 +71,6 @@ pub(crate) fn only_command(source: &str, host: &Host) -> Option<Vec<String>> {
     let is_known =
         line.opaque.is_none() && !words.iter().any(|word| word.is_dynamic || word.is_glob);
     is_known.then(|| words.iter().map(|word| word.value.clone()).collect())
-}
-
-/// Why the program cannot tell what these words would run.
-fn hides_commands(words: &[Word]) -> Option<&'static str> {
-    let (program, arguments) = words.split_first()?;
-    let has = |test: &dyn Fn(&str) -> bool| arguments.iter().any(|word| test(&word.value));
-    let hides = match &*program.value {
-        _ if program.is_dynamic => {
-            return Some("the name of a command is not known before the line runs");
-        }
-        "find" if arguments.iter().any(|word| word.is_glob) => {
-            return Some("find has a wildcard outside quotes");
-        }
-        "find" => has(&|word| listed("actions of find", word)),
-        "jq" => has(&|word| {
-            word.contains("system(")
-                || ["-f", "--from-file", "-L", "--rawfile", "--slurpfile"].contains(&word)
-        }),
-        "awk" => has(&|word| {
-            word == "-f"
-                || word.contains("system(")
-                || word.replace("||", "").replace(' ', "").contains("|\"")
-                || word.contains("| getline")
-        }),
-        // What is left of a wrapper whose arguments made no sense.
-        "timeout" => !arguments.is_empty(),
-        name => listed("runs text", name),
-    };
-    hides.then_some("the line has a command that can run other commands or change files unseen")
 }
 
 impl<'a> Judge<'_, 'a> {
@@ -344,6 +319,9 @@ impl<'a> Judge<'_, 'a> {
             .collect();
         match words[..] {
             ["sed", ref arguments @ ..] => read_only::sed_substitutes(arguments).is_some(),
+            ["touch", ref arguments @ ..] if self.permissions.has(since::TOUCH_WITHOUT_OPTIONS) => {
+                !arguments.iter().any(|argument| argument.starts_with('-'))
+            }
             ["mv", ..] => !self.permissions.has(since::MOVING_IS_NO_EDIT),
             [program, ..] => listed("accepted edits", program),
             [] => false,

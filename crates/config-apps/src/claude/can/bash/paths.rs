@@ -22,17 +22,9 @@ enum Access {
 
 /// The arguments of `program` that name files.
 fn operands<'w>(program: &str, arguments: &'w [Word]) -> Vec<&'w Word> {
-    if program == "find" {
-        let rest = arguments.iter().skip_while(|word| ["-H", "-L", "-P"].contains(&&*word.value));
-        let compared = arguments.windows(2).filter(|pair| listed("paths find", &pair[0].value));
-        return rest
-            .take_while(|word| !word.value.starts_with(['-', '(', '!']))
-            .chain(compared.map(|pair| &pair[1]))
-            .collect();
-    }
     let options = List::named(&format!("paths {program}"));
     let mut lacks_script = options.has("SCRIPT");
-    let (mut named, mut operands, mut rest) = (Vec::new(), Vec::new(), arguments.iter());
+    let (mut operands, mut rest) = (Vec::new(), arguments.iter());
     while let Some(word) = rest.next() {
         let option = word.value.split('=').next().unwrap_or_default();
         if word.value == "--" {
@@ -40,14 +32,55 @@ fn operands<'w>(program: &str, arguments: &'w [Word]) -> Vec<&'w Word> {
         } else if !word.value.starts_with('-') || word.value == "-" {
             operands.push(word);
         } else if options.has_valued(option) {
-            let value = if option == word.value { rest.next() } else { None };
-            let names_file = options.has("SCRIPT") && ["-f", "--file"].contains(&option);
-            named.extend(value.filter(|_| names_file));
-            lacks_script &= !(names_file || ["-e", "--regexp", "--expression"].contains(&option));
+            let is_script = ["-f", "--file", "-e", "--regexp", "--expression"].contains(&option);
+            // After the pattern of a search, Claude Code takes an option's value for a path.
+            let is_late = listed("searches", program) && !operands.is_empty() && !is_script;
+            if option == word.value && !is_late {
+                rest.next();
+            }
+            lacks_script &= !is_script;
         }
     }
-    named.extend(operands.into_iter().skip(usize::from(lacks_script)));
-    named
+    operands.into_iter().skip(usize::from(lacks_script)).collect()
+}
+
+/// The values of those of `options` that are given, after the option or `=`. With `sees_joined`, as in `-fFILE` too.
+fn values_of(options: &[&str], arguments: &[Word], sees_joined: bool) -> Vec<Word> {
+    let mut values = Vec::new();
+    for (at, word) in arguments.iter().enumerate().take_while(|(_, word)| word.value != "--") {
+        for option in options {
+            let Some(rest) = word.value.strip_prefix(option) else { continue };
+            if rest.is_empty() {
+                values.extend(arguments.get(at + 1).cloned());
+            } else if option.starts_with("--") {
+                values.extend(rest.strip_prefix('=').map(Word::literal));
+            } else if sees_joined {
+                values.push(Word::literal(rest));
+            }
+        }
+    }
+    values
+}
+
+/// The arguments of `find` that name files. With `anywhere`, they may follow its tests too.
+fn operands_of_find(arguments: &[Word], anywhere: bool) -> Vec<&Word> {
+    let (mut paths, mut is_first, mut rest) = (Vec::new(), true, arguments.iter());
+    while let Some(word) = rest.next() {
+        match &*word.value {
+            "-H" | "-L" | "-P" | "--" => continue,
+            test if test.starts_with("-newer") || listed("paths find", test) => {
+                paths.extend(rest.next())
+            }
+            test if listed("no paths find", test) => _ = rest.next(),
+            test if test.starts_with(['-', '(', ')', '!']) => {}
+            _ => {
+                paths.extend((is_first || anywhere).then_some(word));
+                continue;
+            }
+        }
+        is_first = false;
+    }
+    paths
 }
 
 fn program(command: &Command) -> &str {
@@ -100,6 +133,7 @@ impl Permissions<'_> {
             if let Some(command) = index.checked_sub(1).map(|index| &line.commands[index]) {
                 found.extend(self.check_operands(command, moves, &folder));
                 if program(command) == "cd" {
+                    found.extend(self.check_return(command, &line.commands[index..]));
                     folder = self.destination(command, &folder);
                 }
             }
@@ -112,6 +146,16 @@ impl Permissions<'_> {
             findings.extend(found);
         }
         findings
+    }
+
+    /// After `cd -` the folder is not known, so deny rules cannot be applied to what is read.
+    fn check_return(&self, cd: &Command, later: &[Command]) -> Option<Finding> {
+        let is_lost = self.has(since::UNKNOWN_FOLDER_ASKS)
+            && cd.innermost().last().is_some_and(|word| word.value == "-")
+            && later.iter().any(|command| listed("reads", program(command)))
+            && self.find(Decision::Deny, |rule| rule.content_for("Read").is_some()).is_some();
+        let reason = "the line reads in a folder that is not known, and there are Read deny rules";
+        is_lost.then(|| Finding::new(Rank::NotAllowed, &cd.text_from(0), reason))
     }
 
     /// Whether the command is `cd` and the working folder's full name, which the program drops.
@@ -171,8 +215,23 @@ impl Permissions<'_> {
                 .push(objection("with an option, it is not clear which files cp or mv changes"));
         }
         let home = [Word::literal("~")];
-        let paths =
-            operands(&name, if name == "cd" && arguments.is_empty() { &home } else { arguments });
+        let mut options = Vec::new();
+        if List::named(&format!("paths {name}")).has("SCRIPT") {
+            options.extend(["-f", "--file"]);
+        }
+        if thorough {
+            options.extend(List::named(&format!("files {name}")).words());
+        }
+        if self.has(since::EVERY_NAMED_FILE) {
+            options.extend(List::named(&format!("later files {name}")).words());
+        }
+        let named = values_of(&options, arguments, thorough);
+        let mut paths = Vec::from_iter(&named);
+        paths.extend(match &*name {
+            "find" => operands_of_find(arguments, self.has(since::EVERY_NAMED_FILE)),
+            "cd" if arguments.is_empty() => vec![&home[0]],
+            _ => operands(&name, arguments),
+        });
         for (index, word) in paths.iter().enumerate() {
             let is_destination = name != "sed" && index + 1 == paths.len();
             let access =

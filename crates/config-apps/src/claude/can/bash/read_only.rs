@@ -1,5 +1,6 @@
 //! The commands that run without a rule, because they only read.
 
+use super::hidden::is_numeral;
 use super::word::Word;
 use crate::claude::can::lists::{List, listed};
 
@@ -38,9 +39,7 @@ pub(super) fn judge(words: &[Word]) -> ReadOnly {
             .into();
         }
         "xargs" => return xargs(arguments).into(),
-        "printf" => {
-            return (!arguments.first().is_some_and(|format| format.starts_with('-'))).into();
-        }
+        "printf" => return printf(arguments).into(),
         "test" => {
             return (!has(&["-a", "-o", "-v", "-R", "--"])
                 && !arguments.last().is_some_and(|last| last.starts_with('-')))
@@ -48,13 +47,20 @@ pub(super) fn judge(words: &[Word]) -> ReadOnly {
         }
         "cd" => return (!has(&["--"])).into(),
         "history" => return arguments.iter().all(|count| is_number(count)).into(),
-        "uniq" => return arguments.iter().all(|option| option.starts_with('-')).into(),
+        "uniq" => {
+            return arguments
+                .iter()
+                .all(|option| option.starts_with('-') && *option != "--")
+                .into();
+        }
         "docker" if matches!(arguments, ["ps" | "images", ..]) => {
             return (!has(&["-H", "--host", "--context", "-c", "--config"])).into();
         }
         "jq" => {
-            return (!split_options(arguments).1.is_empty()
-                && !has(&["-L", "--rawfile", "--slurpfile"])
+            let mut rest = arguments.iter().skip_while(|argument| argument.starts_with('-'));
+            return (rest.next().is_some()
+                && !rest.any(|file| file.starts_with('-'))
+                && !has(&["-L", "--rawfile", "--slurpfile", "--run-tests"])
                 && !arguments.iter().any(|filter| reads_environment(filter)))
             .into();
         }
@@ -85,7 +91,7 @@ fn reads_environment(filter: &str) -> bool {
         || filter.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "env")
 }
 
-fn is_number(text: &str) -> bool {
+pub(super) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -140,6 +146,8 @@ fn with_options(name: &str, options: List, arguments: &[&str]) -> ReadOnly {
         "git remote show" => operands.len() == 1 && has(&["-n"]),
         "git reflog" => operands.first().is_none_or(|verb| ["show", "list"].contains(verb)),
         "git remote" | "git ls-remote" | "hostname" | "ss" => operands.is_empty(),
+        "man" => !operands.iter().any(|page| page.contains('/')),
+        "lsof" => !operands.iter().any(|address| address.contains('@')),
         "date" => operands.iter().all(|format| format.starts_with('+')),
         "ps" => !operands.iter().any(|letters| {
             letters.contains('e') && letters.bytes().all(|byte| byte.is_ascii_alphabetic())
@@ -161,12 +169,26 @@ fn is_accepted(name: &str, options: List, argument: &str) -> bool {
             && argument[1..].chars().all(|letter| options.has(&format!("-{letter}")))
 }
 
+/// The shell evaluates what it is to print as a number, so then every value must be one.
+fn printf(arguments: &[&str]) -> bool {
+    let Some((format, values)) = arguments.split_first() else { return true };
+    let format = format.replace("%%", "");
+    let mut conversions = format.split('%').skip(1).filter_map(|rest| {
+        rest.chars().find(|&c| c == '*' || c.is_ascii_alphabetic() && !"hlLjzt".contains(c))
+    });
+    let are_numbers = values.iter().all(|value| is_numeral(value));
+    !format.starts_with('-')
+        && conversions.all(|c| c != 'n' && (are_numbers || !"*diouxXeEfFgGaA".contains(c)))
+}
+
 fn xargs(arguments: &[&str]) -> bool {
     let options = List::named("options of xargs");
     let mut rest = arguments.iter();
     while let Some(argument) = rest.next() {
         if options.has_valued(argument) {
-            rest.next();
+            if rest.next() != Some(&"{}") && *argument == "-I" {
+                return false;
+            }
         } else if !options.has(argument) {
             return listed("read-only after xargs", argument);
         }
@@ -187,7 +209,9 @@ pub(super) fn sed_only_prints(arguments: &[&str]) -> bool {
     };
     let is_quiet = |option: &&str| ["-n", "--quiet", "--silent", "-nE", "-En"].contains(option);
     options.iter().any(is_quiet)
-        && options.iter().all(|option| is_quiet(option) || ["-E", "-r", "-z"].contains(option))
+        && options
+            .iter()
+            .all(|option| is_quiet(option) || ["-E", "-r", "-z", "--"].contains(option))
         && operands.first().is_some_and(|script| script.split(';').all(prints))
 }
 

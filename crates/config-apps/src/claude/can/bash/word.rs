@@ -82,6 +82,10 @@ impl Reader<'_> {
             {
                 unquoted(text, word)
             }
+            "$" if self.source.get(node.end_byte()..).is_some_and(|rest| rest.starts_with('"')) => {
+                self.hide("the line has text that the shell would translate");
+                unquoted(text, word);
+            }
             _ if !node.is_named() => unquoted(text, word),
             "command_substitution" | "process_substitution" => {
                 self.statement(node);
@@ -123,6 +127,10 @@ impl Reader<'_> {
                 "command_substitution" => {
                     self.substitution(child);
                     keep_as_written(text, word);
+                }
+                "arithmetic_expansion" => {
+                    self.hide("the line has arithmetic in quotes");
+                    self.arithmetic(child, word);
                 }
                 _ => self.piece(child, word),
             }
@@ -178,9 +186,10 @@ impl Reader<'_> {
     fn arithmetic(&mut self, node: Node<'_>, word: &mut Word) {
         let text = self.text(node);
         self.line.is_fancy = true;
-        if text
-            .trim_start_matches([' ', '$'])
-            .contains(|c: char| c.is_alphabetic() || "$`_".contains(c))
+        if text.trim_start().starts_with("$[")
+            || text
+                .trim_start_matches([' ', '$'])
+                .contains(|c: char| c.is_alphabetic() || "$`_".contains(c))
         {
             self.hide(VARIABLE);
             self.substitution(node);

@@ -1,6 +1,8 @@
 //! What can stand in front of a command: assignments, and programs that run another.
 
+use super::hidden::is_odd_option_of_env;
 use super::line::Command;
+use super::read_only::is_number;
 use super::word::Word;
 use crate::claude::can::lists::{List, listed};
 use crate::claude::can::pattern::Spelling;
@@ -94,7 +96,27 @@ fn wrapper_length(words: &[Word], sight: Sight) -> Option<usize> {
     let mut at = 1;
     while let Some(option) = word(at).filter(|word| word.starts_with('-')) {
         let stops = match name {
-            "command" => option.contains(['v', 'V']),
+            "command" => {
+                option.contains(['v', 'V'])
+                    || sight < Sight::Deny && !["-p", "--"].contains(&option)
+            }
+            "timeout" => {
+                let is_valued =
+                    |name: Option<&str>| name.is_some_and(|name| options.has_valued(name));
+                !(options.has(option)
+                    || is_valued(option.split('=').next())
+                    || is_valued(option.get(..2)))
+            }
+            "nice" => {
+                let amount = if option == "-n" { word(at + 1)? } else { option };
+                amount.parse::<i64>().is_err()
+            }
+            "stdbuf" => {
+                let is_joined = option.len() > 2
+                    && option.get(..2).is_some_and(|name| options.has_valued(name));
+                sight < Sight::Checks && !is_joined
+            }
+            "env" => sight < Sight::Deny && is_odd_option_of_env(option),
             "time" => sight < Sight::DenyRespelled,
             "nohup" | "builtin" | "noglob" => sight < Sight::Deny,
             _ => false,
@@ -107,7 +129,9 @@ fn wrapper_length(words: &[Word], sight: Sight) -> Option<usize> {
             break;
         }
     }
-    if name == "timeout" && !word(at)?.starts_with(|c: char| c.is_ascii_digit()) {
+    if name == "timeout" && !is_duration(word(at)?)
+        || name == "stdbuf" && at == 1 && sight < Sight::Checks
+    {
         return None;
     }
     at += usize::from(options.has("OPERAND"));
@@ -115,4 +139,9 @@ fn wrapper_length(words: &[Word], sight: Sight) -> Option<usize> {
         at += words.iter().skip(at).take_while(|word| word.value.contains('=')).count();
     }
     Some(at)
+}
+
+fn is_duration(text: &str) -> bool {
+    let number = text.strip_suffix(['s', 'm', 'h', 'd']).unwrap_or(text);
+    number.splitn(2, '.').all(is_number)
 }
