@@ -13,17 +13,15 @@ use config_tool::codes;
 use crate::javascript::is_truthy;
 
 pub(super) const DOTENV: &str = "dotenv";
+const HOME: &str = "GEMINI_CLI_HOME";
 const TRUST: &str = "GEMINI_CLI_TRUST_WORKSPACE";
 /// All that an untrusted folder's `.env` can supply.
 const CREDENTIALS: [&str; 4] =
     ["GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"];
 
-fn named(host: &Host, variable: &str) -> Option<PathBuf> {
-    host.var_os(variable).filter(|path| !path.is_empty()).map(|path| host.absolute(path))
-}
-
-fn home(host: &Host) -> PathBuf {
-    named(host, "GEMINI_CLI_HOME").unwrap_or_else(|| host.home().to_owned())
+fn named(host: &Host, variable: &str, usual: &Path) -> PathBuf {
+    let named = host.var_os(variable).filter(|path| !path.is_empty());
+    named.map_or_else(|| usual.to_owned(), |path| host.absolute(path))
 }
 
 fn merged(layers: &[Layer], context: &Context<'_>) -> Value {
@@ -47,8 +45,8 @@ fn distrust(settings: &Value, context: &Context<'_>) -> Result<Option<Message>, 
     if host.var(TRUST) == Some("true") || asks.is_some_and(|on| !on.is_null() && !is_truthy(on)) {
         return Ok(None);
     }
-    let path = named(host, "GEMINI_CLI_TRUSTED_FOLDERS_PATH")
-        .unwrap_or_else(|| home(host).join(".gemini/trustedFolders.json"));
+    let usual = named(host, HOME, host.home()).join(".gemini/trustedFolders.json");
+    let path = named(host, "GEMINI_CLI_TRUSTED_FOLDERS_PATH", &usual);
     let list = context.read_layer(&path, MAX_FILE_BYTES, &Jsonc::strict())?.unwrap_or_default();
     if let Some(fault) = list.diagnostics().find(|_| list.contribution().is_none()) {
         return Err(fault.clone().into());
@@ -73,9 +71,8 @@ fn distrust(settings: &Value, context: &Context<'_>) -> Result<Option<Message>, 
             longest = Some((length, trusts));
         }
     }
-    let help =
-        format!("if you trust it, give it the level TRUST_FOLDER in {}", host.abbreviate(&path));
-    Ok(longest.is_none_or(|(_, trusts)| !trusts).then(|| help.into()))
+    let help = format!("give it the level TRUST_FOLDER in {}", host.abbreviate(&path));
+    Ok(longest.is_none_or(|(_, trusts)| !trusts).then(|| format!("if you trust it, {help}").into()))
 }
 
 /// The one `.env` file that supplies variables. As in Gemini, the settings are first loaded without it.
@@ -84,7 +81,7 @@ pub(super) struct EnvFile;
 impl Source for EnvFile {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let (host, layers) = (context.host(), context.load_layers(|name| name != DOTENV)?);
-        let (settings, home) = (merged(&layers, context), home(host));
+        let (settings, home) = (merged(&layers, context), named(host, HOME, host.home()));
         let is_trusted = distrust(&settings, context)?.is_none() || host.trusts_folders();
         let only_home = settings.find("advanced.ignoreLocalEnv").is_some_and(is_truthy);
         let candidates = host.upwards().chain([&*home]).flat_map(|folder| {

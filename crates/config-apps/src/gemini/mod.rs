@@ -60,11 +60,10 @@ fn join_lone_items(layer: &mut Layer, context: &Context<'_>) -> Result<(), Error
         }
         !joins && key.len() < 3
     });
-    for (key, item) in &lone {
-        settings.set(key, Value::from(vec![item.clone()]).with_origin(item.origin()));
-    }
-    for (_, item) in lone {
+    for (key, item) in lone {
         layer.trace(Step::new(item.origin(), "taken as a list of one"));
+        let list = Value::from(vec![item.clone()]).with_origin(item.origin());
+        layer.value_mut().expect("it has settings").set(&key, list);
     }
     Ok(())
 }

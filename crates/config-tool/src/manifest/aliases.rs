@@ -81,6 +81,12 @@ pub(super) fn add(mut app: App, declared: &Declaration, text: &Text) -> Result<A
     Ok(app)
 }
 
+/// Each key that has a negated old name, and that name.
+pub(super) fn opposites(declared: &Declaration) -> Vec<(KeyPath, KeyPath)> {
+    let negated = declared.alias.iter().filter(|alias| alias.negate);
+    negated.filter_map(|alias| alias.to.parse().ok().zip(alias.from.parse().ok())).collect()
+}
+
 fn rename_values(layer: &mut Layer, keys: &[Pattern], values: &BTreeMap<String, String>) {
     let Some(settings) = layer.value_mut() else { return };
     let found = keys.iter().flat_map(|pattern| settings.select(pattern));

@@ -39,7 +39,8 @@ use std::sync::Arc;
 use config_sources::passes::Interpolate;
 use config_sources::rules::Pattern;
 use config_sources::{
-    App, Context, Document, Error, ErrorKind, Host, Inline, KeyPath, Layer, Source,
+    App, Context, Document, Edit, Error, ErrorKind, Host, Inline, KeyPath, Layer, Source,
+    Transaction, Written,
 };
 
 use crate::check::Review;
@@ -95,6 +96,8 @@ pub struct Manifest {
     /// The layers that have `pins`.
     limits: Vec<String>,
     guards: Vec<Guard>,
+    /// Each key that has a negated old name, and that name.
+    opposites: Vec<(KeyPath, KeyPath)>,
     installed: Option<Installed>,
     newest: Option<String>,
     harmless: Vec<Pattern>,
@@ -165,6 +168,7 @@ impl Manifest {
             recipe,
             files,
             limits: limits.map(|layer| layer.name.clone()).collect(),
+            opposites: aliases::opposites(&declared),
             guards: guards::read(&declared, &text)?,
             installed: install.and_then(|install| install.find(host)),
             newest: declared.install.and_then(|install| install.newest),
@@ -237,6 +241,21 @@ impl Tool for Manifest {
         let mut recipe = self.recipe.clone();
         recipe.options.profile = Some(name.to_owned());
         Ok(Box::new(Self::build(recipe)?))
+    }
+
+    fn edit_all(
+        &self,
+        transaction: Transaction<'_>,
+        edits: &[(&str, Edit)],
+    ) -> Result<Written, Error> {
+        let mut all = edits.to_vec();
+        // A key is not unset while the file has its negated old name.
+        for (layer, edit) in edits {
+            let Edit::Unset(key) = edit else { continue };
+            let old = self.opposites.iter().filter(|(new, _)| new == key);
+            all.extend(old.map(|(_, old)| (*layer, Edit::Unset(old.clone()))));
+        }
+        self.commit(transaction.edit_layers(&self.app, &all))
     }
 
     fn guards(&self) -> Vec<Guard> {

@@ -151,6 +151,8 @@ fn an_edit_of_a_key_with_a_negated_old_name_means_what_it_says() {
     assert_eq!(get(&sandbox, "gemini", "general.enableAutoUpdate"), false);
     run(&sandbox, "gemini", "set general.enableAutoUpdate true").exits(0);
     assert_eq!(get(&sandbox, "gemini", "general.enableAutoUpdate"), true);
+    run(&sandbox, "gemini", "unset general.enableAutoUpdate").exits(0);
+    run(&sandbox, "gemini", "get general.enableAutoUpdate").exits(1);
     assert!(sandbox.read(GEMINI_USER).contains("// mine"));
     std::fs::remove_file(sandbox.path(GEMINI_USER)).unwrap();
     run(&sandbox, "gemini", "set ui.theme a").exits(0);
