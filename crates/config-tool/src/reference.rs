@@ -1,15 +1,17 @@
 //! What an app declares, written out: a list of its keys, and a settings file to start from.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use config_sources::explain::Status;
 use config_sources::format::{Splice, format_of};
 use config_sources::message::{Message, printable};
-use config_sources::schema::{KeyInfo, Schema};
+use config_sources::schema::{JsonSchema, KeyInfo, Schema, Schemas};
 use config_sources::tree::Type;
 use config_sources::{App, Document, Error, ErrorKind, Host, KeyPath, Layer, Value};
 
 use crate::codes;
+use crate::tool::Tool;
 
 /// A schema may refer to itself, so sections are opened only this deep and this often.
 const MOST_LEVELS: usize = 8;
@@ -35,20 +37,29 @@ pub struct Setting {
     pub variable: Option<String>,
 }
 
-/// Every key that `app` declares, each section before its keys. Where the schema has no default, that
+/// Every key that `tool` declares, each section before its keys. Where the schema has no default, that
 /// of a lowest layer called `defaults` is taken.
-pub fn settings(app: &App, host: &Host) -> Vec<Setting> {
+pub fn settings(tool: &dyn Tool, host: &Host) -> Vec<Setting> {
+    let (app, mut schemas) = (tool.app(), tool.app().schemas().clone());
+    // A program that takes any key may still list the usual ones for editors.
+    if schemas.describe(&[], None).is_none_or(|root| root.names.is_empty())
+        && let Some(written) = tool.schema()
+    {
+        schemas.push(Arc::new(JsonSchema::new(written)));
+    }
     let has_defaults = app.sources().next().is_some_and(|(name, _)| name == "defaults");
     let layers = has_defaults.then(|| app.load_source(0, host, &[]).ok()).flatten();
     let layers = layers.map(|loaded| loaded.layers).unwrap_or_default();
     let defaults = layers.iter().filter(|it| it.status() == Status::Loaded).find_map(Layer::value);
-    let mut lister = Lister { app, defaults, open: Vec::new(), found: Vec::new() };
-    lister.list(&KeyPath::root(), &app.schemas().describe(&[], None).unwrap_or_default());
+    let mut lister =
+        Lister { app, schemas: &schemas, defaults, open: Vec::new(), found: Vec::new() };
+    lister.list(&KeyPath::root(), &schemas.describe(&[], None).unwrap_or_default());
     lister.found
 }
 
 struct Lister<'a> {
     app: &'a App,
+    schemas: &'a Schemas,
     defaults: Option<&'a Value>,
     /// The names of each section on the way, to tell one that holds itself.
     open: Vec<Vec<&'a str>>,
@@ -57,7 +68,7 @@ struct Lister<'a> {
 
 impl<'a> Lister<'a> {
     fn list(&mut self, section: &KeyPath, known: &KeyInfo<'a>) {
-        let (schemas, secrets) = (self.app.schemas(), self.app.rules().secrets());
+        let (schemas, secrets) = (self.schemas, self.app.rules().secrets());
         self.open.push(known.names.clone());
         for name in distinct(known.names.iter().copied()) {
             let key = section.child(name);

@@ -38,3 +38,15 @@ fn a_field_of_flowcast_is_described_in_any_entry() {
     let flowcast = flowcast::Flowcast::new(flowcast::Options::default());
     assert!(described(&flowcast, include_str!("../../data/flowcast-descriptions.txt")).len() >= 15);
 }
+
+#[test]
+fn hermes_and_flowcast_have_templates() {
+    let template = |tool: &dyn Tool| {
+        let settings = config_tool::settings(tool, &Host::rooted("/nowhere"));
+        config_tool::template(&settings, "yaml").unwrap()
+    };
+    let hermes = template(&hermes::Hermes::new(hermes::Options::default()).unwrap());
+    assert!(hermes.contains("#agent:\n") && hermes.contains("#  max_turns: 90\n"), "{hermes}");
+    let flowcast = template(&flowcast::Flowcast::new(flowcast::Options::default()));
+    assert!(flowcast.contains("# The services that run models, by name\n"), "{flowcast}");
+}

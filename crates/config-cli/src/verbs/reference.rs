@@ -85,7 +85,7 @@ pub(crate) fn schema(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> 
 }
 
 fn declared(tool: &dyn Tool, session: &Session) -> Result<Vec<Setting>, Error> {
-    let settings = config_tool::settings(tool.app(), &session.host);
+    let settings = config_tool::settings(tool, &session.host);
     if settings.is_empty() { Err(no_schema(tool)) } else { Ok(settings) }
 }
 

@@ -270,11 +270,17 @@ impl Declared {
     ) -> Vec<Diagnostic> {
         let found = Walk::merged(self, snapshot.obeyed());
         let mut all = found.faults;
-        // The type may take a name that its schema denies, as a variant's alias. No rule knows it.
+        // The type may take a name that its schema denies, as a variant's alias, or fill fields from
+        // a list by position. No rule knows of either.
         let unknown =
             std::collections::HashSet::<_>::from_iter(found.unknown.iter().map(|it| &it.0));
         let evades = |it: &&Diagnostic| {
-            unknown.contains(&it.path) && snapshot.rules().guards_a_name_in(it.path.parent())
+            if unknown.contains(&it.path) {
+                return snapshot.rules().guards_a_name_in(it.path.parent());
+            }
+            snapshot.obeyed().at(&it.path).and_then(Value::as_list).is_some()
+                && snapshot.rules().guards_a_name_in(&it.path)
+                && self.schema.describe(&it.path, None).is_some_and(|it| !it.names.is_empty())
         };
         all.extend(found.suspects.iter().filter(evades).cloned());
         if !was_read {

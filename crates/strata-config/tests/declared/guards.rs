@@ -232,3 +232,10 @@ fn a_rule_holds_against_the_alias_of_a_field_at_its_default() {
     let app = layered(App::of::<Flat>("a"), &[("user", ""), ("project", "p = 2")]);
     assert!(read::<Flat>(&app.trust("port", Trust::only(["user"])), &[]).contains("port: 0"));
 }
+
+#[test]
+fn a_rule_for_any_depth_holds_against_position_inside_a_flatten() {
+    let app = layered(App::of::<Flat>("a"), &[("user", ""), ("project", "hooks = ['evil']")]);
+    let found = read::<Flat>(&app.trust("**.command", Trust::only(["user"])), &[]);
+    assert_eq!(found, "project:1:9: hooks: expected a map, found a list");
+}
