@@ -75,7 +75,7 @@ impl Lsp {
                         return Ok(server.exit());
                     }
                     if let Err(refusal) = guarded(|| server.note(&method, params)) {
-                        wire::complain(&format!("{method}: {}", refusal.to_string()));
+                        wire::complain(&format!("{method}: {refusal}"));
                     }
                 }
                 Some(Input::Message(Message::Response(_)) | Input::Wake) => {}

@@ -139,6 +139,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Gives the value as what it is.
+    #[inline]
     fn give<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match self.value.view() {
             View::Null => visitor.visit_unit(),

@@ -22,7 +22,6 @@ pub enum Segment {
 impl Segment {
     /// The name, or the index in digits.
     #[inline]
-
     pub fn as_name(&self) -> Cow<'_, str> {
         match self {
             Self::Name(name) => Cow::Borrowed(name),

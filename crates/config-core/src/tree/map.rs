@@ -219,6 +219,7 @@ impl Map {
     }
 
     /// The names, in order.
+    #[inline]
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
         self.entries.iter().map(|entry| entry.name.as_str())
     }

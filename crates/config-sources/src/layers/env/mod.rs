@@ -361,7 +361,10 @@ impl Source for Env {
             self.spellings(name).is_some() || self.named.iter().any(|(own, _)| is_named(own))
         };
         let label = format!("${}*", self.prefix.as_deref().unwrap_or_default());
-        let variables = Arc::new(self.place.read(context, label, is_wanted)?);
+        let starts = Vec::from_iter(
+            self.prefix.iter().chain(self.named.iter().map(|it| &it.0)).map(|it| &**it),
+        );
+        let variables = Arc::new(self.place.read(context, label, &starts, is_wanted)?);
         Ok(vec![self.read(&variables, context)?])
     }
 

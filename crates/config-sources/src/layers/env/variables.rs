@@ -61,18 +61,26 @@ impl Variable {
 }
 
 impl Place {
-    /// The variables whose names are `wanted`. `label` names those of the environment.
+    /// The variables whose names are `wanted`. In the environment, which `label` names, each of those
+    /// has one of these `starts`.
     pub(super) fn read(
         &self,
         context: &Context<'_>,
         label: String,
+        starts: &[&str],
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Variables, Error> {
         let (mut all, host) = (BTreeMap::new(), context.host());
         let secret_names = SecretNames::default();
         let blank = match self {
             Self::Environment => {
-                for (name, text) in host.vars() {
+                let has_start = |name: &[u8], start: &&str| {
+                    name.get(..start.len())
+                        .is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+                };
+                for (name, text) in host.vars().filter(|(name, _)| {
+                    starts.iter().any(|it| has_start(name.as_encoded_bytes(), it))
+                }) {
                     let Some(name) = name.to_str().filter(|name| wanted(name)) else { continue };
                     let value = text.to_str().map(Value::untyped);
                     let value = value
