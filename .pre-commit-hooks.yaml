@@ -1,4 +1,4 @@
-# Hooks for https://pre-commit.com. They run the `strata` on your PATH; docs/check.md shows the setup.
+# Hooks for https://pre-commit.com. They run the `strata` on your PATH; docs/command/check.md shows the setup.
 - id: strata-claude
   name: check Claude Code settings
   description: Fails on a voided settings file, or a dropped deny rule or hook.

@@ -1,7 +1,7 @@
 //! The manual's Rust, compiled and run as doctests.
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/library.md")]
+#[doc = include_str!("../../docs/own-app/library.md")]
 struct Library;
 
 #[cfg(doctest)]
@@ -9,9 +9,9 @@ struct Library;
 struct Readme;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/extending.md")]
+#[doc = include_str!("../../docs/own-app/extending.md")]
 struct Extending;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/own-policy.md")]
+#[doc = include_str!("../../docs/administrators/own-policy.md")]
 struct OwnPolicy;

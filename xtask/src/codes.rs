@@ -1,4 +1,4 @@
-//! `docs/codes.md`: every code with its meaning, from the `codes.rs` table of each crate and app.
+//! `docs/command/codes.md`: every code with its meaning, from the `codes.rs` table of each crate and app.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::{Result, shell};
 
-const PAGE: &str = "docs/codes.md";
+const PAGE: &str = "docs/command/codes.md";
 
 /// The sections, each with a word that the path of a table has if it belongs there.
 const SECTIONS: [(&str, &str); 4] = [

@@ -21,8 +21,8 @@ usage: cargo xtask TASK
 
   ci                  everything that a change must pass
   architecture        only the checks of what each crate may know
-  man                 write the manual page, docs/strata.1
-  codes               write docs/codes.md; `codes --check` only compares
+  man                 write the manual page, docs/command/strata.1
+  codes               write docs/command/codes.md; `codes --check` only compares
   cross               type-check for Windows and macOS, where those targets are installed
   deny [CHECK...]     run cargo-deny, where it is installed
   bench [SECTION...]  measure speed and memory against their targets: engine, cold, calls, scaling

@@ -5,7 +5,7 @@ use std::fs;
 use crate::Result;
 use crate::shell::{self, cargo, root};
 
-const PAGE: &str = "docs/strata.1";
+const PAGE: &str = "docs/command/strata.1";
 
 pub(crate) fn write() -> Result {
     Ok(fs::write(root().join(PAGE), page()?)?)

@@ -1,4 +1,4 @@
-//! A service that greets whoever connects. docs/tutorial.md builds it step by step.
+//! A service that greets whoever connects. docs/own-app/tutorial.md builds it step by step.
 
 use schemars::JsonSchema;
 use serde::Deserialize;

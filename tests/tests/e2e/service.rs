@@ -107,7 +107,7 @@ fn the_schema_and_the_variables_have_descriptions_and_defaults() {
 fn it_is_short_and_the_tutorial_has_all_of_it() {
     let (settings, service) = SOURCE.split_once("// The service.\n").unwrap();
     assert!(service.lines().filter(|line| !line.is_empty()).count() <= 25);
-    let tutorial = include_str!("../../../docs/tutorial.md");
+    let tutorial = include_str!("../../../docs/own-app/tutorial.md");
     assert!(
         tutorial.contains(service)
             && tutorial.contains(settings.split_once("\n\n").unwrap().1.trim())
