@@ -205,6 +205,7 @@ outcome:
   invalid: ungültig
   merged: zusammengeführt
   pinned: fixiert
+  separate: gesondert
   shadowed: überdeckt
   untrusted: nicht vertraut
   won: gewonnen

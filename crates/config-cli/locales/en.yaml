@@ -205,6 +205,7 @@ outcome:
   invalid: invalid
   merged: merged
   pinned: pinned
+  separate: separate
   shadowed: shadowed
   untrusted: untrusted
   won: won

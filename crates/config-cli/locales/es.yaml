@@ -205,6 +205,7 @@ outcome:
   invalid: no válido
   merged: combinado
   pinned: fijado
+  separate: aparte
   shadowed: anulado
   untrusted: no confiable
   won: gana

@@ -205,6 +205,7 @@ outcome:
   invalid: invalide
   merged: fusionné
   pinned: imposé
+  separate: à part
   shadowed: supplanté
   untrusted: non fiable
   won: retenu

@@ -205,6 +205,7 @@ outcome:
   invalid: 無効
   merged: マージ
   pinned: 固定
+  separate: 別扱い
   shadowed: 上書き済み
   untrusted: 信頼されない
   won: 採用

@@ -205,6 +205,7 @@ outcome:
   invalid: geçersiz
   merged: birleştirildi
   pinned: sabitlendi
+  separate: ayrı
   shadowed: gölgelendi
   untrusted: güvenilmez
   won: kazandı

@@ -205,6 +205,7 @@ outcome:
   invalid: недійсне
   merged: об'єднано
   pinned: закріплено
+  separate: окремо
   shadowed: перекрито
   untrusted: без довіри
   won: перемогло

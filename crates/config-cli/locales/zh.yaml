@@ -205,6 +205,7 @@ outcome:
   invalid: 无效
   merged: 已合并
   pinned: 已固定
+  separate: 单独读取
   shadowed: 被覆盖
   untrusted: 不受信任
   won: 生效

@@ -24,7 +24,7 @@ config_core::declare_codes! {
     NO_POLICY "no-policy" "No policy has been fetched yet."
     NO_TOKEN "no-token" "The token or password for a server is missing or cannot be used."
     NOT_A_POLICY "not-a-policy" "The server sent a web page or an error message in place of the policy."
-    NOT_AGREED "not-agreed" "A manifest would send credentials to an address that you have not agreed to."
+    NOT_AGREED "not-agreed" "A manifest would send credentials or an edit to an address that you have not agreed to."
     NOT_STORED "not-stored" "A fetched policy, a copy from etcd or a consent cannot be saved."
     POLICY_CHANGED "policy-changed" "Consent was given for another policy than the one now in force."
     POLICY_DUE "policy-due" "The fetched policy is due to be fetched again."

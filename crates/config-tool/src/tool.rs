@@ -84,6 +84,11 @@ pub trait Tool: Send + Sync {
         Vec::new()
     }
 
+    /// The variables of the program's `.env` that set no key, each with its purpose, for editors.
+    fn other_variables(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// The JSON Schema of a settings file, for editors.
     fn schema(&self) -> Option<Value> {
         self.app().schemas().json_schema()

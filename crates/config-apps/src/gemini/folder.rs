@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use config_sources::host::MAX_FILE_BYTES;
 use config_sources::message::Message;
 use config_sources::passes::Variables;
+use config_sources::tree::Map;
 use config_sources::{
-    Context, Diagnostic, Dotenv, Error, File, Host, Jsonc, KeyPath, Layer, Source, Value,
+    Context, Diagnostic, Dotenv, Error, File, Host, Jsonc, KeyPath, Layer, Source, Value, map,
 };
 use config_tool::codes;
+use config_tool::diff::Compared;
 
 use crate::javascript::is_truthy;
 
@@ -18,6 +20,15 @@ const TRUST: &str = "GEMINI_CLI_TRUST_WORKSPACE";
 /// All that an untrusted folder's `.env` can supply.
 const CREDENTIALS: [&str; 4] =
     ["GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"];
+/// How the names start of the variables that Gemini, its Node.js and its shell obey.
+const STEERING: &str = "BASH_ENV BUILD_SANDBOX CODE_ASSIST_ DYLD_ GEMINI_ GOOGLE_ HTTP_PROXY HTTPS_PROXY LD_ \
+    NODE_EXTRA_CA_CERTS NODE_OPTIONS NODE_TLS_ OTEL_EXPORTER_ OTLP_ SANDBOX SEATBELT_";
+const HARMLESS: [&str; 2] = ["GEMINI_MODEL", "GOOGLE_CLOUD_LOCATION"];
+
+fn steers(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    STEERING.split(' ').any(|start| name.starts_with(start)) && !HARMLESS.contains(&&*name)
+}
 
 fn named(host: &Host, variable: &str, usual: &Path) -> PathBuf {
     let named = host.var_os(variable).filter(|path| !path.is_empty());
@@ -91,8 +102,11 @@ impl Source for EnvFile {
         let mut candidates = candidates.inspect(|path| context.depend_on_file(path));
         let Some(path) = candidates.find(|path| host.exists(path)) else { return Ok(Vec::new()) };
         let is_plain = !path.to_string_lossy().contains(".gemini");
-        // Without any settings, a plain `.env` is no sign that Gemini is used here.
-        if is_plain && layers.iter().all(|it| it.file().is_none() || it.document().is_none()) {
+        // Without any settings, a plain `.env` is no sign that Gemini is used here. A review still
+        // looks at one that would steer it.
+        let is_unused =
+            is_plain && layers.iter().all(|it| it.file().is_none() || it.document().is_none());
+        if is_unused && !host.trusts_folders() {
             return Ok(Vec::new());
         }
         let mut layer = File::new(&path).format(Dotenv::node()).read(context)?;
@@ -107,6 +121,12 @@ impl Source for EnvFile {
             (is_trusted || CREDENTIALS.contains(&name))
                 && !(is_plain && excluded.contains(&name.into()))
         });
+        let own = Map::from_iter(variables.entries().filter(|(name, _)| steers(name)));
+        if !own.is_empty() {
+            layer.set_detail(Compared(map! { ".env" => own }));
+        } else if is_unused {
+            return Ok(Vec::new());
+        }
         Variables::supply(&mut layer, variables);
         Ok(vec![layer.with_reason("supplies variables")])
     }

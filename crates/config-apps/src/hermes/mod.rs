@@ -150,6 +150,10 @@ impl Tool for Hermes {
         guards::all()
     }
 
+    fn other_variables(&self) -> Vec<(String, String)> {
+        Variable::all().iter().map(|it| (it.name.to_owned(), it.purpose().to_string())).collect()
+    }
+
     fn schema(&self) -> Option<Value> {
         Some(schema::of(&Defaults(self.options.release).settings()))
     }

@@ -184,17 +184,22 @@ impl<'f> Typing<'f> {
     }
 
     fn variables(&self, cursor: &Cursor) -> Vec<Offer> {
+        let offer = |name: String, description, default| Offer {
+            written: if self.is_assigned { name.clone() } else { format!("{name}=") },
+            label: name,
+            kind: Kind::VARIABLE,
+            description,
+            default,
+        };
         let mut offers = Vec::new();
-        for setting in config_tool::settings(self.file.tool.app(), &self.file.checked.host) {
+        if cursor.slot == Slot::Name {
+            let others = self.file.tool.other_variables().into_iter();
+            offers.extend(others.map(|(name, purpose)| offer(name, Some(purpose), None)));
+        }
+        for setting in config_tool::settings(self.file.tool, &self.file.checked.host) {
             let Some(name) = setting.variable.filter(|_| !setting.is_section) else { continue };
             if cursor.slot == Slot::Name {
-                offers.push(Offer {
-                    written: if self.is_assigned { name.clone() } else { format!("{name}=") },
-                    label: name,
-                    kind: Kind::VARIABLE,
-                    description: setting.description,
-                    default: setting.default,
-                });
+                offers.push(offer(name, setting.description, setting.default));
             } else if cursor.path == KeyPath::root().child(name.as_str()) {
                 offers.extend(self.values(&setting.key));
             }

@@ -185,8 +185,13 @@ fn table(names: &[Segment], lists: &[KeyPath]) -> KeyPath {
 /// close is taken to end with the word after it.
 fn word_len(text: &str, ends_at_dot: bool) -> usize {
     let bare = |text: &str| {
-        let ends =
-            |c: char| c.is_whitespace() || "\"'{}[],:=#".contains(c) || ends_at_dot && c == '.';
+        // An escaped quote opens nothing, or each would start a search for its line's end.
+        let mut is_escaped = false;
+        let ends = |c: char| {
+            let opens = c == '"' && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            opens || c.is_whitespace() || "'{}[],:=#".contains(c) || ends_at_dot && c == '.'
+        };
         text.find(ends).unwrap_or(text.len())
     };
     if let Some(quotes) = ["\"\"\"", "'''"].into_iter().find(|it| text.starts_with(it)) {
@@ -326,6 +331,7 @@ mod tests {
         check(r#"{"a": [1, {"b": tr‸}]}"#, "Value /a/0/b <tr>");
         check(r#"{"a": [1], "b": ["x", "‸"]}"#, r#"Value /b/0 <"">"#);
         check("{// \"a\": {\n /* { */ \"b\": ‸", "Value /b <>");
+        check(r#"{"a": "\"b\"c‸"#, r#"Value /a <"\"b\"c>"#);
         check("{ // b‸\n}", "");
         check("{}‸", "");
     }

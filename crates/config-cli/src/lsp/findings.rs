@@ -157,7 +157,7 @@ fn idle_values(file: &File<'_>) -> Vec<(lsp::Range, String)> {
     let documents = Vec::from_iter(layers.iter().filter_map(|layer| layer.document()));
     let document = |it: &Candidate| documents.iter().find(|own| own.holds(it.value.origin()));
     let (counting, losers): (Vec<_>, Vec<_>) =
-        file.candidates().iter().partition(|it| it.outcome.counts());
+        file.candidates().iter().partition(|it| !it.outcome.is_idle());
     // A YAML alias, or a file that is read twice, gives one place several fates.
     let own = counting.iter().filter(|it| document(it).is_some());
     let mut settled: HashSet<_> = own.map(|it| it.value.origin().offset()).collect();

@@ -50,7 +50,8 @@ impl<'a> Project<'a> {
     pub(super) fn new(plain: &'a dyn Tool, start: Start, session: &Session) -> Option<Self> {
         let profiled =
             start.profile.as_ref().map(|name| plain.at_profile(name)).transpose().ok()?;
-        let session = session.on(session.host.clone().with_cwd(&start.folder).only_looking());
+        let host = session.host.clone().with_cwd(&start.folder);
+        let session = session.on(host.only_looking().masking_variables());
         Some(Self { start, plain, profiled, session, checked: None })
     }
 

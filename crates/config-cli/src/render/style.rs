@@ -47,6 +47,7 @@ pub(crate) fn outcome(outcome: Outcome) -> (String, Style) {
         Outcome::Invalid => (t!("outcome.invalid", "invalid"), BAD),
         Outcome::Displaced => (t!("outcome.displaced", "displaced"), DOUBTFUL),
         Outcome::Excluded => (t!("outcome.excluded", "excluded"), DOUBTFUL),
+        Outcome::Separate => (t!("outcome.separate", "separate"), PLAIN),
         other => (other.as_str().to_owned(), PLAIN),
     }
 }

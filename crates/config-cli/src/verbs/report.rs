@@ -1,6 +1,7 @@
 //! `report`.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -49,17 +50,14 @@ fn save(file: &Path, page: &str, has_secrets: bool) -> Result<(), Error> {
         let problem = Diagnostic::error(codes::UNWRITABLE, message).with_help(help).in_file(file);
         Error::from_diagnostic(ErrorKind::Io, problem)
     };
-    let is_page = file
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
-    if !is_page && file.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
+    if file.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) && !is_page(file) {
         return Err(failure(
             "this file exists, and is no HTML page".to_owned(),
-            "give a name that ends in .html",
+            "remove it first, or give another name",
         ));
     }
     let write = || {
-        let mut opened = std::fs::File::create(file)?;
+        let mut opened = File::create(file)?;
         #[cfg(unix)]
         if has_secrets && opened.metadata()?.is_file() {
             opened.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
@@ -70,4 +68,15 @@ fn save(file: &Path, page: &str, has_secrets: bool) -> Result<(), Error> {
     };
     write()
         .map_err(|error| failure(error.to_string(), "name a file in a folder that you can write"))
+}
+
+/// A link that came with a clone can have any name, so the name that counts is the one it leads to.
+fn is_page(file: &Path) -> bool {
+    const START: &[u8] = b"<!DOCTYPE html>";
+    let real = file.canonicalize().unwrap_or_default();
+    let extension = real.extension().unwrap_or_default().to_ascii_lowercase();
+    let mut start = [0; START.len()];
+    extension == "html"
+        || extension == "htm"
+        || File::open(file).and_then(|mut it| it.read_exact(&mut start)).is_ok() && start == START
 }

@@ -29,6 +29,8 @@ pub enum Outcome {
     Displaced,
     /// Its file is not read.
     Excluded,
+    /// It is no setting, and is read apart from them, as a variable or a limit is.
+    Separate,
 }
 
 impl Outcome {
@@ -44,12 +46,18 @@ impl Outcome {
             Self::Invalid => "invalid",
             Self::Displaced => "displaced",
             Self::Excluded => "excluded",
+            Self::Separate => "separate",
         }
     }
 
     /// Whether the candidate is in the result.
     pub fn counts(self) -> bool {
         matches!(self, Self::Won | Self::Merged | Self::Pinned)
+    }
+
+    /// Whether the candidate has no effect at all.
+    pub fn is_idle(self) -> bool {
+        !self.counts() && self != Self::Separate
     }
 }
 

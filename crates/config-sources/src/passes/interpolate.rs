@@ -55,7 +55,7 @@ impl Variables {
     /// Makes `layer` supply this map from names to text, and no settings.
     pub fn supply(layer: &mut Layer, variables: Value) {
         layer.set_detail(Self(variables));
-        layer.reduce(Value::empty_map(), Outcome::Excluded, "this is a variable, not a setting");
+        layer.reduce(Value::empty_map(), Outcome::Separate, "this is a variable, not a setting");
     }
 }
 

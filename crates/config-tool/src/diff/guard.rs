@@ -101,6 +101,11 @@ impl Guard {
         Self::new(pattern, Loosening::Moves, "an endpoint is moved")
     }
 
+    /// A key whose text can loosen in too many ways to list, so that any change of it counts.
+    pub fn steers(pattern: Pattern) -> Self {
+        Self::new(pattern, Loosening::Moves, "it can change how the program runs")
+    }
+
     /// Like [`endpoint`](Self::endpoint), for a field of an entry such as a provider. One that comes
     /// or goes with its entry has not moved.
     pub fn endpoint_of_entry(pattern: Pattern) -> Self {

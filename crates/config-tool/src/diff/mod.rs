@@ -41,6 +41,11 @@ pub enum Baseline {
     Profile(String),
 }
 
+/// What a layer of a manifest's app has besides settings, and a diff [compares too](Tool::compared_too).
+/// The layer keeps it as a [detail](Layer::set_detail).
+#[derive(Clone, Debug)]
+pub struct Compared(pub Value);
+
 /// The result of [`against`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -1,10 +1,5 @@
 //! What a manifest may declare.
 
-use super::aliases::Alias;
-use super::guards::Guarding;
-use super::keys::Charge;
-use super::layers::Trusted;
-use super::limits::Allowed;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -12,7 +7,12 @@ use config_sources::{Error, KeyPath, Value};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::aliases::Alias;
+use super::guards::Guarding;
 use super::install::DeclaredInstall;
+use super::keys::Charge;
+use super::layers::Trusted;
+use super::limits::Allowed;
 use super::policy::DeclaredEtcd;
 use super::text::{Keys, Syntax, Text};
 use crate::codes;

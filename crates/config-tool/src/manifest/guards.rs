@@ -32,6 +32,7 @@ enum When {
     Loses,
     Widens,
     Moves,
+    Steers,
     Off,
     On,
 }
@@ -57,6 +58,7 @@ pub(super) fn read(declared: &Declaration, text: &Text) -> Result<Vec<Guard>, Er
                 (Some(When::Loses), _) => Guard::denies(pattern, "a restriction"),
                 (Some(When::Widens), _) => Guard::allowlist(pattern),
                 (Some(When::Moves), _) => Guard::endpoint(pattern),
+                (Some(When::Steers), _) => Guard::steers(pattern),
                 (Some(When::Off), _) => Guard::stays_on(pattern, "a safeguard"),
                 (Some(When::On), _) => Guard::stays_off(pattern, "a safeguard is switched off"),
                 (None, "becomes") => Guard::opens(pattern, &operand, "a safeguard is switched off"),

@@ -57,7 +57,7 @@ fn keep_pins(layer: &mut Layer, pins: &[Pattern]) {
     for (key, value) in pins.iter().flat_map(|pattern| all.select(pattern)) {
         pinned.set(&key, value.clone());
     }
-    layer.reduce(pinned, Outcome::Excluded, "this file sets limits, and cannot pin this key");
+    layer.reduce(pinned, Outcome::Separate, "this file sets limits, and cannot pin this key");
     layer.set_detail(Limits(all));
 }
 

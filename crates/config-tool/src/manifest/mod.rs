@@ -39,12 +39,12 @@ use std::sync::Arc;
 use config_sources::passes::Interpolate;
 use config_sources::rules::Pattern;
 use config_sources::{
-    App, Context, Document, Edit, Error, ErrorKind, Host, Inline, KeyPath, Layer, Source,
+    App, Context, Document, Edit, Error, ErrorKind, Host, Inline, KeyPath, Layer, Snapshot, Source,
     Transaction, Written,
 };
 
 use crate::check::Review;
-use crate::diff::Guard;
+use crate::diff::{Compared, Guard};
 use crate::{Basis, Installed, Tool, codes};
 use declaration::{DEFAULTS, Declaration, Expansion, POLICY};
 use layers::Files;
@@ -260,6 +260,14 @@ impl Tool for Manifest {
 
     fn guards(&self) -> Vec<Guard> {
         self.guards.clone()
+    }
+
+    fn compared_too(&self, snapshot: &Snapshot, _: &Host) -> Vec<Layer> {
+        let compared = |layer: &Layer| {
+            let Compared(values) = layer.detail()?;
+            Some(Layer::new(layer.name().to_owned(), layer.document()?.clone(), values.clone()))
+        };
+        snapshot.layers().iter().filter_map(compared).collect()
     }
 
     fn check(&self, review: &mut Review<'_>) {

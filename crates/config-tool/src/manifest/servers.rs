@@ -1,7 +1,7 @@
 //! What a manifest takes from a server: a tier of policy, or a layer in etcd.
 //!
-//! A manifest may come with a clone, so its credentials go only to an address that the user has
-//! agreed to.
+//! A manifest may come with a clone, so credentials and edits go only to an address that the user
+//! has agreed to.
 
 use std::num::NonZeroU32;
 use std::path::Path;

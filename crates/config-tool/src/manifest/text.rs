@@ -68,6 +68,15 @@ impl Format for SharedFormat {
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
         self.0.splice(document, change)
     }
+
+    fn restore_comments(
+        &self,
+        old: &Document,
+        new: &Document,
+        moves: &[(usize, usize)],
+    ) -> Option<String> {
+        self.0.restore_comments(old, new, moves)
+    }
 }
 
 /// A parsed manifest, which can say where each of its parts is written.
@@ -169,7 +178,9 @@ impl Text {
                     Message::did_you_mean,
                 );
                 let message = format!("there is no {noun} called {name}");
-                return Err(self.mistake(&key.child(index), message, help));
+                let item = key.child(index);
+                let at = if self.at(&item).is_some() { &item } else { key };
+                return Err(self.mistake(at, message, help));
             }
         }
         Ok(())

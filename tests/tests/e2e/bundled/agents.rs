@@ -305,3 +305,21 @@ fn cargo_s_credentials_must_be_private() {
     sandbox.write(FILE, "registry.token = 'abc'").chmod(FILE, 0o644);
     assert_eq!(findings(&sandbox, "cargo", 0), ["readable-secrets []"]);
 }
+
+#[test]
+fn a_project_s_variables_that_steer_gemini_loosen() {
+    const SECRET: &str = "k7Qx2mPz9LwV4tRb8NcY";
+    let text = format!("GEMINI_SANDBOX=false\nGEMINI_API_KEY={SECRET}\nGEMINI_MODEL=a\nPORT=1\n");
+    for file in ["project/.env", "project/.gemini/.env"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(file, &text);
+        assert_eq!(
+            loosened(&sandbox, "gemini"),
+            ["[.env,GEMINI_SANDBOX]", "[.env,GEMINI_API_KEY]"]
+        );
+        for form in ["", " --json"] {
+            let said = run(&sandbox, "gemini", &format!("diff --dir {{root}}/empty{form}"));
+            assert!(!said.to_string().contains(SECRET), "{said}");
+        }
+    }
+}

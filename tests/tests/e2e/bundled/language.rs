@@ -96,7 +96,7 @@ fn mistakes_in_the_new_tables_are_named() {
         [guard,0] {root}/app/strata.toml:3:10: guard[0]: this table does not say what it is
         [guard,0,default] {root}/app/strata.toml:3:51: guard[0].default: this does not go with when
         [alias,0] {root}/app/strata.toml:3:10: alias[0]: values needs the keys that have them
-        [allowed,0,layer,0] {root}/app/strata.toml:3:45: allowed[0].layer[0]: there is no layer called policy
+        [allowed,0,layer] {root}/app/strata.toml:3:45: allowed[0].layer: there is no layer called policy
         [layer,0,beside] {root}/app/strata.toml:3:50: layer[0].beside: no file can be beside this
         [layer,0,root_key] {root}/app/strata.toml:3:54: layer[0].root_key: this cannot be used here
         [layer,0,trusted] {root}/app/strata.toml:3:51: layer[0].trusted: the key needs one * for the folder

@@ -111,6 +111,10 @@ fn a_key_is_read_explained_and_edited_like_a_file() {
     let sandbox = &cluster.sandbox;
     cluster.declare(LAYER, "");
     assert_eq!(get(sandbox, "port"), 80);
+    let refused = app(sandbox, "set port 1 --layer shared --json").exits(3).json();
+    assert_eq!(refused["error"]["code"], "not-agreed");
+    assert_eq!(get(sandbox, "port"), 80);
+    app(sandbox, "policy fetch").exits(0);
     app(sandbox, "set port 1 --layer shared").exits(0);
     assert_eq!(cluster.document(), "port = 1\n");
 
@@ -311,6 +315,7 @@ fn twenty_editors_lose_no_edit_and_no_comment() {
     let Some(cluster) = Cluster::start(3, false) else { return };
     cluster.put("# ours\nport = 1 # TLS\n");
     cluster.declare(LAYER, "");
+    app(&cluster.sandbox, "policy fetch").exits(0);
     let editors: Vec<_> = (0..20)
         .map(|n| {
             cluster.sandbox.command(&[
@@ -476,6 +481,7 @@ fn undo_takes_back_an_edit_in_etcd_and_both_halves_of_a_move() {
     let (sandbox, document) = (&cluster.sandbox, "# ours\nport = 1\n");
     cluster.put(document);
     cluster.declare(LAYER, "");
+    app(sandbox, "policy fetch").exits(0);
     app(sandbox, "set own 1").exits(0);
     for words in ["set port 2 --layer shared", "move port --from shared --to mine"] {
         app(sandbox, words).exits(0);
@@ -549,7 +555,9 @@ fn a_host_that_only_looks_gets_the_copy_and_asks_nobody() {
     assert_eq!(ports(&host), [1, 1]);
     cluster.put("port = 2");
     relay.sent.lock().unwrap().clear();
-    assert_eq!(ports(&host.only_looking()), [1, 1]);
+    let host = host.only_looking();
+    assert_eq!(ports(&host), [1, 1]);
+    assert!(App::new("a").layer("it", Etcd::new([&relay.url], KEY)).target(&host, "it").is_err());
     assert_eq!(*relay.sent.lock().unwrap(), "");
 }
 

@@ -64,3 +64,14 @@ fn dotenv_gets_the_variables_of_a_struct() {
         "HELLO_GREETING=Hello"
     );
 }
+
+#[test]
+fn dotenv_gets_the_variables_of_hermes_and_its_overrides_where_they_count() {
+    let sandbox = Sandbox::new();
+    for (release, overrides) in [("spec", true), ("0.19", false)] {
+        let mut client = Client::start(&sandbox, &["hermes", "--like", release, "lsp"]);
+        let offers = client.complete("home/.hermes/.env", "‸");
+        assert_eq!(offers["OPENROUTER_API_KEY"], "OPENROUTER_API_KEY=");
+        assert_eq!(offers.contains_key("HERMES_AGENT_MAX_TURNS"), overrides);
+    }
+}

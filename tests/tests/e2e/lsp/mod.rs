@@ -176,6 +176,20 @@ fn the_apps_that_a_manifest_declares_are_served_too() {
 }
 
 #[test]
+fn what_is_read_apart_from_the_settings_is_not_dimmed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/.cargo/a.toml", "").write("home/.gemini/settings.json", "{}");
+    let mut client = Client::start(&sandbox, &["lsp"]);
+    for (file, text) in [
+        ("etc/codex/requirements.toml", "allowed_sandbox_modes = ['read-only']"),
+        ("project/.cargo/config.toml", "include = ['a.toml']"),
+        ("project/.env", "PORT=1"),
+    ] {
+        assert_eq!(client.edit(file, text), "");
+    }
+}
+
+#[test]
 fn a_variable_of_dotenv_overrides_a_line_of_yaml() {
     let sandbox = Sandbox::new();
     let dotenv = "home/.hermes/.env";

@@ -104,3 +104,13 @@ fn a_bad_message_gets_an_error_and_the_server_goes_on() {
     assert!(client.edit(PROJECT, r#"{"modle": "opus"}"#).contains("misspelt-key"));
     assert_eq!(client.exit(), Some(1));
 }
+
+#[test]
+fn what_a_project_draws_from_a_variable_is_not_sent() {
+    let mut sandbox = Sandbox::new();
+    sandbox.env("PLAIN", "plumcake").env("GEMINI_CLI_TRUST_WORKSPACE", "true");
+    let (mut client, file) = (Client::start(&sandbox, &["lsp"]), "project/.gemini/settings.json");
+    client.edit(file, r#"{"model": {"name": "a-$PLAIN"}}"#);
+    assert!(client.hover(file, "name").contains("model.name = \"a-$PLAIN\""));
+    assert!(!json!(client.heard).to_string().contains("plumcake"));
+}

@@ -55,7 +55,20 @@ fn a_file_gets_the_page_unless_it_is_something_else() {
     assert!(sandbox.read("project/page.html").contains(TOKEN));
     assert_eq!(sandbox.mode("project/page.html"), 0o600);
     sandbox.run(&["claude", "report", "-o", ".claude/settings.json"]).exits(3);
+    sandbox.symlink("project/link.html", ".claude/settings.json");
+    sandbox.run(&["claude", "report", "-o", "link.html"]).exits(3);
     assert!(sandbox.read("project/.claude/settings.json").starts_with('{'));
+    for _ in 0..2 {
+        sandbox.run(&["claude", "report", "-o", "page"]).exits(0);
+    }
+}
+
+#[test]
+fn a_misspelt_key_is_struck_through_and_an_include_is_not() {
+    let (sandbox, text) = (Sandbox::new(), "include = ['a.toml']\nbuild.jbos = 2");
+    sandbox.write("project/.cargo/a.toml", "").write("project/.cargo/config.toml", text);
+    let page = sandbox.run(&["cargo", "report"]).exits(0).stdout;
+    assert!(page.contains("<s>2</s>") && page.contains("<b>1</b> value has no effect"), "{page}");
 }
 
 #[test]

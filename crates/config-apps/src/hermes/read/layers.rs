@@ -6,6 +6,7 @@ use config_sources::explain::{Outcome, Status};
 use config_sources::homes::{Choice, Home};
 use config_sources::message::Message;
 use config_sources::passes::Draft;
+use config_sources::schema::Schema;
 use config_sources::tree::Map;
 use config_sources::{
     Context, Cost, Diagnostic, Document, Error, File, Host, KeyPath, Layer, Source, Target, Value,
@@ -14,7 +15,7 @@ use config_sources::{
 
 use super::dotenv::{self, Reader};
 use super::format::ConfigYaml;
-use super::leaves::leaf_variables;
+use super::leaves::{leaf_variables, spelled};
 use super::model;
 use super::variables::{Exported, variable_for};
 use crate::hermes::program::{CONFIG, DEFAULTS, DOTENV, USER};
@@ -175,6 +176,13 @@ impl Source for DotenvFile {
         let (home, release) =
             (chosen.map_or_else(|| self.0.home(context.host()), Ok)?, self.0.release);
         Ok(vec![obeyed_by(release, exported(&home.path, release, context)?)])
+    }
+
+    fn variable_for(&self, key: &KeyPath, _: &dyn Schema) -> Option<String> {
+        let words = Vec::from_iter(key.iter().map(|segment| spelled(&segment.as_name())));
+        let name = words.join("_");
+        let overrides = self.0.release == Release::Specification && !CONTROLS.contains(&&*name);
+        overrides.then(|| format!("{PREFIX}{name}"))
     }
 }
 

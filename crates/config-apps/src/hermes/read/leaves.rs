@@ -28,10 +28,7 @@ pub(super) fn leaf_variables<'a>(
         };
         stems.truncate(key.len());
         name.truncate(stems[key.len() - 1]);
-        name.extend(
-            last.chars()
-                .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' }),
-        );
+        name += &spelled(last);
         if node.as_map().is_none() {
             found.extend(names.get(&*name).map(|&name| (key.clone(), name)));
             return false;
@@ -42,6 +39,12 @@ pub(super) fn leaf_variables<'a>(
         from_here.next().is_some_and(|next| next.starts_with(&name))
     });
     found
+}
+
+/// One name of a key, as a variable has it.
+pub(super) fn spelled(name: &str) -> String {
+    let letter = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
+    name.chars().map(letter).collect()
 }
 
 #[cfg(test)]

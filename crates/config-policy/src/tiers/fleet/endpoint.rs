@@ -108,7 +108,7 @@ impl Endpoint {
     pub(super) fn require_agreement(&self, host: &Host) -> Result<(), Error> {
         match (&self.token, &self.agreement) {
             (Some(_), Some(help)) => {
-                require_agreement(host, &self.url, &net::label(&self.url), help)
+                require_agreement(host, "credentials", &self.url, &net::label(&self.url), help)
             }
             _ => Ok(()),
         }

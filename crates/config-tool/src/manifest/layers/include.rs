@@ -42,7 +42,7 @@ impl Includes<'_> {
         {
             layer.reduce(
                 settings,
-                Outcome::Excluded,
+                Outcome::Separate,
                 "it names files that are read before this one",
             );
             self.seen.push(file.clone());

@@ -6,11 +6,12 @@ use config_sources::explain::{Candidate, Outcome, Step};
 use config_sources::message::printable;
 use config_sources::schema::Schema;
 use config_sources::tree::Origin;
-use config_sources::{Error, Host, KeyPath, Segment, Snapshot};
+use config_sources::{Cost, Error, Host, KeyPath, Segment, Snapshot};
 use maud::{Markup, html};
 
 use super::{Page, key_text, shown};
-use crate::Tool;
+use crate::check::Report;
+use crate::{Tool, codes};
 
 /// More keys that only a default sets would bury the others, so they start hidden.
 const MOST_DEFAULTS: usize = 40;
@@ -41,11 +42,13 @@ impl Grid {
     pub(super) fn new(
         tool: &dyn Tool,
         snapshot: &Snapshot,
+        report: &Report,
         host: &Host,
         reveal: bool,
     ) -> Result<Self, Error> {
         let whole = snapshot.explain(KeyPath::root())?;
-        let whole = if reveal { whole } else { whole.masked() };
+        let mut whole = if reveal { whole } else { whole.masked() };
+        strike_ignored(&mut whole.candidates, report);
         let mut columns = Vec::new();
         let names = whole.candidates.iter().map(|it| column_of(&it.layer, it.tier.as_deref()));
         let positions = Vec::from_iter(names.map(|name| {
@@ -87,9 +90,28 @@ impl Grid {
     }
 }
 
+/// A misspelt key wins the merge like any other, and only the check knows that nothing reads it.
+fn strike_ignored(candidates: &mut [Candidate], report: &Report) {
+    let is_stray = |code| [codes::MISSPELT_KEY, codes::MISPLACED_KEY].contains(&code);
+    let ignored = report.diagnostics().filter(|it| is_stray(it.code) || it.cost == Some(Cost::Key));
+    let ignored: HashMap<_, _> = ignored.map(|it| ((it.file(), &it.path[..]), it)).collect();
+    for candidate in candidates.iter_mut().filter(|it| it.outcome.counts()) {
+        let Some(place) = &candidate.location else { continue };
+        let mut keys = (1..=candidate.path.len()).map(|len| (place.file(), &candidate.path[..len]));
+        // Of a key that is written twice, only the first value is ignored.
+        let found = keys.find_map(|key| ignored.get(&key)).filter(|it| {
+            is_stray(it.code)
+                || it.location.as_ref().is_some_and(|at| at.offset() == place.offset())
+        });
+        if let Some(reason) = found.map(|it| it.message.clone()) {
+            (candidate.outcome, candidate.reason) = (Outcome::Invalid, Some(reason));
+        }
+    }
+}
+
 /// A default that gives way is doing its job.
 fn is_lost(candidate: &Candidate) -> bool {
-    !candidate.outcome.counts() && candidate.layer != "defaults"
+    candidate.outcome.is_idle() && candidate.layer != "defaults"
 }
 
 impl Row {
@@ -158,11 +180,12 @@ impl Page<'_> {
             Outcome::Won => "In force.",
             Outcome::Merged => "Part of the value.",
             Outcome::Pinned => "Pinned: no other layer can change it.",
+            Outcome::Separate => "Read apart from the settings: ",
             _ => "No effect: ",
         };
         html! {
             details class=(candidate.outcome.as_str()) data-lost[is_lost(candidate)] {
-                summary { @if counts { (short) } @else { s { (short) } } }
+                summary { @if candidate.outcome.is_idle() { s { (short) } } @else { (short) } }
                 p {
                     (verdict)
                     @if !counts { (self.sentence(&candidate.reason.clone().unwrap_or_else(|| candidate.outcome.as_str().into()))) }

@@ -53,8 +53,10 @@ impl Reporter {
         let comparison =
             options.baseline.as_ref().map(|it| diff::against(tool, host, it)).transpose()?;
         let secrets = if options.reveal { Secrets::none() } else { report.secrets.clone() };
-        let grid =
-            snapshot.as_ref().map(|it| Grid::new(tool, it, host, options.reveal)).transpose()?;
+        let grid = snapshot
+            .as_ref()
+            .map(|it| Grid::new(tool, it, &report, host, options.reveal))
+            .transpose()?;
         let page = Page { reporter: self, host, secrets };
         let title = tool.release().map_or_else(
             || tool.app().name().to_owned(),

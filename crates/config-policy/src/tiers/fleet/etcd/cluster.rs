@@ -51,12 +51,15 @@ impl Cluster {
     }
 
     pub(super) fn require_agreement(&self, host: &Host) -> Result<(), Error> {
-        match &self.agreement {
-            Some(help) if self.login.is_some() || self.connection.identity.is_some() => {
-                require_agreement(host, &self.address(), &self.places(), help)
-            }
-            _ => Ok(()),
+        if self.login.is_none() && self.connection.identity.is_none() {
+            return Ok(());
         }
+        self.require_agreement_to("credentials", host)
+    }
+
+    pub(super) fn require_agreement_to(&self, what: &str, host: &Host) -> Result<(), Error> {
+        let Some(help) = &self.agreement else { return Ok(()) };
+        require_agreement(host, what, &self.address(), &self.places(), help)
     }
 
     /// The endpoints, of which there is at least one.

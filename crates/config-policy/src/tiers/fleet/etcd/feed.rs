@@ -243,6 +243,7 @@ impl Backend for Feed {
     }
 
     fn swap(&self, expected: Option<&[u8]>, new: Option<&[u8]>) -> Result<bool, Error> {
+        self.gateway.cluster.require_agreement_to("edits", &self.gateway.host)?;
         let known = self.state().seen.clone().filter(|seen| seen.document.as_deref() == expected);
         let old = known.map_or_else(|| self.look(), Ok)?;
         if old.document.as_deref() != expected {

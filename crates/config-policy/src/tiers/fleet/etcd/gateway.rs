@@ -22,7 +22,7 @@ const ELECTION_PAUSE: Duration = Duration::from_millis(100);
 
 pub(super) struct Gateway {
     pub(super) cluster: Cluster,
-    host: Host,
+    pub(super) host: Host,
     state: Mutex<State>,
 }
 

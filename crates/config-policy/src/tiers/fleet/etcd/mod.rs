@@ -132,7 +132,7 @@ impl Etcd {
         self.with(|cluster| cluster.login = Some((user.into(), Secret::File(path.into()))))
     }
 
-    /// For endpoints that someone else may have chosen: neither password nor client certificate is
+    /// For endpoints that someone else may have chosen: no password, client certificate or edit is
     /// sent until the user has [agreed](Self::agree). `help` tells them how.
     #[must_use]
     pub fn needs_agreement(self, help: impl Into<String>) -> Self {
@@ -333,7 +333,8 @@ impl Source for Etcd {
     fn target(&self, host: &Host) -> Option<Target> {
         let target =
             Target::new(self.label(), self.format.clone()).with_max_bytes(MAX_POLICY_BYTES);
-        self.editable.then(|| target.with_backend(self.feed(host).clone()))
+        // Even the trial of a fix would read the key.
+        (self.editable && !host.only_looks()).then(|| target.with_backend(self.feed(host).clone()))
     }
 }
 

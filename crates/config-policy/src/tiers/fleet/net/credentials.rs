@@ -42,9 +42,10 @@ impl Secret {
     }
 }
 
-/// Fails unless the user has agreed that credentials go to `address`, which people know as `label`.
+/// Fails unless the user has agreed that `what` goes to `address`, which people know as `label`.
 pub(crate) fn require_agreement(
     host: &Host,
+    what: &str,
     address: &str,
     label: &str,
     help: &str,
@@ -52,7 +53,7 @@ pub(crate) fn require_agreement(
     if Store::of_address(host, address).is_agreed() {
         return Ok(());
     }
-    let message = format!("you have not agreed that credentials are sent to {label}");
+    let message = format!("you have not agreed that {what} are sent to {label}");
     Err(Error::new(ErrorKind::Refused, codes::NOT_AGREED, message).with_help(help))
 }
 
