@@ -1,4 +1,4 @@
-//! The command examples of the README and the manual, run for real.
+//! The command examples of the README and the manual, run for real, and their links.
 //!
 //! Each page has a sandbox of its own, with a copy of `examples/` in the working folder, and is
 //! read from top to bottom:
@@ -11,7 +11,7 @@
 //! `UPDATE_EXPECT=1` rewrites the output in the pages.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::sandbox::{ROOT, Sandbox};
 
@@ -19,11 +19,8 @@ const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 #[test]
 fn the_examples_in_the_docs_are_current() {
-    let manual = fs::read_dir(Path::new(REPOSITORY).join("docs")).unwrap();
-    let pages =
-        manual.map(|entry| entry.unwrap().path()).chain([Path::new(REPOSITORY).join("README.md")]);
     let mut stale = String::new();
-    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
+    for page in pages() {
         let written = fs::read_to_string(&page).unwrap();
         let real = replay(&written);
         // A column's width can depend on the length of the root that was left out.
@@ -40,6 +37,74 @@ fn the_examples_in_the_docs_are_current() {
         stale += &format!("{}:{} should be:\n{}\n", page.display(), same + 1, printed.join("\n"));
     }
     assert!(stale.is_empty(), "{stale}UPDATE_EXPECT=1 rewrites the pages");
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let mut broken = Vec::new();
+    for page in pages() {
+        for link in links(&fs::read_to_string(&page).unwrap()) {
+            let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = || anchors(&fs::read_to_string(&target).unwrap()).any(|a| a == anchor);
+            if !target.exists() || !(anchor.is_empty() || has_anchor()) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "these links lead nowhere:\n{}", broken.join("\n"));
+}
+
+#[test]
+fn the_contents_list_every_page() {
+    let manual = Path::new(REPOSITORY).join("docs");
+    let listed = links(include_str!("../../../docs/README.md"));
+    for page in pages().iter().filter_map(|page| page.strip_prefix(&manual).ok()) {
+        let is_listed = listed.iter().any(|link| Path::new(link) == page);
+        assert!(is_listed || page == Path::new("README.md"), "{} is not listed", page.display());
+    }
+}
+
+/// The README, the changelog and every page of the manual.
+fn pages() -> Vec<PathBuf> {
+    let mut pages = Vec::new();
+    let mut paths = Vec::from(
+        ["README.md", "CHANGELOG.md", "docs"].map(|name| Path::new(REPOSITORY).join(name)),
+    );
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "md") {
+            pages.push(path);
+        }
+    }
+    pages
+}
+
+/// The lines outside code blocks.
+fn prose(page: &str) -> impl Iterator<Item = &str> {
+    page.split("\n```").step_by(2).flat_map(str::lines)
+}
+
+/// The targets of the relative links.
+fn links(page: &str) -> Vec<String> {
+    let mut links = Vec::new();
+    for line in prose(page) {
+        let without_code: String = line.split('`').step_by(2).collect();
+        for rest in without_code.split("](").skip(1) {
+            links.extend(rest.split_once(')').map(|(target, _)| target.to_owned()));
+        }
+    }
+    links.retain(|link| !link.contains("://"));
+    links
+}
+
+/// The anchor that GitHub gives each heading.
+fn anchors(page: &str) -> impl Iterator<Item = String> {
+    prose(page).filter(|line| line.starts_with('#')).map(|heading| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    })
 }
 
 /// The page with the output that its commands really give.
@@ -73,13 +138,16 @@ fn replay(page: &str) -> String {
     replayed
 }
 
-/// In it, `strata` and the examples stay under the root, and `cargo run -q --` is `strata`.
+/// In it, `strata` and the examples stay under the root, and `cargo demo` is what its alias runs.
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     let strata = format!("exec '{}'", sandbox.binary().display());
     let rooted =
         format!(r#"case "$*" in *--root*) {strata} "$@";; esac; {strata} --root '{ROOT}' "$@""#);
-    sandbox.script("bin/strata", &rooted).script("bin/cargo", r#"shift 3; exec strata "$@""#);
+    let aliases = include_str!("../../../.cargo/config.toml");
+    let demo = aliases.lines().find_map(|line| line.strip_prefix(r#"demo = "run -- "#)).unwrap();
+    let demo = format!(r#"shift; exec strata {} "$@""#, demo.trim_end_matches('"'));
+    sandbox.script("bin/strata", &rooted).script("bin/cargo", &demo);
     for (name, program) in [("bin/acme", sandbox.example()), ("bin/hello", sandbox.service())] {
         sandbox.script(name, &format!(r#"exec '{}' "$@" --root '{ROOT}'"#, program.display()));
     }
