@@ -73,5 +73,6 @@ fn dotenv_gets_the_variables_of_hermes_and_its_overrides_where_they_count() {
         let offers = client.complete("home/.hermes/.env", "‸");
         assert_eq!(offers["OPENROUTER_API_KEY"], "OPENROUTER_API_KEY=");
         assert_eq!(offers.contains_key("HERMES_AGENT_MAX_TURNS"), overrides);
+        assert!(!offers.contains_key("HERMES_PROVIDERS"));
     }
 }

@@ -7,7 +7,7 @@ use config_sources::homes::{Choice, Home};
 use config_sources::message::Message;
 use config_sources::passes::Draft;
 use config_sources::schema::Schema;
-use config_sources::tree::Map;
+use config_sources::tree::{Map, Type};
 use config_sources::{
     Context, Cost, Diagnostic, Document, Error, File, Host, KeyPath, Layer, Source, Target, Value,
     msg,
@@ -178,7 +178,9 @@ impl Source for DotenvFile {
         Ok(vec![obeyed_by(release, exported(&home.path, release, context)?)])
     }
 
-    fn variable_for(&self, key: &KeyPath, _: &dyn Schema) -> Option<String> {
+    fn variable_for(&self, key: &KeyPath, schema: &dyn Schema) -> Option<String> {
+        // Only a leaf has a variable.
+        schema.describe(key, None).filter(|known| known.only_type() != Some(Type::Map))?;
         let words = Vec::from_iter(key.iter().map(|segment| spelled(&segment.as_name())));
         let name = words.join("_");
         let overrides = self.0.release == Release::Specification && !CONTROLS.contains(&&*name);
