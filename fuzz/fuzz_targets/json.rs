@@ -1,11 +1,12 @@
 //! The JSON reader and editor, with serde_json as a second opinion.
 #![no_main]
 
-use config_sources::Json;
+use config_sources::{Json, Jsonc};
 use strata_fuzz::read_and_edit;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     read_and_edit(Json::new().with_doubles(), input);
+    read_and_edit(Jsonc::new(), input);
     if let Some((_, unverified)) = read_and_edit(Json::new(), input) {
         assert!(unverified.is_empty(), "JSON can express every edit: {unverified:?}");
     }
