@@ -5,7 +5,7 @@ check:
   alike: '{message}; the same goes for {count} more: {items}'
   clean: 'no problems (files checked: {files})'
   counts: 'errors: {errors}, warnings: {warnings}, notes: {notes} (files checked: {files})'
-  fixable: --fix mends {count}
+  fixable: --fix repairs {count}
   fixed: 'fixed: {count}; `{undo}` takes this back'
   more: 'more notes: {kinds}; --all lists them'
   no_files: no settings file was found; `{sources}` shows where it was looked for
@@ -210,7 +210,7 @@ outcome:
   untrusted: untrusted
   won: won
 overview:
-  check: '`strata {app} check` gives the way out'
+  check: '`strata {app} check` says what to do'
   missing: nothing found for {apps}
   more: and {count} more; `strata {app} check` lists them all
   next: layers are listed lowest first; `strata APP explain KEY` says why a setting has its value

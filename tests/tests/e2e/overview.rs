@@ -26,7 +26,7 @@ fn each_app_found_is_drawn_with_what_its_layers_contribute() {
           assuming 2.1.358: no install was found; --like chooses another release
           error: .claude/settings.local.json:1:28: JSON allows no comma after the last entry
           warning: .claude/settings.local.json: every user can read this file of secrets (mode 644)
-          `strata claude check` gives the way out
+          `strata claude check` says what to do
 
         hermes spec
           ├ defaults  built in               333 values  model, providers, fallback_providers, credential_pool_strat…
@@ -72,7 +72,7 @@ fn an_app_that_would_not_start_does_not_hide_the_others() {
 
         flowcast
           error: .flowcast/agents.json:1:1: this bracket is never closed
-          `strata flowcast check` gives the way out
+          `strata flowcast check` says what to do
 
         nothing found for hermes, codex, gemini, cargo
         layers are listed lowest first; `strata APP explain KEY` says why a setting has its value

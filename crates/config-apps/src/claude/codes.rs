@@ -16,7 +16,7 @@ config_sources::declare_codes! {
     INVALID_RULE "invalid-rule" "A permission rule is malformed, and is dropped."
     LOGIN_REQUIRED "login-required" "Policy asks for a login, so the program would not start with an API key."
     LONG_TIMEOUT "long-timeout" "A hook's timeout looks like milliseconds, and is in seconds."
-    MISPLACED_HOOK "misplaced-hook" "Hooks stand where the program does not read them, which voids the file."
+    MISPLACED_HOOK "misplaced-hook" "Hooks stand where the program does not read them, so the whole file is ignored."
     MISSING_SCRIPT "missing-script" "A hook runs a file that does not exist."
     MODEL_OVERRULED "model-overruled" "A session would use another model than the `model` key names."
     NEARER_LOCAL "nearer-local" "Says what became of the same entry in the working folder's own local file."

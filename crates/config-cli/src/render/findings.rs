@@ -98,7 +98,7 @@ fn verdict(report: &Report) -> String {
         ),
     };
     let fixable =
-        (fixable > 0).then(|| t!("check.fixable", "--fix mends {count}", count = fixable));
+        (fixable > 0).then(|| t!("check.fixable", "--fix repairs {count}", count = fixable));
     format!(
         "{}{}\n",
         paint(colour, line),

@@ -26,6 +26,13 @@ struct Cli {
     #[command(subcommand)]
     other: Option<Other>,
     #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+#[group(skip)]
+struct Common {
+    #[command(flatten)]
     options: Options,
     /// Follow this release of the app, not the installed one; also STRATA_<APP>_LIKE
     #[arg(long, value_name = "RELEASE", global = true)]
@@ -49,7 +56,7 @@ enum Other {
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
     let matches = parse(std::env::args_os().collect()).unwrap_or_else(|usage| usage.exit());
-    let Cli { other, options, like } = parsed(&matches);
+    let Cli { other, common: Common { options, like } } = parsed(&matches);
     let reporter = Reporter::new("strata", Some(env!("CARGO_PKG_VERSION")), "");
     session::run(options, reporter, |session| run(&matches, other, like.as_deref(), session))
 }
@@ -103,6 +110,11 @@ fn parse(mut arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
         let block = arguments.remove(at);
         arguments.extend(["--".into(), block]);
     }
+    if let Some(matches) =
+        narrowed(&arguments).and_then(|it| it.try_get_matches_from(&arguments).ok())
+    {
+        return Ok(matches);
+    }
     command().try_get_matches_from(&arguments).or_else(|error| {
         let strata = examples::added(command());
         let is_app = |word| strata.find_subcommand(word).is_some();
@@ -116,6 +128,19 @@ fn parse(mut arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
             _ => Err(with_app_tip(error)),
         }
     })
+}
+
+/// The command with only the app and the verbs that `arguments` name, which parses them alike if they
+/// are valid. clap copies each global option into every verb, and that costs as much as a load.
+fn narrowed(arguments: &[OsString]) -> Option<Command> {
+    let is_named = |name: &str| arguments.iter().any(|word| word == name);
+    let app = BUILT_IN.iter().find(|app| is_named(app.name))?;
+    let whole = (app.define)(Command::new(app.name));
+    let verbs = whole.get_subcommands().filter(|verb| is_named(verb.get_name()));
+    let app = Command::new(app.name).args(whole.get_arguments()).subcommands(verbs);
+    let strata = Command::new("strata")
+        .subcommand(app.subcommand_required(true).disable_help_subcommand(true));
+    Some(Common::augment_args(strata).subcommand_required(true).disable_help_subcommand(true))
 }
 
 /// Tells someone who starts with a verb that the app comes first.

@@ -228,7 +228,7 @@ impl Found {
         let verdict = match self.problems.len() {
             0 => t!("overview.sound", "no problems"),
             1..=MOST_PROBLEMS => {
-                t!("overview.check", "`strata {app} check` gives the way out", app)
+                t!("overview.check", "`strata {app} check` says what to do", app)
             }
             count => t!(
                 "overview.more",

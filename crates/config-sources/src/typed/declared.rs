@@ -453,7 +453,19 @@ impl Schema for Declared {
             self.schema.is_secret(&KeyPath::from(key).child(usize::MAX))
                 && self.schema.describe(key, None).is_some_and(|it| it.names.is_empty())
         };
+        // The schema has no alias of a variant, so an unknown variant may be any.
+        let may_be_variant = |at: usize| {
+            let wants = self.schema.wants_at(&key[..at]);
+            let as_variant = |name| KeyPath::from(&key[..at]).child(name).join(&key[at + 1..]);
+            wants.len() > 1
+                && !wants.iter().any(|want| want.takes(Type::Map) && want.knows(&key[at].as_name()))
+                && wants
+                    .iter()
+                    .flat_map(Want::names)
+                    .any(|name| self.schema.is_secret(&as_variant(name)))
+        };
         self.schema.is_secret(key)
+            || (0..key.len()).any(may_be_variant)
             || holds_secrets()
             || (0..key.len()).find(is_positional).is_some_and(|at| {
                 self.schema.describe(&key[..at], None).is_some_and(|it| !it.names.is_empty())

@@ -239,3 +239,22 @@ fn a_rule_for_any_depth_holds_against_position_inside_a_flatten() {
     let found = read::<Flat>(&app.trust("**.command", Trust::only(["user"])), &[]);
     assert_eq!(found, "project:1:9: hooks: expected a map, found a list");
 }
+
+#[test]
+fn a_secret_is_masked_under_an_alias_of_its_variant() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    enum Door {
+        Open,
+        #[serde(alias = "shut")]
+        Locked {
+            word: Secret,
+        },
+    }
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct House {
+        door: Door,
+    }
+    let app = layered(App::of::<House>("a"), &[("user", "door.shut.word = 'grains'")]);
+    let shown = app.load_on(&host(&[])).unwrap().explain("door").unwrap().to_string();
+    assert!(!shown.contains("grains") && shown.contains("***"), "{shown}");
+}

@@ -62,7 +62,7 @@ pub(super) fn marketplaces(checker: &mut Checker, shape: &Shape, map: &Value) ->
 }
 
 /// Its entries. A faulty entry is dropped, unless its kind is unknown: the program
-/// leaves that one to the schema, which voids the file.
+/// leaves that one to the schema, so the whole file is ignored.
 pub(super) fn marketplace_entries(checker: &mut Checker, shape: &Shape, map: &Value) -> Verdict {
     let (&Kind::Object { unknown: Unknown::Keep(entry), .. }, Some(_)) =
         (shape.kind(), map.as_map())

@@ -7,7 +7,7 @@ use config_core::{
 };
 use granit_parser::{Event, ScalarStyle, Span, Tag};
 
-use super::syntax::{self, Flaw, offset, offset_in};
+use super::syntax::{self, Flaw, Indentation, offset, offset_in};
 use super::{Dialect, libyaml, scalar};
 use crate::codes;
 use crate::format::{MAX_DEPTH, MAX_NOTES, note_repeated_key, too_deep};
@@ -18,6 +18,8 @@ const MAX_REPEATED: Size = Size { nodes: 250_000, bytes: 16 << 20 };
 
 const SECOND_DOCUMENT: Flaw =
     Flaw("a second document starts here", "remove this `---`, or move the rest to another file");
+const NOT_INDENTED: Flaw =
+    Flaw("a further line of this value is not indented", "indent each of its lines past its key");
 const REPEATED_KEY: Flaw = Flaw("this key appears twice in its map", "join the two, or remove one");
 const REPEATED_ANCHOR: Flaw = Flaw("this anchor's name is already taken", "rename one of the two");
 const ANCHOR_NAME: Flaw = Flaw(
@@ -81,6 +83,30 @@ fn build(
     text: &str,
     notes: &mut Vec<Diagnostic>,
 ) -> Result<(Value, Vec<Origin>), Error> {
+    if dialect == Dialect::PyYaml {
+        return build_with(Indentation::Any, dialect, document, text, notes);
+    }
+    let noted = notes.len();
+    build_with(Indentation::PastTheKey, dialect, document, text, notes).or_else(|strict| {
+        notes.truncate(noted);
+        let read = build_with(Indentation::Any, dialect, document, text, notes)?;
+        // People put a closing bracket under its key, as in JSON, and it can mean nothing else.
+        let at = strict.diagnostic().origin().offset();
+        if text[at..].starts_with([']', '}']) {
+            Ok(read)
+        } else {
+            Err(NOT_INDENTED.at(document, at))
+        }
+    })
+}
+
+fn build_with(
+    indentation: Indentation,
+    dialect: Dialect,
+    document: &Document,
+    text: &str,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<(Value, Vec<Origin>), Error> {
     let mut reader = Reader {
         dialect,
         document,
@@ -94,7 +120,7 @@ fn build(
         omitted: Vec::new(),
     };
     let mut anchor_names = BTreeSet::new();
-    for event in syntax::parser(dialect, text) {
+    for event in syntax::parser_that(dialect, text, indentation) {
         let (event, span) = event.map_err(|error| {
             let unclosed =
                 reader.open.last().and_then(|open| syntax::unclosed(document, open.at, &error));

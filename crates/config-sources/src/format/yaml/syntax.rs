@@ -28,10 +28,27 @@ declare_flaws! {
 }
 
 pub(super) fn parser(dialect: Dialect, text: &str) -> Parser<'_, StrInput<'_>> {
+    parser_that(dialect, text, Indentation::Any)
+}
+
+/// How the further lines of a quoted or bracketed value must be indented.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Indentation {
+    /// As libyaml has it.
+    Any,
+    /// As YAML 1.2 has it.
+    PastTheKey,
+}
+
+pub(super) fn parser_that(
+    dialect: Dialect,
+    text: &str,
+    indentation: Indentation,
+) -> Parser<'_, StrInput<'_>> {
     let like_libyaml = dialect == Dialect::PyYaml;
     let mut options = Options::default();
     options.emit_comments = false;
-    options.strict_indentation = !like_libyaml;
+    options.strict_indentation = indentation == Indentation::PastTheKey;
     options.emit_anchor_events = like_libyaml;
     options.block_scalar_eof_without_line_feed = like_libyaml;
     options.block_scalar_indent_at_least_one = like_libyaml;

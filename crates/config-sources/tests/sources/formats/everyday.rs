@@ -46,11 +46,14 @@ fn the_samples_are_read_as_they_are_written() {
 #[test]
 fn yaml_1_2_refuses_a_continuation_line_that_is_not_indented() {
     for text in ["a: [b,\nc]\n", "a: \"b\nc\"\n", "a:\n  b: {c: 1,\n d: 2}\n"] {
-        assert!(
-            Yaml::new().parse(&Document::from_text("", text), &mut Vec::new()).is_err(),
-            "{text}"
-        );
+        let error = Yaml::new().parse(&Document::from_text("", text), &mut Vec::new()).unwrap_err();
+        assert!(error.to_string().ends_with("is not indented"), "{text}: {error}");
     }
+    let closed = Document::from_text("", "a: [\n  1,\n]\nb: {\n  c: 2\n}\n");
+    assert_eq!(
+        Yaml::new().parse(&closed, &mut Vec::new()).unwrap().to_json(),
+        r#"{"a":[1],"b":{"c":2}}"#
+    );
 }
 
 proptest! {
