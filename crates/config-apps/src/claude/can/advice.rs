@@ -6,7 +6,7 @@ use config_sources::Value;
 
 use super::lists::listed;
 use super::path::{Anchor, Names, PathPattern};
-use super::pattern::{CommandPattern, fits_host, names_tool};
+use super::pattern::{CommandPattern, Spelling, fits_host, names_tool};
 use super::rules::Rule;
 use super::{Call, Decision, Finding, NearMiss, Permissions, Rank, Remedy, strongest, tools};
 
@@ -117,7 +117,7 @@ impl Permissions<'_> {
             let words: Vec<_> = text.split([' ', '\t', '"', '\'']).collect();
             let mut wanted = pattern.text().split([' ', '*']).filter(|word| !word.is_empty());
             let reason = match text.strip_prefix(start) {
-                _ if pattern.matches(&super::pattern::Spelling::new(text.to_owned())) => self
+                _ if pattern.matches(&Spelling::new(text.to_owned())) => self
                     .ignored(rule)
                     .or(allows.then_some("it matches, but that is not enough for this line")),
                 Some(_) if pattern.is_exact() => {

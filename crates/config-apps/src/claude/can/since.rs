@@ -13,8 +13,8 @@ pub(super) const MORE_PATHS: Version = [2, 1, 265];
 pub(super) const NO_COMMENT_PATTERNS: Version = [2, 1, 265];
 /// In a line with a `for` loop, a read-only command needs a rule.
 pub(super) const NO_READ_ONLY_IN_LOOPS: Version = [2, 1, 265];
-/// After `cd -`, a read is asked about if there are `Read` deny rules.
-pub(super) const UNKNOWN_FOLDER_ASKS: Version = [2, 1, 265];
+/// With `Read` deny rules, a read after `cd src` or through `xargs` is asked about.
+pub(super) const UNSEEN_READS_ASK: Version = [2, 1, 265];
 /// The operands of `tee` are checked.
 pub(super) const TEE_WRITES: Version = [2, 1, 285];
 /// `!pattern` cancels only patterns of its own layer.
@@ -25,7 +25,7 @@ pub(super) const NO_WRITE_TO_LINKS: Version = [2, 1, 285];
 pub(super) const PATHS_IN_GROUPS: Version = [2, 1, 330];
 /// Deny and ask rules see through quotes, spacing, a program's folder and the options of `xargs`.
 pub(super) const RESPELLED_PARTS: Version = [2, 1, 330];
-/// A variable that the line sets makes it opaque.
+/// A variable that the line sets makes it opaque, if it is used or exported.
 pub(super) const OWN_VARIABLES_HIDE: Version = [2, 1, 330];
 /// A read-only command stays so after `timeout`.
 pub(super) const READ_ONLY_AFTER_TIMEOUT: Version = [2, 1, 330];
@@ -39,6 +39,8 @@ pub(super) const PATTERNS_IN_EVERY_FOLDER: Version = [2, 1, 330];
 pub(super) const TOUCH_WITHOUT_OPTIONS: Version = [2, 1, 330];
 /// Paths after the tests of `find`, and in the options of `diff` and its like, are checked.
 pub(super) const EVERY_NAMED_FILE: Version = [2, 1, 350];
+/// An assignment to `SHELLOPTS` or `BASHOPTS` needs an allow rule.
+pub(super) const SHELL_OPTIONS_NEED_A_RULE: Version = [2, 1, 350];
 /// Only in a plain line does a read-only command need no rule.
 pub(super) const PLAIN_LINES: Version = [2, 1, 350];
 /// `acceptEdits` does not pass `mv`.

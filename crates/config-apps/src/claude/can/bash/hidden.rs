@@ -1,10 +1,14 @@
 //! Commands whose words do not show all that they do.
 
+use super::builtins::Builtin;
+use super::line::Command;
 use super::word::Word;
-use crate::claude::can::lists::listed;
+use crate::claude::can::lists::{List, listed};
 
-/// Why the program cannot tell what these words would run.
-pub(super) fn runs_text(words: &[Word]) -> Option<&'static str> {
+/// Why the program cannot tell what this would run.
+pub(super) fn runs_text(command: &Command) -> Option<&'static str> {
+    let words = command.innermost();
+    let is_wrapped = command.assignments + words.len() < command.words.len();
     let (program, arguments) = words.split_first()?;
     let has = |test: &dyn Fn(&str) -> bool| arguments.iter().any(|word| test(&word.value));
     let hides = match &*program.value {
@@ -17,18 +21,21 @@ pub(super) fn runs_text(words: &[Word]) -> Option<&'static str> {
         "find" => has(&|word| listed("actions of find", word)),
         "jq" => has(&jq_loads_code),
         "awk" => has(&awk_runs_code),
+        "set" => arguments.iter().any(|word| word.is_dynamic),
         "env" => has(&is_odd_option_of_env),
-        "jobs" => has(&|word| word.starts_with('-') && word.contains('x')),
-        // The shell evaluates a subscript, and a name where a number belongs.
-        "read" | "unset" | "getopts" | "wait" => has(&|word| word.contains('[')),
-        "export" | "declare" | "typeset" | "local" | "readonly" => {
-            has(&|word| word.split('=').next().is_some_and(|name| name.contains('[')))
-        }
-        "printf" => tests_subscript(arguments),
-        "test" | "[" | "[[" => tests_subscript(arguments) || compares_names(arguments),
+        "test" | "[" | "[[" => tests_text(arguments) || compares_names(arguments),
         // What is left of a wrapper whose arguments made no sense.
         "timeout" => !arguments.is_empty(),
-        name => listed("runs text", name),
+        "time" => arguments.first().is_some_and(|word| word.value.starts_with('-')),
+        name if name.starts_with('-') || is_wrapped && name.contains(['*', '?', '[']) => true,
+        name => {
+            let running = List::named(&format!("runs text with {name}"));
+            let has_letter = |word: &str| running.words().any(|letter| word.contains(letter));
+            listed("runs text", name)
+                || listed("keywords", name)
+                || has(&|word| word.starts_with('-') && has_letter(word))
+                || Builtin::of(words).is_some_and(|builtin| builtin.evaluates_text())
+        }
     };
     hides.then_some("the line has a command that can run other commands or change files unseen")
 }
@@ -36,20 +43,11 @@ pub(super) fn runs_text(words: &[Word]) -> Option<&'static str> {
 /// Why the rest of the line may not mean what it says after these words.
 pub(super) fn changes_shell(words: &[Word]) -> Option<&'static str> {
     let (program, arguments) = words.split_first()?;
-    let mut values = arguments.iter().map(|word| &*word.value);
-    match &*program.value {
-        "read" | "unset" | "getopts" => values.any(is_steering).then_some(STEERS),
-        "printf" => (values.next() == Some("-v") && values.next().is_some_and(is_steering))
-            .then_some(STEERS),
-        "export" => values.any(|value| value.starts_with("IFS=")).then_some(STEERS),
-        "set" => sets_odd_option(values).then_some("the line changes how the shell reads commands"),
-        "declare" | "typeset" | "local" => values
-            .any(|option| {
-                option.starts_with('-') && option.contains(|c| "niaAEFLRZluc".contains(c))
-            })
-            .then_some("the line changes what an assignment to a variable does"),
-        _ => None,
+    if program.value != "set" {
+        return Builtin::of(words)?.changes_shell();
     }
+    sets_odd_option(arguments.iter().map(|word| &*word.value))
+        .then_some("the line changes how the shell reads commands")
 }
 
 pub(super) const STEERS: &str =
@@ -57,9 +55,15 @@ pub(super) const STEERS: &str =
 
 pub(super) fn is_steering(name: &str) -> bool {
     // zsh ties `path` to `PATH`, and so on.
-    listed("steering variables", &name.to_uppercase())
-        || name.starts_with("LD_")
-        || name.starts_with("DYLD_")
+    let upper = name.to_uppercase();
+    name == "IFS"
+        || listed("steering variables", &upper)
+        || List::named("steering prefixes").words().any(|prefix| upper.starts_with(prefix))
+}
+
+/// Whether it matters what this variable holds, where the line does not show the value.
+pub(super) fn is_special(name: &str) -> bool {
+    is_steering(name) || name == "PS4" || listed("integer variables", name)
 }
 
 /// Whether the shell takes `text` for a number without evaluating it.
@@ -71,16 +75,19 @@ pub(super) fn is_numeral(text: &str) -> bool {
 
 /// Whether assigning `value` to `name` has the shell evaluate it.
 pub(super) fn is_evaluated(name: &str, value: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || " _+:./=-".contains(c);
     listed("integer variables", name) && !is_numeral(value)
+        || name == "PS4" && !value.chars().all(is_plain)
 }
 
 fn sets_odd_option<'a>(mut arguments: impl Iterator<Item = &'a str>) -> bool {
-    while let Some(letters) =
-        arguments.next().and_then(|word| word.strip_prefix(['-', '+'])).filter(|&rest| rest != "-")
-    {
+    while let Some(word) = arguments.next().filter(|&word| word != "--") {
+        let letters = word.strip_prefix(['-', '+']).unwrap_or_default();
         for letter in letters.chars() {
             let is_safe = match letter {
-                'o' => arguments.next().is_none_or(|name| listed("options of set", name)),
+                'o' => arguments
+                    .next()
+                    .is_none_or(|name| name.is_empty() || listed("options of set", name)),
                 _ => listed("options of set", &format!("-{letter}")),
             };
             if !is_safe {
@@ -95,12 +102,18 @@ pub(super) fn is_odd_option_of_env(word: &str) -> bool {
     ["-S", "-C", "--split-string", "--chdir"].iter().any(|option| word.starts_with(option))
 }
 
-fn tests_subscript(arguments: &[Word]) -> bool {
-    arguments.windows(2).any(|pair| pair[0].value == "-v" && pair[1].value.contains('['))
+/// The shell evaluates a subscript, and a name where a number belongs.
+fn tests_text(arguments: &[Word]) -> bool {
+    arguments.windows(2).any(|pair| match &*pair[0].value {
+        "-v" | "-R" => pair[1].value.contains('['),
+        "-t" => pair[1].value != "]" && !is_numeral(&pair[1].value),
+        _ => false,
+    })
 }
 
 fn compares_names(arguments: &[Word]) -> bool {
-    let is_name = |word: &Word| !word.is_dynamic && !is_numeral(&word.value);
+    let is_name =
+        |word: &Word| !(word.is_dynamic && word.value.starts_with('$') || is_numeral(&word.value));
     arguments.windows(3).any(|three| {
         listed("comparisons", &three[1].value) && (is_name(&three[0]) || is_name(&three[2]))
     })
@@ -127,7 +140,7 @@ fn awk_runs_code(word: &str) -> bool {
     };
     word.starts_with('-')
         && !["-F", "-v"].iter().any(|option| word.starts_with(option))
-        && !["-", "--"].contains(&word)
+        && !listed("options of awk", word)
         || ["system(", "extension(", "\"/inet", "|\"", "|getline"]
             .iter()
             .any(|text| packed.contains(text))

@@ -6,8 +6,9 @@ use std::collections::HashMap;
 
 use tree_sitter::{Node, Parser};
 
-use super::hidden::{STEERS, is_evaluated, is_steering};
+use super::hidden::{STEERS, is_evaluated, is_special, is_steering};
 use super::word::Word;
+use crate::claude::can::lists::listed;
 
 /// The longest line that is parsed. It is also the longest that the program parses.
 const MAX_BYTES: usize = 10_000;
@@ -33,6 +34,8 @@ pub(super) struct Line {
     pub(super) has_for_loop: bool,
     /// Why only a later release cannot tell what the line would run.
     pub(super) newly_opaque: Option<&'static str>,
+    /// The variables that assignments of their own, loops and builtins set.
+    pub(super) assigned: Vec<String>,
     has_redirection: bool,
     /// Whether there is more to it than words, simple redirections and the usual operators, on one line.
     pub(super) is_fancy: bool,
@@ -346,6 +349,12 @@ impl<'a> Reader<'a> {
                         assignments += 1;
                     }
                     let mut word = self.word(child);
+                    if assignments > words.len()
+                        && let Some((name, value)) = word.value.split_once('=')
+                        && (name == "IFS" || is_evaluated(name, value))
+                    {
+                        self.hide(STEERS);
+                    }
                     if word.text == "=" && node.kind() == "command" {
                         self.hide("the line has a lone =, which Claude Code cannot parse");
                     }
@@ -375,13 +384,14 @@ impl<'a> Reader<'a> {
     /// An assignment that stands alone, and so lasts.
     fn assignment(&mut self, node: Node<'_>) {
         let name = node.child_by_field_name("name").map_or("", |name| self.text(name));
+        self.line.assigned.push(name.to_owned());
         if is_steering(name) {
             self.hide(STEERS);
         }
         let word = self.word(node);
         let value = word.value.split_once('=').map(|(_, value)| value.to_owned());
         if value.as_ref().is_some_and(|value| is_evaluated(name, value)) {
-            self.hide("the line assigns text to a variable that the shell evaluates as a number");
+            self.hide("the line assigns text to a variable that the shell evaluates");
         }
         self.variables.insert(
             name,
@@ -401,8 +411,17 @@ impl<'a> Reader<'a> {
         }
         for child in children(node).into_iter().filter(|child| child.is_named()) {
             match child.kind() {
-                "variable_name" if is_steering(self.text(child)) => self.hide(STEERS),
-                "variable_name" => _ = self.variables.remove(self.text(child)),
+                "variable_name" => {
+                    let name = self.text(child);
+                    if is_special(name)
+                        || listed("no loop variables", name)
+                        || listed("known variables", name)
+                    {
+                        self.hide(STEERS);
+                    }
+                    self.variables.remove(name);
+                    self.line.assigned.push(name.to_owned());
+                }
                 "do_group" | "compound_statement" | "comment" => self.statement(child),
                 "command_substitution" => self.substitution(child),
                 _ => _ = self.word(child),

@@ -1,5 +1,6 @@
 //! The procedure of the Bash tool.
 
+mod builtins;
 mod hidden;
 mod line;
 mod paths;
@@ -9,6 +10,7 @@ mod wrappers;
 
 use config_sources::Host;
 
+use builtins::Builtin;
 use line::{Command, Line};
 use read_only::ReadOnly;
 use word::Word;
@@ -54,11 +56,16 @@ impl Permissions<'_> {
                 "a command has more than 32 wrappers in front of it, which is too deep to follow",
             );
         }
-        line.runs_text =
-            line.commands.iter().find_map(|command| hidden::runs_text(command.innermost()));
+        line.runs_text = line.commands.iter().find_map(hidden::runs_text);
         line.opaque = line.opaque.or_else(|| {
             line.commands.iter().find_map(|command| hidden::changes_shell(command.innermost()))
         });
+        for builtin in line.commands.iter().filter_map(|command| Builtin::of(command.innermost())) {
+            line.assigned.extend(builtin.assigned().into_iter().map(str::to_owned));
+        }
+        if line.assigned.iter().any(|name| listed("exported variables", name)) {
+            line.newly_opaque = Some("the line sets a variable that every command is given");
+        }
         Ok(line)
     }
 }
@@ -98,6 +105,15 @@ impl<'a> Judge<'_, 'a> {
             } else if opaque.is_none() && whole.is_none() {
                 findings.push(self.allowing(command, &text));
             }
+        }
+        // The program goes by its own environment, which may differ from this one.
+        if opaque.is_none()
+            && whole.is_none()
+            && permissions.has(since::OWN_VARIABLES_HIDE)
+            && line.assigned.iter().any(|name| permissions.host.var(name).is_some())
+        {
+            let reason = "the line sets a variable, which is asked about if Claude Code's environment has it";
+            findings.push(Finding::new(Rank::Unrecorded, self.source, reason));
         }
         let sees_paths =
             permissions.has(since::PATHS_IN_GROUPS) || !line.has_group && line.runs_text.is_none();
@@ -232,7 +248,9 @@ impl<'a> Judge<'_, 'a> {
 
     fn allowing(&self, command: &Command, text: &str) -> Finding {
         let allowed = |reason| Finding::new(Rank::Allowed, text, reason);
-        if command.assignments == command.words.len() {
+        let sets_options = self.permissions.has(since::SHELL_OPTIONS_NEED_A_RULE)
+            && text.split_once('=').is_some_and(|(name, _)| listed("option variables", name));
+        if command.assignments == command.words.len() && !sets_options {
             return allowed("an assignment runs nothing");
         }
         let starts = command.starts(self.allow_sight());
@@ -246,6 +264,10 @@ impl<'a> Judge<'_, 'a> {
             .after_xargs(inner)
             .filter(|_| !(is_strict && takes_paths(&command.words[inner + 1])));
         if let Some(rule) = self.find_spelled(Decision::Allow, &spellings, after_xargs.as_ref()) {
+            if Builtin::of(command.innermost()).is_some_and(|builtin| builtin.is_unrecorded()) {
+                let reason = "whether a rule can allow the builtin with this option is not known";
+                return Finding::new(Rank::Unrecorded, text, reason);
+            }
             return Finding::by(rule, text);
         }
         if self.permissions.is_idle_cd(command) {
@@ -270,6 +292,10 @@ impl<'a> Judge<'_, 'a> {
                 Rank::NotAllowed,
                 "no allow rule matches, and only in a plain line does this command need none",
             ),
+            _ if self.reads_unseen(command) => open(
+                Rank::NotAllowed,
+                "no allow rule matches, and what xargs reads cannot be held against the Read deny rules",
+            ),
             ReadOnly::Unrecorded => open(
                 Rank::Unrecorded,
                 "whether the command counts as read-only with this option is not known",
@@ -277,6 +303,13 @@ impl<'a> Judge<'_, 'a> {
             ReadOnly::Yes if is_accepted => allowed("mode acceptEdits allows this command"),
             ReadOnly::Yes => allowed("the command is read-only"),
         }
+    }
+
+    fn reads_unseen(&self, command: &Command) -> bool {
+        let [program, arguments @ ..] = command.innermost() else { return false };
+        program.value == "xargs"
+            && arguments.iter().any(|word| listed("reads", &word.value))
+            && self.permissions.guards_unseen_reads()
     }
 
     fn read_only(&self, command: &Command) -> ReadOnly {

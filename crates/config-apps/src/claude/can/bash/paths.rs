@@ -87,6 +87,31 @@ fn program(command: &Command) -> &str {
     command.innermost().first().map_or("", |word| &word.value)
 }
 
+/// Whether the program cannot tell where this change of folder leads. `CDPATH` could send `cd src` anywhere.
+fn loses_folder(change: &Command) -> bool {
+    let is_anchored =
+        |target: &str| target.starts_with(['/', '~']) || target.split('/').next() == Some(".");
+    program(change) != "cd"
+        || change.innermost()[1..].last().is_some_and(|target| !is_anchored(&target.value))
+}
+
+/// Whether what the command reads depends on the folder.
+fn reads_from_folder(command: &Command) -> bool {
+    let name = program(command);
+    if name == "cd" || !(listed("reads", name) || name == "sed") {
+        return false;
+    }
+    let arguments = &command.innermost()[1..];
+    let paths = operands(name, arguments);
+    let recurses = |word: &Word| word.value.starts_with('-') && word.value.contains(['r', 'R']);
+    if paths.is_empty() {
+        ["ls", "find", "rg"].contains(&name)
+            || listed("searches", name) && arguments.iter().any(recurses)
+    } else {
+        paths.iter().any(|path| !path.value.starts_with(['/', '~']))
+    }
+}
+
 impl Permissions<'_> {
     /// A finding for each path or change of folder that stands in the way or that a rule opens.
     pub(super) fn check_paths(&self, line: &Line) -> Vec<Finding> {
@@ -94,11 +119,13 @@ impl Permissions<'_> {
         let changes: Vec<_> = line
             .commands
             .iter()
-            .filter(|command| program(command) == "cd" && !self.is_idle_cd(command))
+            .filter(|command| listed("change folder", program(command)))
+            .filter(|command| !self.is_idle_cd(command))
             .collect();
-        let moves = changes
-            .iter()
-            .any(|command| self.destination(command, self.host.cwd()) != self.host.cwd());
+        let moves = changes.iter().any(|command| {
+            program(command) != "cd"
+                || self.destination(command, self.host.cwd()) != self.host.cwd()
+        });
         let mut findings = Vec::new();
         if let [_, second, ..] = changes[..] {
             findings.push(Finding::new(
@@ -133,7 +160,6 @@ impl Permissions<'_> {
             if let Some(command) = index.checked_sub(1).map(|index| &line.commands[index]) {
                 found.extend(self.check_operands(command, moves, &folder));
                 if program(command) == "cd" {
-                    found.extend(self.check_return(command, &line.commands[index..]));
                     folder = self.destination(command, &folder);
                 }
             }
@@ -145,17 +171,20 @@ impl Permissions<'_> {
             }
             findings.extend(found);
         }
+        if changes.iter().copied().any(loses_folder) && self.guards_unseen_reads() {
+            let reason = "the line changes folder in a way that Claude Code does not follow, and there are Read deny rules; `cd ./folder` is followed";
+            let reads = line.commands.iter().filter(|command| reads_from_folder(command));
+            findings.extend(
+                reads.map(|read| Finding::new(Rank::NotAllowed, &read.text_from(0), reason)),
+            );
+        }
         findings
     }
 
-    /// After `cd -` the folder is not known, so deny rules cannot be applied to what is read.
-    fn check_return(&self, cd: &Command, later: &[Command]) -> Option<Finding> {
-        let is_lost = self.has(since::UNKNOWN_FOLDER_ASKS)
-            && cd.innermost().last().is_some_and(|word| word.value == "-")
-            && later.iter().any(|command| listed("reads", program(command)))
-            && self.find(Decision::Deny, |rule| rule.content_for("Read").is_some()).is_some();
-        let reason = "the line reads in a folder that is not known, and there are Read deny rules";
-        is_lost.then(|| Finding::new(Rank::NotAllowed, &cd.text_from(0), reason))
+    /// Whether a read is asked about if its path is not known, since a deny rule might cover it.
+    pub(super) fn guards_unseen_reads(&self) -> bool {
+        self.has(since::UNSEEN_READS_ASK)
+            && self.find(Decision::Deny, |rule| rule.content_for("Read").is_some()).is_some()
     }
 
     /// Whether the command is `cd` and the working folder's full name, which the program drops.
@@ -229,7 +258,12 @@ impl Permissions<'_> {
         let mut paths = Vec::from_iter(&named);
         paths.extend(match &*name {
             "find" => operands_of_find(arguments, self.has(since::EVERY_NAMED_FILE)),
-            "cd" if arguments.is_empty() => vec![&home[0]],
+            "cd" if arguments
+                .iter()
+                .all(|word| word.value.starts_with('-') && word.value != "-") =>
+            {
+                vec![&home[0]]
+            }
             _ => operands(&name, arguments),
         });
         for (index, word) in paths.iter().enumerate() {

@@ -107,6 +107,7 @@ impl Reader<'_> {
     fn quoted(&mut self, node: Node<'_>, word: &mut Word, is_assigned: bool) {
         word.bare.push('"');
         let (mut at, mut has_literal, mut has_unknown) = (node.start_byte() + 1, false, false);
+        let mut known_length = 0;
         let expansions = children(node)
             .into_iter()
             .filter(|child| child.is_named() && child.kind() != "string_content");
@@ -117,6 +118,8 @@ impl Reader<'_> {
             in_double_quotes(literal, word);
             has_literal |= !literal.trim().is_empty();
             at = child.end_byte();
+            known_length += literal.chars().count();
+            let before = word.value.len();
             let was_dynamic = std::mem::take(&mut word.is_dynamic);
             match child.kind() {
                 "simple_expansion" => self.variable(text, word, true),
@@ -134,13 +137,18 @@ impl Reader<'_> {
                 }
                 _ => self.piece(child, word),
             }
+            if !word.is_dynamic {
+                known_length += word.value.len() - before;
+            }
             has_unknown |= word.is_dynamic;
             word.is_dynamic |= was_dynamic;
         }
         let literal = self.source.get(at..node.end_byte().saturating_sub(1)).unwrap_or_default();
         in_double_quotes(literal, word);
-        if has_unknown && !has_literal && literal.trim().is_empty() && !is_assigned {
-            self.hide("the line has a word that is only a variable or a substitution");
+        has_literal |= !literal.trim().is_empty();
+        known_length += literal.chars().count();
+        if has_unknown && (!has_literal || known_length < 2) && !is_assigned {
+            self.hide("the line has a word that is little more than a variable or a substitution");
         }
     }
 
