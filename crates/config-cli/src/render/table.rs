@@ -1,6 +1,5 @@
 //! Aligned columns. Every cell is made printable, and wide characters count double.
 
-use super::console::Console;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -9,6 +8,7 @@ use config_core::{Value, printable};
 use config_sources::Host;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use super::console::Console;
 use super::style::push_painted;
 
 /// No value is printed wider than this, whatever room there is.
@@ -64,7 +64,8 @@ impl Table {
             if let Cow::Owned(escaped) = printable(&text) {
                 text = escaped;
             }
-            let width = if text.is_ascii() { text.len() } else { text.width() };
+            // A cell of combining marks alone still needs a column.
+            let width = if text.is_ascii() { text.len() } else { text.width().max(1) };
             (text, style, width)
         });
         self.lines.push(Line::Row(safe.collect()));
@@ -211,6 +212,13 @@ mod tests {
             table.row(cells.map(|text| (text.to_owned(), PLAIN)));
         }
         assert_eq!(table.render(), " 設定     a\n x\\u001b  b\n");
+    }
+
+    #[test]
+    fn a_cell_without_width_keeps_its_distance() {
+        let mut table = Table::default();
+        table.row(["\u{301}", "on"].map(|text| (text.to_owned(), PLAIN)));
+        assert_eq!(table.render(), "\u{301}  on\n");
     }
 
     #[test]

@@ -109,7 +109,9 @@ pub fn against(tool: &dyn Tool, host: &Host, baseline: &Baseline) -> Result<Comp
             let or_head = |name: &str| if name.is_empty() { "HEAD" } else { name }.to_owned();
             match (revisions.split_once("..."), revisions.split_once("..")) {
                 (Some((base, tip)), _) => {
-                    (at(&format!("{}...{}", or_head(base), or_head(tip)))?, at(&or_head(tip))?)
+                    let (base, tip) = (or_head(base), or_head(tip));
+                    let parting = host.at_revision(&format!("{base}...{tip}"))?;
+                    (other(&format!("{base} (merge base)"), tool, &parting)?, at(&tip)?)
                 }
                 (_, Some((base, tip))) => (at(&or_head(base))?, at(&or_head(tip))?),
                 _ => (at(revisions)?, now(None)?),

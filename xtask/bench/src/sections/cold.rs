@@ -53,6 +53,10 @@ pub(super) fn run(report: &mut Report) -> Result {
     for (&(words, target), seconds) in available.iter().zip(&medians[1..]) {
         let beside = available.iter().position(|&(other, _)| other == base(words));
         table.row(&[&format!("strata {words}"), &report::seconds(*seconds)]);
+        if words == CAN.0 && beside.is_none() {
+            report.unmeasured(&what(words), "the command that it is compared with did not run");
+            continue;
+        }
         report.ratio(&what(words), seconds / medians[beside.map_or(0, |at| at + 1)], None, target);
     }
     table.print(&format!("Cold starts on the typical workload; medians of {ROUNDS} runs"));

@@ -160,10 +160,11 @@ impl McpListing {
 }
 
 impl McpEntry {
-    fn objection(&self, snapshot: &Snapshot, host: &Host) -> Option<&'static str> {
+    /// The server with its command or URL, unless the definition has neither.
+    pub fn server(&self) -> Option<McpServer> {
         let text = |field| self.definition.get(field).and_then(Value::as_str);
         let named = McpServer::named(&self.name);
-        let server = match (text("type"), text("command"), text("url")) {
+        Some(match (text("type"), text("command"), text("url")) {
             (None | Some("stdio"), Some(command), _) => {
                 let arguments = self.definition.get("args").map_or(&[][..], Value::items);
                 named.with_command(
@@ -171,7 +172,13 @@ impl McpEntry {
                 )
             }
             (Some(_), _, Some(url)) => named.with_url(url),
-            _ => return Some("it has neither a command, nor a type and a url"),
+            _ => return None,
+        })
+    }
+
+    fn objection(&self, snapshot: &Snapshot, host: &Host) -> Option<&'static str> {
+        let Some(server) = self.server() else {
+            return Some("it has neither a command, nor a type and a url");
         };
         let verdict = server.judge(snapshot, host);
         (!verdict.allowed).then_some(verdict.reason)

@@ -36,7 +36,7 @@ impl Hermes {
                 difference(first.as_str().unwrap_or_default(), later.and_then(Value::as_str));
             // Hermes looks up its own variables and keys. Others are for the programs that it starts.
             let is_looked_up = is_known(name) || Secrets::is_secret_name(name);
-            let is_meant = matches!(cause, REFERENCE | LINES | EXPORT);
+            let is_meant = matches!(cause, REFERENCE | LINES | NOT_FOUND);
             let severity =
                 if is_meant && !is_looked_up { Severity::Note } else { Severity::Warning };
             let message = format!("when Hermes looks this up after start-up, it {cause}");
@@ -90,14 +90,15 @@ impl Hermes {
     }
 }
 
-const EXPORT: &str = "does not find it";
+// The differences that come of writing the file for a shell, and so may be meant.
+const NOT_FOUND: &str = "does not find it";
 const REFERENCE: &str = "leaves ${…} as it is written";
 const LINES: &str = "takes only the first line of the value";
 
 /// Why the `later` reading of a variable is not the `first`, and the way out.
 fn difference(first: &str, later: Option<&str>) -> (&'static str, &'static str) {
     let Some(later) = later else {
-        return (EXPORT, "write it as NAME=value, with nothing before the name");
+        return (NOT_FOUND, "write it as NAME=value, with nothing before the name");
     };
     let marks = |text: &str| text.matches('#').count();
     if later.contains("${") && !first.contains("${") {

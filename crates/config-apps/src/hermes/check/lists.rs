@@ -86,9 +86,10 @@ fn review(key: &KeyPath, value: &Value, shape: Shape, found: &mut Vec<Diagnostic
         _ => false,
     };
     if let Map = shape {
-        let help = "write each entry as `name: …`, with no dash before it";
-        let finding = wrong("this is a list, where a map belongs", help);
-        report(key.clone(), value, value.items().first().map(|_| finding));
+        if !value.items().is_empty() {
+            let help = "write each entry as `name: …`, with no dash before it";
+            report(key.clone(), value, Some(wrong("this is a list, where a map belongs", help)));
+        }
     } else if is_one {
         // A fallback whose fields are all blank is one that is switched off.
         let is_blank = value.as_map().is_some() && !value.entries().any(|(_, it)| truthy(it));

@@ -30,33 +30,32 @@ const NOT_UNDER_MODEL: [&str; 7] = [
 
 pub(super) fn findings(settings: &Value) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    let mut report = |key: &str, finding: &dyn Fn(&Value) -> Option<Diagnostic>| {
-        let value = settings.find(key).filter(|value| !value.is_null());
-        let placed = |value: &Value| Some(finding(value)?.at(value.origin()));
-        found.extend(value.and_then(placed).map(|it| it.with_path(KeyPath::dotted(key))));
-    };
-    for name in NOT_UNDER_MODEL {
-        report(&format!("model.{name}"), &|_| {
-            let finding = Diagnostic::warning(
-                codes::MISPLACED_KEY,
-                "this is read only at the top of the file",
-            );
-            Some(finding.with_help("remove its indentation"))
-        });
+    for (name, value) in settings.get("model").into_iter().flat_map(Value::entries) {
+        let finding = if NOT_UNDER_MODEL.contains(&name) && !value.is_null() {
+            Diagnostic::warning(codes::MISPLACED_KEY, "this is read only at the top of the file")
+                .with_help("remove its indentation")
+        } else if name == "provider"
+            && let Some(meant) = meant_provider(value, settings)
+        {
+            Diagnostic::warning(codes::INVALID_VALUE, "no provider of this name is known")
+                .with_help(Message::did_you_mean(meant))
+        } else {
+            continue;
+        };
+        found.push(finding.with_path(KeyPath::from_iter(["model", name])).at(value.origin()));
     }
-    report("model.provider", &|value| {
-        let name = value.as_str()?.trim().to_lowercase();
-        let own = settings.get("custom_providers").map_or(&[][..], Value::items);
-        let is_defined = settings.get("providers").is_some_and(|all| all.get(&name).is_some())
-            || own
-                .iter()
-                .filter_map(|it| it.get("name")?.as_str())
-                .any(|it| it.eq_ignore_ascii_case(&name));
-        let is_typo = |near: &&str| *near != name && near.len().abs_diff(name.len()) <= 1;
-        let near = closest(&name, PROVIDERS).filter(is_typo).filter(|_| !is_defined)?;
-        let finding =
-            Diagnostic::warning(codes::INVALID_VALUE, "no provider of this name is known");
-        Some(finding.with_help(Message::did_you_mean(near)))
-    });
     found
+}
+
+/// The provider of which `value` is a typo, unless the settings define one of that name.
+fn meant_provider(value: &Value, settings: &Value) -> Option<&'static str> {
+    let name = value.as_str()?.trim().to_lowercase();
+    let custom = settings.get("custom_providers").map_or(&[][..], Value::items);
+    let mut custom_names = custom.iter().filter_map(|it| it.get("name")?.as_str());
+    if settings.get("providers").is_some_and(|all| all.get(&name).is_some())
+        || custom_names.any(|it| it.eq_ignore_ascii_case(&name))
+    {
+        return None;
+    }
+    closest(&name, PROVIDERS).filter(|near| *near != name && near.len().abs_diff(name.len()) <= 1)
 }

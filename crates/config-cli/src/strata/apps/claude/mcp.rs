@@ -26,12 +26,18 @@ pub(crate) struct Mcp {
 impl Mcp {
     pub(crate) fn run(self, claude: &Claude, session: &Session) -> Result<Exit, Error> {
         let Some(name) = self.name else { return list(claude, session) };
+        let snapshot = claude.load(&session.host)?;
         let server = match (McpServer::named(&name), self.url) {
             (server, Some(url)) => server.with_url(url),
-            (server, None) if self.command.is_empty() => server,
+            (server, None) if self.command.is_empty() => {
+                let listing = claude.mcp_servers(&snapshot, &session.host);
+                let named = listing.servers.iter().filter(|entry| entry.name == name);
+                // The definition that is on, or else the highest.
+                let entry = named.min_by_key(|entry| entry.off.is_some());
+                entry.and_then(McpEntry::server).unwrap_or(server)
+            }
             (server, None) => server.with_command(self.command),
         };
-        let snapshot = claude.load(&session.host)?;
         let verdict = claude.mcp(&snapshot, &session.host, &server);
         let entry = verdict.decided_by.as_ref();
         let shown = entry.map(|entry| session.secrets(Some(&snapshot)).mask(&[], entry));
@@ -50,9 +56,10 @@ impl Mcp {
             session.console.json(&report::located(report, location.as_ref()));
         } else {
             let name = paint(STRONG, printable(&name));
-            let answer = match verdict.allowed {
-                true => paint(GOOD, t!("mcp.allowed", "allowed")),
-                false => paint(BAD, t!("mcp.blocked", "blocked")),
+            let answer = if verdict.allowed {
+                paint(GOOD, t!("mcp.allowed", "allowed"))
+            } else {
+                paint(BAD, t!("mcp.blocked", "blocked"))
             };
             let mut table = Table::indented(2);
             if let Some((shown, layer)) = shown.zip(layer) {
@@ -62,7 +69,9 @@ impl Mcp {
                     (location.map(|at| session.place(&at)).unwrap_or_default(), FAINT),
                 ]);
             }
-            verdict.notes.iter().for_each(|note| table.note(0, &format!("→ {note}"), PLAIN));
+            for note in &verdict.notes {
+                table.note(0, &format!("→ {note}"), PLAIN);
+            }
             session.console.out(&format!(
                 "{name}: {answer}: {}\n{}",
                 verdict.reason,
