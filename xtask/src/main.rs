@@ -25,9 +25,10 @@ usage: cargo xtask TASK
   codes               write docs/command/codes.md; `codes --check` only compares
   cross               type-check for Windows and macOS, where those targets are installed
   deny [CHECK...]     run cargo-deny, where it is installed
-  bench [SECTION...]  measure speed and memory against their targets: engine, cold, calls, scaling
+  bench [SECTION...]  measure speed and memory against their targets: engine, cold, calls,
+                      scaling, reload, etcd, lsp
   drift APP VERSION [RANDOM-CASES]
-                      compare strata with a real release of claude or hermes, in a jail
+                      compare strata with a real release of claude, codex, gemini or hermes, in a jail
   workload SIZE DIR   write generated settings of all three apps: typical, large or huge";
 
 fn main() -> ExitCode {
