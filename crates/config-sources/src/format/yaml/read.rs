@@ -87,17 +87,39 @@ fn build(
         return build_with(Indentation::Any, dialect, document, text, notes);
     }
     let noted = notes.len();
-    build_with(Indentation::PastTheKey, dialect, document, text, notes).or_else(|strict| {
+    build_with(Indentation::PastTheKey, dialect, document, text, notes).or_else(|_| {
         notes.truncate(noted);
         let read = build_with(Indentation::Any, dialect, document, text, notes)?;
         // People put a closing bracket under its key, as in JSON, and it can mean nothing else.
-        let at = strict.diagnostic().origin().offset();
-        if text[at..].starts_with([']', '}']) {
-            Ok(read)
-        } else {
-            Err(NOT_INDENTED.at(document, at))
+        let joined = with_closing_brackets_joined(dialect, text);
+        match syntax::parser_that(dialect, &joined, Indentation::PastTheKey).find_map(Result::err) {
+            Some(error) => Err(NOT_INDENTED.at(document, offset_in(document, error.marker()))),
+            None => Ok(read),
         }
     })
+}
+
+/// The text with spaces from each last item to its closing bracket, so that none starts a line.
+fn with_closing_brackets_joined(dialect: Dialect, text: &str) -> String {
+    let (mut joined, mut read_to) = (String::with_capacity(text.len()), 0);
+    for (event, span) in syntax::parser(dialect, text).map_while(Result::ok) {
+        let (start, end) = (offset(&span.start), offset(&span.end));
+        match event {
+            Event::Scalar { value, style, .. } if is_omitted(text, &value, style, &span) => {
+                continue;
+            }
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. }
+                if read_to < start && text[start..].starts_with([']', '}']) =>
+            {
+                joined += &text[joined.len()..read_to];
+                joined += &" ".repeat(start - read_to);
+            }
+            _ => {}
+        }
+        read_to = read_to.max(end);
+    }
+    joined += &text[joined.len()..];
+    joined
 }
 
 fn build_with(

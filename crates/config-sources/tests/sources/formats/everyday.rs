@@ -56,6 +56,29 @@ fn yaml_1_2_refuses_a_continuation_line_that_is_not_indented() {
     );
 }
 
+#[test]
+fn a_closing_bracket_under_its_key_excuses_no_other_line() {
+    let read = |text: &str| Yaml::new().parse(&Document::from_text("", text), &mut Vec::new());
+    for closed in [
+        "a: [\n]\n",
+        "a: [\r\n  é, # ü\r\n# ]\r\n\r\n]\r\n",
+        "a: [{\n  b: 'c'\n}, {\n  d:\n}]\n",
+        "a: [\n  b: c\n]\n",
+        "a: [\n  b:\n]\n",
+        "a: {\n  b\n}\n",
+        "a: [\n  &b c, *b, !!str\n]\n",
+        "a:\n  - b: [[\n      1\n    ]\n]\n",
+    ] {
+        assert!(read(closed).is_ok(), "{closed}");
+        for rest in ["x: \"y\nz: 1\"\n", "x: [y,\nz]\n", "x: \"y\n]\"\n"] {
+            let error = read(&format!("{closed}{rest}")).unwrap_err();
+            assert!(error.to_string().ends_with("is not indented"), "{closed}{rest}: {error}");
+            let line = closed.len() + rest.find('\n').unwrap() + 1;
+            assert_eq!(error.diagnostic().origin().offset(), line, "{closed}{rest}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
