@@ -62,7 +62,7 @@ impl Config {
     pub fn run_as(self, command: &str, tool: &dyn Tool) -> ExitCode {
         let name = command.split(' ').next().unwrap_or_default();
         let reporter = Reporter::new(name, None, &format!("{command} "));
-        session::run(*self.options, reporter, |session| self.verb.run(tool, session))
+        session::run(*self.options, reporter, None, |session| self.verb.run(tool, session))
     }
 }
 

@@ -20,16 +20,21 @@ pub(crate) struct Session {
     pub(crate) options: Options,
     pub(crate) console: Console,
     pub(crate) reporter: Reporter,
+    /// The tables of every code; `None` in another's program, which may have codes of its own.
+    pub(crate) codes: Option<Codes>,
     /// The app's secrets, for output that has no snapshot to ask.
     declared: OnceLock<Secrets>,
     /// The short names of files, since a report can name one file thousands of times.
     short_names: Mutex<BTreeMap<OsString, String>>,
 }
 
+pub(crate) type Codes = &'static [&'static [&'static str]];
+
 /// Runs `verb` in a session of its own, and reports its error.
 pub(crate) fn run(
     options: Options,
     reporter: Reporter,
+    codes: Option<Codes>,
     verb: impl FnOnce(&Session) -> Result<Exit, Error>,
 ) -> ExitCode {
     let (console, json) = (Console::new(options.color), options.json);
@@ -39,7 +44,8 @@ pub(crate) fn run(
             crate::lang::start(options.lang.as_deref(), &host, &reporter);
             let (declared, short_names) = Default::default();
             let (console, reporter) = (console.clone(), reporter.clone());
-            let session = Session { host, options, console, reporter, declared, short_names };
+            let session =
+                Session { host, options, console, reporter, codes, declared, short_names };
             verb(&session).inspect_err(|error| {
                 // A cost says what is lost while the rest goes on, and nothing went on.
                 let mut faults = Vec::from_iter(error.diagnostics().cloned());
@@ -74,6 +80,7 @@ impl Session {
             options: self.options.clone(),
             console: self.console.clone(),
             reporter: self.reporter.clone(),
+            codes: self.codes,
             declared: self.declared.clone(),
             short_names: Mutex::default(),
         }

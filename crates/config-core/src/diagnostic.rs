@@ -198,18 +198,23 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Declares a table of codes: for each a constant, its word and its meaning, on one line.
+/// Declares a table of codes: for each a constant, its word and its meaning, on one line. `ALL` lists
+/// the words.
 ///
 /// ```
 /// config_core::declare_codes! {
 ///     NO_LICENCE "no-licence" "The licence key is missing."
 /// }
 /// assert_eq!(NO_LICENCE, "no-licence");
+/// assert_eq!(ALL, [NO_LICENCE]);
 /// ```
 #[macro_export]
 macro_rules! declare_codes {
     ( $($name:ident $word:literal $meaning:literal)*) => {
         $(#[doc = $meaning] pub const $name: &str = $word;)*
+        /// The codes that this module declares itself.
+        #[allow(dead_code)]
+        pub const ALL: &[&str] = &[$($word),*];
     };
 }
 

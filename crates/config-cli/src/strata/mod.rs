@@ -15,9 +15,21 @@ use config_tool::report::Reporter;
 
 use crate::exit::Exit;
 use crate::options::Options;
-use crate::session::{self, Session};
+use crate::session::{self, Codes, Session};
 use crate::verbs;
 use apps::{BUILT_IN, parsed};
+
+const CODES: Codes = &[
+    config_apps::claude::codes::ALL,
+    config_apps::flowcast::codes::ALL,
+    config_apps::hermes::codes::ALL,
+    config_core::codes::ALL,
+    config_policy::codes::ALL,
+    config_sources::codes::ALL,
+    config_tool::codes::ALL,
+    config_watch::codes::ALL,
+    crate::codes::ALL,
+];
 
 /// For any setting: its value, the line that set it, what lost, and why
 #[derive(Args)]
@@ -58,7 +70,9 @@ pub fn main() -> ExitCode {
     let matches = parse(std::env::args_os().collect()).unwrap_or_else(|usage| usage.exit());
     let Cli { other, common: Common { options, like } } = parsed(&matches);
     let reporter = Reporter::new("strata", Some(env!("CARGO_PKG_VERSION")), "");
-    session::run(options, reporter, |session| run(&matches, other, like.as_deref(), session))
+    session::run(options, reporter, Some(CODES), |session| {
+        run(&matches, other, like.as_deref(), session)
+    })
 }
 
 /// The definition of the command line, for the manual page.

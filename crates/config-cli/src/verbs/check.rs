@@ -1,9 +1,10 @@
 //! `check`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use config_core::{Error, ErrorKind, Secrets, Severity, map};
+use config_core::{Diagnostic, Error, ErrorKind, Message, Secrets, Severity, map};
 use config_sources::{Host, Written};
 use config_tool::Tool;
 use config_tool::check::{Finding, Report};
@@ -75,6 +76,7 @@ impl Check {
             }
             format => format,
         };
+        self.refuse_unknown_codes(session)?;
         let (mut fixed, mut written) = <(Vec<_>, Written)>::default();
         let mut report =
             self.check_all(tool, session, &mut fixed, &mut written).inspect_err(|error| {
@@ -110,6 +112,23 @@ impl Check {
         Ok(if report.has(failing) { Exit::No } else { Exit::Done })
     }
 
+    fn refuse_unknown_codes(&self, session: &Session) -> Result<(), Error> {
+        let Some(tables) = session.codes else { return Ok(()) };
+        let known = || tables.iter().copied().flatten().copied();
+        let Some(code) = self.allow.iter().find(|&code| !known().any(|it| it == code)) else {
+            return Ok(());
+        };
+        let help = Message::typo(code, known())
+            .unwrap_or_else(|| "give the word in brackets, as in warning[misspelt-key]".into());
+        let message = format!("there is no code called \"{code}\"");
+        Err(Error::new(ErrorKind::Usage, codes::USAGE, message).with_help(help))
+    }
+
+    fn without_allowed(&self, mut report: Report) -> Report {
+        report.findings.retain(|found| !self.allow.iter().any(|it| it == found.diagnostic.code));
+        report
+    }
+
     fn check_all(
         &self,
         tool: &dyn Tool,
@@ -135,8 +154,11 @@ impl Check {
                 reports.push(self.check(tool, session, host, Some(path), fixed, written)?);
                 continue;
             }
-            let below =
-                if self.recursive { projects_below(tool, host, &absolute) } else { Vec::new() };
+            let (below, unread) = if self.recursive {
+                projects_below(tool, host, &absolute)
+            } else {
+                Default::default()
+            };
             for folder in [absolute].into_iter().chain(below) {
                 reports.push(self.check(
                     tool,
@@ -147,6 +169,7 @@ impl Check {
                     written,
                 )?);
             }
+            reports.extend(unread.into_iter().map(|fault| self.without_allowed(fault.into())));
         }
         let (mut report, count) = (Report::default(), reports.len());
         for one in reports {
@@ -168,14 +191,11 @@ impl Check {
         written: &mut Written,
     ) -> Result<Report, Error> {
         let check = |host: &Host| {
-            let mut report = match file {
+            let report = match file {
                 Some(file) => Report::of_file(tool, host, file, self.layer.as_deref())?,
                 None => Report::of(tool, host)?,
             };
-            report
-                .findings
-                .retain(|found| !self.allow.iter().any(|code| code == found.diagnostic.code));
-            Ok(report)
+            Ok(self.without_allowed(report))
         };
         let mut report = check(host)?;
         if self.fix && report.findings.iter().any(|finding| finding.fix.is_some()) {
@@ -195,18 +215,32 @@ impl Check {
     }
 }
 
-/// The folders below `top` that have a file of the app's own. Links and hidden folders are passed over.
-fn projects_below(tool: &dyn Tool, host: &Host, top: &Path) -> Vec<PathBuf> {
+/// The folders below `top` that have a file of the app's own, and a warning for each folder that
+/// cannot be searched. Links and hidden folders are passed over.
+fn projects_below(tool: &dyn Tool, host: &Host, top: &Path) -> (Vec<PathBuf>, Vec<Diagnostic>) {
     let mut walk = ignore::WalkBuilder::new(top);
     walk.git_global(false).ignore(false).sort_by_file_name(Ord::cmp);
-    let folders = walk
-        .build()
-        .flatten()
-        .filter(|it| it.depth() > 0 && it.file_type().is_some_and(|kind| kind.is_dir()));
-    let is_project = |folder: &PathBuf| {
-        let there = host.clone().with_cwd(folder);
-        let files = tool.app().sources().filter_map(|(_, source)| source.target(&there));
-        files.map(|target| target.path).any(|file| file.starts_with(folder) && host.exists(&file))
+    let folders =
+        walk.build().flatten().filter(|it| it.file_type().is_some_and(|kind| kind.is_dir()));
+    let is_denied = |file: &Path| {
+        file.metadata().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
     };
-    folders.map(ignore::DirEntry::into_path).filter(is_project).collect()
+    let (mut projects, mut unread) = (Vec::new(), Vec::new());
+    for folder in folders.map(ignore::DirEntry::into_path) {
+        let fault = folder.read_dir().err();
+        if let Some(error) = &fault {
+            let message = format!("this folder cannot be searched for projects: {error}");
+            let warning = Diagnostic::warning(codes::UNREADABLE, message)
+                .with_help("make it readable, or have git ignore it");
+            unread.push(warning.in_file(&folder));
+        }
+        // Where only the app's own folder is locked, the check of the project says so.
+        let is_there = |file: &Path| host.exists(file) || fault.is_none() && is_denied(file);
+        let there = host.clone().with_cwd(&folder);
+        let mut targets = tool.app().sources().filter_map(|(_, source)| source.target(&there));
+        if folder != top && targets.any(|it| it.path.starts_with(&folder) && is_there(&it.path)) {
+            projects.push(folder);
+        }
+    }
+    (projects, unread)
 }

@@ -170,6 +170,13 @@ impl Report {
     }
 }
 
+/// The report of one problem that was met outside the settings.
+impl From<Diagnostic> for Report {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { findings: vec![Finding { diagnostic, fix: None }], ..Self::default() }
+    }
+}
+
 /// What a check would add to the snapshot's diagnostics about `key`: a warning on its value, and a
 /// misspelt or misplaced key that was probably meant to be it.
 pub fn about(tool: &dyn Tool, snapshot: &Snapshot, host: &Host, key: &KeyPath) -> Vec<Diagnostic> {

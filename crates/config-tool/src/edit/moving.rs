@@ -68,8 +68,11 @@ impl<'a> Move<'a> {
             let message = format!("the {from} layer does not have this {what}");
             return Err(refused(&key, message, "`explain` shows which layers have it"));
         };
-        let is_moved = |(at, path): &(KeyPath, Value)| {
-            at.overlaps(&written_as) && !matches!(&removal, Edit::Remove(_, item) if item != path)
+        let is_moved = |(at, _): &(KeyPath, Value)| {
+            // The path may be the item, or one of its fields.
+            let holder = at.get(..=written_as.len()).and_then(|item| own.at(item));
+            at.overlaps(&written_as)
+                && !matches!(&removal, Edit::Remove(_, item) if Some(item) != holder)
         };
         if let Some((at, _)) = app.relative_paths(own).into_iter().find(is_moved)
             && source.path.parent() != destination.path.parent()

@@ -296,6 +296,12 @@ fn a_relative_path_is_not_moved_to_where_it_names_another_place() {
     assert_eq!(sandbox.read(CODEX_USER), text);
     run(&sandbox, "codex", &format!("move {KEY} ~/b --from user --to project")).exits(0);
     run(&sandbox, "codex", &format!("move {KEY} --from user --to profile -p a")).exits(0);
+
+    sandbox.write(CODEX_USER, "skills.config = [{ path = 'a' }, { path = '~/b' }]\n");
+    let skill =
+        |path| format!(r#"move skills.config {{"path":"{path}"}} --from user --to project"#);
+    assert!(run(&sandbox, "codex", &skill("a")).exits(3).stderr.contains("relative path"));
+    run(&sandbox, "codex", &skill("~/b")).exits(0);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod action;
 mod findings;
 mod fix;
 mod output;
+mod scope;
 
 use serde_json::Value;
 
