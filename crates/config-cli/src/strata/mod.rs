@@ -88,7 +88,7 @@ fn run(
     session: &Session,
 ) -> Result<Exit, Error> {
     for app in BUILT_IN {
-        if let Some(matches) = matches.subcommand_matches(app.name) {
+        if let Some((_, matches)) = matches.subcommand().filter(|(name, _)| *name == app.name) {
             return (app.run)(
                 matches,
                 apps::asked(app.name, app.releases, like, session)?,
