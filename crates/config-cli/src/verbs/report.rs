@@ -56,6 +56,12 @@ fn save(file: &Path, page: &str, has_secrets: bool) -> Result<(), Error> {
             "remove it first, or give another name",
         ));
     }
+    if file.is_symlink() && !file.exists() {
+        return Err(failure(
+            "this is a link to a file that does not exist".to_owned(),
+            "remove it first, or give another name",
+        ));
+    }
     let write = || {
         let mut opened = File::create(file)?;
         #[cfg(unix)]

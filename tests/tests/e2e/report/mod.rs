@@ -58,6 +58,8 @@ fn a_file_gets_the_page_unless_it_is_something_else() {
     sandbox.symlink("project/link.html", ".claude/settings.json");
     sandbox.run(&["claude", "report", "-o", "link.html"]).exits(3);
     assert!(sandbox.read("project/.claude/settings.json").starts_with('{'));
+    sandbox.symlink("project/loose.html", ".mcp.json");
+    sandbox.run(&["claude", "report", "-o", "loose.html"]).exits(3);
     for _ in 0..2 {
         sandbox.run(&["claude", "report", "-o", "page"]).exits(0);
     }
