@@ -11,12 +11,12 @@ use config_apps::claude::{self, Claude, McpServer};
 use config_apps::flowcast::{self, Flowcast};
 use config_apps::hermes::{self, Hermes};
 use config_apps::manifest::{self, Manifest};
-use config_apps::{Tool, Topic, diff};
+use config_apps::{Tool, Topic, cargo, codex, diff, gemini};
 use config_sources::host::Platform;
 use config_sources::{Host, KeyPath, Snapshot};
 use strata_fuzz::{SEPARATOR, host, show};
 
-const FILES: [&str; 16] = [
+const FILES: [&str; 21] = [
     "home/.claude/settings.json",
     "project/.claude/settings.json",
     "project/.claude/settings.local.json",
@@ -30,6 +30,11 @@ const FILES: [&str; 16] = [
     "home/.flowcast/agents.json",
     "project/.flowcast/providers.yaml",
     "project/.flowcast/agents.yaml",
+    "home/.codex/config.toml",
+    "etc/codex/requirements.toml",
+    "home/.gemini/settings.json",
+    "project/.gemini/settings.json",
+    "project/.cargo/config.toml",
     "project/strata.toml",
     "project/schema.json",
     "project/.acme/config.toml",
@@ -82,6 +87,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                     catalog.provider(name).map(|it| it.to_value()),
                 );
             }
+        }
+        Some(13..15) => drop(ask(&codex::open(&host, Default::default()).unwrap(), &host)),
+        Some(15..17) => drop(ask(&gemini::open(&host, Default::default()).unwrap(), &host)),
+        Some(17) => {
+            let cargo = Manifest::bundled(cargo::MANIFEST, &host, Default::default(), None);
+            ask(&cargo.unwrap(), &host);
         }
         _ => match Manifest::open("strata.toml", &host, manifest::Options::default()) {
             Ok(manifest) => drop(ask(&manifest, &host)),
