@@ -234,8 +234,26 @@ impl<'a> Commented<'a> {
         match next_line.filter(|_| before.ends_with('\n')) {
             Some(rest) => before.len()..self.written.len() - rest.len(),
             None if self.text[range.start..].starts_with(',') => range,
-            None => range.start..self.written.len() - after.len(),
+            None => match self.break_before_last_line(&range) {
+                Some(line_break) => line_break..range.end,
+                None => range.start..self.written.len() - after.len(),
+            },
         }
+    }
+
+    /// The line break before `range`, if the closing bracket after it can join the line above.
+    fn break_before_last_line(&self, range: &Range<usize>) -> Option<usize> {
+        let above = self.written[..range.start].trim_end_matches(BLANKS).strip_suffix('\n')?;
+        let above = above.strip_suffix('\r').unwrap_or(above);
+        let is_last = self.written[range.end..self.container.close].trim_matches(BLANKS).is_empty();
+        let mut rest = above[self.text[..above.len()].trim_end().len()..].trim_start();
+        while let Some(len) = comment_len(rest.as_bytes()) {
+            if len == rest.len() && rest.starts_with("//") {
+                return None;
+            }
+            rest = rest[len..].trim_start();
+        }
+        is_last.then_some(above.len())
     }
 }
 
@@ -251,6 +269,19 @@ mod tests {
     fn read(text: &str) -> Value {
         let parsed = Jsonc::new().parse(&Document::from_text("", text), &mut Vec::new());
         parsed.unwrap_or_else(|error| panic!("{error} in {text:?}"))
+    }
+
+    #[test]
+    fn a_bracket_on_the_last_entrys_line_returns_there() {
+        let (key, value) = (KeyPath::dotted("n"), Value::from(2));
+        let splice = |text: &str, change| {
+            Jsonc::new().splice(&Document::from_text("", text), change).unwrap()
+        };
+        for text in ["{\n  \"a\": 1, }\n", "{\r\n  \"a\": 1 /* // */}", "{\n\"a\": 1,/**/ }"] {
+            assert_eq!(splice(&splice(text, Splice::Set(&key, &value)), Splice::Unset(&key)), text);
+        }
+        let below_comment = "{\n  \"a\": 1, // c\n  \"n\": 2, }";
+        assert_eq!(splice(below_comment, Splice::Unset(&key)), "{\n  \"a\": 1, // c\n  }");
     }
 
     /// `json` with numbered comments between its tokens and some trailing commas, as `dice` fall.

@@ -419,9 +419,12 @@ impl Splicer<'_> {
         let column = column(text, start);
         for (at, line) in lines_below(text, end) {
             let indented = skip_blanks(text, at);
+            let only_spaces = line.bytes().all(|byte| byte == b' ');
+            let is_harmless = only_spaces
+                && !matches!(above.form, Form::BlockText(Some(indent)) if line.len() > indent);
             if indented == at + line.len() && header.contains('+') {
                 self.patch.remove(at..next_line(text, at).unwrap_or(text.len()));
-            } else if indented - at > column {
+            } else if indented - at > column && !is_harmless {
                 self.patch.remove(at + column..indented);
             }
             if indented < at + line.len() {

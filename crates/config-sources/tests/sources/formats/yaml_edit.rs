@@ -72,6 +72,8 @@ fn a_new_key_follows_the_layout_and_unsetting_it_restores_the_bytes() {
         ("a:\n- b: 1\n", "set a[0].n 2", "a:\n- b: 1\n  n: 2\n"),
         ("a: |+\n  x\n\n", "set n 2", "a: |+\n  x\n\nn: 2\n"),
         ("a: |\n  x", "set n 2", "n: 2\na: |\n  x"),
+        ("a: |\n  x\n  \n", "set n 2", "a: |\n  x\nn: 2\n  \n"),
+        ("a: |-\n ", "set n 2", "a: |-\nn: 2\n "),
     ];
     check(&YAML, &rows);
     for (before, command, after) in rows {
