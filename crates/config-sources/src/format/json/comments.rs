@@ -154,10 +154,13 @@ impl<'a> Commented<'a> {
         rest.starts_with(',').then(|| self.text.len() - rest.len())
     }
 
-    /// The end of the comments that follow `at` on its line.
+    /// The end of the comments that follow `at` on its line, or of the line if no more is on it.
     fn after_comments(&self, mut at: usize) -> usize {
         loop {
             let rest = self.written[at..].trim_start_matches(BLANKS);
+            if rest.starts_with(['\r', '\n']) {
+                return self.written.len() - rest.len();
+            }
             let Some(len) = comment_len(rest.as_bytes()) else { return at };
             at = self.written.len() - rest.len() + len;
         }
@@ -172,22 +175,30 @@ impl<'a> Commented<'a> {
     ) -> Vec<Replacement> {
         let (Container { open, close, members }, text) = (self.container, self.text);
         let insert = |at: usize, new: String| (at..at, new);
-        let on_new_line = |indent: &str| {
-            format!("{}{indent}{}", layout.newline, layout.member(name, value, Some(indent)))
+        let on_new_line = |at: usize, indent: &str| {
+            let own = ["\r\n", "\n"].into_iter().find(|&it| self.written[at..].starts_with(it));
+            let newline = own.unwrap_or(layout.newline);
+            format!("{newline}{indent}{}", layout.member(name, value, Some(indent)))
         };
         let on_same_line = || format!("{}{}", layout.gap, layout.member(name, value, None));
         let Some(last) = members.last() else {
             let indent =
                 format!("{}{}", line_indent(self.written, *open), layout.unit.unwrap_or("  "));
             let at = self.written[..*close].trim_end_matches([' ', '\t', '\r', '\n']).len();
-            let ends_line = self.written[at..*close].contains(['\r', '\n']);
-            return vec![insert(at, if ends_line { on_new_line(&indent) } else { on_same_line() })];
+            return vec![match self.written[at..*close].find(['\r', '\n']) {
+                Some(blanks) => insert(at + blanks, on_new_line(at + blanks, &indent)),
+                None => insert(at, on_same_line()),
+            }];
         };
         let comma = self.comma_after(last.end);
         let end = comma.map_or(last.end, |comma| comma + 1);
         let (at, new) = match indent_before(text, last.start) {
             Some(_) => {
-                (self.after_comments(end), on_new_line(line_indent(self.written, last.start)))
+                let at = self.after_comments(end);
+                // Blanks between a new comma and a new member would be removed with them.
+                let is_bare = comma.is_none() && self.written[end..at].trim().is_empty();
+                let at = if is_bare { end } else { at };
+                (at, on_new_line(at, line_indent(self.written, last.start)))
             }
             None => (end, on_same_line()),
         };
@@ -226,14 +237,17 @@ impl<'a> Commented<'a> {
         gone.into_iter().map(|range| (self.with_space(range), String::new())).collect()
     }
 
-    /// `range` with the blanks after it or, if nothing else is on its lines, with those.
+    /// `range` with the blanks after it, or before it if it is last, or with its lines if nothing
+    /// else is on them.
     fn with_space(&self, range: Range<usize>) -> Range<usize> {
         let before = self.written[..range.start].trim_end_matches(BLANKS);
         let after = self.written[range.end..].trim_start_matches(BLANKS);
         let next_line = after.strip_prefix("\r\n").or(after.strip_prefix('\n'));
+        let is_last = self.text[range.end..self.container.close].trim_start().is_empty();
         match next_line.filter(|_| before.ends_with('\n')) {
             Some(rest) => before.len()..self.written.len() - rest.len(),
             None if self.text[range.start..].starts_with(',') => range,
+            None if is_last && !before.ends_with('\n') => before.len()..range.end,
             None => match self.break_before_last_line(&range) {
                 Some(line_break) => line_break..range.end,
                 None => range.start..self.written.len() - after.len(),
@@ -338,6 +352,11 @@ mod tests {
             };
             let grown = Jsonc::new().splice(&document, grow).unwrap();
             prop_assert!(read(&grown) == intended && marks(&grown) == marks(&text), "{grown:?}");
+            if node.is_container() {
+                let added = if node.as_map().is_some() { child } else { path.child(node.items().len()) };
+                let back = Jsonc::new().splice(&Document::from_text("", &grown), Splice::Unset(&added));
+                prop_assert_eq!(&back.unwrap(), &text, "by way of {:?}", grown);
+            }
 
             if !path.is_empty() {
                 intended.remove(path);
