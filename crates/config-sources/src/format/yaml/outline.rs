@@ -73,6 +73,17 @@ fn follow(
                 outline.at = offset(&span.end);
                 0
             }
+            Event::DocumentStart { .. } => {
+                // End markers before the document give no event.
+                let mut at = next_token(text, outline.at);
+                while at == line_start(text, at)
+                    && text[at..].split([' ', '\t', '\r', '\n']).next() == Some("...")
+                {
+                    outline.at = at + 3;
+                    at = next_token(text, outline.at);
+                }
+                0
+            }
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let node = outline.scalar(&value, style, anchor_id != 0, tag.is_some(), &span);
                 let plain = matches!(style, ScalarStyle::Plain { .. });

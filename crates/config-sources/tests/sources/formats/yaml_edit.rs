@@ -83,6 +83,14 @@ fn a_new_key_follows_the_layout_and_unsetting_it_restores_the_bytes() {
 }
 
 #[test]
+fn an_end_marker_before_the_document_stays() {
+    let (text, format) = ("...\n:\n-", Yaml::new());
+    let grown = edit(&format, text, "set n 2").unwrap();
+    assert_eq!(grown, "...\n:\n-\nn: 2");
+    assert_eq!(edit(&format, &grown, "unset n").unwrap(), text);
+}
+
+#[test]
 fn lists_grow_and_shrink_in_their_own_style() {
     check(
         &YAML,
