@@ -11,6 +11,7 @@ use super::{Json, read::read, scan, syntax::diagnose};
 use crate::format::{Format, Splice, syntax_error};
 
 const BLANKS: [char; 2] = [' ', '\t'];
+const BREAKS: [char; 2] = ['\r', '\n'];
 
 /// [JSON](Json) with `//` and `/* */` comments, in which a comma may follow the last entry or item.
 ///
@@ -158,7 +159,7 @@ impl<'a> Commented<'a> {
     fn after_comments(&self, mut at: usize) -> usize {
         loop {
             let rest = self.written[at..].trim_start_matches(BLANKS);
-            if rest.starts_with(['\r', '\n']) {
+            if rest.starts_with(BREAKS) {
                 return self.written.len() - rest.len();
             }
             let Some(len) = comment_len(rest.as_bytes()) else { return at };
@@ -176,7 +177,8 @@ impl<'a> Commented<'a> {
         let (Container { open, close, members }, text) = (self.container, self.text);
         let insert = |at: usize, new: String| (at..at, new);
         let on_new_line = |at: usize, indent: &str| {
-            let own = ["\r\n", "\n"].into_iter().find(|&it| self.written[at..].starts_with(it));
+            let own =
+                ["\r\n", "\n", "\r"].into_iter().find(|&it| self.written[at..].starts_with(it));
             let newline = own.unwrap_or(layout.newline);
             format!("{newline}{indent}{}", layout.member(name, value, Some(indent)))
         };
@@ -185,7 +187,7 @@ impl<'a> Commented<'a> {
             let indent =
                 format!("{}{}", line_indent(self.written, *open), layout.unit.unwrap_or("  "));
             let at = self.written[..*close].trim_end_matches([' ', '\t', '\r', '\n']).len();
-            return vec![match self.written[at..*close].find(['\r', '\n']) {
+            return vec![match self.written[at..*close].find(BREAKS) {
                 Some(blanks) => insert(at + blanks, on_new_line(at + blanks, &indent)),
                 None => insert(at, on_same_line()),
             }];
@@ -242,12 +244,12 @@ impl<'a> Commented<'a> {
     fn with_space(&self, range: Range<usize>) -> Range<usize> {
         let before = self.written[..range.start].trim_end_matches(BLANKS);
         let after = self.written[range.end..].trim_start_matches(BLANKS);
-        let next_line = after.strip_prefix("\r\n").or(after.strip_prefix('\n'));
+        let next_line = after.strip_prefix("\r\n").or(after.strip_prefix(BREAKS));
         let is_last = self.text[range.end..self.container.close].trim_start().is_empty();
-        match next_line.filter(|_| before.ends_with('\n')) {
+        match next_line.filter(|_| before.ends_with(BREAKS)) {
             Some(rest) => before.len()..self.written.len() - rest.len(),
             None if self.text[range.start..].starts_with(',') => range,
-            None if is_last && !before.ends_with('\n') => before.len()..range.end,
+            None if is_last && !before.ends_with(BREAKS) => before.len()..range.end,
             None => match self.break_before_last_line(&range) {
                 Some(line_break) => line_break..range.end,
                 None => range.start..self.written.len() - after.len(),
@@ -286,12 +288,17 @@ mod tests {
     }
 
     #[test]
-    fn a_bracket_on_the_last_entrys_line_returns_there() {
+    fn a_closing_bracket_returns_to_its_place() {
         let (key, value) = (KeyPath::dotted("n"), Value::from(2));
         let splice = |text: &str, change| {
             Jsonc::new().splice(&Document::from_text("", text), change).unwrap()
         };
-        for text in ["{\n  \"a\": 1, }\n", "{\r\n  \"a\": 1 /* // */}", "{\n\"a\": 1,/**/ }"] {
+        for text in [
+            "{\n  \"a\": 1, }\n",
+            "{\r\n  \"a\": 1 /* // */}",
+            "{\n\"a\": 1,/**/ }",
+            "{\n\"a\": 1, //\r}",
+        ] {
             assert_eq!(splice(&splice(text, Splice::Set(&key, &value)), Splice::Unset(&key)), text);
         }
         let below_comment = "{\n  \"a\": 1, // c\n  \"n\": 2, }";
