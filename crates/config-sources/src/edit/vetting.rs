@@ -117,9 +117,11 @@ pub(super) fn vet_merged(app: &App, host: &Host, files: &[FileChange]) -> Result
             files.iter().fold(host.clone(), |host, it| host.with_file(&it.path, bytes(it).clone()));
         tolerant.load_on(&host)
     };
-    let (Ok(before), Ok(after)) = (load(|file| &file.before), load(|file| &file.after)) else {
+    let Ok(after) = load(|file| &file.after) else { return Ok(()) };
+    if !after.diagnostics().any(|it| app.is_misfit(it)) {
         return Ok(());
-    };
+    }
+    let Ok(before) = load(|file| &file.before) else { return Ok(()) };
     let old = Vec::from_iter(
         before.diagnostics().filter(|it| app.is_misfit(it) || it.cost == Some(Cost::File)),
     );
