@@ -20,7 +20,7 @@ fn git(sandbox: &Sandbox, words: &str) {
     sandbox.finish(git, "").exits(0);
 }
 
-fn commit(sandbox: &Sandbox) {
+pub(crate) fn commit(sandbox: &Sandbox) {
     ["init -q", "add -A", "commit -q --allow-empty -m settings"]
         .iter()
         .for_each(|words| git(sandbox, words));

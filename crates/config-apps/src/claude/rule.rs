@@ -105,6 +105,11 @@ impl<'a> PermissionRule<'a> {
         Some(&rest[..end]).filter(|server| !server.is_empty())
     }
 
+    /// Whether the tool's name is `mcp__server` and no more.
+    pub(crate) fn is_mcp_server(&self) -> bool {
+        self.mcp_server().is_some_and(|server| self.tool.len() == "mcp__".len() + server.len())
+    }
+
     /// Why the program drops the rule from an `allow` list, or from an `ask` or `deny` list.
     #[inline]
     pub(crate) fn flaw(&self, allows: bool) -> Option<Flaw> {

@@ -76,12 +76,7 @@ fn a_misspelt_key_is_struck_through_and_an_include_is_not() {
 #[test]
 fn with_a_revision_it_says_what_loosens() {
     let sandbox = machine();
-    let mut git = sandbox.program("sh");
-    git.args([
-        "-c",
-        "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm a",
-    ]);
-    sandbox.finish(git, "").exits(0);
+    crate::diff::commit(&sandbox);
     sandbox
         .write("project/.claude/settings.json", r#"{"permissions": {"allow": ["Read", "Bash"]}}"#);
     let page = sandbox.run(&["claude", "report", "--rev", "HEAD"]).exits(0).stdout;

@@ -131,10 +131,8 @@ pub(crate) fn names_tool(rule: &PermissionRule<'_>, tool: &str) -> bool {
     if name.contains('*') {
         return fits(name, tool);
     }
-    let is_server =
-        || rule.mcp_server().is_some_and(|server| name.len() == "mcp__".len() + server.len());
     tool.strip_prefix(name)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with("__") && is_server())
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with("__") && rule.is_mcp_server())
 }
 
 /// Whether `content` is `field:value`, and fits that field of `input`.

@@ -57,10 +57,7 @@ fn dead_matcher(matcher: &str) -> Option<Diagnostic> {
             if let Some(help) = misspelt_tool(name) {
                 return dead("this matcher has a name that is no tool's", help);
             }
-            if PermissionRule::split(name)
-                .mcp_server()
-                .is_some_and(|server| name.len() == "mcp__".len() + server.len())
-            {
+            if PermissionRule::split(name).is_mcp_server() {
                 return dead(
                     "a server's name in a matcher fits none of its tools",
                     "write mcp__server__.*".into(),
