@@ -178,7 +178,8 @@ impl Driver {
             if due.is_empty() {
                 return;
             }
-            let (seen_from, found) = self.read(due);
+            let (seen_from, mut found) = self.read(due);
+            self.drop_torn(&seen_from, &mut found);
             // A writer may have begun between the last event and the reading.
             self.sensor.flush();
             let news = self.listen();
@@ -190,9 +191,6 @@ impl Driver {
                 break (seen_from, found, news);
             }
         };
-        let unsafe_to_trust = |path: &Path| {
-            news.iter().any(|(other, activity)| other == path && *activity == Activity::Written)
-        };
         let (mut saves, now) = (Vec::new(), self.now());
         for (save, sight) in found {
             let overtaken = news.iter().any(|(path, _)| *path == save.path);
@@ -201,15 +199,33 @@ impl Driver {
                 self.polled.insert(save.path, save.content);
             } else if overtaken {
                 // Whole content is adopted even so, or a stream of renames would starve the readers.
-                saves.extend(
-                    (sight == Sight::Content && !unsafe_to_trust(&save.path)).then_some(save),
-                );
+                let is_written = news.contains(&(save.path.clone(), Activity::Written));
+                if sight == Sight::Content && !is_written {
+                    saves.push(save);
+                }
             } else if self.machine.settle(&save.path, sight, now) {
                 self.polled.remove(&save.path);
                 saves.push(save);
             }
         }
         self.offer(&seen_from, saves);
+    }
+
+    /// Takes out the files that a second reading finds different, and has them wait.
+    ///
+    /// A save in place empties the file first, which ends a reading that is under way as if the file
+    /// were shorter. Linux sends the notice only when the truncation is over, and until then the file
+    /// reads as empty. So either the second reading differs, or the notice is in the queue after it.
+    fn drop_torn(&mut self, state: &State, found: &mut Vec<(Save, Sight)>) {
+        let (store, now) = (&self.store, self.now());
+        let is_torn = |(save, sight): &mut (Save, Sight)| {
+            *sight == Sight::Content
+                && !store.is_in_backend(&save.path)
+                && state.files.look(&save.path, &store.0.disk) != save.content
+        };
+        for (save, _) in found.extract_if(.., is_torn) {
+            self.machine.note(&save.path, Activity::Written, now);
+        }
     }
 
     /// Without events, content is stable only if a poll found the same.

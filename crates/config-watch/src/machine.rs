@@ -142,21 +142,21 @@ impl Machine {
 
     /// The paths to read now.
     pub(crate) fn due(&self, now: Instant) -> Vec<PathBuf> {
-        self.pending.keys().filter(|path| self.is_due(path, now)).cloned().collect()
-    }
-
-    pub(crate) fn is_due(&self, path: &Path, now: Instant) -> bool {
-        self.pending.get(path).is_some_and(|pending| self.deadline_of(pending) <= now)
+        let due = self.pending.iter().filter(|(_, pending)| self.deadline_of(pending) <= now);
+        due.map(|(path, _)| path.clone()).collect()
     }
 
     /// Whether what was found at a path that is due is to be adopted. If not, it is no news or the
     /// path waits on.
     pub(crate) fn settle(&mut self, path: &Path, sight: Sight, now: Instant) -> bool {
         let Some(pending) = self.pending.get_mut(path) else { return false };
+        // A save may have begun just now, whose notice is on its way. So one look never proves a
+        // file empty or gone, however long it was quiet before.
+        let second_look = pending.held_until.unwrap_or(now + self.timing.linger);
         let until = match sight {
             Sight::Same | Sight::Content => now,
-            Sight::Empty => pending.last + self.timing.stable,
-            Sight::Gone => pending.last + self.timing.delete_grace,
+            Sight::Empty => second_look.max(pending.last + self.timing.stable),
+            Sight::Gone => second_look.max(pending.last + self.timing.delete_grace),
             Sight::GoneFromBackend => pending.last + self.timing.backend_delete_grace,
             Sight::Superseded(written) => written + self.timing.own_write,
         };
@@ -247,6 +247,15 @@ mod tests {
         assert_eq!(adoptions(Timing::default(), &glimpsed), [30]);
         let renamed_over = [(0, Closed, Empty), (300, Replaced, Content)];
         assert_eq!(adoptions(Timing::default(), &renamed_over), [300]);
+    }
+
+    #[test]
+    fn a_save_that_begins_just_as_the_wait_ends_is_not_taken_for_an_empty_or_deleted_file() {
+        for glimpse in [Empty, Gone] {
+            let next_save = [(0, Written, glimpse), (1005, Written, Content)];
+            assert_eq!(adoptions(Timing::default(), &next_save), [2005]);
+            assert_eq!(adoptions(Timing::default(), &[(0, Written, glimpse)]), [1025]);
+        }
     }
 
     #[test]

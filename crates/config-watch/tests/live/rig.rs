@@ -111,6 +111,11 @@ pub(crate) fn prompt() -> Watch {
     Watch::new().timing(timing)
 }
 
+/// Only Linux says when a file is closed; elsewhere the wait has to end a save.
+pub(crate) fn by_close() -> Watch {
+    if cfg!(target_os = "linux") { prompt() } else { Watch::new() }
+}
+
 pub(crate) struct Rig {
     _watcher: Watcher,
     pub(crate) store: Store,

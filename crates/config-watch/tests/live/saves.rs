@@ -1,14 +1,17 @@
 //! The ways in which files are saved, moved and broken.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::thread::sleep;
 use std::time::Duration;
 
-use config_sources::{App, Env, File, Yaml};
+use config_sources::host::FileView;
+use config_sources::{App, Env, Error, File, Host, Yaml};
 use config_watch::{Store, Timing, Watch};
 
-use crate::rig::{PROJECT, Rig, Scratch, USER, prompt, summary};
+use crate::rig::{PROJECT, Rig, Scratch, USER, by_close, prompt, summary};
 
 const ONE: &str = r#"{"n": 1}"#;
 const TWO: &str = r#"{"n": 2}"#;
@@ -16,11 +19,6 @@ const THREE: &str = r#"{"n": 3}"#;
 
 fn rig(watch: Watch) -> Rig {
     Scratch::with(&[(USER, ONE)]).watched(watch)
-}
-
-/// Only Linux says when a file is closed; elsewhere the wait has to end a save.
-fn by_close() -> Watch {
-    if cfg!(target_os = "linux") { prompt() } else { Watch::new() }
 }
 
 #[test]
@@ -71,7 +69,7 @@ fn the_same_bytes_are_no_event() {
 }
 
 /// Each piece of this file parses, and so does the empty file.
-fn in_pieces(write: impl Fn(&std::path::Path, &[&str])) {
+fn in_pieces(write: impl Fn(&Path, &[&str])) {
     let files = Scratch::with(&[("a.yaml", "a: 1\nb: 1\n")]);
     let app = App::new("acme").layer("user", File::new(files.path("a.yaml")).format(Yaml::new()));
     let store = Store::open(app, files.host()).unwrap();
@@ -109,6 +107,55 @@ fn so_is_one_that_is_closed_after_each_piece() {
                 .unwrap();
         }
     });
+}
+
+/// The real files, but for one that a writer is emptying. Linux shows the new length at once, and
+/// sends its notice when the truncation is over, which can mean waiting for the disk.
+struct Emptying {
+    disk: Host,
+    /// The file, and how many bytes the next reading gets before it finds the end.
+    file: Mutex<Option<(PathBuf, usize)>>,
+}
+
+impl FileView for Emptying {
+    fn read(&self, path: &Path, limit: u64) -> Result<Option<Vec<u8>>, Error> {
+        let mut bytes = self.disk.read_bytes(path, limit)?;
+        if let (Some((file, left)), Some(bytes)) = (&mut *self.file.lock().unwrap(), &mut bytes)
+            && file == path
+        {
+            bytes.truncate(std::mem::take(left));
+        }
+        Ok(bytes)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.disk.exists(path)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.disk.is_file(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.disk.list(folder)
+    }
+}
+
+#[test]
+fn a_reading_that_the_next_save_cuts_short_is_neither_adopted_nor_rejected() {
+    for part in ["a: 2\n", "a: 2\nb"] {
+        let files = Scratch::with(&[("a.yaml", "a: 1\nb: 1\n")]);
+        let view = Arc::new(Emptying { disk: files.host(), file: Mutex::default() });
+        let app = files.app().replace("user", File::new(files.path("a.yaml")));
+        let store = Store::open(app, files.host().with_view(view.clone())).unwrap();
+        let mut rig = files.watching(store, by_close());
+        *view.file.lock().unwrap() = Some((rig.files.path("a.yaml"), part.len()));
+        rig.files.save("a.yaml", "a: 2\nb: 2\n");
+        rig.hears_nothing();
+        *view.file.lock().unwrap() = None;
+        rig.files.write("a.yaml", "a: 3\nb: 3\n");
+        rig.hears("changed user a:1>3 b:1>3");
+    }
 }
 
 #[test]

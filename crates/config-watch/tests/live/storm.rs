@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
-use config_watch::{EventKind, Watch};
+use config_watch::{EventKind, MAX_QUEUED};
 
-use crate::rig::{PATIENCE, PROCESS, Scratch, USER};
+use crate::rig::{PATIENCE, PROCESS, Scratch, USER, by_close};
 
 const SAVES: u32 = 10_000;
 
@@ -34,8 +34,10 @@ fn in_a_storm_no_reader_sees_a_torn_or_older_snapshot_and_nothing_leaks() {
     let text = |n| format!(r#"{{"first": {n}, "ballast": "{ballast}", "last": {n}}}"#);
     files.write(USER, &text(0));
     let store = files.store();
-    let _watcher = Watch::new().start(&store).unwrap();
-    let (mut adopted, mut never_read) = (store.follow::<u32>("last").unwrap(), store.subscribe());
+    let _watcher = by_close().start(&store).unwrap();
+    let mut adopted = store.follow::<u32>("last").unwrap();
+    let (mut events, mut never_read) = (store.subscribe(), store.subscribe());
+    let mut refusals = Vec::new();
     let done = AtomicBool::new(false);
 
     let (early, late) = thread::scope(|scope| {
@@ -62,6 +64,9 @@ fn in_a_storm_no_reader_sees_a_torn_or_older_snapshot_and_nothing_leaks() {
                 // Without these pauses a few reloads would cover all the saves.
                 if n % 7 == 0 || n % 1000 == 0 {
                     while adopted.recv_timeout(PATIENCE)?.ok()? != n {}
+                    let heard = std::iter::from_fn(|| events.recv_timeout(Duration::ZERO));
+                    let refused = heard.filter(|event| event.kind != EventKind::Changed);
+                    refusals.extend(refused.map(|event| event.diagnostics[0].to_string()));
                 }
             }
             Some(usage())
@@ -72,10 +77,8 @@ fn in_a_storm_no_reader_sees_a_torn_or_older_snapshot_and_nothing_leaks() {
     });
     assert_eq!(store.get::<u32>("last").unwrap(), SAVES);
     assert!(store.epoch() > u64::from(SAVES / 7));
-    assert!(
-        std::iter::from_fn(|| never_read.recv_timeout(Duration::ZERO))
-            .all(|event| event.kind == EventKind::Changed)
-    );
+    assert_eq!((refusals, events.missed()), (Vec::new(), 0));
+    assert_eq!(std::iter::from_fn(|| never_read.recv_timeout(Duration::ZERO)).count(), MAX_QUEUED);
     if let Some((early, late)) = early.unwrap().zip(late.unwrap()) {
         assert!(late.0 < early.0 + (8 << 10), "{early:?} grew to {late:?}");
         assert!(late.1 <= early.1 && late.2 <= early.2 + 1, "{early:?} grew to {late:?}");
