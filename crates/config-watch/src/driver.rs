@@ -366,7 +366,11 @@ mod tests {
         assert_eq!(after(tick, 2), (Some(EventKind::Changed), 2));
         assert_eq!(after(HALF_HOUR, 2), (None, 2));
         assert_eq!(after(HALF_HOUR, -1), (Some(EventKind::Rejected), 2));
-        assert_eq!(after(HALF_HOUR, 3), (Some(EventKind::Changed), 3));
+        let minute = Duration::from_secs(60);
+        assert_eq!(after(minute - tick, -1), (None, 2));
+        assert_eq!(after(tick, -1), (Some(EventKind::Rejected), 2));
+        assert_eq!(after(minute, 3), (Some(EventKind::Changed), 3));
+        assert_eq!(after(HALF_HOUR - tick, 4), (None, 3));
     }
 
     #[test]

@@ -161,11 +161,11 @@ impl Reload<'_> {
         Event { kind: EventKind::Rejected, diagnostics: faults, ..event }
     }
 
-    /// The state in force, with the refreshes that failed put off until their next turn.
+    /// The state in force, with the refreshes that failed put off until their next try.
     fn postponed(&self) -> State {
         let mut state = self.base.clone();
         for &position in self.forced {
-            Arc::make_mut(&mut state.sources[position]).schedule(&self.disk.host);
+            Arc::make_mut(&mut state.sources[position]).schedule_retry(&self.disk.host);
         }
         state
     }

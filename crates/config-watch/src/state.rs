@@ -16,6 +16,9 @@ use crate::files::{Content, Disk, Files, Question, View};
 /// A source that asks to be refreshed sooner than this waits this long.
 const SHORTEST_REFRESH: Duration = Duration::from_millis(100);
 
+/// A refresh that failed is tried again this soon, unless the source asked for less.
+const RETRY: Duration = Duration::from_secs(60);
+
 #[derive(Clone)]
 pub(crate) struct State {
     pub(crate) epoch: u64,
@@ -55,9 +58,15 @@ impl Cached {
     }
 
     /// Starts the wait for the next refresh.
-    pub(crate) fn schedule(&mut self, host: &Host) {
+    fn schedule(&mut self, host: &Host) {
         let now = host.clock().now();
         self.due = self.refresh.and_then(|wait| now.checked_add(wait.max(SHORTEST_REFRESH)));
+    }
+
+    /// Starts the wait after a refresh that failed, and so could not say when it wants the next.
+    pub(crate) fn schedule_retry(&mut self, host: &Host) {
+        self.refresh = self.refresh.map(|wait| wait.min(RETRY));
+        self.schedule(host);
     }
 }
 

@@ -172,6 +172,9 @@ impl Fleet {
 
     /// Makes loading an error once the payload was [signed](Self::signed_by) longer ago than this
     /// or, without keys, once the server has not confirmed it for so long.
+    ///
+    /// A live store keeps the policy that it has, since dropping it would lift its restrictions, and
+    /// reports a rejection each minute. The [status](Self::status) has the fault at any time.
     #[must_use]
     pub fn max_age(mut self, limit: Duration) -> Self {
         self.max_age = Some(limit);
@@ -447,12 +450,7 @@ impl Source for Fleet {
             None => expired,
         })?;
         if let Some(left) = left {
-            // A watcher repeats a failed load after its last wait, so the last wait is short.
-            context.refresh_after(if left > 2 * RETRY {
-                left - RETRY
-            } else {
-                left.max(MIN_REFRESH)
-            });
+            context.refresh_after(left.max(MIN_REFRESH));
         }
         let stale = cached.failure().map(|failure| {
             // In whole days, or a watcher would have news at every try.
