@@ -95,6 +95,7 @@ fn an_error_message_with_status_200_replaces_no_policy() {
         r#"{"statusCode": 403, "message": "Forbidden", "request_id": "1"}"#,
         r#"{"type": "about:blank", "title": "Not Found", "status": 404}"#,
         r#"{"errors": [], "data": null}"#,
+        r#"{"Code": "NoSuchKey", "Message": "no such key", "BucketName": "b"}"#,
     ] {
         assert_eq!(server.upload(reply).failure(), "not-a-policy", "{reply}");
     }

@@ -6,11 +6,11 @@ use std::time::SystemTime;
 use config_core::{Error, ErrorKind};
 use config_sources::{App, Context, Host};
 
-use super::consent::Given;
+use super::consent::{self, Given};
 use super::freshness::{DAY, span};
 use super::payload::{self, Payload};
 use super::store::{Attempt, Store};
-use super::{Fetched, Fleet, signature};
+use super::{Fetched, Fleet, error_reply, signature};
 use crate::codes;
 
 #[derive(Clone, Default)]
@@ -157,8 +157,12 @@ impl Fleet {
             return Err(error.with_help("check the clock here and where it was signed"));
         }
         self.time_left_since(signed.or(Some(now)), now)?;
-        if signed.is_none() {
-            payload::refuse_error_reply(app, self.document(&payload.text), &self.format)?;
+        if signed.is_none()
+            && let Some(settings) = self.settings_in(payload, app)
+        {
+            let dangerous = consent::select(&settings, &self.dangerous);
+            let dangerous: Vec<_> = dangerous.into_iter().map(|(key, _)| key).collect();
+            error_reply::refuse(app, &settings, &dangerous)?;
         }
         payload::vet(app, host, self.document(&payload.text), &self.format)?;
         Ok(signed)

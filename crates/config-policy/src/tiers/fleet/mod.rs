@@ -3,6 +3,7 @@
 mod cache;
 mod consent;
 mod endpoint;
+mod error_reply;
 #[cfg(feature = "etcd")]
 pub(crate) mod etcd;
 mod freshness;
@@ -304,10 +305,16 @@ impl Fleet {
         Document::from_text(self.server.label(), text)
     }
 
-    fn dangerous_in(&self, payload: &Payload, app: &App) -> Vec<(KeyPath, Value)> {
+    /// What a payload sets, under the app's own names, if it parses.
+    fn settings_in(&self, payload: &Payload, app: &App) -> Option<Value> {
         let mut layer = parse_layer("", self.document(&payload.text), &self.format);
         app.rules().apply_aliases(&mut layer);
-        layer.contribution().map(|all| consent::select(all, &self.dangerous)).unwrap_or_default()
+        layer.contribution().cloned()
+    }
+
+    fn dangerous_in(&self, payload: &Payload, app: &App) -> Vec<(KeyPath, Value)> {
+        let settings = self.settings_in(payload, app);
+        settings.map(|all| consent::select(&all, &self.dangerous)).unwrap_or_default()
     }
 
     /// Fails if a fetch would send credentials to an address that the user has not agreed to.

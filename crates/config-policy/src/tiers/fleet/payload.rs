@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use config_core::{Diagnostic, Document, Error, ErrorKind, Layer, Schema, Severity, Value};
+use config_core::{Diagnostic, Document, Error, ErrorKind, Layer, Severity, Value};
 use config_sources::format::parse_layer;
 use config_sources::host::decode;
 use config_sources::{App, Context, Format, Host, Source};
@@ -87,40 +87,6 @@ pub(super) fn web_page(sign: &str) -> Error {
     let message = format!("the server sent a web page in place of the policy: {sign}");
     let help = "check the address and any login page or proxy on the way; serve the policy as plain text or JSON";
     Error::new(ErrorKind::Load, codes::NOT_A_POLICY, message).with_help(help)
-}
-
-/// The keys in which servers say what went wrong.
-const ERROR_KEYS: &str = "detail error errorcode errormessage errors fault message msg title";
-/// The keys that stand beside those in RFC 9457 and in the replies of common gateways and frameworks.
-const BESIDE_ERROR_KEYS: &str = "apiversion code data description details documentationurl \
-    errordescription instance kind metadata ok path reason requestid result status statuscode \
-    success timestamp traceid type";
-
-/// Refuses a server's error message that came with the status 200, such as `{"error": "not found"}`.
-/// It has nothing but the keys of such messages, and its text is in one that the app does not declare.
-pub(super) fn refuse_error_reply(
-    app: &App,
-    document: Document,
-    format: &Liftable,
-) -> Result<(), Error> {
-    let layer = parse_layer("", document, format);
-    let Some(map) = layer.contribution().and_then(Value::as_map) else { return Ok(()) };
-    let is_among = |words: &str, key: &str| {
-        let key = key.to_lowercase().replace(['_', '-'], "");
-        words.split(' ').any(|word| word == key)
-    };
-    if !map.keys().all(|key| is_among(ERROR_KEYS, key) || is_among(BESIDE_ERROR_KEYS, key)) {
-        return Ok(());
-    }
-    let mut declared = Vec::new();
-    app.schemas().each_name(&[], &mut |name| declared.push(name));
-    let Some(key) = map.keys().find(|key| is_among(ERROR_KEYS, key) && !declared.contains(key))
-    else {
-        return Ok(());
-    };
-    let message = format!("the server sent an error message in place of the policy, in `{key}`");
-    let help = "check the address; if that key is a setting, give it a default or sign the policy";
-    Err(Error::new(ErrorKind::Load, codes::NOT_A_POLICY, message).with_help(help))
 }
 
 /// Refuses what is no policy, and a policy of which the app would lose any part.
