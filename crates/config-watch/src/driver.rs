@@ -114,7 +114,7 @@ impl Driver {
     }
 
     fn wanted(&self, state: &State) -> Wanted {
-        // A new drop-in that was refused may be a link, whose target is mended later.
+        // A new drop-in that was refused may be a link, whose target is fixed later.
         let paths = state.files.paths().chain(state.refused.keys().map(PathBuf::as_path));
         let files =
             paths.filter(|path| !self.store.is_in_backend(path) && !self.is_ignored(state, path));
@@ -145,7 +145,9 @@ impl Driver {
             }
         }
         let now = self.now();
-        news.iter().for_each(|(path, activity)| self.machine.note(path, *activity, now));
+        for (path, activity) in &news {
+            self.machine.note(path, *activity, now);
+        }
         news
     }
 
@@ -266,12 +268,9 @@ impl Driver {
             // What the store has taken in meanwhile may be newer than what was read here.
             let outdated =
                 |save: &mut Save| base.last_seen(&save.path) != seen_from.last_seen(&save.path);
+            let now = self.now();
             for save in saves.extract_if(.., outdated) {
-                self.machine.note(
-                    &save.path,
-                    Activity::Touched,
-                    self.store.0.disk.host.clock().now(),
-                );
+                self.machine.note(&save.path, Activity::Touched, now);
             }
             if self.store.reload(&base, saves.clone(), &[], &mut judge) {
                 return;
@@ -281,13 +280,10 @@ impl Driver {
 
     /// Whether a trigger has been fired since the source was loaded, or failed to be.
     fn is_triggered(&mut self, source: &Cached) -> bool {
-        let now = source
-            .triggers
-            .iter()
-            .map(|(trigger, _)| (trigger.clone(), trigger.listen(&self.bell)));
-        let now: Vec<_> = now.collect();
-        now != source.triggers
-            && self.answered.insert(source.name.clone(), now.clone()) != Some(now)
+        let listen = |(trigger, _): &(Trigger, u64)| (trigger.clone(), trigger.listen(&self.bell));
+        let fired: Vec<_> = source.triggers.iter().map(listen).collect();
+        fired != source.triggers
+            && self.answered.insert(source.name.clone(), fired.clone()) != Some(fired)
     }
 
     /// Loads the sources whose time has come, one at a time so that each event names its layer.
@@ -301,6 +297,7 @@ impl Driver {
             let Some(position) = base.sources.iter().position(is_due) else {
                 return;
             };
+            // A file that was rejected gets another chance, and so may come before the vetoes.
             let mut judge = asking_once(|event| self.watch.remarks(event));
             self.store.reload(&base, Vec::new(), &[position], &mut judge);
             let files = base.sources[position].paths.iter().map(PathBuf::as_path);
@@ -322,7 +319,7 @@ mod tests {
     use config_sources::{App, Context, File, Host, Inline, Source};
 
     use super::*;
-    use crate::{Decision, EventKind};
+    use crate::{Decision, EventKind, Timing};
 
     const HALF_HOUR: Duration = Duration::from_secs(30 * 60);
 
@@ -418,6 +415,19 @@ mod tests {
             [None, None, None, Some(2)]
         );
         assert_eq!([after(2999, 3), after(1, 3), after(1000, 3)], [Some(2), Some(2), Some(3)]);
+    }
+
+    #[test]
+    fn a_wait_without_end_is_no_overflow() {
+        let scratch = tempfile::tempdir().unwrap();
+        let file = scratch.path().join("a.json");
+        let app = App::new("acme").layer("user", File::new(&file));
+        let timing = Timing { stable: Duration::MAX, ..Timing::default() };
+        let watch = Watch::new().timing(timing).poll(Duration::MAX);
+        let (mut driver, _) = driver(app, scratch.path(), watch);
+        std::fs::write(&file, "{}").unwrap();
+        driver.step();
+        assert!(driver.deadline() > Some(driver.now() + HALF_HOUR));
     }
 
     #[test]

@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 /// The notices of one save arrive within this time, and its polls are counted from the last of them.
 const BURST: Duration = Duration::from_millis(50);
 
+/// A longer wait counts as this, a year, so that it can be added to any time.
+pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
 /// How long a watcher waits. The default is as quick as is safe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,6 +41,21 @@ impl Default for Timing {
             delete_grace: Duration::from_millis(500),
             backend_delete_grace: Duration::from_millis(2500),
             own_write: Duration::from_millis(5000),
+        }
+    }
+}
+
+impl Timing {
+    pub(crate) fn bounded(self) -> Self {
+        let bound = |wait: Duration| wait.min(LONGEST_WAIT);
+        Self {
+            stable: bound(self.stable),
+            stable_poll: self.stable_poll.map(bound),
+            prompt: self.prompt,
+            linger: bound(self.linger),
+            delete_grace: bound(self.delete_grace),
+            backend_delete_grace: bound(self.backend_delete_grace),
+            own_write: bound(self.own_write),
         }
     }
 }

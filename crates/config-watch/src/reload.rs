@@ -46,7 +46,9 @@ impl Reload<'_> {
                     let blocked = self.judge(&mut adopted, judge);
                     if blocked.is_empty() {
                         events.extend(adopted);
-                        saves.iter().for_each(|save| drop(refused.remove(&save.path)));
+                        for save in &saves {
+                            refused.remove(&save.path);
+                        }
                         refused.retain(|path, _| next.concerns(path));
                         break next;
                     }
@@ -75,13 +77,14 @@ impl Reload<'_> {
     pub(crate) fn attempt(&self, saves: &[Save]) -> Result<State, Vec<Diagnostic>> {
         let next = self.base.with(saves, self.forced, self.disk);
         let next = next.map_err(|error| Vec::from_iter(error.diagnostics().cloned()))?;
-        let is_void = |layer: &&Layer| layer.status() == Status::Invalid;
+        let is_invalid = |layer: &&Layer| layer.status() == Status::Invalid;
         let is_news = |layer: &&Layer| {
-            let mut void_before = self.base.snapshot.sources().filter(is_void);
+            let mut invalid_before = self.base.snapshot.sources().filter(is_invalid);
             saves.iter().any(|save| layer.file() == Some(&save.path))
-                || !void_before.any(|old| old.name() == layer.name() && old.file() == layer.file())
+                || !invalid_before
+                    .any(|old| old.name() == layer.name() && old.file() == layer.file())
         };
-        let broken = next.snapshot.sources().filter(is_void).filter(is_news);
+        let broken = next.snapshot.sources().filter(is_invalid).filter(is_news);
         let faults = broken.flat_map(Layer::diagnostics).filter(|d| d.cost == Some(Cost::File));
         let misfits = new_problems(&self.base.snapshot, &next.snapshot)
             .into_iter()
@@ -92,34 +95,24 @@ impl Reload<'_> {
 
     /// The rejections of the saves that are to blame for `faults`: at least one.
     fn culprits(&self, saves: &[Save], faults: Vec<Diagnostic>) -> Vec<Event> {
+        let was_refused = |save: &Save| {
+            self.base.refused.get(&save.path).is_some_and(|it| it.content == save.content)
+        };
+        // A save that was refused before must not take a good one with it.
+        let (again, fresh): (Vec<_>, Vec<_>) = saves.iter().cloned().partition(was_refused);
+        let fresh_are_good = !again.is_empty() && !fresh.is_empty() && self.attempt(&fresh).is_ok();
+        let suspects = if fresh_are_good { &again } else { saves };
+
         let blame = |find: &dyn Fn(&Save) -> Vec<Diagnostic>| -> Vec<Event> {
-            let found = saves.iter().map(|save| (save, find(save)));
+            let found = suspects.iter().map(|save| (save, find(save)));
             let guilty = found.filter(|(_, faults)| !faults.is_empty());
             guilty.map(|(save, faults)| self.refusal(Some(&save.path), faults)).collect()
         };
-        // A save that was refused before must not take a good one with it.
-        let is_again = |save: &Save| {
-            self.base.refused.get(&save.path).is_some_and(|it| it.content == save.content)
-        };
-        let fresh = Vec::from_iter(saves.iter().filter(|save| !is_again(save)).cloned());
-        if !fresh.is_empty() && fresh.len() < saves.len() && self.attempt(&fresh).is_ok() {
-            let named = blame(&|save| {
-                faults
-                    .iter()
-                    .filter(|it| is_again(save) && it.file() == Some(&save.path))
-                    .cloned()
-                    .collect()
-            });
-            return if named.is_empty() {
-                blame(&|save| if is_again(save) { faults.clone() } else { Vec::new() })
-            } else {
-                named
-            };
-        }
+        // Those that the faults name, or else those that fail alone, or else all.
         let mut guilty = blame(&|save| {
             faults.iter().filter(|fault| fault.file() == Some(&save.path)).cloned().collect()
         });
-        if guilty.is_empty() && saves.len() > 1 {
+        if guilty.is_empty() && !fresh_are_good && saves.len() > 1 {
             guilty =
                 blame(&|save| self.attempt(std::slice::from_ref(save)).err().unwrap_or_default());
         }
@@ -250,6 +243,11 @@ fn new_problems(before: &Snapshot, after: &Snapshot) -> Vec<Diagnostic> {
     }
     let known: HashSet<_> = before.diagnostics().map(identity).collect();
     after.diagnostics().filter(|problem| !known.contains(&identity(problem))).cloned().collect()
+}
+
+/// The judge of a change that no veto is asked about.
+pub(crate) fn no_veto(_: &Event) -> Vec<Diagnostic> {
+    Vec::new()
 }
 
 /// A judge that asks `judge` about each file once, however often the reload starts again.

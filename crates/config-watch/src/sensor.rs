@@ -63,8 +63,8 @@ impl Ear {
         Some(Self { watcher: watcher.ok()?, watched: BTreeSet::new() })
     }
 
-    fn forget(&mut self, mut is_void: impl FnMut(&Path) -> bool) {
-        for place in self.watched.extract_if(.., |place| is_void(place)) {
+    fn forget(&mut self, mut is_outdated: impl FnMut(&Path) -> bool) {
+        for place in self.watched.extract_if(.., |place| is_outdated(place)) {
             // The system has dropped the watch already if the place is gone.
             let _ = self.watcher.unwatch(&place);
         }
@@ -264,8 +264,11 @@ impl Sensor {
         let mut mail = lock(&self.inbox.mail);
         (mail.places, mail.folders) = (places, folders);
         drop(mail);
-        let ears = self.ears.iter_mut().zip(&needed);
-        ears.map(|(ear, needed)| ear.watch(needed)).filter(|complete| !complete).count() == 0
+        let mut complete = true;
+        for (ear, needed) in self.ears.iter_mut().zip(&needed) {
+            complete &= ear.watch(needed);
+        }
+        complete
     }
 
     /// Waits until every event that the system has queued is in the inbox.
@@ -276,7 +279,7 @@ impl Sensor {
         }
     }
 
-    /// What has happened since the last call, in order. The watches are mended before it returns.
+    /// What has happened since the last call, in order. The watches are renewed before it returns.
     pub(crate) fn drain(&mut self) -> Vec<Sensed> {
         let mut mail = lock(&self.inbox.mail);
         let (notices, overflowed) =
@@ -295,9 +298,9 @@ impl Sensor {
             sensed.extend(self.wanted.keys().map(unsure));
         }
         if overflowed || !moved.is_empty() {
-            let is_void =
+            let is_outdated =
                 |place: &Path| overflowed || place.ancestors().any(|up| moved.contains(up));
-            self.ears.iter_mut().for_each(|ear| ear.forget(is_void));
+            self.ears.iter_mut().for_each(|ear| ear.forget(is_outdated));
             self.arm();
         }
         sensed

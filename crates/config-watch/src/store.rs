@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use crate::event::{Event, EventKind, TakesEffect};
 use crate::files::{Content, Disk};
 use crate::lock;
-use crate::reload::{EffectRule, Judge, Reload};
+use crate::reload::{EffectRule, Judge, Reload, no_veto};
 use crate::sensor::Inbox;
 use crate::state::{Save, State};
 use crate::subscription::{Queue, Signal, Topic};
@@ -127,11 +127,12 @@ impl Store {
     /// Declares everything stale, and reads nothing. The next read takes the files as they then are,
     /// without waiting or asking a veto; content that is broken or was vetoed stays out.
     pub fn invalidate(&self) {
-        let mut done = false;
-        while !done {
+        loop {
             let base = self.0.state.load_full();
             let next = State { epoch: base.epoch + 1, stale: true, ..State::clone(&base) };
-            done = self.commit(&base, next, Vec::new());
+            if self.commit(&base, next, Vec::new()) {
+                return;
+            }
         }
     }
 
@@ -142,9 +143,8 @@ impl Store {
             let base = self.state();
             let position = base.position(layer)?;
             let paths = base.sources[position].paths.iter().map(PathBuf::as_path);
-            if self
-                .reload(&base, base.survey(paths, &self.0.disk), &[position], &mut |_| Vec::new())
-            {
+            let saves = base.survey(paths, &self.0.disk);
+            if self.reload(&base, saves, &[position], &mut no_veto) {
                 return Ok(());
             }
         }
@@ -176,9 +176,8 @@ impl Store {
                 return base;
             }
             let all: Vec<_> = (0..base.sources.len()).collect();
-            self.reload(&base, base.survey(base.files.paths(), &self.0.disk), &all, &mut |_| {
-                Vec::new()
-            });
+            let saves = base.survey(base.files.paths(), &self.0.disk);
+            self.reload(&base, saves, &all, &mut no_veto);
         }
     }
 

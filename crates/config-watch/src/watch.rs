@@ -11,7 +11,7 @@ use config_core::{Cost, Diagnostic, Error, Layer};
 use crate::codes;
 use crate::driver::Driver;
 use crate::event::Event;
-use crate::machine::Timing;
+use crate::machine::{LONGEST_WAIT, Timing};
 use crate::sensor::Inbox;
 use crate::store::Store;
 use crate::subscription::spawn;
@@ -50,14 +50,14 @@ impl Watch {
 
     /// Sets the timing.
     pub fn timing(mut self, timing: Timing) -> Self {
-        self.timing = timing;
+        self.timing = timing.bounded();
         self
     }
 
     /// Reads the files this often instead of waiting for events, for a file system that gives none,
     /// such as NFS. Where watches cannot be set, a watcher polls twice a second by itself.
     pub fn poll(mut self, interval: Duration) -> Self {
-        self.poll = Some(interval.max(Duration::from_millis(1)));
+        self.poll = Some(interval.clamp(Duration::from_millis(1), LONGEST_WAIT));
         self
     }
 

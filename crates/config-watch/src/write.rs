@@ -8,6 +8,7 @@ use config_sources::{App, Backend, Edit, Target, Transaction, Written};
 
 use crate::files::Content;
 use crate::lock;
+use crate::reload::no_veto;
 use crate::state::{Refusal, Save, State};
 use crate::store::{Store, Superseded};
 
@@ -48,7 +49,7 @@ impl Store {
             saves.retain(|save| save.content != *base.files.content(&save.path));
 
             let forced = [base.position(layer)?];
-            let (mut next, events) = self.plan(&base, &forced).run(saves, &mut |_| Vec::new());
+            let (mut next, events) = self.plan(&base, &forced).run(saves, &mut no_veto);
             keep_vetoes(&base, &on_disk, &mut next);
             if self.commit(&base, next, events) {
                 for Save { path, .. } in
