@@ -2,7 +2,9 @@
 
 use std::fs;
 use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use config_policy::{
@@ -68,6 +70,21 @@ fn output_with_settings_is_the_whole_policy_even_when_empty() {
             ["one output", "nobody output"]
         );
     }
+}
+
+#[test]
+fn a_panic_during_a_run_does_not_lift_the_helper_from_later_loads() {
+    let (machine, _) = staged("");
+    let is_first = AtomicBool::new(true);
+    let helpers = Helpers::at("helper").named_by(["file"]).variables(move |_, _| {
+        assert!(!is_first.swap(false, Ordering::Relaxed), "a bug in the app");
+        Vec::new()
+    });
+    let policy =
+        Policy::new().tier(Tier::admin("file", ManagedFile::new("/etc/policy.json"))).step(helpers);
+    machine.write("behaviour", r#"echo '{"from": "helper"}'"#);
+    assert!(catch_unwind(AssertUnwindSafe(|| machine.load(&policy))).is_err());
+    assert_eq!(machine.settings(&policy), r#"{"from":"helper"}"#);
 }
 
 #[test]

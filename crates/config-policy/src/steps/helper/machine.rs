@@ -35,8 +35,6 @@ pub(super) enum Arming {
     Device,
     /// A remote payload that is verified and consented to, at this generation.
     Remote(u64),
-    /// Nobody's: the remote payloads do not agree.
-    Disarmed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +43,7 @@ pub(super) enum Action {
     Run,
     /// Nothing to do.
     Rest,
-    /// What was serving is void, and the policy must be read again.
+    /// The remote payload or the consent has changed, so the policy must be read again.
     Invalidate,
     /// The app must not start.
     Refuse,
@@ -53,13 +51,14 @@ pub(super) enum Action {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
+    /// No run has ended in a way that lets the app start.
     New,
-    Running,
     /// With the time of the next run, if there is to be one.
     Resting(Option<Instant>),
 }
 
-/// The life of one helper, whose runs give a `T`.
+/// The life of one helper under one arming, whose runs give a `T`. A run stays due until it is
+/// [finished](Self::finish), so one that ends in a panic is made again.
 #[derive(Debug)]
 pub(super) struct Machine<T> {
     refresh: Option<Duration>,
@@ -83,22 +82,18 @@ impl<T> Machine<T> {
     }
 
     /// Asks what to do at `now`, with the arming as it is now.
-    pub(super) fn poll(&mut self, now: Instant, arming: Arming) -> Action {
-        match self.phase {
-            Phase::Running => return Action::Rest,
-            _ if arming != self.arming || arming == Arming::Disarmed => return self.disarm(),
-            Phase::New => {}
-            Phase::Resting(due) if due.is_some_and(|due| due <= now) => {}
-            Phase::Resting(_) => return Action::Rest,
+    pub(super) fn poll(&self, now: Instant, arming: Arming) -> Action {
+        if arming != self.arming {
+            return Action::Invalidate;
         }
-        self.phase = Phase::Running;
-        Action::Run
+        let is_due = self.phase == Phase::New || self.due().is_some_and(|due| due <= now);
+        if is_due { Action::Run } else { Action::Rest }
     }
 
     /// Takes the result of a run, `None` if it failed, with the arming as it is after the run.
     pub(super) fn finish(&mut self, now: Instant, arming: Arming, result: Option<T>) -> Action {
         if arming != self.arming {
-            return self.disarm();
+            return Action::Invalidate;
         }
         self.phase = Phase::Resting(self.refresh.and_then(|refresh| now.checked_add(refresh)));
         match result {
@@ -115,12 +110,6 @@ impl<T> Machine<T> {
             }
         }
         Action::Rest
-    }
-
-    fn disarm(&mut self) -> Action {
-        (self.arming, self.phase) = (Arming::Disarmed, Phase::Resting(None));
-        (self.outcome, self.output) = (HelperOutcome::Nothing, None);
-        Action::Invalidate
     }
 
     pub(super) fn arming(&self) -> Arming {
@@ -144,7 +133,7 @@ impl<T> Machine<T> {
 #[cfg(test)]
 mod tests {
     use super::Action::{Invalidate, Refuse, Rest, Run};
-    use super::Arming::{Device, Disarmed, Remote};
+    use super::Arming::{Device, Remote};
     use super::*;
 
     const MINUTE: Duration = Duration::from_secs(60);
@@ -197,10 +186,10 @@ mod tests {
     }
 
     #[test]
-    fn runs_never_overlap_and_the_interval_counts_from_the_end_of_one() {
+    fn a_run_is_due_until_it_has_finished_and_the_interval_counts_from_then() {
         let (mut machine, start) = (Machine::new(Some(MINUTE), false, Device), Instant::now());
         assert_eq!(machine.poll(start, Device), Run);
-        assert_eq!(machine.poll(start + 5 * MINUTE, Device), Rest);
+        assert_eq!(machine.poll(start + 5 * MINUTE, Device), Run);
         machine.finish(start + 5 * MINUTE, Device, Some(1));
         assert_eq!(machine.poll(start + 6 * MINUTE - Duration::from_millis(1), Device), Rest);
         assert_eq!(machine.poll(start + 6 * MINUTE, Device), Run);
@@ -209,27 +198,21 @@ mod tests {
     #[test]
     fn with_no_interval_it_runs_once() {
         let (mut machine, start) = (Machine::new(None, false, Device), Instant::now());
-        machine.poll(start, Device);
         machine.finish(start, Device, Some(1));
         assert_eq!(machine.poll(start + 9999 * MINUTE, Device), Rest);
     }
 
     #[test]
     fn output_is_discarded_if_the_generation_moved_during_the_run() {
-        for after in [Disarmed, Remote(3)] {
-            let (mut machine, now) = (Machine::new(Some(MINUTE), true, Remote(1)), Instant::now());
-            machine.poll(now, Remote(1));
-            assert_eq!(machine.finish(now, after, Some(1)), Invalidate);
-            assert_eq!((machine.outcome(), machine.output()), (HelperOutcome::Nothing, None));
-        }
+        let (mut machine, now) = (Machine::new(Some(MINUTE), true, Remote(1)), Instant::now());
+        assert_eq!(machine.finish(now, Remote(3), Some(1)), Invalidate);
+        assert_eq!((machine.outcome(), machine.output()), (HelperOutcome::Nothing, None));
     }
 
     #[test]
-    fn a_refresh_without_consent_stops_the_timer_and_clears_the_state() {
+    fn no_refresh_runs_once_the_generation_has_moved() {
         let (mut machine, now) = (Machine::new(Some(MINUTE), false, Remote(1)), Instant::now());
-        machine.poll(now, Remote(1));
         machine.finish(now, Remote(1), Some(1));
-        assert_eq!(machine.poll(now + MINUTE, Disarmed), Invalidate);
-        assert_eq!((machine.due(), machine.output()), (None, None));
+        assert_eq!(machine.poll(now + MINUTE, Remote(2)), Invalidate);
     }
 }

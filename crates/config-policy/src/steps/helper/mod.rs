@@ -339,7 +339,7 @@ impl Pass<Composition> for Helpers {
                 });
                 let action = self.advance(live, program, policy, context);
                 if action == Action::Invalidate {
-                    policy.stale = true;
+                    (*slot, policy.stale) = (None, true);
                     return Ok(());
                 }
                 (state.ran, state.outcome) = (true, live.machine.outcome());
