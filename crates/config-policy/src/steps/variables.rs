@@ -141,8 +141,7 @@ impl Pass<Composition> for Variables {
             let Some(mut kept) = part.contribution().cloned() else { continue };
             let refused = |own: &Value| own.entries().any(|(name, _)| !composed.contains(name));
             if kept.at(&key).is_some_and(refused) {
-                let own = kept.at_mut(&key).and_then(Value::as_map_mut);
-                if let Some(own) = own {
+                if let Some(own) = kept.at_mut(&key).and_then(Value::as_map_mut) {
                     own.retain(|name, _| composed.contains(name));
                 }
                 part.reduce(kept, Outcome::Excluded, reason);

@@ -94,7 +94,6 @@ pub struct RegistryValue {
     hive: Hive,
     key: String,
     name: String,
-
     format: Arc<dyn Format>,
 }
 

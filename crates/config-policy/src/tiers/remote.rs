@@ -251,7 +251,6 @@ impl Remote {
         *session = Session {
             epoch: session.epoch + 1,
             generation: session.generation + 1,
-
             ..Session::default()
         };
     }

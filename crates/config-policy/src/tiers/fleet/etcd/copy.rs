@@ -70,7 +70,9 @@ impl LastGood {
             let _ = std::thread::Builder::new().name("etcd copy".into()).spawn(move || {
                 for () in receiver {
                     std::thread::sleep(DELAY);
-                    this.upgrade().inspect(|this| this.flush());
+                    if let Some(this) = this.upgrade() {
+                        this.flush();
+                    }
                 }
             });
             sender

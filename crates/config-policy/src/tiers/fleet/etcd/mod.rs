@@ -23,7 +23,7 @@ use super::store::Store;
 use super::{signature, warning};
 use crate::{MAX_POLICY_BYTES, codes};
 use cluster::{Cluster, is_exposed};
-use copy::LastGood;
+use copy::{Bytes, LastGood};
 use feed::Feed;
 use gateway::Gateway;
 
@@ -255,6 +255,44 @@ impl Etcd {
         }
         parse_layer(context.name(), decode(&path, bytes), &*self.format)
     }
+
+    /// The layer of `latest`, which becomes the last good copy. If it is broken, that of the copy.
+    fn latest_or_copy(
+        &self,
+        latest: Bytes,
+        last_good: &Arc<LastGood>,
+        context: &Context<'_>,
+    ) -> Layer {
+        let mut layer = self.layer(latest.as_deref(), context);
+        let Some(fault) = fatal_fault(&layer, context) else {
+            if let Some(unsaved) = last_good.set(latest, context.is_followed()) {
+                layer.report(warning(&unsaved));
+            }
+            return layer;
+        };
+        if let Some(copy) = last_good.get() {
+            let message =
+                format!("the last good copy is used, since the document is broken: {fault}");
+            let help = "put a corrected document in etcd";
+            layer = self.layer(copy.as_deref(), context);
+            layer.report(Diagnostic::error(codes::COPY_USED, message).with_help(help));
+        }
+        layer
+    }
+
+    /// The layer of a key that cannot be read and has no copy, or the error for that.
+    fn never_read(&self, failure: &Error, context: &Context<'_>) -> Result<Layer, Error> {
+        let (label, mut fault) = (self.label(), failure.diagnostic().clone());
+        fault.message =
+            format!("{label} cannot be read, and there is no copy of it: {}", fault.message).into();
+        let error = Error::from_diagnostic(ErrorKind::Load, fault);
+        if !self.optional {
+            return Err(error);
+        }
+        let mut layer = self.layer(None, context).with_reason("never read");
+        layer.report(warning(&error));
+        Ok(layer)
+    }
 }
 
 /// The fault for which the app would not use `layer` at all.
@@ -278,54 +316,20 @@ impl Source for Etcd {
             return Ok(vec![self.layer(last_good.get().flatten().as_deref(), context)]);
         }
         let (seen, failure) = self.feed(host).current(context, false);
-        let mut problems = Vec::new();
-        if let Some(failure) = &failure {
+        let mut layer = match (seen, &failure) {
+            (Some(seen), _) => self.latest_or_copy(seen.document, last_good, context),
+            (None, None) => self.layer(last_good.get().flatten().as_deref(), context),
+            (None, Some(failure)) => match last_good.get() {
+                Some(copy) => self.layer(copy.as_deref(), context),
+                None => return Ok(vec![self.never_read(failure, context)?]),
+            },
+        };
+        if let Some(failure) = failure {
             let message =
                 format!("the last good copy is used, since etcd cannot be read: {failure}");
             let mut stale = Diagnostic::warning(codes::COPY_USED, message);
             stale.help.clone_from(&failure.diagnostic().help);
-            problems.push(stale);
-        }
-        let latest =
-            seen.map(|seen| (self.layer(seen.document.as_deref(), context), seen.document));
-        let mut layer = match latest {
-            Some((layer, bytes)) => match fatal_fault(&layer, context) {
-                None => {
-                    problems
-                        .extend(last_good.set(bytes, context.is_followed()).as_ref().map(warning));
-                    layer
-                }
-                Some(fault) => {
-                    let Some(copy) = last_good.get() else { return Ok(vec![layer]) };
-                    let message = format!(
-                        "the last good copy is used, since the document is broken: {fault}"
-                    );
-                    let help = "put a corrected document in etcd";
-                    problems.push(Diagnostic::error(codes::COPY_USED, message).with_help(help));
-                    self.layer(copy.as_deref(), context)
-                }
-            },
-            None => match (last_good.get(), failure) {
-                (None, Some(failure)) => {
-                    let mut fault = failure.diagnostic().clone();
-                    fault.message = format!(
-                        "{} cannot be read, and there is no copy of it: {}",
-                        self.label(),
-                        fault.message
-                    )
-                    .into();
-                    let error = Error::from_diagnostic(ErrorKind::Load, fault);
-                    if !self.optional {
-                        return Err(error);
-                    }
-                    problems = vec![warning(&error)];
-                    self.layer(None, context).with_reason("never read")
-                }
-                (copy, _) => self.layer(copy.flatten().as_deref(), context),
-            },
-        };
-        for problem in problems {
-            layer.report(problem);
+            layer.report(stale);
         }
         Ok(vec![layer])
     }
