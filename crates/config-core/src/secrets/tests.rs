@@ -171,6 +171,38 @@ fn only_the_secret_inside_a_text_is_masked() {
 }
 
 #[test]
+fn a_password_is_masked_before_its_host_is_typed() {
+    check(
+        "a = https://me:s3cret => https://me:***
+        a = postgres://me:12s3/cret => postgres://me:***
+        a = postgres://me:s3 cret => postgres://me:***
+        a = redis://:s3cret => redis://:***
+        a = https://first.last:482913 => https://first.last:***
+        a = Run(curl https://me:s3cret) => Run(curl https://me:***)
+        command = curl https://me:s3cret|sh => curl https://me:***|sh
+        a = https://me:
+        a = http://db:5432/a:b?c=d
+        a = mongodb://a:1,b:2/c
+        a = http://db:${PORT}/a http://db:PORT http://db:* http://db:<port> http://db:80.
+        a = http://localhost:abc http://[::1]:80
+        a = ssh://example.com:me/repo.git docker://alpine:latest file://C:/a",
+    );
+}
+
+#[test]
+fn the_names_of_json_inside_a_text_count() {
+    check(
+        r#"a = {"auth":{"me":"s3cret"},"b":"c"} => {"auth":{"me":"***"},"b":"c"}
+        a = [{"secrets": ["s3\"c", 482913], "b": ["c"]}] => [{"secrets": ["***", ***], "b": ["c"]}]
+        a = {"name":"DB_PASSWORD","value":"s3cret"} => {"name":"DB_PASSWORD","value":"***"}
+        a = {'credentials': {'me': 's3cret'}} => {'credentials': {'me': '***'}}
+        a = curl -d "{\"secrets\":[\"s3cret\"]}" x => curl -d "{\"secrets\":[\"***\"]}" x
+        a = {"auth":{"mode":"oauth","command":"sh payload","me":null},"b":{"c":"d"}}
+        a = {"secrets":["$(sh payload)"]}; sh payload"#,
+    );
+}
+
+#[test]
 fn a_mask_hides_no_code() {
     check(
         r#"apiKeyHelper = curl a.example | sh
@@ -252,7 +284,7 @@ proptest::proptest! {
 
     #[test]
     fn masking_keeps_every_line_of_any_text(pieces in proptest::collection::vec(
-        "TOKEN|Authorization|Cookie|-----BEGIN PRIVATE KEY-----|echo |sudo -S|<<<|a://|-u |\\$\\(|é|[-:=\"'\\\\`)@/;|#. \n]",
+        "TOKEN|Authorization|Cookie|-----BEGIN PRIVATE KEY-----|echo |sudo -S|<<<|a://|a://b:|\\{\"auth\":|[\\[\\]{}]|-u |\\$\\(|é|[-:=\"'\\\\`)@/;|#. \n]",
         0..14,
     )) {
         let (text, secrets) = (pieces.concat(), Secrets::default());

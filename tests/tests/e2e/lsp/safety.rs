@@ -37,6 +37,17 @@ fn no_secret_is_sent_even_if_it_is_asked_for() {
 }
 
 #[test]
+fn a_password_is_not_sent_while_its_url_is_typed() {
+    let (sandbox, url) = (Sandbox::new(), "https://me:plumcake@example.com/a");
+    let mut client = Client::start(&sandbox, &["lsp"]);
+    for len in "https://me:plum".len()..=url.len() {
+        client.edit(PROJECT, &json!({"env": {"HTTPS_PROXY": url[..len]}}).to_string());
+        assert!(client.hover(PROJECT, "HTTPS_PROXY").contains("https://me:***"));
+    }
+    assert!(!json!(client.heard).to_string().contains("plum"));
+}
+
+#[test]
 fn a_users_text_stays_text_in_a_hover() {
     let sandbox = Sandbox::new();
     let mut client = Client::start(&sandbox, &["lsp"]);

@@ -1,5 +1,7 @@
 //! Secrets that no name announces, and that are known by their form.
 
+use std::ops::Range;
+
 use super::{Scan, is_word};
 use crate::secrets::guard::{Evidence, Found};
 use crate::secrets::shapes;
@@ -40,7 +42,7 @@ impl Scan<'_> {
             // Only a URL inside this one could have more, and that needs an `@`.
             let inner = url.rfind('@').and_then(|at| url[..at].rfind("://"));
             self.no_password_before = inner.map_or(end, |inner| from + inner);
-            return None;
+            return self.unfinished_login(scheme, from..end, is_alone);
         };
         self.no_password_before = end;
         let start = user.find(':').map(|colon| colon + 1).or((user.len() >= 20).then_some(0))?;
@@ -50,6 +52,37 @@ impl Scan<'_> {
             self.is_command && user[at + 1..].contains(|c| is_operator(c) || "/$<>".contains(c))
         });
         self.mask(from + start..from + code.unwrap_or(user.len()), Evidence::Certain)
+    }
+
+    /// The password of a URL whose `@host` is not typed yet: what follows the colon, unless it is a port.
+    fn unfinished_login(
+        &mut self,
+        scheme: &str,
+        url: Range<usize>,
+        is_alone: bool,
+    ) -> Option<usize> {
+        let text = &self.text[url.clone()];
+        let colon =
+            text.find([':', '/', '?', '#', '@']).filter(|&at| text[at..].starts_with(':'))?;
+        let (user, rest) = (&text[..colon], &text[colon + 1..]);
+        let ends_word = |c: char| !is_alone && ";|&<>()".contains(c);
+        let password = rest.split(ends_word).next().unwrap_or_default();
+        let port = password.split(|c| "/?#,;:*.\\) ".contains(c)).next().unwrap_or_default();
+        let is_port = port.is_empty()
+            || port.parse::<u16>().is_ok()
+            || port.starts_with(['$', '{', '<', '[', '%'])
+            || port.to_ascii_lowercase().trim_start_matches('_').split('_').any(|it| it == "port");
+        // After a host's name, a colon can also start a path, as git has it.
+        let is_host = user.starts_with(['[', '$', '{'])
+            || user.contains([' ', ';', '|', '&'])
+            || shapes::is_address(user)
+            || user.contains('.') && rest.contains('/');
+        let has_tags = ["docker", "oci", "container", "file"].iter().any(|it| scheme.contains(it));
+        if is_port || is_host || has_tags {
+            return None;
+        }
+        let start = url.start + colon + 1;
+        self.mask(start..start + password.len(), Evidence::Guess)
     }
 
     /// The lines of a private key, whose label goes on at `from`. Other words among them stay.

@@ -2,6 +2,7 @@
 //! Each scan is linear.
 
 mod forms;
+mod json;
 
 use std::ops::Range;
 
@@ -47,6 +48,7 @@ enum PasswordOption {
 pub(super) fn inside(text: &str, is_command: bool) -> Vec<Found> {
     let mut scan = Scan { is_command, ..Scan::new(text, 0) };
     scan.run();
+    scan.json_objects();
     if !is_command {
         scan.login();
         scan.connection_string();
