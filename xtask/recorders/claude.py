@@ -24,9 +24,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import jail
+from jail import ROOT
+
 Json = dict[str, Any]
 
-ROOT = "/case"  # where the scratch root is mounted in the jail
 PACKAGE = "node_modules/@anthropic-ai/claude-agent-sdk"
 ARCHITECTURE = "arm64" if platform.machine() == "aarch64" else "x64"
 SOURCE_NAMES = {"managed": "policy"}
@@ -45,7 +47,7 @@ SDK_OPTIONS = {
 }
 SDK_SCRIPT = f"""
 import {{readFileSync}} from 'node:fs';
-import {{resolveSettings}} from '/sdk/{PACKAGE}/sdk.mjs';
+import {{resolveSettings}} from '/peer/{PACKAGE}/sdk.mjs';
 console.log(JSON.stringify(await resolveSettings(JSON.parse(readFileSync(0, 'utf8')))));
 """
 
@@ -88,18 +90,10 @@ def build_tree(case: Json, root: Path) -> None:
 
 
 def run_jailed(case: Json, root: Path, sdk: Path, argv: list[str], stdin: Json) -> subprocess.CompletedProcess[str]:
-    jail = ["bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--clearenv"]
-    jail += ["--uid", "1000", "--gid", "1000"]  # as root the program refuses some settings
-    jail += ["--ro-bind", "/usr", "/usr", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
-    for name in ("lib", "lib64", "bin"):
-        jail += ["--symlink", f"usr/{name}", f"/{name}"]
-    jail += ["--ro-bind", str(sdk), "/sdk", "--bind", str(root), ROOT]
-    jail += ["--bind", str(inside(root, "etc/claude-code")), "/etc/claude-code"]
-    jail += ["--chdir", f"{ROOT}/{case.get('cwd', 'project')}"]
-    for name, value in {"HOME": f"{ROOT}/home", "PATH": "/usr/bin", **case.get("env", {}), **JAIL_ENV}.items():
-        jail += ["--setenv", name, value]
+    uid = 1000  # as root the program refuses some settings
+    words = jail.of_case(case | {"env": case.get("env", {}) | JAIL_ENV}, root, sdk, "etc/claude-code", uid)
     request = json.dumps(stdin) + "\n"
-    return subprocess.run(jail + argv, check=False, input=request, capture_output=True, encoding="utf-8", timeout=180)
+    return subprocess.run(words + argv, check=False, input=request, capture_output=True, encoding="utf-8", timeout=180)
 
 
 def summary(answer: Json) -> Reading:
@@ -126,7 +120,7 @@ def policy_warnings(stderr: str) -> list[Json]:
 
 def via_binary(case: Json, root: Path, sdk: Path) -> Reading:
     args = case.get("args", {})
-    argv = [f"/sdk/{PACKAGE}-linux-{ARCHITECTURE}/claude", "--print", "--verbose"]
+    argv = [f"/peer/{PACKAGE}-linux-{ARCHITECTURE}/claude", "--print", "--verbose"]
     argv += ["--input-format", "stream-json", "--output-format", "stream-json"]
     if "setting_sources" in args:
         argv.append("--setting-sources=" + ",".join(args["setting_sources"]))

@@ -30,29 +30,20 @@ from pathlib import Path
 from typing import Any
 
 import claude
+import jail
+from jail import ROOT
 
 Json = dict[str, Any]
 Observer = Callable[[Json, Path, Path], Json]
 
-ROOT: str = claude.ROOT
 CODEX = "/peer/node_modules/@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex"
 LIMITS = frozenset({"etc/codex/requirements.toml", "etc/codex/managed_config.toml"})
 SANDBOXES = {"readOnly": "read-only", "workspaceWrite": "workspace-write", "dangerFullAccess": "danger-full-access"}
 
 
-def jail(case: Json, root: Path, peer: Path, etc: str, uid: int) -> list[str]:
-    """The words that go before a command to run it in the case's jail."""
-    words = ["timeout", "120", "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--clearenv"]
-    words += ["--uid", str(uid), "--gid", str(uid)]
-    words += ["--ro-bind", "/usr", "/usr", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
-    for name in ("lib", "lib64", "bin"):
-        words += ["--symlink", f"usr/{name}", f"/{name}"]
-    (root / etc).mkdir(exist_ok=True)
-    words += ["--ro-bind", str(peer), "/peer", "--bind", str(root), ROOT, "--dir", "/etc"]
-    words += ["--bind", str(root / etc), f"/{etc}", "--chdir", f"{ROOT}/{case.get('cwd', 'project')}"]
-    for name, value in {"HOME": f"{ROOT}/home", "PATH": "/usr/bin", **case.get("env", {})}.items():
-        words += ["--setenv", name, value]
-    return words
+def jailed(case: Json, root: Path, peer: Path, etc: str, uid: int) -> list[str]:
+    """The words that go before a command to run it in the case's jail, for a limited time."""
+    return ["timeout", "120", *jail.of_case(case, root, peer, etc, uid)]
 
 
 def output(argv: list[str], refusal: int) -> str | None:
@@ -115,7 +106,7 @@ def ask(codex: list[str], requests: dict[str, Json]) -> list[Json]:
 
 def observe(case: Json, root: Path, peer: Path) -> Json:
     args, mentioned = case.get("args", {}), mentioned_by(case)
-    codex = [*jail(case, root, peer, "etc/codex", 1000), CODEX, *(f"--config={item}" for item in args.get("config", []))]
+    codex = [*jailed(case, root, peer, "etc/codex", 1000), CODEX, *(f"--config={item}" for item in args.get("config", []))]
     profile = [f"--profile={args['profile']}"] if "profile" in args else []
     listing = output([*codex, *profile, "mcp", "list", "--json"], refusal=1)
     if listing is None:
@@ -141,7 +132,7 @@ def observe(case: Json, root: Path, peer: Path) -> Json:
 
 
 def unset(case: Json, root: Path, peer: Path) -> Json:
-    (answer,) = ask([*jail(case, root, peer, "etc/codex", 1000), CODEX], {"config/read": {}})
+    (answer,) = ask([*jailed(case, root, peer, "etc/codex", 1000), CODEX], {"config/read": {}})
     return dict(answer["config"])
 
 

@@ -51,7 +51,7 @@ def loader(peer: Path) -> str:
 
 def load(case: Json, root: Path, peer: Path) -> Json | None:
     node = ["/usr/bin/node", "--input-type=module", "-e", SCRIPT, loader(peer)]
-    printed = codex.output([*codex.jail(case, root, peer, "etc/gemini-cli", 0), *node], REFUSED)
+    printed = codex.output([*codex.jailed(case, root, peer, "etc/gemini-cli", 0), *node], REFUSED)
     return None if printed is None else dict(json.loads(printed.splitlines()[-1]))
 
 

@@ -173,11 +173,13 @@ def record_all() -> None:
 
 
 def enter_jail(venv: Path) -> None:
+    import jail  # inside, only this script is visible
+
     python, script = venv / "bin/python", Path(__file__).resolve()
-    command = ["bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--clearenv"]
+    command = [*jail.BARE]
     for path in ("/usr", "/bin", "/lib", "/lib64", python.resolve().parent.parent, venv, script):
         command += ["--ro-bind-try", str(path), str(path)]
-    command += ["--dev", "/dev", "--proc", "/proc", "--tmpfs", SCRATCH, "--setenv", "HOME", SCRATCH]
+    command += ["--tmpfs", SCRATCH, "--setenv", "HOME", SCRATCH]
     command += [str(python), "-I", "-X", "utf8", str(script), "--inside"]
     os.execvp("bwrap", command + sys.argv[2:])
 

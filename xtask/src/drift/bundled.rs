@@ -5,7 +5,7 @@ use std::process::Command;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
-use super::{App, Drift, pick, recorder};
+use super::{App, Drift, pick};
 use crate::{Result, shell};
 
 pub(super) const CODEX: App = App {
@@ -32,16 +32,8 @@ pub(super) const GEMINI: App = App {
 const UNSHOWN: [&str; 4] = ["default_permissions", "tools.web_search", "hooks", "projects"];
 
 fn install(drift: &Drift, app: &str, package: &str) -> Result<Command> {
-    let mut npm = Command::new("npm");
-    npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix"]);
-    shell::run(npm.arg(drift.folder.join("npm")).arg(format!("{package}@{}", drift.version)))?;
-    Ok(record(drift, app))
-}
-
-fn record(drift: &Drift, app: &str) -> Command {
-    let mut record = Command::new("python3");
-    record.arg("-B").arg(recorder(app)).arg(drift.folder.join("npm"));
-    record
+    drift.npm_install(package, &drift.version)?;
+    Ok(drift.npm_recorder(app))
 }
 
 /// Each key of `schema` that has a fixed name and holds no such keys, with its own schema.
@@ -150,7 +142,7 @@ fn random_gemini(rng: &mut Rng, schema: &Value) -> Value {
 
 /// The keys that the program has without any file, and strata does not know.
 fn new_keys(drift: &Drift, app: &str, schema: &Value) -> Result<Vec<String>> {
-    let real: Value = serde_json::from_str(&shell::read(record(drift, app).arg("--unset"))?)?;
+    let real: Value = serde_json::from_str(&shell::read(drift.npm_recorder(app).arg("--unset"))?)?;
     let (mut found, mut open) = (Vec::new(), vec![(String::new(), &real, schema)]);
     while let Some((key, real, schema)) = open.pop() {
         let is_closed =

@@ -5,7 +5,7 @@ use std::process::Command;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
-use super::{App, Drift, any_value, pick, recorder};
+use super::{App, Drift, any_value, pick};
 use crate::{Result, shell};
 
 pub(super) const APP: App = App {
@@ -38,13 +38,8 @@ const WORDS: [&str; 8] =
 /// SDK 0.3.N holds Claude Code 2.1.N. The recorder refuses every case if that stops being so.
 fn install(drift: &Drift) -> Result<Command> {
     let build = drift.version.rsplit('.').next().unwrap_or_default();
-    let sdk = drift.folder.join("sdk");
-    let mut npm = Command::new("npm");
-    npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix"]).arg(&sdk);
-    shell::run(npm.arg(format!("{PACKAGE}@0.3.{build}")))?;
-    let mut record = Command::new("python3");
-    record.arg(recorder("claude")).arg(sdk);
-    Ok(record)
+    drift.npm_install(PACKAGE, &format!("0.3.{build}"))?;
+    Ok(drift.npm_recorder("claude"))
 }
 
 fn is_recordable(case: &Value) -> bool {
@@ -109,7 +104,7 @@ fn object(rng: &mut Rng, shape: &Value) -> Value {
 
 /// The top-level keys that the SDK's types list and strata does not know.
 fn new_keys(drift: &Drift, schema: &Value) -> Result<Vec<String>> {
-    let file = drift.folder.join(format!("sdk/node_modules/{PACKAGE}/sdk.d.ts"));
+    let file = drift.folder.join(format!("npm/node_modules/{PACKAGE}/sdk.d.ts"));
     let types = std::fs::read_to_string(file)?;
     let keys = declared(&types).ok_or("the SDK's types no longer have `interface Settings`")?;
     // The schema leaves out a key that is another name for one.

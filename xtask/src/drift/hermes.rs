@@ -48,7 +48,7 @@ fn install(drift: &Drift) -> Result<Command> {
 
 fn record(drift: &Drift) -> Command {
     let mut record = Command::new("python3");
-    record.arg(recorder("hermes")).arg(drift.folder.join("venv"));
+    record.arg("-B").arg(recorder("hermes")).arg(drift.folder.join("venv"));
     record
 }
 

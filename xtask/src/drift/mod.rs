@@ -150,6 +150,22 @@ fn built() -> Result<PathBuf> {
     Ok(path.ok_or("cargo named no executable")?)
 }
 
+impl Drift {
+    /// Installs a release from npm, without running its scripts.
+    fn npm_install(&self, package: &str, version: &str) -> Result {
+        let mut npm = Command::new("npm");
+        npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix"]);
+        shell::run(npm.arg(self.folder.join("npm")).arg(format!("{package}@{version}")))
+    }
+
+    /// The recorder of an app that came from npm.
+    fn npm_recorder(&self, app: &str) -> Command {
+        let mut record = Command::new("python3");
+        record.arg("-B").arg(recorder(app)).arg(self.folder.join("npm"));
+        record
+    }
+}
+
 fn recorder(app: &str) -> PathBuf {
     shell::root().join(format!("xtask/recorders/{app}.py"))
 }
