@@ -1,7 +1,7 @@
-//! What each crate may know: dependencies point one way, and general code names no app, and a
-//! folder can be taken in at a glance.
+//! What each crate may know: dependencies point one way, the library brings few of them, general
+//! code names no app, and a folder can be taken in at a glance.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -33,6 +33,15 @@ const STRATA: &[&str] = &["crates/config-cli/src/strata", "crates/config-cli/src
 /// It lists the families of language models, some of which share their names with apps.
 const MODEL_NAMES: &str = "crates/config-core/src/secrets/shapes.rs";
 const MOST_FILES: usize = 16;
+/// How many crates `strata-config` may need, itself included, to read JSON, TOML and YAML.
+const MOST_CRATES: usize = 35;
+/// What `strata-config` brings only when it is asked to, each with the crates that are one.
+const HEAVY: [(&str, &str); 4] = [
+    ("a watcher", "config-watch notify inotify"),
+    ("an argument parser", "config-cli clap clap_builder argh lexopt pico-args"),
+    ("an HTTP client", "ureq reqwest hyper http curl"),
+    ("an async runtime", "tokio smol async-std async-executor futures-executor mio"),
+];
 
 pub(crate) fn check() -> Result {
     let metadata = shell::read(&mut cargo("metadata --no-deps --format-version 1"))?;
@@ -45,6 +54,11 @@ pub(crate) fn check() -> Result {
         ));
     }
     faults.extend(crowded_folders(&files));
+    let tree = |features: &str| {
+        let words = "tree --locked -p strata-config --edges normal,build --prefix none";
+        shell::read(&mut cargo(&format!("{words} {features}")))
+    };
+    faults.extend(weight(&tree("")?, &tree("--no-default-features --features json,toml,yaml")?));
     if faults.is_empty() {
         return Ok(());
     }
@@ -71,6 +85,24 @@ fn wrong_dependencies(metadata: &Value) -> Vec<String> {
                 faults.push(format!("{name} depends on {used}"));
             }
         }
+    }
+    faults
+}
+
+/// What is too much in the output of `cargo tree`, for the default features and for the formats alone.
+fn weight(default: &str, formats: &str) -> Vec<String> {
+    let mut faults = Vec::new();
+    for name in BTreeSet::from_iter(default.lines().filter_map(|line| line.split(' ').next())) {
+        if let Some((what, _)) = HEAVY.iter().find(|row| row.1.split(' ').any(|it| it == name)) {
+            faults.push(format!("strata-config's default features bring {what}, {name}"));
+        }
+    }
+    let count =
+        BTreeSet::from_iter(formats.lines().map(|line| line.trim_end_matches(" (*)"))).len();
+    if count > MOST_CRATES {
+        faults.push(format!(
+            "strata-config needs {count} crates for its formats, over {MOST_CRATES}"
+        ));
     }
     faults
 }
@@ -168,6 +200,20 @@ mod tests {
         assert_eq!(
             app_names(Path::new("a.rs"), text),
             ["a.rs:3 names claude", "a.rs:4 names config_apps"]
+        );
+    }
+
+    #[test]
+    fn the_library_brings_no_runtime_and_at_most_35_crates() {
+        let tree =
+            |count| String::from_iter((0..count).map(|it| format!("a v{it}\na v{it} (*)\n")));
+        assert_eq!(weight("serde v1\n", &tree(35)), [""; 0]);
+        assert_eq!(
+            weight("serde v1\ntokio v1\ntokio v1 (*)\n", &tree(36)),
+            [
+                "strata-config's default features bring an async runtime, tokio",
+                "strata-config needs 36 crates for its formats, over 35"
+            ]
         );
     }
 
