@@ -61,7 +61,8 @@ impl Config {
     /// As [`run`](Self::run), where people type another `command` before a verb, such as `acmed settings`.
     pub fn run_as(self, command: &str, tool: &dyn Tool) -> ExitCode {
         let name = command.split(' ').next().unwrap_or_default();
-        let reporter = Reporter::new(name, None, &format!("{command} "));
+        let reporter = Reporter::new(name, None, &format!("{command} "))
+            .with_codes(&[config_watch::codes::ALL, codes::ALL]);
         session::run(*self.options, reporter, None, |session| self.verb.run(tool, session))
     }
 }

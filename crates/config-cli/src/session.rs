@@ -28,7 +28,7 @@ pub(crate) struct Session {
     short_names: Mutex<BTreeMap<OsString, String>>,
 }
 
-pub(crate) type Codes = &'static [&'static [&'static str]];
+pub(crate) type Codes = &'static [config_core::CodeTable];
 
 /// Runs `verb` in a session of its own, and reports its error.
 pub(crate) fn run(

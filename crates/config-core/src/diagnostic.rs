@@ -198,15 +198,15 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Declares a table of codes: for each a constant, its word and its meaning, on one line. `ALL` lists
-/// the words.
+/// Declares a table of codes: for each a constant, its word and its meaning, on one line. `ALL` is the
+/// table of the words and their meanings.
 ///
 /// ```
 /// config_core::declare_codes! {
 ///     NO_LICENCE "no-licence" "The licence key is missing."
 /// }
 /// assert_eq!(NO_LICENCE, "no-licence");
-/// assert_eq!(ALL, [NO_LICENCE]);
+/// assert_eq!(Vec::from_iter(ALL.rows()), [(NO_LICENCE, "The licence key is missing.")]);
 /// ```
 #[macro_export]
 macro_rules! declare_codes {
@@ -214,8 +214,25 @@ macro_rules! declare_codes {
         $(#[doc = $meaning] pub const $name: &str = $word;)*
         /// The codes that this module declares itself.
         #[allow(dead_code)]
-        pub const ALL: &[&str] = &[$($word),*];
+        pub const ALL: $crate::CodeTable = $crate::CodeTable::new(concat!($($word, " ", $meaning, "\n"),*));
     };
+}
+
+/// The codes that one module [declares](crate::declare_codes).
+#[derive(Clone, Copy, Debug)]
+pub struct CodeTable(&'static str);
+
+impl CodeTable {
+    /// The rows are one text, so that a program has no pointers to them to adjust when it starts.
+    #[doc(hidden)]
+    pub const fn new(rows: &'static str) -> Self {
+        Self(rows)
+    }
+
+    /// Each code's word and meaning.
+    pub fn rows(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.0.lines().filter_map(|row| row.split_once(' '))
+    }
 }
 
 /// Counts diagnostics by kind, so that a file with a million faults does not give a million reports.

@@ -44,7 +44,7 @@ mod secrets;
 mod snapshot;
 mod tree;
 
-pub use diagnostic::{Cost, Diagnostic, Severity, Tally};
+pub use diagnostic::{CodeTable, Cost, Diagnostic, Severity, Tally};
 pub use error::{Error, ErrorKind};
 pub use explain::{Candidate, Explanation, Outcome, Step};
 pub use key::{KeyPath, Pattern, Segment, ToKey};

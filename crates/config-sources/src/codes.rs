@@ -1,5 +1,7 @@
 //! The codes of this crate's diagnostics and errors, and those that it builds on.
 
+/// The codes that `config-core` declares.
+pub use config_core::codes::ALL as CORE;
 pub use config_core::codes::*;
 
 config_core::declare_codes! {

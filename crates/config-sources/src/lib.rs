@@ -77,7 +77,7 @@ pub mod rules {
 
 /// Sentences for people, which can be translated.
 pub mod message {
-    pub use config_core::{Message, Tally, ToMessage, closest, printable};
+    pub use config_core::{CodeTable, Message, Tally, ToMessage, closest, printable};
 }
 
 /// Which keys exist, and what their values may be.

@@ -69,7 +69,7 @@ enum Other {
 pub fn main() -> ExitCode {
     let matches = parse(std::env::args_os().collect()).unwrap_or_else(|usage| usage.exit());
     let Cli { other, common: Common { options, like } } = parsed(&matches);
-    let reporter = Reporter::new("strata", Some(env!("CARGO_PKG_VERSION")), "");
+    let reporter = Reporter::new("strata", Some(env!("CARGO_PKG_VERSION")), "").with_codes(CODES);
     session::run(options, reporter, Some(CODES), |session| {
         run(&matches, other, like.as_deref(), session)
     })

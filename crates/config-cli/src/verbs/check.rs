@@ -114,7 +114,7 @@ impl Check {
 
     fn refuse_unknown_codes(&self, session: &Session) -> Result<(), Error> {
         let Some(tables) = session.codes else { return Ok(()) };
-        let known = || tables.iter().copied().flatten().copied();
+        let known = || tables.iter().flat_map(|table| table.rows()).map(|(code, _)| code);
         let Some(code) = self.allow.iter().find(|&code| !known().any(|it| it == code)) else {
             return Ok(());
         };

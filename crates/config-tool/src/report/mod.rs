@@ -14,7 +14,7 @@ mod settings;
 
 use std::path::Path;
 
-use config_sources::message::Message;
+use config_sources::message::{CodeTable, Message};
 use config_sources::secrets::Secrets;
 use config_sources::tree::Location;
 use config_sources::{Diagnostic, Error, Layer, Snapshot, Value, map};
@@ -30,12 +30,24 @@ pub struct Reporter {
     name: String,
     version: Option<String>,
     prefix: String,
+    codes: &'static [CodeTable],
 }
 
 impl Reporter {
     /// SARIF gives the `name` and `version`. A hint puts `prefix`, such as `"acme config "`, before a verb.
     pub fn new(name: &str, version: Option<&str>, prefix: &str) -> Self {
-        Self { name: name.into(), version: version.map(Into::into), prefix: prefix.into() }
+        Self {
+            name: name.into(),
+            version: version.map(Into::into),
+            prefix: prefix.into(),
+            codes: &[],
+        }
+    }
+
+    /// Gives SARIF the meanings of more codes than those of this crate and the engine.
+    #[must_use]
+    pub fn with_codes(self, codes: &'static [CodeTable]) -> Self {
+        Self { codes, ..self }
     }
 
     /// A sentence by the templates in `pack`, with the prefix before each verb that it names.

@@ -1,28 +1,37 @@
 //! Findings as a SARIF 2.1.0 log.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use config_sources::message::CodeTable;
 use config_sources::{Diagnostic, Host, Value, map};
 
 use super::findings::in_checkout;
 use super::{Reporter, with};
 use crate::check::Report;
 
+/// The codes of this crate and of those that it builds on.
+const OWN_CODES: &[CodeTable] = &[
+    config_sources::codes::CORE,
+    #[cfg(feature = "manifest")]
+    config_policy::codes::ALL,
+    config_sources::codes::ALL,
+    crate::codes::ALL,
+];
+
 impl Reporter {
     /// The findings as a SARIF 2.1.0 log.
     pub fn sarif(&self, report: &Report, host: &Host) -> Value {
-        let mut first = BTreeMap::new();
-        for diagnostic in report.diagnostics() {
-            first.entry(diagnostic.code).or_insert(diagnostic);
-        }
-        let text = |message| map! { "text" => literal(&self.english(message)) };
-        let rules = Value::from_iter(first.into_iter().map(|(code, first)| {
+        let codes = BTreeSet::from_iter(report.diagnostics().map(|diagnostic| diagnostic.code));
+        let rules = Value::from_iter(codes.into_iter().map(|code| {
+            let name = code.replace('-', " ");
+            let meaning = self.meaning(code).unwrap_or_else(|| name.clone());
+            let text = map! { "text" => literal(&meaning) };
             map! {
                 "id" => code,
-                "shortDescription" => map! { "text" => code.replace('-', " ") },
-                "fullDescription" => text(&first.message),
-                "help" => text(first.help.as_ref().unwrap_or(&first.message)),
+                "shortDescription" => map! { "text" => name },
+                "fullDescription" => text.clone(),
+                "help" => text,
             }
         }));
         let version = self.version.as_ref().map(|version| map! { "version" => version });
@@ -45,6 +54,17 @@ impl Reporter {
             "version" => "2.1.0",
             "runs" => Value::from_iter([run]),
         }
+    }
+
+    /// What a code means, without the targets of links, which lead to the manual's other pages.
+    fn meaning(&self, code: &str) -> Option<String> {
+        let tables = self.codes.iter().chain(OWN_CODES);
+        let (_, meaning) = tables.flat_map(|table| table.rows()).find(|row| row.0 == code)?;
+        let without_link = || {
+            let (before, link) = meaning.split_once("](")?;
+            Some(before.replacen('[', "", 1) + link.split_once(')')?.1)
+        };
+        Some(without_link().unwrap_or_else(|| meaning.to_owned()))
     }
 }
 

@@ -80,6 +80,25 @@ fn users_text_stays_text_in_sarif() {
 }
 
 #[test]
+fn a_sarif_rule_describes_its_code() {
+    let settings = r#"{"modle": "opus", "permissions": {"allow": ["Bash"]}}"#;
+    let sandbox = machine(&[(super::PROJECT, settings)]);
+    let log = sandbox.run(&["claude", "check", "--format", "sarif"]).json();
+    let rules = log["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(rules.iter().map(|rule| &rule["fullDescription"]["text"])),
+        [
+            "A project's shared file allows every Bash command.",
+            "A key is nearly that of a known setting."
+        ]
+    );
+    sandbox.write(super::PROJECT, " ".repeat(3 << 20));
+    let log = sandbox.run(&["claude", "check", "--format", "sarif"]).json();
+    let help = &log["runs"][0]["tool"]["driver"]["rules"][0]["help"]["text"];
+    assert_eq!(help, "Something is larger than the limit.");
+}
+
+#[test]
 fn no_format_shows_a_secret() {
     let rule = format!("Bash(TOKEN={SECRET} ./ship)");
     let settings = format!(
