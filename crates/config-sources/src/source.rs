@@ -130,8 +130,14 @@ impl<'a> Context<'a> {
     /// others. None of them may in turn ask for this one.
     pub fn load_layers(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Layer>, Error> {
         let mut layers = Vec::new();
+        // As long as the layers below are just those that are wanted, they need no second reading.
+        let mut is_below = true;
         for (position, (name, _)) in self.app.sources().enumerate() {
-            if wanted(name) {
+            let is_own = |layer: &&Layer| layer.name() == name;
+            is_below &= wanted(name) == self.below.iter().any(|layer| is_own(&layer));
+            if wanted(name) && is_below {
+                layers.extend(self.below().iter().filter(is_own).cloned());
+            } else if wanted(name) {
                 let Loaded { layers: more, dependencies } =
                     self.app.load_source(position, self.host, &layers)?;
                 layers.extend(more);

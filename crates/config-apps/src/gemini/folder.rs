@@ -91,8 +91,18 @@ pub(super) struct EnvFile;
 
 impl Source for EnvFile {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
-        let (host, layers) = (context.host(), context.load_layers(|name| name != DOTENV)?);
-        let (settings, home) = (merged(&layers, context), named(host, HOME, host.home()));
+        let host = context.host();
+        let home = named(host, HOME, host.home());
+        let folders = host.upwards().chain([&*home]);
+        let possible = folders.flat_map(|it| [it.join(".gemini/.env"), it.join(".env")]);
+        let has_any =
+            possible.inspect(|path| context.depend_on_file(path)).any(|path| host.exists(&path));
+        // The settings then matter only if they excuse a broken list of trusted folders.
+        if !has_any && distrust(&Value::empty_map(), context).is_ok() {
+            return Ok(Vec::new());
+        }
+        let layers = context.load_layers(|name| name != DOTENV)?;
+        let settings = merged(&layers, context);
         let is_trusted = distrust(&settings, context)?.is_none() || host.trusts_folders();
         let only_home = settings.find("advanced.ignoreLocalEnv").is_some_and(is_truthy);
         let candidates = host.upwards().chain([&*home]).flat_map(|folder| {

@@ -124,10 +124,13 @@ impl Host {
         self
     }
 
-    /// Sets the working folder.
+    /// Sets the working folder, rid of `..` as an [absolute](Self::absolute) path is.
     #[must_use]
     pub fn with_cwd(mut self, cwd: impl Into<PathBuf>) -> Self {
         self.cwd = cwd.into();
+        if self.cwd.is_absolute() {
+            self.cwd = self.absolute("");
+        }
         self
     }
 

@@ -84,13 +84,9 @@ struct Project(Vec<File>);
 
 impl Project {
     fn on(&self, host: &Host) -> Box<dyn Source> {
-        for folder in host.absolute("").ancestors().take_while(|folder| !is_shared(folder)) {
-            if host.exists(&folder.join(".git")) {
-                return Box::new(Upward::nearest(self.0.clone()).until(".git"));
-            }
-            if host.root() == Some(folder) {
-                break;
-            }
+        let mut own = host.upwards().take_while(|folder| !is_shared(folder));
+        if own.any(|folder| host.exists(&folder.join(".git"))) {
+            return Box::new(Upward::nearest(self.0.clone()).until(".git"));
         }
         Box::new(FirstOf::new(self.0.clone()))
     }

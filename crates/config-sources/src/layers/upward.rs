@@ -50,17 +50,14 @@ impl Upward {
 
     /// The files of each folder, nearest first, and the position of the folder for a new file.
     fn candidates(&self, host: &Host) -> (Vec<Vec<File>>, usize) {
-        let (start, mut folders) = (host.absolute(""), Vec::new());
-        for folder in start.ancestors() {
+        let mut folders = Vec::new();
+        for folder in host.upwards() {
             folders.push(self.files.iter().map(|file| file.inside(folder, host)).collect());
             if self.top.as_deref() == Some(folder)
                 || self.marker.as_ref().is_some_and(|marker| host.exists(&folder.join(marker)))
             {
                 let top = folders.len() - 1;
                 return (folders, top);
-            }
-            if host.root() == Some(folder) {
-                break;
             }
         }
         (folders, 0)

@@ -21,6 +21,8 @@ pub(super) struct Cached {
     /// Why a payload that is stored is not used.
     pub(super) fault: Option<Error>,
     pub(super) attempt: Option<Attempt>,
+    /// Whether a payload is stored that the user asked for, used or not.
+    pub(super) was_asked_for: bool,
 }
 
 impl Cached {
@@ -62,14 +64,16 @@ impl Fleet {
         let is_ours = |it: &&Attempt| it.keys.iter().all(|key| self.key_lines.contains(key));
         memory.signed =
             memory.signed.max(attempt.as_ref().filter(is_ours).and_then(|it| it.signed));
-        let checked = store.payload().and_then(|payload| {
+        let stored = store.payload();
+        let was_asked_for = matches!(&stored, Ok(Some(payload)) if !payload.is_unasked);
+        let checked = stored.and_then(|payload| {
             let signed = payload.as_ref().map(|payload| self.verify(payload, memory.signed));
             Ok((signed.transpose()?.flatten(), payload))
         });
         let fault = checked.as_ref().err().cloned();
         let (signed, payload) = checked.unwrap_or_default();
         memory.signed = memory.signed.max(signed);
-        Cached { payload, signed, fault, attempt }
+        Cached { payload, signed, fault, attempt, was_asked_for }
     }
 
     /// When the payload was signed, if the tier has keys. That must not be before `latest`.

@@ -318,12 +318,12 @@ impl Fleet {
     }
 
     /// Fails if a fetch would send credentials to an address that the user has not agreed to.
-    fn require_agreement(&self, host: &Host, store: &Store) -> Result<(), Error> {
+    fn require_agreement(&self, host: &Host, cached: &Cached) -> Result<(), Error> {
         if !self.server.needs_agreement() {
             return Ok(());
         }
         // A payload shows that they once asked for it. If that cannot be noted, it shows so again.
-        if store.payload().ok().flatten().is_some_and(|payload| !payload.is_unasked) {
+        if cached.was_asked_for {
             let _ = self.agreement(host).set_agreed();
             return Ok(());
         }
@@ -335,7 +335,6 @@ impl Fleet {
     fn fetch_on_load(
         &self,
         context: &Context<'_>,
-        store: &Store,
         cached: &mut Cached,
     ) -> Result<(Option<Error>, Option<Diagnostic>), Error> {
         let (host, now) = (context.host(), context.host().clock().wall());
@@ -347,7 +346,7 @@ impl Fleet {
         if !is_due && self.server.is_polled() {
             return Ok((None, None));
         }
-        if let Err(refusal) = self.require_agreement(host, store) {
+        if let Err(refusal) = self.require_agreement(host, cached) {
             if cached.payload.is_none() && !self.optional {
                 return Err(refusal);
             }
@@ -439,7 +438,7 @@ impl Source for Fleet {
         let store = self.store(context.app(), context.host());
         store.watched().iter().for_each(|file| context.depend_on_file(file));
         let mut cached = self.cached(&store);
-        let (failure, remark) = self.fetch_on_load(context, &store, &mut cached)?;
+        let (failure, remark) = self.fetch_on_load(context, &mut cached)?;
         let now = context.host().clock().wall();
         if self.offline.is_none() {
             let wait = self.wait(&cached, now);

@@ -210,10 +210,12 @@ impl Source for ReadOnce {
             return Ok(layers);
         }
         let higher = self.yields_to.iter().filter_map(|source| source.load(context).ok());
-        let own = HashSet::<_>::from_iter(layers.iter().filter_map(read));
-        let is_lowest =
-            |layer: &Layer| self.keeps_order && read(layer).is_none_or(|it| own.contains(&it));
-        let higher: Vec<_> = higher.flatten().skip_while(is_lowest).collect();
+        let mut higher = Vec::from_iter(higher.flatten());
+        if self.keeps_order {
+            let own = HashSet::<_>::from_iter(layers.iter().filter_map(read));
+            let is_lowest = |layer: &&Layer| read(layer).is_none_or(|it| own.contains(&it));
+            higher.drain(..higher.iter().take_while(is_lowest).count());
+        }
         let others = context.below().iter().chain(&higher).filter_map(read);
         let others: HashSet<_> = others.collect();
         for layer in layers.iter_mut().filter(|it| read(it).is_some_and(|it| others.contains(&it)))
