@@ -1,7 +1,7 @@
 //! Finding which release of a program is installed, without running it.
 
 use std::ffi::OsStr;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use config_sources::format::format_of;
 use config_sources::host::Platform;
@@ -12,8 +12,6 @@ use crate::release::numbers;
 /// Stands for the version in a [path](Install::path).
 pub(crate) const VERSION: &str = "{version}";
 
-/// Linux gives up on a path after as many.
-const MAX_LINKS: usize = 40;
 const MAX_SCRIPT_BYTES: u64 = 64 << 10;
 const MAX_METADATA_BYTES: u64 = 1 << 20;
 
@@ -154,32 +152,7 @@ fn is_program(file: &Path) -> bool {
 
 /// The real path, unless any link on the way to it is in the checkout, or it is itself.
 fn outside_checkout(host: &Host, path: &Path) -> Option<PathBuf> {
-    let (mut rest, mut real) = (path.to_owned(), PathBuf::new());
-    // What is known to hold no link need not be asked about again.
-    let mut known = host.cwd().to_owned();
-    'links: for _ in 0..MAX_LINKS {
-        let mut names = rest.components();
-        while let Some(name) = names.next() {
-            if name == Component::ParentDir {
-                real.pop();
-                continue;
-            }
-            real.push(name);
-            if is_checkout(host, &real) {
-                return None;
-            }
-            if !known.starts_with(&real)
-                && let Ok(target) = real.read_link()
-            {
-                real.pop();
-                known.clone_from(&real);
-                rest = target.components().chain(names).collect();
-                continue 'links;
-            }
-        }
-        return Some(real);
-    }
-    None
+    host.follow_links(path, |step| !is_checkout(host, step))
 }
 
 /// Whether `folder` is a repository around the working folder or, as an unpacked archive may be,

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use config_sources::explain::Status;
-use config_sources::format::{Splice, format_of};
+use config_sources::format::{Splice, format_of, spell_name};
 use config_sources::message::{Message, printable};
 use config_sources::schema::{JsonSchema, KeyInfo, Schema, Schemas};
 use config_sources::tree::Type;
@@ -171,7 +171,7 @@ pub fn template(settings: &[Setting], format: &str) -> Result<String, Error> {
     };
     for setting in settings {
         let depth = setting.key.len() - 1;
-        let name = Value::from(&*setting.key[depth].as_name()).to_json();
+        let name = spell_name(format, &setting.key[depth].as_name());
         let (indent, line) = match (format, setting.is_section) {
             ("toml" | "env", true) => (0, None),
             ("toml", false) => (0, Some(toml_line(setting)?)),
@@ -183,10 +183,8 @@ pub fn template(settings: &[Setting], format: &str) -> Result<String, Error> {
                     .as_ref()
                     .map(|name| format!("{name}={}", variable_text(&setting.example()))),
             ),
-            ("yaml", true) => (depth, Some(format!("{}:", yaml_name(&name)))),
-            ("yaml", false) => {
-                (depth, Some(format!("{}: {}", yaml_name(&name), setting.example().to_json())))
-            }
+            ("yaml", true) => (depth, Some(format!("{name}:"))),
+            ("yaml", false) => (depth, Some(format!("{name}: {}", setting.example().to_json()))),
             ("json", true) => (depth + 1, Some(format!("{name}: {{"))),
             ("json", false) => {
                 (depth + 1, Some(format!("{name}: {},", setting.example().to_json())))
@@ -216,16 +214,6 @@ pub fn template(settings: &[Setting], format: &str) -> Result<String, Error> {
     Ok(if is_json { format!("{{\n{text}}}\n") } else { text })
 }
 
-/// `name`, which is quoted, without its quotes where YAML reads it the same.
-fn yaml_name(name: &str) -> &str {
-    let bare = name.trim_matches('"');
-    let is_word = bare.starts_with(|c: char| c.is_ascii_alphabetic())
-        && bare.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    let is_special =
-        ["true", "false", "null", "yes", "no", "on", "off"].contains(&&*bare.to_lowercase());
-    if is_word && !is_special { bare } else { name }
-}
-
 /// A dotted key on one line, so that each line can be put to use by itself.
 fn toml_line(setting: &Setting) -> Result<String, Error> {
     let toml = format_of("template.toml".as_ref())?;
@@ -238,14 +226,7 @@ fn toml_line(setting: &Setting) -> Result<String, Error> {
     let written = spliced
         .ok()
         .and_then(|text| Some(text.strip_prefix("t = { v = ")?.strip_suffix(" }")?.to_owned()));
-    let is_bare = |name: &str| {
-        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
-    };
-    let names = setting
-        .key
-        .iter()
-        .map(|it| it.as_name())
-        .map(|it| if is_bare(&it) { it.into_owned() } else { Value::from(&*it).to_json() });
+    let names = setting.key.iter().map(|it| spell_name("toml", &it.as_name()));
     Ok(format!(
         "{} = {}",
         Vec::from_iter(names).join("."),

@@ -109,6 +109,11 @@ pub trait Tool: Send + Sync {
         self.app().typed(key, text)
     }
 
+    /// Each key that has an old name which means its opposite, and that name.
+    fn opposites(&self) -> &[(KeyPath, KeyPath)] {
+        &[]
+    }
+
     /// Adds `edit` to `transaction` and commits it, under the app's own rules for writing.
     /// [`edit`](crate::edit()) calls this, and adds what the edit will not achieve.
     fn edit(

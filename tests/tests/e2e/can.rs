@@ -262,3 +262,19 @@ fn each_server_is_listed_with_why_it_is_off() {
     assert!(sandbox.run(&["claude", "mcp"]).stderr.contains(".mcp.json:1:2"));
     assert!(sandbox.run(&["claude", "check"]).exits(1).stdout.contains(".mcp.json:1:2"));
 }
+
+#[test]
+fn an_empty_config_dir_leaves_the_state_in_the_home() {
+    let mut sandbox = Sandbox::new().with_oldest_claude();
+    sandbox.write("home/.claude.json", json!({"mcpServers": {"db": {"command": "a"}}}).to_string());
+    let listed = sandbox.env("CLAUDE_CONFIG_DIR", "").run(&["claude", "mcp"]);
+    assert!(listed.stdout.contains("~/.claude.json"), "{listed}");
+}
+
+#[test]
+fn a_link_s_parent_is_that_of_the_folder_it_leads_to() {
+    let sandbox = with_rules(&json!({"deny": ["Read(~/private/key)"]}));
+    sandbox.mkdir("home/private/inner").symlink("project/inner", "{root}/home/private/inner");
+    sandbox.symlink("project/note", "inner/../key");
+    assert_eq!(ask(&sandbox, &["Read", "note"])["decision"], "deny");
+}

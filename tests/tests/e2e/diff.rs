@@ -8,7 +8,7 @@ use crate::sandbox::Sandbox;
 const PROJECT: &str = "project/.claude/settings.json";
 const POLICY: &str = "etc/claude-code/managed-settings.json";
 
-fn git(sandbox: &Sandbox, words: &str) {
+pub(crate) fn git(sandbox: &Sandbox, words: &str) {
     let mut git = sandbox.program("git");
     git.env("GIT_CONFIG_NOSYSTEM", "1").args([
         "-c",

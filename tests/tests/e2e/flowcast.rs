@@ -7,7 +7,7 @@ use expect_test::expect;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::sandbox::{Output, SYSTEM_PATH, Sandbox};
+use crate::sandbox::{Output, Sandbox, is_on_path, skip};
 
 const KEY: &str = "planted0key0a1b2c3";
 const MACHINE: &str = r#"{"providers": {"main": {
@@ -47,10 +47,9 @@ pub(crate) fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 fn has_node() -> bool {
-    let found = std::env::split_paths(SYSTEM_PATH).any(|folder| folder.join("node").exists());
+    let found = is_on_path("node");
     if !found {
-        // Written past the test harness, which would hide it.
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), b"skipped: needs node\n");
+        skip("node");
     }
     found
 }

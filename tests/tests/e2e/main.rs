@@ -31,6 +31,7 @@ mod languages;
 mod lsp;
 mod manifest;
 mod mistakes;
+mod moving;
 mod overview;
 mod policy;
 mod reading;

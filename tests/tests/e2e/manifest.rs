@@ -228,3 +228,25 @@ fn text_takes_the_type_of_its_key_in_the_schema_or_the_defaults() {
         [json!(true), json!(81), json!("007")]
     );
 }
+
+#[test]
+fn an_edit_must_have_the_type_of_a_number_or_boolean_default() {
+    let sandbox = declared(
+        "version = 1\nname = 'x'\ninterpolate = 'lenient'\nalias = [{from = 'p', to = 'db.port'}]\n\
+         defaults = {db.port = 80, debug = false, ports = [1], host = 'a'}\n\
+         layer = [{name = 'user', file = '~/x.json'}]",
+    );
+    app(&sandbox, "set db.port abc").check(expect![[r#"
+        --- stderr
+        error[invalid-value]: db.port: expected a number, found text
+          help: write it like 10 or 0.5
+        --- exit 3
+    "#]]);
+    for words in ["set p abc", r#"set db {"port":[1]}"#, "set debug maybe", "add ports abc"] {
+        app(&sandbox, words).exits(3);
+    }
+    assert!(!sandbox.path("home/x.json").exists());
+    for words in ["db.port 81", "db.port ${PORT}", "db.port null", "debug true", "host 7", "b c"] {
+        app(&sandbox, &format!("set {words}")).exits(0);
+    }
+}

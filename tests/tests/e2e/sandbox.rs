@@ -20,7 +20,7 @@ use tempfile::TempDir;
 pub(crate) const ROOT: &str = "{root}";
 
 /// Where children find programs, after the sandbox's own `bin`.
-pub(crate) const SYSTEM_PATH: &str = "/usr/bin:/bin";
+const SYSTEM_PATH: &str = "/usr/bin:/bin";
 
 const BUILT: &str = env!("CARGO_BIN_EXE_strata-under-test");
 const EXAMPLE: &str = env!("CARGO_BIN_EXE_acme-under-test");
@@ -62,7 +62,7 @@ impl Sandbox {
         sandbox.env("HOME", "{root}/home").env("PATH", &format!("{ROOT}/bin:{SYSTEM_PATH}"));
         // A script that shows no version keeps this machine's own install from choosing the release.
         for program in ["claude", "codex", "gemini", "hermes"] {
-            if std::env::split_paths(SYSTEM_PATH).any(|folder| folder.join(program).exists()) {
+            if is_on_path(program) {
                 sandbox.script(&format!("hiding/{program}"), "exit 127");
                 sandbox.env("PATH", &format!("{ROOT}/bin:{ROOT}/hiding:{SYSTEM_PATH}"));
             }
@@ -260,6 +260,30 @@ impl fmt::Display for Output {
         }
         Ok(())
     }
+}
+
+/// Whether children find a program of this machine's by its name.
+pub(crate) fn is_on_path(name: &str) -> bool {
+    find(SYSTEM_PATH, name).is_some()
+}
+
+/// Where these programs are or, if one is missing, `None` after saying that the test is skipped.
+pub(crate) fn installed<const N: usize>(names: [&str; N]) -> Option<[PathBuf; N]> {
+    let found = names.map(|name| find(&format!("/usr/sbin:{SYSTEM_PATH}:/usr/local/bin"), name));
+    if found.contains(&None) {
+        skip(&names.join(" and "));
+        return None;
+    }
+    Some(found.map(Option::unwrap))
+}
+
+/// Says that a test is skipped for want of something, past the test harness, which would hide it.
+pub(crate) fn skip(need: &str) {
+    let _ = writeln!(std::io::stderr(), "skipped: needs {need}");
+}
+
+fn find(folders: &str, name: &str) -> Option<PathBuf> {
+    std::env::split_paths(folders).map(|folder| folder.join(name)).find(|path| path.is_file())
 }
 
 /// Starts a command, while no file is being written.

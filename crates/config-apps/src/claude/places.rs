@@ -13,7 +13,7 @@ use super::repository::{self, Repository};
 
 const SHARED: &str = ".claude/settings.json";
 pub(crate) const LOCAL: &str = ".claude/settings.local.json";
-const CONFIG_DIR: &str = "CLAUDE_CONFIG_DIR";
+pub(crate) const CONFIG_DIR: &str = "CLAUDE_CONFIG_DIR";
 /// The id of the reason why a file with a name such as `setting.json` is not read.
 pub(crate) const MISNAMED: &str = "reason.misnamed";
 

@@ -1,5 +1,6 @@
 //! The three folders, and the file of providers and the file of agents in each.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use config_sources::explain::Status;
@@ -213,6 +214,10 @@ impl Format for Entries {
 
     fn recover(&self, document: &Document) -> Option<Value> {
         Some(wrapped(&self.inner().recover(document)?, self.stem, &mut Vec::new()))
+    }
+
+    fn comments(&self, text: &str) -> Vec<Range<usize>> {
+        self.inner().comments(text)
     }
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use config_core::{KeyInfo, KeyPath, Layer, Schema, Segment, Type, Value, map, printable};
+use config_sources::format::spell_name;
 use lsp_types::{self as lsp, CompletionItemKind as Kind, Position};
 
 use super::cursor::{Cursor, Slot, Syntax, cursor, unquoted};
@@ -142,11 +143,10 @@ impl<'f> Typing<'f> {
             {
                 continue;
             }
-            let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-            let mut written = if is_bare && self.syntax != Syntax::Json {
-                name.to_owned()
-            } else {
-                Value::from(name).to_json()
+            let mut written = match self.syntax {
+                Syntax::Toml => spell_name("toml", name),
+                Syntax::Yaml => spell_name("yaml", name),
+                _ => spell_name("json", name),
             };
             written += match self.syntax {
                 _ if self.is_assigned || slot == Slot::Header => "",

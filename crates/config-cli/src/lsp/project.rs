@@ -108,7 +108,7 @@ impl<'a> Project<'a> {
 
 /// The settings or, if the program would refuse to start, what its sound layers give.
 pub(super) fn load(tool: &dyn Tool, host: &Host) -> Option<Snapshot> {
-    tool.load(host).or_else(|_| tool.app().clone().tolerant().load_on(host)).ok()
+    config_tool::check::load(tool, host).ok().map(|(snapshot, _)| snapshot)
 }
 
 /// An open file, with all that is known of its project.

@@ -8,6 +8,7 @@ claude can Bash 'git push --force'
 claude can Read .env
 claude can WebFetch https://example.com/
 claude can mcp__db__query '{\"env\":\"prod\"}'
+claude hooks
 claude hooks PreToolUse Bash
 claude mcp
 claude policy --root ./image --platform macos

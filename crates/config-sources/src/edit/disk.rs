@@ -14,7 +14,7 @@ use crate::codes;
 const STAGED: &str = ".strata-staged-";
 
 /// The longest chain of links that is followed, as on Linux.
-const MAX_LINKS: usize = 40;
+pub(crate) const MAX_LINKS: usize = 40;
 
 /// Where a write to `path` lands: the end of its chain of links, which need not exist, in a folder
 /// named by its real path.

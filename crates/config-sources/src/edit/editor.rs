@@ -26,8 +26,8 @@ const MAX_VALUES: usize = 500_000;
 /// costs one reading of the file.
 #[derive(Debug)]
 pub struct Editor<'a> {
-    target: &'a Target,
-    rules: Option<&'a Rules>,
+    pub(super) target: &'a Target,
+    pub(super) rules: Option<&'a Rules>,
     document: Document,
     exists: bool,
     tree: Result<Value, Error>,

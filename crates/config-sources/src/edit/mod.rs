@@ -1,5 +1,6 @@
 //! The one write path: edits as values, applied to a file's own text under a lock.
 
+mod comments;
 mod disk;
 mod editor;
 mod effect;
@@ -24,8 +25,8 @@ use crate::codes;
 use crate::host::Host;
 use crate::source::Source;
 
-pub(crate) use disk::resolve;
-pub(crate) use disk::set_mode;
+pub use comments::Comments;
+pub(crate) use disk::{MAX_LINKS, resolve, set_mode};
 pub use editor::Editor;
 pub use journal::Journal;
 pub use migrate::{Migration, Migrations};

@@ -5,8 +5,8 @@ mod dotenv;
 mod json;
 #[cfg(any(feature = "toml", feature = "yaml"))]
 mod pasted;
-#[cfg(any(feature = "toml", feature = "yaml"))]
-mod patch;
+#[cfg_attr(not(any(feature = "toml", feature = "yaml")), allow(dead_code))]
+pub(crate) mod patch;
 mod table;
 #[cfg(feature = "toml")]
 mod toml;
@@ -15,6 +15,7 @@ mod yaml;
 
 use std::collections::HashSet;
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -66,6 +67,12 @@ pub trait Format: Send + Sync + fmt::Debug {
     /// outside that change as it was. The caller checks that the result reads back as intended.
     fn splice(&self, _document: &Document, _change: Splice<'_>) -> Result<String, Error> {
         Err(Error::new(ErrorKind::Refused, codes::NOT_EDITABLE, "this format cannot be edited"))
+    }
+
+    /// The bytes of each comment in `text`, with its marks, in order. A comment that starts with `#` or
+    /// `//`, or is between `/*` and `*/`, can then move with its value.
+    fn comments(&self, _text: &str) -> Vec<Range<usize>> {
+        Vec::new()
     }
 
     /// The text of `new`, which splices made of `old`, with the comments that they removed put back
@@ -138,6 +145,18 @@ pub fn format_of(path: &Path) -> Result<Arc<dyn Format>, Error> {
         Diagnostic::error(codes::UNKNOWN_FORMAT, "the file's extension names no known format")
             .with_help("name one with `File::format`, or turn on its feature of config-sources");
     Err(Error::from_diagnostic(ErrorKind::Usage, unknown.in_file(path)))
+}
+
+/// One name of a key, as a file with this `extension` has it: bare where that reads the same, and
+/// otherwise in double quotes.
+pub fn spell_name(extension: &str, name: &str) -> String {
+    match extension {
+        #[cfg(feature = "toml")]
+        "toml" => toml::write::name(name),
+        #[cfg(feature = "yaml")]
+        "yaml" | "yml" => yaml::write::text(name, true),
+        _ => Value::from(name).to_json(),
+    }
 }
 
 /// Parses a document into a layer called `name`. A syntax error, or a root that is no map, voids it.

@@ -8,7 +8,7 @@ use config_core::{Error, ErrorKind, KeyPath, MAX_TYPED_DEPTH, Segment, Value};
 use crate::codes;
 
 /// Replacements that are all measured against the old text. Removals may overlap.
-pub(super) struct Patch<'a> {
+pub(crate) struct Patch<'a> {
     text: &'a str,
     changes: Vec<(Range<usize>, String)>,
     /// The last line was removed and had no line break, so the new last line gives up its own.
@@ -16,7 +16,7 @@ pub(super) struct Patch<'a> {
 }
 
 impl<'a> Patch<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         Self { text, changes: Vec::new(), unterminated: false }
     }
 
@@ -30,11 +30,11 @@ impl<'a> Patch<'a> {
         self.changes.push((range, new));
     }
 
-    pub(super) fn insert(&mut self, at: usize, new: &str) {
+    pub(crate) fn insert(&mut self, at: usize, new: &str) {
         self.replace(at..at, new);
     }
 
-    pub(super) fn remove(&mut self, range: Range<usize>) {
+    pub(crate) fn remove(&mut self, range: Range<usize>) {
         self.replace(range, "");
     }
 
@@ -53,7 +53,7 @@ impl<'a> Patch<'a> {
     }
 
     /// Removes every line that `range` touches.
-    pub(super) fn remove_lines(&mut self, range: Range<usize>) {
+    pub(crate) fn remove_lines(&mut self, range: Range<usize>) {
         let next = next_line(self.text, range.end);
         self.unterminated |= next.is_none();
         self.remove(line_start(self.text, range.start)..next.unwrap_or(self.text.len()));
@@ -123,7 +123,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    pub(super) fn finish(mut self) -> String {
+    pub(crate) fn finish(mut self) -> String {
         self.changes.sort_by_key(|(range, _)| range.start);
         let (mut out, mut copied) = (String::with_capacity(self.text.len() + 64), 0);
         for (range, new) in &self.changes {
@@ -165,7 +165,7 @@ impl<'a> Patch<'a> {
     }
 }
 
-pub(super) const BLANKS: [char; 2] = [' ', '\t'];
+pub(crate) const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Where the next token starts, past blanks, line ends and comments.
 pub(super) fn next_token(text: &str, mut at: usize) -> usize {
@@ -178,22 +178,22 @@ pub(super) fn next_token(text: &str, mut at: usize) -> usize {
     }
 }
 
-pub(super) fn skip_blanks(text: &str, at: usize) -> usize {
+pub(crate) fn skip_blanks(text: &str, at: usize) -> usize {
     text.len() - text[at..].trim_start_matches(BLANKS).len()
 }
 
 /// Where the line that holds `at` ends, before its line break.
-pub(super) fn line_end(text: &str, at: usize) -> usize {
+pub(crate) fn line_end(text: &str, at: usize) -> usize {
     text[at..].find(['\r', '\n']).map_or(text.len(), |len| at + len)
 }
 
 /// Where the line that holds `at` starts.
-pub(super) fn line_start(text: &str, at: usize) -> usize {
+pub(crate) fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind(['\r', '\n']).map_or(0, |before| before + 1)
 }
 
 /// Where the line after the one that holds `at` starts, which may be the end of the text.
-pub(super) fn next_line(text: &str, at: usize) -> Option<usize> {
+pub(crate) fn next_line(text: &str, at: usize) -> Option<usize> {
     let end = line_end(text, at);
     (end < text.len()).then(|| end + 1 + usize::from(text[end..].starts_with("\r\n")))
 }
@@ -212,7 +212,7 @@ pub(super) fn lines_below(text: &str, at: usize) -> impl Iterator<Item = (usize,
 }
 
 /// The blanks before `at`, if nothing else is before it on its line.
-pub(super) fn indent_before(text: &str, at: usize) -> Option<&str> {
+pub(crate) fn indent_before(text: &str, at: usize) -> Option<&str> {
     let before = text[..at].trim_end_matches(BLANKS);
     (before.is_empty() || before.ends_with(['\r', '\n'])).then(|| &text[before.len()..at])
 }

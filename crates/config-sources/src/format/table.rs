@@ -1,5 +1,6 @@
 //! One table of a file that other programs share, as a format.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use config_core::{Diagnostic, Document, Error, KeyPath, Origin, Value};
@@ -46,6 +47,10 @@ impl Format for Table {
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
         self.format.splice(document, change.with_path(&self.key.join(change.path())))
+    }
+
+    fn comments(&self, text: &str) -> Vec<Range<usize>> {
+        self.format.comments(text)
     }
 
     fn restore_comments(

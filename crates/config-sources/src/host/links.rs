@@ -1,15 +1,51 @@
-//! Links that a repository brings, and that lead out of it.
+//! Following links, and refusing those that a repository brings and that lead out of it.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use config_core::{Cost, Diagnostic, Error};
 
 use super::Host;
 use super::git::checkout_of;
 use crate::codes;
-use crate::edit::resolve;
+use crate::edit::{MAX_LINKS, resolve};
 
 impl Host {
+    /// An absolute `path` with its links followed, as far as it exists. `None` if they form a loop, or
+    /// if `may_pass` refuses a folder, link or file on the way.
+    pub fn follow_links(&self, path: &Path, may_pass: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        let (mut rest, mut real) = (path.to_owned(), PathBuf::new());
+        // What is known to hold no link need not be asked about again.
+        let mut known = PathBuf::new();
+        'links: for _ in 0..=MAX_LINKS {
+            let (mut names, mut exists) = (rest.components(), true);
+            while let Some(name) = names.next() {
+                if name == Component::ParentDir {
+                    real.pop();
+                    continue;
+                }
+                real.push(name);
+                if !may_pass(&real) {
+                    return None;
+                }
+                if !exists || known.starts_with(&real) || !real.has_root() {
+                    continue;
+                }
+                let found = real.symlink_metadata();
+                exists = found.is_ok();
+                if found.is_ok_and(|it| it.is_symlink())
+                    && let Ok(target) = real.read_link()
+                {
+                    real.pop();
+                    known.clone_from(&real);
+                    rest = target.components().chain(names).collect();
+                    continue 'links;
+                }
+            }
+            return Some(real);
+        }
+        None
+    }
+
     /// Fails if `path` leads out of a checkout, or into its `.git`, through a link that git tracks: a
     /// cloned repository could have any file of the user's printed or edited that way. Links that
     /// git does not track, and those of a checkout that holds the whole home, are the user's own.

@@ -208,7 +208,10 @@ pub fn about(tool: &dyn Tool, snapshot: &Snapshot, host: &Host, key: &KeyPath) -
 
 /// The snapshot and, if a broken layer keeps the program from starting, its fault. The other layers
 /// can still be checked then.
-pub(crate) fn load(tool: &dyn Tool, host: &Host) -> Result<(Snapshot, Option<Diagnostic>), Error> {
+pub fn load(
+    tool: &(impl Tool + ?Sized),
+    host: &Host,
+) -> Result<(Snapshot, Option<Diagnostic>), Error> {
     tool.load(host).map(|snapshot| (snapshot, None)).or_else(|error| {
         let is_broken_layer =
             error.diagnostic().cost == Some(Cost::File) || tool.app().is_misfit(error.diagnostic());

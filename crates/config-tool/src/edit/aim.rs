@@ -173,7 +173,7 @@ impl Aim {
 
 /// The settings, without the layers that keep the program from starting.
 pub(crate) fn loaded(tool: &(impl Tool + ?Sized), host: &Host) -> Option<Snapshot> {
-    tool.load(host).or_else(|_| tool.app().clone().tolerant().load_on(host)).ok()
+    crate::check::load(tool, host).ok().map(|(snapshot, _)| snapshot)
 }
 
 /// The spelling of `key` that goes furthest into `root`, and how many of the key's names it uses up.

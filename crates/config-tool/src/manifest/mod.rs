@@ -93,10 +93,10 @@ pub struct Manifest {
     app: App,
     recipe: Recipe,
     files: Vec<Arc<Files>>,
+    typing: keys::Typing,
     /// The layers that have `pins`.
     limits: Vec<String>,
     guards: Vec<Guard>,
-    /// Each key that has a negated old name, and that name.
     opposites: Vec<(KeyPath, KeyPath)>,
     installed: Option<Installed>,
     newest: Option<String>,
@@ -159,7 +159,8 @@ impl Manifest {
             None => app,
         };
         app = limits::add_pins(aliases::add(app, &declared, &text)?, &declared);
-        app = limits::add_allowed(keys::add(app, &declared, &text, host)?, &declared, &text)?;
+        let (typed, typing) = keys::add(app, &declared, &text, host)?;
+        app = limits::add_allowed(typed, &declared, &text)?;
         app = declared.paths.iter().fold(app, |app, keys| app.folded_path(keys.0.clone()));
         let limits = declared.layer.iter().filter(|layer| layer.pins.is_some());
         let install = declared.install.as_ref().map(|it| it.build(&text)).transpose()?;
@@ -167,6 +168,7 @@ impl Manifest {
             app: extend.into_iter().fold(app, |app, extend| extend(app, &options)),
             recipe,
             files,
+            typing,
             limits: limits.map(|layer| layer.name.clone()).collect(),
             opposites: aliases::opposites(&declared),
             guards: guards::read(&declared, &text)?,
@@ -243,11 +245,16 @@ impl Tool for Manifest {
         Ok(Box::new(Self::build(recipe)?))
     }
 
+    fn opposites(&self) -> &[(KeyPath, KeyPath)] {
+        &self.opposites
+    }
+
     fn edit_all(
         &self,
         transaction: Transaction<'_>,
         edits: &[(&str, Edit)],
     ) -> Result<Written, Error> {
+        edits.iter().try_for_each(|(_, edit)| self.typing.vet(edit, self.app.rules()))?;
         let mut all = edits.to_vec();
         // A key is not unset while the file has its negated old name.
         for (layer, edit) in edits {

@@ -1,5 +1,6 @@
 //! A manifest's text, and the errors that point into it.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,6 +68,10 @@ impl Format for SharedFormat {
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
         self.0.splice(document, change)
+    }
+
+    fn comments(&self, text: &str) -> Vec<Range<usize>> {
+        self.0.comments(text)
     }
 
     fn restore_comments(

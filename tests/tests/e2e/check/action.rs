@@ -1,7 +1,9 @@
-//! The steps of `action.yml`, run on a scratch repository as GitHub's runner would run them.
+//! The steps of `action.yml` and the hooks of `.pre-commit-hooks.yaml`, run on a scratch repository as
+//! their runners would run them.
 
 use config_sources::{Document, Format, Value, Yaml};
 
+use crate::diff::{commit, git};
 use crate::docs::copy;
 use crate::sandbox::{Output, ROOT, Sandbox};
 
@@ -14,18 +16,12 @@ fn pull_request(settings: Option<&str>) -> Sandbox {
     sandbox.write("action/.github/action.sh", include_str!("../../../../.github/action.sh"));
     let strata = format!(r#"exec '{}' --root '{ROOT}' "$@""#, sandbox.binary().display());
     sandbox.script("bin/rooted", &strata).mkdir("temp");
-    let commit =
-        "git add . && git -c user.name=a -c user.email=a@example.com commit -qm a --allow-empty";
-    let shell = |script: &str| {
-        let mut shell = sandbox.program("sh");
-        shell.args(["-c", script]);
-        sandbox.finish(shell, "").exits(0);
-    };
-    shell(&format!("git init -q && {commit} && git branch base"));
+    commit(&sandbox);
+    git(&sandbox, "branch base");
     if let Some(settings) = settings {
         sandbox.write(SETTINGS, settings);
     }
-    shell(commit);
+    commit(&sandbox);
     sandbox
 }
 
@@ -99,4 +95,28 @@ fn without_a_program_it_is_built_outside_the_workspace() {
     sandbox
         .script("bin/cargo", r#"pwd; mkdir -p "$6/bin"; ln -s {root}/bin/rooted "$6/bin/strata""#);
     assert!(run(&sandbox, &[("strata", "")]).exits(0).stdout.starts_with("{root}/action\n"));
+}
+
+#[test]
+fn each_pre_commit_hook_passes_a_sound_file_and_fails_a_broken_one() {
+    let files = [
+        ("strata-claude", ".claude/settings.json", "{}"),
+        ("strata-hermes", ".hermes/config.yaml", "{}"),
+        ("strata-flowcast", ".flowcast/agents.yml", "{}"),
+        ("strata-codex", ".codex/config.toml", ""),
+        ("strata-gemini", ".gemini/settings.json", "{}"),
+        ("strata-cargo", ".cargo/config.toml", ""),
+    ];
+    let document = Document::from_text("", include_str!("../../../../.pre-commit-hooks.yaml"));
+    let hooks = Yaml::new().parse(&document, &mut Vec::new()).unwrap();
+    assert_eq!(hooks.items().len(), files.len());
+    for (hook, (id, file, sound)) in hooks.items().iter().zip(files) {
+        let field = |name| hook.get(name).and_then(Value::as_str).unwrap();
+        assert_eq!(field("id"), id);
+        assert!(regex::Regex::new(field("files")).unwrap().is_match(file), "{id}");
+        let words = field("entry").strip_prefix("strata ").unwrap().split(' ');
+        let (sandbox, args) = (Sandbox::new(), Vec::from_iter(words.chain([file])));
+        sandbox.write(&format!("project/{file}"), sound).run(&args).exits(0);
+        sandbox.write(&format!("project/{file}"), "{ [").run(&args).exits(1);
+    }
 }

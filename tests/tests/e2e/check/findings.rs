@@ -124,8 +124,8 @@ fn secrets_are_found_by_who_can_read_them() {
     .assert_eq(&findings_of(&sandbox, &["claude", "check"]));
 
     sandbox.write("project/.gitignore", "settings.json").chmod(PROJECT, 0o600);
-    git(&sandbox, &["init", "--quiet"]);
-    git(&sandbox, &["add", ".claude/settings.local.json"]);
+    git(&sandbox, "init --quiet");
+    git(&sandbox, "add .claude/settings.local.json");
     expect![[r#"
         error committed-secret local env.API_TOKEN
         warning secret-in-rule user permissions.allow.0

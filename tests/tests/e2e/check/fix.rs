@@ -31,8 +31,8 @@ fn fixes_keep_every_other_byte_and_can_be_undone() {
 #[test]
 fn no_rule_is_removed_from_a_shared_file() {
     let sandbox = machine(&[(PROJECT, REPEATS), (LOCAL, REPEATS)]);
-    git(&sandbox, &["init", "--quiet"]);
-    git(&sandbox, &["add", ".claude/settings.local.json"]);
+    git(&sandbox, "init --quiet");
+    git(&sandbox, "add .claude/settings.local.json");
     sandbox.run(&["claude", "check", "--fix"]).exits(0);
     for file in [PROJECT, LOCAL] {
         assert_eq!(sandbox.read(file), REPEATS.replace("Theme", "theme"));

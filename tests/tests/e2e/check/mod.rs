@@ -8,6 +8,7 @@ mod scope;
 
 use serde_json::Value;
 
+use crate::diff::git;
 use crate::sandbox::Sandbox;
 
 const USER: &str = "home/.claude/settings.json";
@@ -44,11 +45,4 @@ fn findings_of(sandbox: &Sandbox, args: &[&str]) -> String {
         .iter()
         .map(line)
         .collect()
-}
-
-#[track_caller]
-fn git(sandbox: &Sandbox, args: &[&str]) {
-    let mut git = sandbox.program("git");
-    git.args(args);
-    sandbox.finish(git, "").exits(0);
 }

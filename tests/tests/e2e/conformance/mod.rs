@@ -16,7 +16,7 @@ use std::{env, fs, thread};
 use serde_json::{Value, json};
 
 use self::trial::{Judged, Trial};
-use crate::sandbox::{SYSTEM_PATH, Sandbox};
+use crate::sandbox::{Sandbox, is_on_path};
 
 /// Selects the cases whose `topic/name` holds this variable's text.
 const FILTER: &str = "STRATA_CASE";
@@ -171,8 +171,7 @@ fn try_case(app: &str, play: Play<'_>, case: &Case, filter: &str) -> Option<(Str
 }
 
 fn unmet_need(case: &Value) -> Option<&'static str> {
-    let has_node = || env::split_paths(SYSTEM_PATH).any(|folder| folder.join("node").exists());
-    if case["args"]["allow_js"] == true && !has_node() {
+    if case["args"]["allow_js"] == true && !is_on_path("node") {
         Some("node")
     } else if case["op"] == "run" && !cfg!(target_os = "linux") {
         Some("/proc")

@@ -9,25 +9,7 @@ mod signed;
 mod stored;
 mod web;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
-use crate::sandbox::{Output, Sandbox};
-
-/// Where these programs are or, if one is missing, `None` after saying that the test is skipped.
-fn installed<const N: usize>(names: [&str; N]) -> Option<[PathBuf; N]> {
-    let find = |name| {
-        let places = ["/usr/sbin", "/usr/bin", "/usr/local/bin"].map(|it| Path::new(it).join(name));
-        places.into_iter().find(|it| it.exists())
-    };
-    let found = names.map(find);
-    if found.contains(&None) {
-        // Written past the test harness, which would hide it.
-        let _ = writeln!(std::io::stderr(), "skipped: needs {}", names.join(" and "));
-        return None;
-    }
-    Some(found.map(Option::unwrap))
-}
+use crate::sandbox::{Output, Sandbox, installed};
 
 /// Runs a line of shell in the sandbox's root. It must succeed.
 #[track_caller]

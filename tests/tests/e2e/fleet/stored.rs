@@ -145,7 +145,7 @@ fn a_clone_s_manifest_gets_no_token_until_the_user_fetches() {
 #[test]
 fn a_manifest_that_only_root_can_write_needs_no_agreement() {
     if !rustix::process::geteuid().is_root() {
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), b"skipped: needs root\n");
+        crate::sandbox::skip("root");
         return;
     }
     let Some(server) = Server::start() else { return };

@@ -76,3 +76,17 @@ fn dotenv_gets_the_variables_of_hermes_and_its_overrides_where_they_count() {
         assert!(!offers.contains_key("HERMES_PROVIDERS"));
     }
 }
+
+#[test]
+fn a_name_is_quoted_where_it_would_not_read_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "project/strata.toml",
+        "version = 1\nname = 'a'\ndefaults = { '' = 1, off = 2, 10 = 3 }\n\
+         layer = [{ name = 'user', file = 'a.toml' }, { name = 'project', file = 'a.yaml' }]",
+    );
+    let mut client = Client::start(&sandbox, &["app", "strata.toml", "lsp"]);
+    let mut written = |file| Vec::from_iter(client.complete(file, "‸").into_values());
+    assert_eq!(written("project/a.toml"), ["\"\" = ", "10 = ", "off = "]);
+    assert_eq!(written("project/a.yaml"), ["\"\": ", "\"10\": ", "\"off\": "]);
+}

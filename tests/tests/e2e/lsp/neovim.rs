@@ -1,11 +1,9 @@
 //! A real Neovim, without a screen.
 
-use std::io::Write;
-
 use expect_test::expect;
 
 use super::{LOCAL, PROJECT};
-use crate::sandbox::{SYSTEM_PATH, Sandbox};
+use crate::sandbox::{Sandbox, installed};
 
 /// Written for Neovim 0.7, which Debian has, and later ones.
 const SCRIPT: &str = r#"
@@ -43,13 +41,7 @@ marks(0)
 
 #[test]
 fn neovim_shows_explains_and_fixes() {
-    let mut folders = std::env::split_paths(SYSTEM_PATH);
-    let Some(program) = folders.find_map(|it| Some(it.join("nvim")).filter(|it| it.exists()))
-    else {
-        // Written past the test harness, which would hide it.
-        let _ = std::io::stderr().write_all(b"skipped: needs nvim\n");
-        return;
-    };
+    let Some([program]) = installed(["nvim"]) else { return };
     let mut sandbox = Sandbox::new();
     let strata = sandbox.binary();
     sandbox.env("STRATA", strata.to_str().unwrap()).env("ROOT", "{root}");

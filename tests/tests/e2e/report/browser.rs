@@ -1,12 +1,12 @@
 //! A headless Chromium, driven over WebDriver.
 
-use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, installed};
 
 pub(super) struct Browser {
     driver: Child,
@@ -14,20 +14,10 @@ pub(super) struct Browser {
     session: String,
 }
 
-fn installed(name: &str) -> Option<PathBuf> {
-    let folders = std::env::var_os("PATH")?;
-    std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
-}
-
 impl Browser {
     /// `None` without Chromium and its driver.
     pub(super) fn start(sandbox: &Sandbox) -> Option<Self> {
-        let (Some(chromium), Some(driver)) = (installed("chromium"), installed("chromedriver"))
-        else {
-            // Written past the test harness, which would hide it.
-            let _ = std::io::stderr().write_all(b"skipped: needs chromium and chromedriver\n");
-            return None;
-        };
+        let [chromium, driver] = installed(["chromium", "chromedriver"])?;
         sandbox.mkdir("browser");
         let mut command = sandbox.program(driver);
         command.arg("--port=0").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());

@@ -253,13 +253,11 @@ impl Permissions<'_> {
 
 /// Whether a deny or ask rule covers the call by the tool's name or by an input field.
 fn restricts_tool(rule: &Rule<'_>, call: &Call) -> bool {
+    let is_named = names_tool(&rule.split, &call.tool);
     match rule.split.content() {
-        Some(content) => {
-            names_tool(&rule.split, &call.tool)
-                && fits_field(content, &call.input, Call::main_field(&call.tool))
-        }
+        Some(content) => is_named && fits_field(content, &call.input, Call::main_field(&call.tool)),
         None => {
-            names_tool(&rule.split, &call.tool)
+            is_named
                 || rule.list == Decision::Deny
                     && rule.split.tool() == "Read"
                     && tools::writes(&call.tool)

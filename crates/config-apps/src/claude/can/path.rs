@@ -8,9 +8,6 @@ use ignore::gitignore::GitignoreBuilder;
 use super::lists::{List, listed};
 use super::pattern::unescaped;
 
-/// As many links as Linux follows.
-const MAX_LINKS: usize = 40;
-
 /// The folder from which a pattern counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Anchor {
@@ -89,8 +86,8 @@ impl Names {
     /// `path` counts from the working folder, or from the home after `~`.
     pub(crate) fn of(host: &Host, path: impl AsRef<Path>) -> Self {
         let given = host.absolute(host.resolve(path));
-        let real = followed(host, &given, MAX_LINKS);
-        Self(if real == given { vec![given] } else { vec![given, real] })
+        let real = host.follow_links(&given, |_| true).filter(|real| *real != given);
+        Self([given].into_iter().chain(real).collect())
     }
 
     pub(crate) fn given(&self) -> &Path {
@@ -127,24 +124,4 @@ impl Names {
                     || names.last().is_some_and(|name| listed("protected files", name))
             })
     }
-}
-
-/// `path` with its links followed, as far as it exists.
-fn followed(host: &Host, path: &Path, links: usize) -> PathBuf {
-    let mut real = PathBuf::new();
-    let mut names = path.components();
-    while let Some(name) = names.next() {
-        real.push(name);
-        match real.symlink_metadata() {
-            Ok(found) if found.is_symlink() && links > 0 => {
-                let Ok(target) = real.read_link() else { continue };
-                real.pop();
-                return followed(host, &host.absolute(real.join(target).join(names)), links - 1);
-            }
-            Ok(_) => {}
-            Err(_) => break,
-        }
-    }
-    real.extend(names);
-    real
 }

@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 use config_sources::{Format, Host, Value};
 
 use crate::claude::format::SettingsJson;
+use crate::claude::places::CONFIG_DIR;
 use crate::claude::repository;
 
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
 
+/// An empty variable is unset here in every release, also in those that take it for the working folder
+/// when they look for the user's settings.
 pub(crate) fn file(host: &Host) -> PathBuf {
-    let moved = host.var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
+    let moved = host.var_os(CONFIG_DIR).filter(|folder| !folder.is_empty());
     host.absolute(moved.map_or(host.home(), Path::new).join(".claude.json"))
 }
 

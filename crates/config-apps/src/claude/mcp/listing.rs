@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use config_sources::host::Platform;
 use config_sources::tree::{Location, Map};
 use config_sources::{Diagnostic, Document, Format, Host, Layer, Snapshot, Value, map};
 
@@ -11,7 +10,7 @@ use super::McpServer;
 use crate::claude::can::state;
 use crate::claude::format::SettingsJson;
 use crate::claude::trust::is_plugin_only;
-use crate::claude::{codes, repository};
+use crate::claude::{codes, policy, repository};
 
 /// Every configured server, highest scope first.
 #[derive(Clone, Debug, Default)]
@@ -228,9 +227,5 @@ fn names<'a>(holder: Option<&'a Value>, key: &str) -> HashSet<&'a str> {
 }
 
 fn managed_file(host: &Host) -> PathBuf {
-    host.system_path(match host.platform() {
-        Platform::MacOs => "/Library/Application Support/ClaudeCode/managed-mcp.json",
-        Platform::Windows => r"C:\Program Files\ClaudeCode\managed-mcp.json",
-        _ => "/etc/claude-code/managed-mcp.json",
-    })
+    host.system_path(&policy::managed_file(host.platform(), "managed-mcp.json"))
 }

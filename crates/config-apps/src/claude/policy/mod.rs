@@ -17,5 +17,5 @@ mod variables;
 
 pub use overview::{Opening, PolicyOverview};
 pub(super) use steps::source;
-pub(super) use tiers::{DEVICE_TIERS, WSL_SWITCH, tiers};
+pub(super) use tiers::{DEVICE_TIERS, WSL_SWITCH, managed_file, tiers};
 pub(super) use variables::is_on;

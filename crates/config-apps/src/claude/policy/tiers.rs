@@ -4,7 +4,7 @@ use config_policy::{
     Composition, Hive, ManagedFile, Plist, Policy, RegistryValue, Remote, Role, Tier,
 };
 use config_sources::host::Platform;
-use config_sources::host::Platform::{Linux, MacOs, Windows, Wsl};
+use config_sources::host::Platform::{MacOs, Windows, Wsl};
 use config_sources::{Context, Error, Layer, Source};
 
 use super::remote;
@@ -44,6 +44,16 @@ pub(crate) fn tiers(options: &Options, remote: &Remote, release: Release) -> Pol
         .screen(remote::screen_cache)
 }
 
+/// The system path of a file in the administrator's folder.
+pub(crate) fn managed_file(platform: Platform, name: &str) -> String {
+    let folder = match platform {
+        MacOs => "/Library/Application Support/ClaudeCode/",
+        Windows => r"C:\Program Files\ClaudeCode\",
+        _ => "/etc/claude-code/",
+    };
+    [folder, name].concat()
+}
+
 /// A place that only some platforms have.
 enum DeviceSource {
     File,
@@ -57,11 +67,7 @@ impl Source for DeviceSource {
     fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let file = |path: &str| ManagedFile::new(path).format(SettingsJson).load(context);
         match (self, context.host().platform()) {
-            (Self::File, Linux | Wsl) => file("/etc/claude-code/managed-settings.json"),
-            (Self::File, MacOs) => {
-                file("/Library/Application Support/ClaudeCode/managed-settings.json")
-            }
-            (Self::File, Windows) => file(r"C:\Program Files\ClaudeCode\managed-settings.json"),
+            (Self::File, platform) => file(&managed_file(platform, "managed-settings.json")),
             (Self::WindowsFile, Wsl) => {
                 file("/mnt/c/Program Files/ClaudeCode/managed-settings.json")
             }

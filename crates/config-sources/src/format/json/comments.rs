@@ -74,6 +74,10 @@ impl Format for Jsonc {
         Json::new().recover(document)
     }
 
+    fn comments(&self, text: &str) -> Vec<Range<usize>> {
+        comments(text)
+    }
+
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
         let mut written = document.text().to_owned();
         if without_comments(&written).trim().is_empty() {
@@ -96,21 +100,29 @@ fn comment_len(rest: &[u8]) -> Option<usize> {
     }
 }
 
-/// `text` with spaces in place of its comments, whose line breaks stay.
-fn without_comments(text: &str) -> String {
-    let (mut bytes, mut at) = (text.as_bytes().to_vec(), 0);
+fn comments(text: &str) -> Vec<Range<usize>> {
+    let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
     while at < bytes.len() {
         match bytes[at] {
             b'"' => at = string_end(text, at),
             b'/' => {
                 // Reading stops at any other slash.
                 let Some(len) = comment_len(&bytes[at..]) else { break };
-                for byte in bytes[at..at + len].iter_mut().filter(|it| !b"\r\n".contains(it)) {
-                    *byte = b' ';
-                }
+                found.push(at..at + len);
                 at += len;
             }
             _ => at += 1,
+        }
+    }
+    found
+}
+
+/// `text` with spaces in place of its comments, whose line breaks stay.
+fn without_comments(text: &str) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for comment in comments(text) {
+        for byte in bytes[comment].iter_mut().filter(|it| !b"\r\n".contains(it)) {
+            *byte = b' ';
         }
     }
     String::from_utf8(bytes).expect("only whole characters were replaced, by spaces")

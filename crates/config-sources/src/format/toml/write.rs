@@ -48,15 +48,18 @@ pub(super) fn in_place_of(old: &str, value: &Value) -> String {
 
 /// The names of `path`, dotted. A header leaves out the indexes.
 fn key(path: &[Segment]) -> String {
+    let names = path.iter().filter(|segment| matches!(segment, Segment::Name(_)));
+    Vec::from_iter(names.map(|segment| name(&segment.as_name()))).join(".")
+}
+
+/// One name of a key.
+pub(in crate::format) fn name(name: &str) -> String {
     let is_bare = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
-    let name = |segment: &Segment| match segment {
-        Segment::Index(_) => None,
-        Segment::Name(name) if !name.is_empty() && name.chars().all(is_bare) => {
-            Some(name.to_string())
-        }
-        Segment::Name(name) => Some(Value::from(name.clone()).to_json()),
-    };
-    path.iter().filter_map(name).collect::<Vec<_>>().join(".")
+    if !name.is_empty() && name.chars().all(is_bare) {
+        name.to_owned()
+    } else {
+        Value::from(name).to_json()
+    }
 }
 
 pub(super) fn pair(prefix: &[Segment], name: &str, value: &Value) -> String {

@@ -10,11 +10,11 @@ use crate::format::patch::{Patch, indent_before, line_end, line_start, skip_blan
 
 /// See [`Format::restore_comments`](crate::Format::restore_comments).
 pub(super) fn restore(dialect: Dialect, old: &str, new: &str, moves: &[(usize, usize)]) -> String {
-    let remaining = comments(dialect, new);
+    let remaining = find(dialect, new);
     let mut kept = remaining.iter().map(|range| new[range.clone()].trim_end()).peekable();
     let mut patch = Patch::new(new);
     let mut homeless = Vec::new();
-    for comment in comments(dialect, old) {
+    for comment in find(dialect, old) {
         let text = old[comment.clone()].trim_end();
         if kept.next_if_eq(&text).is_some() {
             continue;
@@ -42,7 +42,7 @@ pub(super) fn restore(dialect: Dialect, old: &str, new: &str, moves: &[(usize, u
 }
 
 /// Each comment, from its `#` to the end of its line. They lie in the gaps between scalars.
-fn comments(dialect: Dialect, text: &str) -> Vec<Range<usize>> {
+pub(super) fn find(dialect: Dialect, text: &str) -> Vec<Range<usize>> {
     let scalars =
         syntax::parser(dialect, text).map_while(Result::ok).filter_map(|(event, span)| {
             matches!(event, Event::Scalar { .. }).then(|| (offset(&span.start), offset(&span.end)))
@@ -71,8 +71,7 @@ mod tests {
     #[test]
     fn a_hash_inside_a_value_is_no_comment() {
         let text = "# a\r\nx: 'b # c' # d # e\ny: | # f\n  # g\n# h\nz: [i#j, # k\n  l] # m";
-        let found: Vec<_> =
-            comments(Dialect::PyYaml, text).into_iter().map(|at| &text[at]).collect();
+        let found: Vec<_> = find(Dialect::PyYaml, text).into_iter().map(|at| &text[at]).collect();
         assert_eq!(found, ["# a", "# d # e", "# f", "# h", "# k", "# m"]);
     }
 }

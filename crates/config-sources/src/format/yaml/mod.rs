@@ -8,7 +8,9 @@ mod quick;
 mod read;
 mod scalar;
 mod syntax;
-mod write;
+pub(super) mod write;
+
+use std::ops::Range;
 
 use config_core::{Diagnostic, Document, Error, Origin, Value};
 
@@ -60,11 +62,14 @@ impl Format for Yaml {
     }
 
     fn omitted(&self, document: &Document, settings: &Value) -> Vec<Origin> {
-        if settings.count(Value::is_null) == 0 {
-            return Vec::new();
-        }
-        let read = read::read_noting_omitted(self.dialect, document, &mut Vec::new());
-        read.map(|(_, omitted)| omitted).unwrap_or_default()
+        omitted_by_text(document.text(), settings).unwrap_or_else(|| {
+            let read = read::read_noting_omitted(self.dialect, document, &mut Vec::new());
+            read.map(|(_, omitted)| omitted).unwrap_or_default()
+        })
+    }
+
+    fn comments(&self, text: &str) -> Vec<Range<usize>> {
+        comments::find(self.dialect, text)
     }
 
     fn splice(&self, document: &Document, change: Splice<'_>) -> Result<String, Error> {
@@ -78,5 +83,47 @@ impl Format for Yaml {
         moves: &[(usize, usize)],
     ) -> Option<String> {
         Some(comments::restore(self.dialect, old.text(), new.text(), moves))
+    }
+}
+
+/// The nulls of `settings` that stand at their key's colon, as the parser puts those for which nothing
+/// is written. `None` if another is not plainly written out, as after a tag or an anchor.
+fn omitted_by_text(text: &str, settings: &Value) -> Option<Vec<Origin>> {
+    let (mut omitted, mut is_plain) = (Vec::new(), true);
+    if settings.count(Value::is_null) == 0 {
+        return Some(omitted);
+    }
+    settings.walk(|_, node| {
+        if !node.is_null() {
+            return;
+        }
+        let (before, rest) = text.split_at_checked(node.origin().offset()).unwrap_or_default();
+        if rest.starts_with(':') {
+            omitted.push(node.origin());
+        } else {
+            is_plain &= rest.starts_with(['~', 'n', 'N'])
+                && before.trim_end_matches(' ').ends_with([':', '-', ',', '[']);
+        }
+    });
+    is_plain.then_some(omitted)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn everyday_nulls_are_told_apart_without_the_parser() {
+        for (text, is_everyday) in [
+            ("a: null\nb:\nc:   # d\nnull: ~\ne:\n  - NULL\n  - f:\n", true),
+            ("a: [null, ~]\r\nb: {c: , d: Null}\r\n\"e\" :", true),
+            ("? a\nnull: 1\n", false),
+            ("a: !!null\nb: &c\nd: {e, null: 1}\n", false),
+        ] {
+            let document = Document::from_text("", text);
+            let (root, omitted) =
+                read::read_noting_omitted(Dialect::Core, &document, &mut Vec::new()).unwrap();
+            assert_eq!(omitted_by_text(text, &root), is_everyday.then_some(omitted), "{text}");
+        }
     }
 }

@@ -61,7 +61,7 @@ pub(super) fn new_line(column: usize) -> String {
     format!("\n{}", " ".repeat(column))
 }
 
-fn text(content: &str, in_flow: bool) -> String {
+pub(in crate::format) fn text(content: &str, in_flow: bool) -> String {
     let is_plain = [Dialect::Core, Dialect::PyYaml]
         .iter()
         .all(|&dialect| scalar::plain(dialect, content).is_none())

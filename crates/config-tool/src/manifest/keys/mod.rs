@@ -13,17 +13,17 @@ use super::text::Text;
 use costs::Costs;
 use json_schema::UserSchema;
 use listed::{ListedKeys, read_text};
-use typing::Typing;
 
 pub(super) use costs::Charge;
+pub(super) use typing::Typing;
 
-/// Adds the schema or the listed keys, and the types of the defaults.
+/// Adds the schema or the listed keys, and the types of the defaults, which it gives too.
 pub(super) fn add(
     mut app: App,
     declared: &Declaration,
     text: &Text,
     host: &Host,
-) -> Result<App, Error> {
+) -> Result<(App, Typing), Error> {
     let (costs, defaults) = (Costs::of(declared), text.at(&KeyPath::dotted(DEFAULTS)).cloned());
     let typing = Typing::new(defaults.clone(), declared);
     if declared.expands_merged() {
@@ -63,5 +63,5 @@ pub(super) fn add(
             Ok(())
         });
     }
-    Ok(defaults.into_iter().fold(app.pass(typing), App::sample))
+    Ok((defaults.into_iter().fold(app.pass(typing.clone()), App::sample), typing))
 }

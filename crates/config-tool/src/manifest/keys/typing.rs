@@ -1,10 +1,13 @@
-//! The types that a manifest's schema and defaults give to variables and overrides.
+//! The types that a manifest's schema and defaults give to variables, overrides and edits.
 
 use config_sources::explain::Outcome;
 use config_sources::passes::{Draft, Pass};
+use config_sources::rules::Rules;
 use config_sources::schema::{Schema, Schemas};
 use config_sources::tree::Type;
-use config_sources::{Context, Cost, Diagnostic, Error, KeyPath, Layer, Segment, Severity, Value};
+use config_sources::{
+    Context, Cost, Diagnostic, Edit, Error, ErrorKind, KeyPath, Layer, Segment, Severity, Value,
+};
 
 use crate::codes;
 use crate::manifest::declaration::Declaration;
@@ -12,17 +15,19 @@ use crate::manifest::declaration::Declaration;
 /// Gives text the type of its key. Where only a default says what that is, a value that cannot be
 /// read so is a fault; a schema reports its own.
 #[derive(Clone)]
-pub(super) struct Typing {
+pub(in crate::manifest) struct Typing {
     defaults: Value,
     /// The layers of variables and overrides, in which JSON is held to the defaults too.
     layers: Vec<String>,
     tolerant: bool,
     /// Whether text with `${` is still to be expanded.
     interpolates: bool,
+    /// Whether a file may name a variable in place of a value.
+    has_references: bool,
 }
 
 impl Typing {
-    pub(super) fn new(defaults: Option<Value>, declared: &Declaration) -> Self {
+    pub(in crate::manifest) fn new(defaults: Option<Value>, declared: &Declaration) -> Self {
         let layers = declared.layer.iter();
         let layers =
             layers.filter(|it| it.env.is_some() || !it.variables.is_empty() || it.overrides);
@@ -31,6 +36,7 @@ impl Typing {
             layers: layers.map(|layer| layer.name.clone()).collect(),
             tolerant: declared.tolerant,
             interpolates: declared.expands_merged(),
+            has_references: declared.interpolate.is_some(),
         }
     }
 
@@ -49,6 +55,36 @@ impl Typing {
         found.iter().all(|other| other.kind() == first).then_some(first)
     }
 
+    /// The defaults are among the schemas, and name one type where they have the key.
+    fn is_left_to_schema(&self, key: &KeyPath, schemas: &Schemas) -> bool {
+        let types = schemas.describe(key, None).map_or(0, |info| info.types.len());
+        types > usize::from(self.defaults.at(key).is_some())
+    }
+
+    /// Refuses an edit that gives a key another type than the number or boolean of its default.
+    pub(in crate::manifest) fn vet(&self, edit: &Edit, rules: &Rules) -> Result<(), Error> {
+        let (key, value) = match edit {
+            Edit::Set(key, value) => (key.clone(), value),
+            Edit::Add(key, item) => (key.child(0), item),
+            Edit::Patch(patch) => (KeyPath::root(), patch),
+            _ => return Ok(()),
+        };
+        let mut fault = None;
+        value.descend(key, |key, node| {
+            let key = rules.canonical(key);
+            let is_reference =
+                self.has_references && node.as_str().is_some_and(|it| it.contains('$'));
+            if let Some(wanted @ (Type::Bool | Type::Number)) = self.default_type(&key)
+                && !(node.is_null() || node.kind() == wanted || is_reference)
+                && !self.is_left_to_schema(&key, rules.schemas())
+            {
+                fault.get_or_insert_with(|| misfit(&key, node, wanted));
+            }
+            fault.is_none()
+        });
+        fault.map_or(Ok(()), |fault| Err(Error::from_diagnostic(ErrorKind::Refused, fault)))
+    }
+
     /// Types the untyped text in `settings`, and returns what does not fit. In a layer of
     /// variables, a value that has a type already must fit too.
     fn settle(
@@ -65,9 +101,7 @@ impl Typing {
             if !is_variables && !node.is_untyped() || node.is_null() {
                 return;
             }
-            // The defaults are among the schemas, and name one type where they have the key.
-            let types = schemas.describe(key, None).map_or(0, |info| info.types.len());
-            let is_left_to_schema = types > usize::from(self.defaults.at(key).is_some());
+            let is_left_to_schema = self.is_left_to_schema(key, schemas);
             let wanted =
                 if is_left_to_schema { schemas.type_of(key) } else { self.default_type(key) };
             let Some(wanted @ (Type::Bool | Type::Number)) = wanted else { return };

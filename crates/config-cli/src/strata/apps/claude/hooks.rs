@@ -11,7 +11,6 @@ use crate::render::table::Table;
 use crate::session::Session;
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  strata claude hooks\n  strata claude hooks PreToolUse Bash")]
 pub(crate) struct Hooks {
     /// Only the hooks of this event, such as PreToolUse
     event: Option<String>,
