@@ -201,6 +201,23 @@ fn comments_find_their_items_in_a_joined_list() {
 }
 
 #[test]
+fn the_first_table_of_a_list_takes_its_header_s_comment() {
+    let text = "[[hosts]] # one\nurl = 'a'\n\n[[hosts]] # two\nurl = 'b'\n";
+    check(
+        [("toml", text), ("toml", "")],
+        "hosts[0]",
+        expect![[r#"
+
+        [[hosts]] # two
+        url = 'b'
+        ---
+        [[hosts]] # one
+        url = "a"
+    "#]],
+    );
+}
+
+#[test]
 fn a_comment_that_cannot_or_must_not_move_stays() {
     check(
         [("yaml", YAML), ("json", "{}\n")],

@@ -176,7 +176,13 @@ fn words(comment: &str) -> Vec<String> {
 fn starts(document: &Document, root: &Value) -> Vec<(usize, KeyPath)> {
     let mut found = Vec::new();
     root.walk(|key, node| {
-        let origins = name_origin(root, key).into_iter().chain([node.origin()]);
+        // A header such as `[[name]]` starts its value before its name.
+        let is_in_header = |name: &Origin| {
+            let gap = document.text().get(node.origin().offset()..name.offset());
+            gap.is_some_and(|gap| gap.starts_with('[') && !gap.contains('\n'))
+        };
+        let name = name_origin(root, key).filter(|name| !is_in_header(name));
+        let origins = name.into_iter().chain([node.origin()]);
         let own = origins.filter(|origin| !key.is_empty() && document.holds(*origin));
         found.extend(own.map(|origin| (origin.offset(), key.clone())));
     });

@@ -74,7 +74,8 @@ impl Scan<'_> {
         let mut ends = self.text[start..].match_indices(quote).map(|(at, _)| start + at);
         let is_escaped = |end: usize| {
             let before = &self.text[start..end];
-            (before.len() - before.trim_end_matches('\\').len()) % (2 * quote.len()) != 0
+            let backslashes = before.len() - before.trim_end_matches('\\').len();
+            !backslashes.is_multiple_of(2 * quote.len())
         };
         let end = ends.find(|&end| !is_escaped(end))?;
         Some((start..end, end + quote.len()))
