@@ -180,9 +180,9 @@ impl Snapshot {
         let is_meant = |own: &&OwnDefaults| key.is_empty() && own.of == std::any::type_name::<T>();
         let is_foreign = |node: &Value| node.is_leaf() && layer.layer_of(node.origin()).is_none();
         for key in layer.detail().filter(is_meant).into_iter().flat_map(|own| &*own.keys) {
-            let default = layer.raw().and_then(|defaults| defaults.at(key));
-            let value = self.obeyed().at(key).filter(|&value| Some(value) == default);
-            found.extend(value.filter(|value| value.count(is_foreign) == 0).map(address));
+            let own = self.obeyed().at(key).filter(|value| value.count(is_foreign) == 0);
+            let default = || layer.raw().and_then(|defaults| defaults.at(key));
+            found.extend(own.filter(|&value| Some(value) == default()).map(address));
         }
         found
     }

@@ -1,5 +1,7 @@
 //! Keys: paths of names and indexes.
 
+use arcstr::ArcStr;
+use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
@@ -26,6 +28,14 @@ impl Segment {
         match self {
             Self::Name(name) => Cow::Borrowed(name),
             Self::Index(index) => Cow::Owned(index.to_string()),
+        }
+    }
+
+    /// The [name](Self::as_name), shared.
+    pub(crate) fn to_text(&self) -> Text {
+        match self {
+            Self::Name(name) => name.clone(),
+            Self::Index(index) => index.to_string().into(),
         }
     }
 
@@ -84,7 +94,7 @@ impl fmt::Debug for Segment {
 /// # Ok::<(), config_core::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct KeyPath(Vec<Segment>);
+pub struct KeyPath(SmallVec<[Segment; 3]>);
 
 impl KeyPath {
     /// The key as a word of a command line: in single quotes, if a shell would take away its own.
@@ -106,21 +116,28 @@ impl KeyPath {
     /// This key with one more segment.
     #[must_use]
     pub fn child(&self, segment: impl Into<Segment>) -> Self {
-        self.join(&[segment.into()])
+        let mut child = Self::root();
+        for own in &self.0 {
+            child.push(own.clone());
+        }
+        child.push(segment);
+        child
     }
 
     /// This key followed by another.
     #[must_use]
     pub fn join(&self, rest: &[Segment]) -> Self {
-        Self([&self.0, rest].concat())
+        Self(self.0.iter().chain(rest).cloned().collect())
     }
 
     /// Adds a segment.
+    #[inline]
     pub fn push(&mut self, segment: impl Into<Segment>) {
         self.0.push(segment.into());
     }
 
     /// Keeps the first `len` segments.
+    #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.0.truncate(len);
     }
@@ -152,6 +169,7 @@ impl KeyPath {
 impl Deref for KeyPath {
     type Target = [Segment];
 
+    #[inline]
     fn deref(&self) -> &[Segment] {
         &self.0
     }
@@ -165,7 +183,7 @@ impl std::borrow::Borrow<[Segment]> for KeyPath {
 
 impl From<&[Segment]> for KeyPath {
     fn from(segments: &[Segment]) -> Self {
-        Self(segments.to_vec())
+        Self(segments.into())
     }
 }
 
@@ -190,21 +208,22 @@ impl FromStr for KeyPath {
             return Ok(pointer.split('/').map(unescape).collect());
         }
         let mut path = Self::root();
-        scan(text, |token| match token {
-            Token::Bare(name) => path.push(name),
-            Token::Exact(segment) => path.push(segment),
-        })?;
+        scan(text, |(Token::Bare(segment) | Token::Exact(segment))| path.push(segment))?;
         Ok(path)
     }
 }
 
 /// A piece of a dotted key. Only a bare name can be a pattern's wildcard.
-pub(crate) enum Token<'a> {
-    Bare(&'a str),
+pub(crate) enum Token {
+    Bare(Segment),
     Exact(Segment),
 }
 
-pub(crate) fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) -> Result<(), Error> {
+pub(crate) fn scan(text: &str, mut emit: impl FnMut(Token)) -> Result<(), Error> {
+    // The names share one copy of the text.
+    let shared = ArcStr::from(text);
+    let (text, bare) =
+        (&*shared, |name| Token::Bare(Segment::Name(Text(shared.substr_from(name)))));
     let bad = |problem: &str| {
         let message = format!("`{}` is no key: {problem}", printable(text));
         Error::new(ErrorKind::Usage, codes::BAD_KEY, message)
@@ -216,7 +235,7 @@ pub(crate) fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) -> Result
             let (index, after) =
                 inside.split_once(']').ok_or_else(|| bad("a `[` is not closed"))?;
             emit(match index {
-                "*" => Token::Bare(index),
+                "*" => bare(index),
                 _ => Token::Exact(Segment::Index(
                     index.parse().map_err(|_| bad("an index must be a whole number"))?,
                 )),
@@ -231,7 +250,7 @@ pub(crate) fn scan<'a>(text: &'a str, mut emit: impl FnMut(Token<'a>)) -> Result
             if end == 0 {
                 return Err(bad("a name is empty"));
             }
-            emit(Token::Bare(&rest[..end]));
+            emit(bare(&rest[..end]));
             rest = &rest[end..];
         }
         rest = match rest.strip_prefix('.') {

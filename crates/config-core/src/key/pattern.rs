@@ -1,5 +1,6 @@
 //! Key patterns, which rules are attached to.
 
+use smallvec::SmallVec;
 use std::fmt;
 use std::str::FromStr;
 
@@ -19,7 +20,7 @@ use crate::error::Error;
 /// # Ok::<(), config_core::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Pattern(Vec<Part>);
+pub struct Pattern(SmallVec<[Part; 3]>);
 
 #[derive(Clone, PartialEq, Eq)]
 enum Part {
@@ -128,7 +129,7 @@ impl Pattern {
     pub(crate) fn may_match_in(&self, root: &crate::Value) -> bool {
         let mut exact = self.0.iter().map_while(Part::exact);
         let reached = exact.try_fold(root, |node, segment| match node.as_map() {
-            Some(_) => node.at(std::slice::from_ref(segment)),
+            Some(map) => map.get(&segment.as_name()),
             None => Some(node),
         });
         reached.is_some()
@@ -144,13 +145,12 @@ impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let mut parts = Vec::new();
+        let mut parts = SmallVec::new();
         scan(text, |token| {
             parts.push(match token {
-                Token::Bare("*") => Part::One,
-                Token::Bare("**") => Part::Many,
-                Token::Bare(name) => Part::Exact(name.into()),
-                Token::Exact(segment) => Part::Exact(segment),
+                Token::Bare(name) if name.as_name() == "*" => Part::One,
+                Token::Bare(name) if name.as_name() == "**" => Part::Many,
+                Token::Bare(segment) | Token::Exact(segment) => Part::Exact(segment),
             });
         })?;
         Ok(Self(parts))

@@ -70,7 +70,10 @@ impl<'a> Spelling<'a> {
     }
 
     fn after_all_of(self, name: &str) -> Option<Self> {
-        let mut rest = self.rest;
+        // Nearly every name is written out as it is, but for its case.
+        let same =
+            self.rest.split_at_checked(name.len()).filter(|it| it.0.eq_ignore_ascii_case(name));
+        let (mut rest, name) = same.map_or((self.rest, name), |(_, rest)| (rest, ""));
         for (position, wanted) in name.chars().enumerate() {
             if position > 0 && wanted.is_uppercase() {
                 let gap = rest.strip_prefix('_').filter(|after| !after.starts_with('_'));

@@ -63,7 +63,8 @@ impl Merge {
         }
     }
 
-    pub(crate) fn joins_lists(self) -> bool {
+    /// Whether it makes one list out of several.
+    pub fn joins_lists(self) -> bool {
         matches!(self, Self::Union | Self::UnionScalars | Self::Append | Self::Intersect)
     }
 }
@@ -163,7 +164,9 @@ impl<'v> Merger<'_, 'v> {
         waiting: &mut Vec<&'v Value>,
     ) {
         self.path.truncate(depth);
-        self.path.extend(segment);
+        if let Some(segment) = segment {
+            self.path.push(segment);
+        }
         self.contested.clear();
         self.displaced.clear();
         let rule = self.keep_survivors(values);

@@ -1,5 +1,6 @@
 //! Everything an app declares about its keys.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::algebra::{merge, rule_for};
@@ -256,8 +257,19 @@ impl Rules {
     ) -> (Value, bool) {
         let mut values: Vec<_> = layers.iter().map(|l| settings(l).cloned()).collect();
         let mut refused = false;
+        // Of a long table, most rules are for keys that no layer has.
+        let tops = LazyCell::new(|| {
+            let mut tops = foldhash::HashSet::default();
+            for root in layers.iter().filter_map(settings) {
+                tops.extend(root.as_map()?.keys());
+            }
+            Some(tops)
+        });
         for (pattern, rule) in trust {
-            refused |= rule.apply(pattern, layers, &mut values, self, ledger);
+            let top = pattern.steps().next().flatten().zip(tops.as_ref());
+            if top.is_none_or(|(top, tops)| tops.contains(&*top.as_name())) {
+                refused |= rule.apply(pattern, layers, &mut values, self, ledger);
+            }
         }
         let mut merged = merge_layers(self, layers, &mut values, ledger);
 

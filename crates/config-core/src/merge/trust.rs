@@ -24,7 +24,7 @@ pub struct Trust {
     name: &'static str,
     judge: Arc<Judge>,
     /// The layers that it names.
-    pub(super) layers: Vec<String>,
+    pub(super) layers: Arc<[String]>,
 }
 
 type Judge = dyn Fn(&Claim<'_>, &Claims<'_>) -> Option<Message> + Send + Sync;
@@ -87,7 +87,7 @@ pub struct Claims<'a> {
     pub layers: &'a [Layer],
 }
 
-fn owned(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+fn owned(names: impl IntoIterator<Item = impl Into<String>>) -> Arc<[String]> {
     names.into_iter().map(Into::into).collect()
 }
 
@@ -111,10 +111,10 @@ impl Trust {
         name: &'static str,
         judge: impl Fn(&Claim<'_>, &Claims<'_>) -> Option<Message> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, judge: Arc::new(judge), layers: Vec::new() }
+        Self { name, judge: Arc::new(judge), layers: Arc::default() }
     }
 
-    fn naming(self, layers: Vec<String>) -> Self {
+    fn naming(self, layers: Arc<[String]>) -> Self {
         Self { layers, ..self }
     }
 
@@ -231,7 +231,7 @@ impl Trust {
     #[must_use]
     pub fn when_set(mut self, layer: impl Into<String>, key: impl Into<String>) -> Self {
         let (layer, key) = (layer.into(), key.into());
-        self.layers.push(layer.clone());
+        self.layers = owned(self.layers.iter().chain([&layer]));
         self.when(msg!("trust.sets", "{layer} sets {key}", layer, key), move |layers| {
             let named = layers.iter().filter(|candidate| candidate.name() == layer);
             named.filter_map(|l| l.claims()?.find(&key)?.as_bool()).next_back() == Some(true)
@@ -247,7 +247,7 @@ impl Trust {
     ) -> Self {
         let (because, Self { judge, layers, .. }) = (because.into(), self);
         Self::custom("lock", move |claim, claims| {
-            let refusal = judge(claim, claims).filter(|_| condition(claims.layers))?;
+            let refusal = condition(claims.layers).then(|| judge(claim, claims))??;
             Some(msg!("trust.because", "{refusal}, because {because}", refusal, because))
         })
         .naming(layers)

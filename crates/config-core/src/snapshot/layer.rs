@@ -1,6 +1,7 @@
 //! A layer: what one source gave, used or not.
 
 use crate::diagnostic::Tally;
+use smallvec::SmallVec;
 use std::any::Any;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -64,7 +65,7 @@ pub struct Layer {
     reason: Option<Message>,
     tier: Option<Cow<'static, str>>,
     file: Option<PathBuf>,
-    pub(super) documents: Vec<Document>,
+    pub(super) documents: SmallVec<[Document; 2]>,
     raw: Option<Value>,
     value: Option<Value>,
     pub(crate) obeyed: Option<Value>,

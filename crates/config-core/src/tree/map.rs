@@ -1,5 +1,6 @@
 //! An ordered map whose keys have origins.
 
+use crate::key::Segment;
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -189,6 +190,16 @@ impl Map {
                 None
             }
         }
+    }
+
+    /// The value of a name, to change. A new name is null, and is written at `origin`.
+    pub(super) fn slot(&mut self, name: &Segment, origin: Origin) -> &mut Value {
+        let (name, entries) = (name.to_text(), self.entries.growable());
+        let at = entries.find_or_announce(&name).unwrap_or_else(|| {
+            entries.items.push(Entry { name, origin, value: Value::null().with_origin(origin) });
+            entries.items.len() - 1
+        });
+        &mut entries.items[at].value
     }
 
     /// Like [`insert`](Self::insert), for a name that is written at `key_origin`.

@@ -3,6 +3,7 @@
 use super::value::Repr;
 use super::{Value, View};
 use crate::key::{KeyPath, Pattern, Segment};
+use smallvec::SmallVec;
 
 impl Value {
     #[inline]
@@ -19,6 +20,22 @@ impl Value {
         match self.repr {
             Repr::Map(_) => self.as_map_mut()?.get_mut(&segment.as_name()),
             _ => self.as_list_mut()?.get_mut(segment.as_index()?),
+        }
+    }
+
+    /// The items of a list or the entries of a map, each with the segment that leads to it.
+    pub fn children(&self) -> impl Iterator<Item = (Segment, &Value)> {
+        (0..).map_while(|at| self.child_at(at))
+    }
+
+    #[inline]
+    fn child_at(&self, at: usize) -> Option<(Segment, &Value)> {
+        match &self.repr {
+            Repr::List(items) => Some((at.into(), items.get(at)?)),
+            Repr::Map(map) => {
+                map.entries.get(at).map(|it| (Segment::Name(it.name.clone()), &it.value))
+            }
+            _ => None,
         }
     }
 
@@ -39,14 +56,14 @@ impl Value {
         let origin = value.origin();
         let mut node = self;
         for segment in path {
-            if node.child(segment).is_none() {
-                if node.as_map().is_none() {
-                    *node = Value::empty_map().with_origin(origin);
-                }
-                let map = node.as_map_mut().expect("it was just made a map");
-                map.insert(&*segment.as_name(), Value::null().with_origin(origin));
+            if node.as_list().is_some() && node.child(segment).is_some() {
+                node = node.child_mut(segment).expect("the list has that item");
+                continue;
             }
-            node = node.child_mut(segment).expect("it was just inserted");
+            if node.as_map().is_none() {
+                *node = Value::empty_map().with_origin(origin);
+            }
+            node = node.as_map_mut().expect("it was just made a map").slot(segment, origin);
         }
         *node = value;
     }
@@ -96,24 +113,22 @@ impl Value {
         mut visit: impl FnMut(&KeyPath, &'a Value) -> bool,
     ) {
         let mut path = base;
-        let mut pending = vec![(path.len(), None, self)];
-        while let Some((depth, segment, node)) = pending.pop() {
-            path.truncate(depth);
-            path.extend(segment);
-            if !visit(&path, node) {
+        // The containers that are being visited, each with the position of its next child.
+        let mut open = SmallVec::<[_; 8]>::new();
+        if visit(&path, self) {
+            open.push((self, 0));
+        }
+        let depth = path.len();
+        while let Some((parent, next)) = open.last_mut() {
+            let Some((segment, child)) = parent.child_at(*next) else {
+                open.pop();
                 continue;
-            }
-            let depth = path.len();
-            match node.view() {
-                View::List(items) => pending.extend(
-                    items.iter().enumerate().rev().map(|(at, item)| (depth, Some(at.into()), item)),
-                ),
-                View::Map(map) => {
-                    pending.extend(map.entries.iter().rev().map(|entry| {
-                        (depth, Some(Segment::Name(entry.name.clone())), &entry.value)
-                    }))
-                }
-                _ => {}
+            };
+            *next += 1;
+            path.truncate(depth + open.len() - 1);
+            path.push(segment);
+            if visit(&path, child) && child.is_container() {
+                open.push((child, 0));
             }
         }
     }
@@ -150,6 +165,9 @@ impl Value {
     /// How many values in the tree pass `test`, itself included. Ask before a
     /// [`walk_mut`](Self::walk_mut) that may change nothing, since that copies whatever is shared.
     pub fn count(&self, test: impl Fn(&Value) -> bool) -> usize {
+        if !self.is_container() {
+            return usize::from(test(self));
+        }
         let mut count = 0;
         self.walk(|_, node| count += usize::from(test(node)));
         count

@@ -150,7 +150,7 @@ impl File {
         }
     }
 
-    fn format_for(&self, path: &Path) -> Result<Arc<dyn Format>, Error> {
+    pub(super) fn format_for(&self, path: &Path) -> Result<Arc<dyn Format>, Error> {
         let format = self.format.clone().map_or_else(|| format_of(path), Ok)?;
         Ok(match self.table.clone().transpose()? {
             Some(key) => Arc::new(Table { format, key }),

@@ -80,7 +80,7 @@ impl Inline {
 }
 
 /// Anything that serde can write, as a value whose origins mean nothing.
-pub(crate) fn serialize(value: &impl Serialize) -> Result<Value, Error> {
+pub(super) fn serialize(value: &impl Serialize) -> Result<Value, Error> {
     let text = serde_json::to_string(value).map_err(|error| unwritable(error.to_string()))?;
     Json::new().parse(&Document::from_text("", &text), &mut Vec::new())
 }

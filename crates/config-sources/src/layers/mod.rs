@@ -20,7 +20,5 @@ pub use file::File;
 pub use first_of::FirstOf;
 pub use if_trusted::IfTrusted;
 pub use inline::Inline;
-#[cfg(feature = "schema")]
-pub(crate) use inline::serialize;
 pub use profile::Profile;
 pub use upward::Upward;

@@ -4,7 +4,7 @@
 use config_core::{Diagnostic, KeyPath, MAX_TYPED_DEPTH, Message, Segment, Type, Value, msg};
 
 use super::declared::Declared;
-use super::wants::{Want, expectation};
+use super::wants::{Want, Wants, expectation};
 use crate::codes;
 use crate::json_schema::{JsonSchema, Part};
 
@@ -53,9 +53,10 @@ impl<'s> Walk<'s> {
         self.found
     }
 
-    fn visit(&mut self, mut wants: Vec<Want<'s>>, value: &Value) {
+    fn visit(&mut self, mut wants: Wants<'s>, value: &Value) {
         // A final pass may still expand this text.
-        let is_open = !self.is_merged && value.as_str().is_some_and(|text| text.contains("${"));
+        let is_open = !self.is_merged
+            && value.as_str().is_some_and(|text| text.contains('$') && text.contains("${"));
         if wants.is_empty() || is_open || self.path.len() > MAX_TYPED_DEPTH {
             return;
         }
@@ -65,7 +66,9 @@ impl<'s> Walk<'s> {
             let suspect = self.mismatch(&wants, value);
             return self.found.suspects.push(suspect);
         }
-        wants.retain(|want| want.admits(read));
+        if wants.len() > 1 {
+            wants.retain(|want| want.admits(read));
+        }
         let may_grow = !self.is_merged && value.as_list().is_some();
         if !may_grow && !wants.iter().any(|want| want.is_in_range(read)) {
             let message =
@@ -77,11 +80,7 @@ impl<'s> Walk<'s> {
             Some(typed) => self.found.typed.push((self.path.clone(), typed)),
             None if value.as_str().is_some() => self.found.texts.push(self.path.clone()),
             None if value.as_map().is_some() => self.map(wants, value),
-            None => value
-                .items()
-                .iter()
-                .enumerate()
-                .for_each(|(at, item)| self.child(&wants, at.into(), item)),
+            None => value.children().for_each(|(at, item)| self.child(&wants, at, item)),
         }
     }
 
@@ -92,14 +91,14 @@ impl<'s> Walk<'s> {
         self.path.truncate(self.path.len() - 1);
     }
 
-    fn map(&mut self, wants: Vec<Want<'s>>, map: &Value) {
+    fn map(&mut self, wants: Wants<'s>, map: &Value) {
         let wants = variants_of(wants, map);
-        for (name, value) in map.entries() {
+        for ((name, _), (segment, value)) in map.entries().zip(map.children()) {
             if let Some(field) = self.declared.field_of(&wants, name) {
                 self.found.aliases.push((self.path.child(name), self.path.child(field)));
             }
             if wants.iter().any(|want| want.knows(name)) {
-                self.child(&wants, name.into(), value);
+                self.child(&wants, segment, value);
                 continue;
             }
             let names = wants.iter().flat_map(Want::names);
@@ -152,14 +151,14 @@ impl<'s> Walk<'s> {
 }
 
 /// Those of `wants` that `map` could be: by its tag and, where that leaves a choice, by its names.
-pub(super) fn variants_of<'s>(mut wants: Vec<Want<'s>>, map: &Value) -> Vec<Want<'s>> {
+pub(super) fn variants_of<'s>(mut wants: Wants<'s>, map: &Value) -> Wants<'s> {
     let tests: [&dyn Fn(&Want<'_>) -> bool; 3] =
         [&|want| want.takes(Type::Map), &|want| want.has_tag_of(map), &|want| {
             map.entries().all(|(name, _)| want.knows(name))
         }];
     for test in tests {
         if wants.len() > 1 && wants.iter().any(test) {
-            wants.retain(test);
+            wants.retain(|want| test(want));
         }
     }
     wants

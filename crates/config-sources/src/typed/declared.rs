@@ -1,6 +1,5 @@
 //! A struct as the whole declaration: its keys, types, defaults, ranges and descriptions.
 
-use crate::layers::serialize;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -12,7 +11,7 @@ use config_core::{
 use serde::de::DeserializeOwned;
 
 use super::conform::{Walk, flattened_names, variants_of};
-use super::wants::Want;
+use super::wants::{Want, Wants};
 use crate::app::App;
 use crate::codes;
 use crate::json_schema::JsonSchema;
@@ -56,10 +55,7 @@ impl App {
     pub fn of<T: DeserializeOwned + schemars::JsonSchema + 'static>(
         name: impl Into<std::borrow::Cow<'static, str>>,
     ) -> Self {
-        let declared = match Declared::of::<T>() {
-            Ok(declared) => declared,
-            Err(mistake) => return Self::new(name).with_rules(|_| Err(mistake)),
-        };
+        let declared = Declared::of::<T>();
         let (settings, keys) = declared.defaults();
         let own = OwnDefaults { of: std::any::type_name::<T>(), keys: keys.into() };
         let defaults = Defaults(settings, own);
@@ -87,8 +83,8 @@ impl Source for Defaults {
 }
 
 impl Declared {
-    fn of<T: DeserializeOwned + schemars::JsonSchema>() -> Result<Self, Error> {
-        let schema = JsonSchema::new(serialize(schemars::schema_for!(T).as_value())?);
+    fn of<T: DeserializeOwned + schemars::JsonSchema + 'static>() -> Self {
+        let schema = JsonSchema::of::<T>();
         let has_maps = |group: &Vec<usize>| {
             let is_map =
                 |&&at: &&usize| schema.wants(&[at]).iter().any(|want| want.takes(Type::Map));
@@ -104,7 +100,7 @@ impl Declared {
             has_variants,
         };
         declared.learn_aliases();
-        Ok(declared)
+        declared
     }
 
     /// Gives each alias that serde lists the part of its field. The schema has none of them.
@@ -116,8 +112,7 @@ impl Declared {
             if std::mem::replace(&mut seen[position], true) || key.len() > MOST_LEVELS {
                 continue;
             }
-            let fields =
-                || part.fields.entries().filter_map(|(name, _)| Some((name, part.property(name)?)));
+            let fields = || part.names().filter_map(|name| Some((name, part.property(name)?)));
             let may_be_struct = |at: &usize| {
                 parts[*at].types.iter().any(|it| matches!(it, Type::Map | Type::List))
                     || parts[*at].types.is_empty()
@@ -186,10 +181,12 @@ impl Declared {
             return defaults;
         };
         // Of several variants, only what they all have can be given.
-        for name in
-            first.names().filter(|name| wants.iter().all(|want| want.names().any(|it| it == *name)))
-        {
-            let inner = self.schema.wants_in(wants, &name.into());
+        let is_common =
+            |name: &&str| wants[1..].iter().all(|want| want.names().any(|it| it == *name));
+        for name in first.names().filter(is_common) {
+            let key = key.child(name);
+            let segment = &key[key.len() - 1..];
+            let inner = self.schema.wants_in(wants, &segment[0]);
             let default = inner
                 .first()
                 .and_then(Want::default_value)
@@ -207,14 +204,14 @@ impl Declared {
                     && (is_required
                         || inner.iter().all(|want| want.required().next().is_none())) =>
                 {
-                    Some(self.defaults_in(&inner, &key.child(name), own))
+                    Some(self.defaults_in(&inner, &key, own))
                         .filter(|it| !it.is_leaf() || is_required && inner.len() == 1)
                 }
                 None => None,
             };
             if let Some(value) = value.filter(|it| !it.is_null()) {
-                defaults.set(&[name.into()], value);
-                own.extend((!is_required).then(|| key.child(name)));
+                defaults.set(segment, value);
+                own.extend((!is_required).then_some(key));
             }
         }
         defaults
@@ -248,7 +245,7 @@ impl Declared {
                 None => names().map(Segment::from).chain([0.into(), "".into()]).collect(),
             };
             let inner =
-                Vec::from_iter(segments.iter().flat_map(|it| self.schema.wants_in(&wants, it)));
+                Wants::from_iter(segments.iter().flat_map(|it| self.schema.wants_in(&wants, it)));
             if inner.is_empty() {
                 let takes_any = |want: &Want<'_>| want.takes(Type::Map) && want.is_open();
                 let name = step.map(Segment::as_name).unwrap_or_default();
@@ -326,6 +323,12 @@ impl Declared {
         suspects: Vec<Diagnostic>,
         texts: &[KeyPath],
     ) -> Vec<Diagnostic> {
+        // One reading of the whole clears them all, unless it lacks a required key.
+        let reads_whole =
+            || matches!((self.judge)(settings, &KeyPath::root(), &Secrets::none()), Some(Ok(())));
+        if suspects.is_empty() && (texts.is_empty() || reads_whole()) {
+            return Vec::new();
+        }
         let mut secrets = Rules::new();
         let secrets = secrets.schema(Arc::new(self.schema.clone())).secrets();
         let refusal = |key: &KeyPath| (self.judge)(settings, key, secrets)?.err();
@@ -337,6 +340,9 @@ impl Declared {
 }
 
 fn without_nulls(mut value: Value) -> Value {
+    if value.is_leaf() {
+        return value;
+    }
     value.walk_mut(|_, node| {
         if let Some(map) = node.as_map_mut() {
             map.retain(|_, child| !child.is_null());

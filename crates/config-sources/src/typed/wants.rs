@@ -1,8 +1,9 @@
 //! What a type's JSON Schema wants of one value, as a list of alternatives.
 
 use config_core::{Message, Segment, Type, Value, msg};
+use smallvec::smallvec;
 
-use crate::json_schema::{JsonSchema, Part};
+use crate::json_schema::{Bound, Few, JsonSchema, Part};
 
 /// Several flattened enums multiply. Past this, and in a schema that refers to itself, nothing is wanted.
 const MOST_ALTERNATIVES: usize = 1024;
@@ -10,7 +11,10 @@ const MOST_REFERENCES: usize = 32;
 
 /// One alternative: the parts that must all fit. With none, anything does.
 #[derive(Clone, Default)]
-pub(super) struct Want<'s>(Vec<&'s Part>);
+pub(super) struct Want<'s>(Few<&'s Part>);
+
+/// The alternatives, of which one must fit.
+pub(super) type Wants<'s> = Few<Want<'s>>;
 
 impl PartialEq for Want<'_> {
     fn eq(&self, other: &Self) -> bool {
@@ -24,31 +28,33 @@ impl PartialEq for Want<'_> {
 
 impl JsonSchema {
     /// The alternatives that fit all of the parts at `positions`.
-    pub(super) fn wants(&self, positions: &[usize]) -> Vec<Want<'_>> {
-        self.wants_within(positions, MOST_REFERENCES).unwrap_or_else(|| vec![Want::default()])
+    pub(super) fn wants(&self, positions: &[usize]) -> Wants<'_> {
+        self.wants_within(positions, MOST_REFERENCES).unwrap_or_else(|| smallvec![Want::default()])
     }
 
-    fn wants_within(&self, positions: &[usize], depth: usize) -> Option<Vec<Want<'_>>> {
-        let mut wants = vec![Want::default()];
+    fn wants_within(&self, positions: &[usize], depth: usize) -> Option<Wants<'_>> {
+        let mut wants: Wants<'_> = smallvec![Want::default()];
         for part in positions.iter().map(|&position| &self.parts[position]) {
             wants.iter_mut().for_each(|want| want.0.push(part));
             if !part.all.is_empty() {
                 wants = both(&wants, &self.wants_within(&part.all, depth.checked_sub(1)?)?)?;
             }
             for group in part.alternatives.iter().filter(|group| !group.is_empty()) {
-                let each =
-                    group.iter().map(|&one| self.wants_within(&[one], depth.checked_sub(1)?));
-                wants = both(&wants, &each.collect::<Option<Vec<_>>>()?.concat())?;
+                let mut any = Wants::new();
+                for &one in group {
+                    any.extend(self.wants_within(&[one], depth.checked_sub(1)?)?);
+                }
+                wants = both(&wants, &any)?;
             }
         }
         Some(wants)
     }
 
     /// The alternatives for the child at `segment` of a value that is one of `wants`.
-    pub(super) fn wants_in(&self, wants: &[Want<'_>], segment: &Segment) -> Vec<Want<'_>> {
+    pub(super) fn wants_in(&self, wants: &[Want<'_>], segment: &Segment) -> Wants<'_> {
         if let [want] = wants {
             let positions = want.child(segment);
-            return if positions.is_empty() { Vec::new() } else { self.wants(&positions) };
+            return if positions.is_empty() { Wants::new() } else { self.wants(&positions) };
         }
         let mut children = Vec::from_iter(wants.iter().map(|want| want.child(segment)));
         children.retain(|positions| !positions.is_empty());
@@ -56,25 +62,22 @@ impl JsonSchema {
         children.iter().flat_map(|positions| self.wants(positions)).collect()
     }
 
-    pub(super) fn wants_at(&self, key: &[Segment]) -> Vec<Want<'_>> {
+    pub(super) fn wants_at(&self, key: &[Segment]) -> Wants<'_> {
         key.iter().fold(self.wants(&[0]), |wants, segment| self.wants_in(&wants, segment))
     }
 }
 
-fn both<'s>(first: &[Want<'s>], second: &[Want<'s>]) -> Option<Vec<Want<'s>>> {
-    let pairs =
-        first.iter().flat_map(|a| second.iter().map(|b| Want([&a.0[..], &b.0[..]].concat())));
+fn both<'s>(first: &[Want<'s>], second: &[Want<'s>]) -> Option<Wants<'s>> {
+    let pairs = first
+        .iter()
+        .flat_map(|a| second.iter().map(|b| Want(a.0.iter().chain(&b.0).copied().collect())));
     (first.len() * second.len() <= MOST_ALTERNATIVES).then(|| pairs.collect())
 }
 
 impl<'s> Want<'s> {
-    fn bound<'w>(&'w self, keyword: &'w str) -> impl Iterator<Item = &'s Value> + 'w {
+    fn bound(&self, keyword: Bound) -> impl Iterator<Item = &'s Value> {
         let bounds = self.0.iter().flat_map(|part| &part.bounds);
-        bounds.filter(move |(own, _)| **own == *keyword).map(|(_, bound)| bound)
-    }
-
-    fn fields(&self) -> impl Iterator<Item = (&'s str, &'s Value)> {
-        self.0.iter().flat_map(|part| part.fields.entries())
+        bounds.filter(move |(own, _)| *own == keyword).map(|(_, bound)| bound)
     }
 
     pub(super) fn parts(&self) -> &[&'s Part] {
@@ -82,7 +85,7 @@ impl<'s> Want<'s> {
     }
 
     /// The positions of the parts that speak of a child.
-    pub(super) fn child(&self, segment: &Segment) -> Vec<usize> {
+    pub(super) fn child(&self, segment: &Segment) -> Few<usize> {
         let parts = self.0.iter();
         if let Segment::Index(at) = segment {
             return parts
@@ -90,13 +93,20 @@ impl<'s> Want<'s> {
                 .collect();
         }
         let name = segment.as_name();
-        let fixed = Vec::from_iter(parts.clone().filter_map(|part| part.property(&name)));
-        if fixed.is_empty() { parts.flat_map(|part| part.others.clone()).collect() } else { fixed }
+        let mut fixed = Few::new();
+        for position in parts.clone().filter_map(|part| part.property(&name)) {
+            fixed.push(position);
+        }
+        if fixed.is_empty() {
+            parts.flat_map(|part| part.others.iter().copied()).collect()
+        } else {
+            fixed
+        }
     }
 
     /// Its fixed names.
     pub(super) fn names(&self) -> impl Iterator<Item = &'s str> {
-        self.fields().map(|(name, _)| name)
+        self.0.iter().flat_map(|part| part.names())
     }
 
     pub(super) fn required(&self) -> impl Iterator<Item = &'s str> {
@@ -123,7 +133,7 @@ impl<'s> Want<'s> {
 
     /// The fields that have one fixed word, each with that word.
     pub(super) fn tags(&self) -> impl Iterator<Item = (&'s str, &'s Value)> {
-        self.fields().filter_map(|(name, field)| Some((name, field.get("const")?)))
+        self.0.iter().flat_map(|part| &part.tags).map(|(name, word)| (name.as_str(), word))
     }
 
     /// Whether a map with these entries could be this variant, judged by its tag.
@@ -151,7 +161,7 @@ impl<'s> Want<'s> {
             && (self.words().next().is_none() || self.words().any(|word| word == value))
     }
 
-    fn bounds(&self, least: &str, most: &str) -> (Option<&'s Value>, Option<&'s Value>) {
+    fn bounds(&self, least: Bound, most: Bound) -> (Option<&'s Value>, Option<&'s Value>) {
         let order = |a: &&Value, b: &&Value| number(a).total_cmp(&number(b));
         (self.bound(least).max_by(order), self.bound(most).min_by(order))
     }
@@ -166,14 +176,16 @@ impl<'s> Want<'s> {
         };
         match (value.as_f64(), value.as_str(), value.as_list()) {
             (Some(size), ..) => {
-                within(size, self.bounds("minimum", "maximum"))
-                    && self.bound("exclusiveMinimum").all(|it| size > number(it))
-                    && self.bound("exclusiveMaximum").all(|it| size < number(it))
+                within(size, self.bounds(Bound::Minimum, Bound::Maximum))
+                    && self.bound(Bound::ExclusiveMinimum).all(|it| size > number(it))
+                    && self.bound(Bound::ExclusiveMaximum).all(|it| size < number(it))
             }
             (_, Some(text), _) => {
-                within(text.chars().count() as f64, self.bounds("minLength", "maxLength"))
+                within(text.chars().count() as f64, self.bounds(Bound::MinLength, Bound::MaxLength))
             }
-            (.., Some(items)) => within(items.len() as f64, self.bounds("minItems", "maxItems")),
+            (.., Some(items)) => {
+                within(items.len() as f64, self.bounds(Bound::MinItems, Bound::MaxItems))
+            }
             _ => true,
         }
     }
@@ -203,11 +215,15 @@ impl<'s> Want<'s> {
         let expected = |kind: Type| match kind {
             Type::Bool => msg!("type.true_or_false", "true or false"),
             Type::Number if self.is_whole() => {
-                limited(msg!("type.whole", "a whole number"), "minimum", "maximum", "")
+                limited(msg!("type.whole", "a whole number"), Bound::Minimum, Bound::Maximum, "")
             }
-            Type::Number => limited(kind.to_string().into(), "minimum", "maximum", ""),
-            Type::Text => limited(kind.to_string().into(), "minLength", "maxLength", " characters"),
-            Type::List => limited(kind.to_string().into(), "minItems", "maxItems", " items"),
+            Type::Number => limited(kind.to_string().into(), Bound::Minimum, Bound::Maximum, ""),
+            Type::Text => {
+                limited(kind.to_string().into(), Bound::MinLength, Bound::MaxLength, " characters")
+            }
+            Type::List => {
+                limited(kind.to_string().into(), Bound::MinItems, Bound::MaxItems, " items")
+            }
             _ => match Vec::from_iter(self.names())[..] {
                 [name] if self.denies_unknown() => format!("a map with \"{name}\"").into(),
                 _ => kind.to_string().into(),

@@ -40,7 +40,11 @@ fn flaw(text: &str, allows: bool, version: Version) -> Option<Flaw> {
         "Bash" => version >= since::FREE_PREFIX_MARKER && rule.content() != Some(":*"),
         _ => !allows && version >= since::MCP_RULE_PARAMETER && names_a_parameter(&rule),
     };
-    form_flaw(text).or_else(|| rule.flaw_besides_parentheses(allows).filter(|_| !is_now_taken()))
+    let is_plain = rule.content().is_some_and(|content| !content.is_empty())
+        && !rule.tool().contains(')')
+        && !text.contains('\\');
+    let form = if is_plain { None } else { form_flaw(text) };
+    form.or_else(|| rule.flaw_besides_parentheses(allows).filter(|_| !is_now_taken()))
 }
 
 /// What is wrong with a rule's parentheses.

@@ -2,7 +2,7 @@
 //! rather void the file than run without such a *guard*.
 
 use config_sources::schema::{Checker, Verdict};
-use config_sources::{Cost, Diagnostic, KeyPath, Severity, Shape, Value};
+use config_sources::{Cost, Diagnostic, KeyPath, Segment, Severity, Shape, Value};
 
 use crate::claude::codes;
 use crate::claude::schema::hooks;
@@ -96,9 +96,10 @@ fn is_group(value: &Value) -> bool {
 }
 
 fn is_guard(path: &KeyPath, value: &Value, known: &[&str]) -> bool {
-    path.last().is_some_and(|last| {
-        [&GUARDS[..], known].iter().all(|events| events.contains(&&*last.as_name()))
-    }) && !value.is_null()
+    let Some(Segment::Name(name)) = path.last() else { return false };
+    GUARDS.contains(&name.as_str())
+        && known.contains(&name.as_str())
+        && !value.is_null()
         && value.as_list().is_none_or(|groups| !groups.is_empty())
 }
 
@@ -116,7 +117,7 @@ fn search<'a>(
     let mut found = None;
     value.descend(KeyPath::root(), |path, node| {
         let is_skipped = match path.last() {
-            Some(config_sources::Segment::Name(name)) => {
+            Some(Segment::Name(name)) => {
                 let name = name.as_str();
                 STRAY_HOOKS_SKIP.contains(&name) || path.len() == 1 && skipped.contains(&name)
             }

@@ -5,6 +5,7 @@ pub(super) mod effective;
 use config_sources::explain::Step;
 use config_sources::rules::{Pattern, Rules, TrustRules};
 use config_sources::{KeyPath, Layer, Snapshot, Trust, Value};
+use std::collections::BTreeMap;
 
 use super::PermissionRule;
 use super::policy::DEVICE_TIERS;
@@ -62,8 +63,15 @@ fn rules() -> Vec<(Pattern, Trust)> {
         pattern("sandbox.filesystem.disabled"),
         Trust::only(["policy"]).when("policy restricts the sandbox's files", restricts_files),
     )];
+    let (highest, mut by_sources) = (Trust::highest(), BTreeMap::new());
     for &(key, rule, sources) in tables::TRUSTED_KEYS {
-        let only = || Trust::only(sources.iter().copied());
+        // Many keys share a few lists of sources.
+        let mut only = || {
+            by_sources
+                .entry(sources)
+                .or_insert_with(|| Trust::only(sources.iter().copied()))
+                .clone()
+        };
         let trusted = || Trust::only(TRUSTED).named("trusted-values");
         let mut add = |key: &str, rule| rules.push((pattern(key), rule));
         match rule {
@@ -71,7 +79,7 @@ fn rules() -> Vec<(Pattern, Trust)> {
             Rule::DeviceOnly => add(key, Trust::only_tiers(DEVICE_TIERS).named("device-only")),
             Rule::TrustedOnly => {
                 add(key, only().named("trusted-only"));
-                add(key, Trust::highest().named("trusted-only"));
+                add(key, highest.clone().named("trusted-only"));
             }
             Rule::TrustedMerged => add(key, only().named("trusted-only")),
             Rule::TrustedPrefix(prefix) => {

@@ -1,6 +1,6 @@
 //! What an app has said about its keys so far, for sources whose names and values are only text.
 
-use config_core::{KeyPath, Merge, Schema, Segment, Spelling, Type, Value};
+use config_core::{KeyPath, Schema, Segment, Spelling, Type, Value};
 
 use super::literal::{bracketed, json};
 use crate::source::Context;
@@ -174,12 +174,7 @@ impl<'a> KnownKeys<'a> {
         if text == "null" && takes(Type::Null) && !takes(Type::Text) {
             return Ok(Value::null());
         }
-        let joins = || {
-            matches!(
-                rules.merge_rule(key, &Vec::new().into()),
-                Merge::Union | Merge::UnionScalars | Merge::Append
-            )
-        };
+        let joins = || rules.merge_rule(key, &Vec::new().into()).joins_lists();
         Ok(match self.type_of(key).or_else(|| joins().then_some(Type::List)) {
             Some(Type::Map) if text.trim().is_empty() => Value::empty_map(),
             Some(Type::Map) => read(Type::Map)

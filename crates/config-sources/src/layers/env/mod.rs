@@ -7,7 +7,9 @@ mod overrides;
 mod variables;
 
 use config_core::Schema;
-use std::collections::HashMap;
+use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use config_core::{
@@ -58,13 +60,13 @@ pub struct Env {
 
 /// A variable and the key that it sets.
 struct Setting<'a> {
-    name: &'a str,
     variable: &'a Variable,
     key: KeyPath,
     names_file: bool,
 }
 
-type Named<'a> = (&'a str, &'a Variable);
+/// A variable's name without its prefix and then, if it may name a file, without `_FILE` too.
+type Spellings<'a> = SmallVec<[Cow<'a, str>; 2]>;
 
 impl Env {
     /// No variables but those that [`variable`](Self::variable) names.
@@ -141,43 +143,50 @@ impl Env {
         matches!(self.place, Place::SecretFolder(_))
     }
 
-    /// The variables that have keys of their own, and then those that are matched by spelling.
-    fn sort<'v>(
+    /// The variables that have keys of their own.
+    fn named_settings<'v>(
         &self,
         variables: &'v Variables,
         context: &Context<'_>,
-    ) -> Result<(Vec<Setting<'v>>, Vec<Named<'v>>), Error> {
-        let (mut settings, mut others) = (Vec::new(), Vec::new());
-        let is_set = |variable: &Variable| !self.ignore_empty || variable.text() != Some("");
-        let all = || variables.all.iter().filter(|(_, variable)| is_set(variable));
+    ) -> Result<Vec<Setting<'v>>, Error> {
+        let mut settings = Vec::new();
         for (own, key) in &self.named {
             let Some(key) = key.clone().transpose()? else { continue };
             let file = self.secret_files.then(|| (format!("{own}_FILE"), true));
             for (own, names_file) in [(own.clone(), false)].into_iter().chain(file) {
-                let found = all().find(|(name, _)| self.place.is_same(context.host(), &own, name));
-                if let Some((name, variable)) = found {
-                    settings.push(Setting { name, variable, key: key.clone(), names_file });
+                let is_meant = |it: &&Variable| self.place.is_same(context.host(), &own, &it.name);
+                if let Some(variable) = self.set_ones(variables).find(is_meant) {
+                    settings.push(Setting { variable, key: key.clone(), names_file });
                 }
             }
         }
-        for (name, variable) in all() {
-            if !self.named.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
-                && !settings.iter().any(|setting| setting.name == name)
-            {
-                others.push((&**name, variable));
-            }
-        }
-        Ok((settings, others))
+        Ok(settings)
     }
 
-    fn read(&self, variables: &Arc<Variables>, context: &Context<'_>) -> Result<Layer, Error> {
+    fn set_ones<'v>(&self, variables: &'v Variables) -> impl Iterator<Item = &'v Variable> {
+        variables.all.iter().filter(|variable| !self.ignore_empty || variable.text() != Some(""))
+    }
+
+    fn read<'v>(
+        &self,
+        variables: &'v Arc<Variables>,
+        context: &Context<'_>,
+    ) -> Result<Layer, Error> {
         let (host, known) = (context.host(), KnownKeys::new(context, &self.asked));
-        let (mut settings, others) = self.sort(variables, context)?;
+        let mut settings = self.named_settings(variables, context)?;
+        let named = settings.len();
         let (mut faults, mut unknown) = (Vec::new(), Vec::new());
         let mut guesses = None;
         let start = || self.guesses(variables, context);
-        for (name, variable) in others {
-            let Some(spellings) = self.spellings(name) else { continue };
+        for variable in self.set_ones(variables) {
+            let is_named = self
+                .named
+                .iter()
+                .any(|(own, _)| own.eq_ignore_ascii_case(&variable.name))
+                || settings[..named].iter().any(|setting| setting.variable.name == variable.name);
+            let Some(spellings) = self.spellings(&variable.name).filter(|_| !is_named) else {
+                continue;
+            };
             let readings = spellings.iter().map(|text| known.keys(Spelling::new(text)));
             match readings.enumerate().find(|(_, keys)| !keys.is_empty()) {
                 Some((_, keys)) if keys.len() > 1 => faults.push(self.ambiguous(variable, &keys)),
@@ -185,29 +194,31 @@ impl Env {
                     let (key, names_file) = (keys.remove(0), reading > 0);
                     let spelling = Spelling::new(&spellings[reading]);
                     if spelling.is_loose() && !self.asked.iter().any(|asked| spelling.is(asked)) {
-                        guesses.get_or_insert_with(start).add_matched(spellings[reading].clone());
+                        guesses
+                            .get_or_insert_with(start)
+                            .add_matched(spellings[reading].to_string());
                     }
-                    settings.push(Setting { name, variable, key, names_file });
+                    settings.push(Setting { variable, key, names_file });
                 }
-                None => unknown.push((name, variable, spellings)),
+                None => unknown.push((variable, spellings)),
             }
         }
 
         let mut builder = LayerBuilder::default();
-        let mut setters = HashMap::new();
-        let mut place = |setting: Setting<'_>, builder: &mut LayerBuilder| {
+        let mut setters = HashMap::default();
+        let mut place = |setting: Setting<'v>, builder: &mut LayerBuilder| {
             let secrets = context.rules().secrets();
             let is_line = matches!(setting.variable.position, Position::Line(..));
             if is_line && secrets.is_secret_key(&setting.key) {
-                variables.hide(setting.name);
+                variables.hide(&setting.variable.name);
             }
-            let value = match setters.insert(setting.key.clone(), setting.name.to_owned()) {
-                Some(rival) => return Err(contested(&setting, &rival)),
+            let value = match setters.insert(setting.key.clone(), &setting.variable.name) {
+                Some(rival) => return Err(contested(&setting, rival)),
                 None => self.value_of(&setting, &known, context)?,
             };
-            let Setting { name, variable, key, .. } = setting;
+            let Setting { variable, key, .. } = setting;
             if is_line && secrets.mask(&key, &value) != value {
-                variables.hide(name);
+                variables.hide(&variable.name);
             }
             if !builder.add(&variable.position, &key, value) {
                 return Err(variable
@@ -221,19 +232,22 @@ impl Env {
             setting.key = known.indexed(&setting.key);
         }
         // A whole comes before its parts, and an item before the next.
-        settings.sort_by_cached_key(|Setting { key, .. }| {
-            (Vec::from_iter(key.iter().filter_map(Segment::as_index)), key.len())
+        settings.sort_by(|Setting { key: a, .. }, Setting { key: b, .. }| {
+            let [first, second] = [a, b].map(|key| key.iter().filter_map(Segment::as_index));
+            first.cmp(second).then(a.len().cmp(&b.len()))
         });
         for setting in settings {
             faults.extend(place(setting, &mut builder).err().map(|it| it.diagnostic().clone()));
         }
-        for (name, variable, spellings) in unknown {
+        for (variable, spellings) in unknown {
             let names_file = spellings.get(1).is_some_and(|stem| Secrets::is_secret_name(stem))
                 && variable.text().is_some_and(|path| host.exists(&host.resolve(path)));
             let key =
                 known.guess(Spelling::new(&spellings[usize::from(names_file)]), builder.root());
-            guesses.get_or_insert_with(start).add(spellings, key.clone());
-            if let Err(error) = place(Setting { name, variable, key, names_file }, &mut builder) {
+            guesses
+                .get_or_insert_with(start)
+                .add(spellings.into_iter().map(Cow::into_owned).collect(), key.clone());
+            if let Err(error) = place(Setting { variable, key, names_file }, &mut builder) {
                 let mut fault = error.diagnostic().clone();
                 // A key store, or another user's file, may lie beside the app's own secrets.
                 if self.is_folder() && variable.value.is_err() {
@@ -253,22 +267,21 @@ impl Env {
         Ok(layer)
     }
 
-    /// The name without its prefix and then, if it may name a file, without `_FILE` too.
-    fn spellings(&self, variable: &str) -> Option<Vec<String>> {
+    fn spellings<'v>(&self, variable: &'v str) -> Option<Spellings<'v>> {
         let prefix = self.prefix.as_deref()?;
         let (start, rest) = variable.split_at_checked(prefix.len())?;
         if self.is_folder() {
             let plain = |text: &str| text.replace(['-', '.'], "_");
             let is_ours = plain(start).eq_ignore_ascii_case(&plain(prefix));
             let rest = rest.replace('-', "_").replace('.', "__").trim_end_matches('_').to_owned();
-            return (is_ours && !rest.is_empty()).then(|| vec![rest]);
+            return (is_ours && !rest.is_empty()).then(|| smallvec![rest.into()]);
         }
         if !start.eq_ignore_ascii_case(prefix) {
             return None;
         }
         let stem = rest.strip_suffix("_FILE").filter(|_| self.secret_files);
-        let all = [rest].into_iter().chain(stem).map(|text| text.trim_end_matches('_').to_owned());
-        let all: Vec<_> = all.take_while(|text| !text.is_empty()).collect();
+        let all = [rest].into_iter().chain(stem).map(|text| text.trim_end_matches('_'));
+        let all = Spellings::from_iter(all.take_while(|text| !text.is_empty()).map(Cow::from));
         (!all.is_empty()).then_some(all)
     }
 
@@ -307,7 +320,8 @@ impl Env {
         known: &KnownKeys<'_>,
         context: &Context<'_>,
     ) -> Result<Value, Error> {
-        let Setting { name, variable, key, names_file } = setting;
+        let Setting { variable, key, names_file } = setting;
+        let name = &variable.name;
         let given = variable.value.as_ref().map_err(|(problem, help)| {
             variable.fault(codes::BAD_VARIABLE, problem.clone()).with_help(*help)
         })?;
@@ -360,8 +374,8 @@ impl Source for Env {
                 |own: &str| own.eq_ignore_ascii_case(name) || own.eq_ignore_ascii_case(stem);
             self.spellings(name).is_some() || self.named.iter().any(|(own, _)| is_named(own))
         };
-        let label = format!("${}*", self.prefix.as_deref().unwrap_or_default());
-        let starts = Vec::from_iter(
+        let label = ["$", self.prefix.as_deref().unwrap_or_default(), "*"].concat();
+        let starts = SmallVec::<[_; 2]>::from_iter(
             self.prefix.iter().chain(self.named.iter().map(|it| &it.0)).map(|it| &**it),
         );
         let variables = Arc::new(self.place.read(context, label, &starts, is_wanted)?);

@@ -1,6 +1,6 @@
 //! Where variables are read from: the environment, a `.env` file, or a folder of secret files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,7 +9,7 @@ use config_core::{Cost, Diagnostic, Document, Error, Layer, Message, Origin, Val
 
 use super::builder::Position;
 use crate::codes;
-use crate::format::{Dotenv, Format};
+use crate::format::Format;
 use crate::host::{Host, Platform};
 use crate::layers::File;
 use crate::source::Context;
@@ -29,7 +29,8 @@ pub(super) enum Place {
 pub(super) struct Variables {
     /// The layer without its settings: its status, document and diagnostics.
     pub(super) blank: Layer,
-    pub(super) all: BTreeMap<String, Variable>,
+    /// In the order of their names.
+    pub(super) all: Vec<Variable>,
     secret_names: SecretNames,
 }
 
@@ -44,6 +45,7 @@ impl Variables {
 }
 
 pub(super) struct Variable {
+    pub(super) name: String,
     /// Untyped text, marked if it is secret, or why there is none.
     pub(super) value: Result<Value, (Message, &'static str)>,
     pub(super) position: Position,
@@ -70,7 +72,7 @@ impl Place {
         starts: &[&str],
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Variables, Error> {
-        let (mut all, host) = (BTreeMap::new(), context.host());
+        let (mut all, host) = (Vec::new(), context.host());
         let secret_names = SecretNames::default();
         let blank = match self {
             Self::Environment => {
@@ -85,8 +87,8 @@ impl Place {
                     let value = text.to_str().map(Value::untyped);
                     let value = value
                         .ok_or_else(|| ("the value is not valid text".into(), "set it in UTF-8"));
-                    let position = Position::Whole(Document::labelled(format!("${name}")));
-                    all.insert(name.to_owned(), Variable { value, position });
+                    let position = Position::Whole(Document::labelled(["$", name].concat()));
+                    all.push(Variable { name: name.to_owned(), value, position });
                 }
                 empty(context, Document::labelled(label))
             }
@@ -95,11 +97,17 @@ impl Place {
                 context.depend_on_file(&file.path(host));
                 Layer::absent(context.name().to_owned()).with_file(file.path(host))
             }
-            Self::Dotenv(file) => dotenv(file.read(context)?, &secret_names, wanted, &mut all),
+            Self::Dotenv(file) => {
+                let format = file.format_for(&file.path(host))?;
+                dotenv(file.read(context)?, format, &secret_names, wanted, &mut all)
+            }
             Self::SecretFolder(folder) => {
                 secret_folder(&folder.path(host), context, wanted, &mut all)
             }
         };
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        // An environment can have a name twice. The first counts, as it does for `getenv`.
+        all.dedup_by(|later, first| later.name == first.name);
         Ok(Variables { blank, all, secret_names })
     }
 
@@ -119,18 +127,19 @@ fn empty(context: &Context<'_>, document: Document) -> Layer {
 /// The lines of a `.env` file, in a copy of its document that can be told which of them to mask.
 fn dotenv(
     read: Layer,
+    format: Arc<dyn Format>,
     secret_names: &SecretNames,
     wanted: impl Fn(&str) -> bool,
-    all: &mut BTreeMap<String, Variable>,
+    all: &mut Vec<Variable>,
 ) -> Layer {
     let lines = read.contribution().and_then(Value::as_map);
     let (Some(lines), Some(old), Some(file)) = (lines, read.document(), read.file()) else {
         return read;
     };
     let document = Document::from_file(file, old.text(), old.encoding(), old.is_lossy());
-    let secret_names = secret_names.clone();
+    let (secret_names, own_format) = (secret_names.clone(), format.clone());
     document.reread_with(move |document| {
-        let mut lines = Dotenv::new().parse(document, &mut Vec::new()).ok()?;
+        let mut lines = format.parse(document, &mut Vec::new()).ok()?;
         for name in &*secret_names.lock().unwrap_or_else(PoisonError::into_inner) {
             if let Some(value) = lines.as_map_mut()?.get_mut(name) {
                 *value = value.clone().into_secret();
@@ -141,10 +150,10 @@ fn dotenv(
     for (name, value) in lines.iter().filter(|(name, _)| wanted(name)) {
         let start = lines.key_origin(name).map_or(0, Origin::offset);
         let position = Position::Line(document.clone(), start, value.origin().offset());
-        all.insert(name.to_owned(), Variable { value: Ok(value.clone()), position });
+        all.push(Variable { name: name.to_owned(), value: Ok(value.clone()), position });
     }
     // Parsing tells a document where its values end.
-    let lines = Dotenv::new().parse(&document, &mut Vec::new()).unwrap_or_default();
+    let lines = own_format.parse(&document, &mut Vec::new()).unwrap_or_default();
     let mut layer = Layer::new(read.name().to_owned(), document, lines);
     layer.diagnostics_mut().extend(read.diagnostics().cloned());
     layer
@@ -155,7 +164,7 @@ fn secret_folder(
     folder: &Path,
     context: &Context<'_>,
     wanted: impl Fn(&str) -> bool,
-    all: &mut BTreeMap<String, Variable>,
+    all: &mut Vec<Variable>,
 ) -> Layer {
     context.depend_on_folder(folder);
     let files = match context.host().list(folder) {
@@ -183,7 +192,7 @@ fn secret_folder(
             });
             // A document without text, so that no message can quote it.
             let position = Position::Whole(Document::binary(file));
-            all.insert(name.to_owned(), Variable { value, position });
+            all.push(Variable { name: name.to_owned(), value, position });
         }
     }
     empty(context, Document::binary(folder))
