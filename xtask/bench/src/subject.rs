@@ -33,6 +33,8 @@ pub enum Subject {
     ConfigRs,
     /// The same, and a map replaces the one below too.
     Confique,
+    /// confique with serde_json wired in by hand, in place of its own reader, which is JSON5's.
+    ConfiqueWired,
     /// Declare the Claude app and resolve it: discovery, schema, policy, merge and pins.
     Claude,
     /// Parse a key and read it from the largest map of a loaded snapshot.
@@ -41,12 +43,13 @@ pub enum Subject {
 
 impl Subject {
     /// Every subject, in the order of declaration.
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Parse,
         Self::Strata,
         Self::Figment,
         Self::ConfigRs,
         Self::Confique,
+        Self::ConfiqueWired,
         Self::Claude,
         Self::Lookup,
     ];
@@ -64,6 +67,7 @@ impl Subject {
             Self::Figment => "figment",
             Self::ConfigRs => "config-rs",
             Self::Confique => "confique",
+            Self::ConfiqueWired => "confique+serde_json",
             Self::Claude => "claude",
             Self::Lookup => "lookup",
         }
@@ -99,9 +103,10 @@ impl Subject {
             }
             (Self::ConfigRs, _) => job(move || config_rs::<Settings>(&files)),
             (Self::Confique, Input::Small) => {
-                job(move || confique::<small::confique::Settings>(&files, input))
+                job(move || confique::<small::confique::Settings>(&files))
             }
-            (Self::Confique, _) => job(move || confique::<layered::Settings>(&files, input)),
+            (Self::Confique, _) => job(move || confique::<layered::Settings>(&files)),
+            (Self::ConfiqueWired, _) => job(move || confique_wired(&files)),
             (Self::Claude, _) => job(move || claude(&host)),
             (Self::Lookup, _) => {
                 let snapshot = strata(&files)?;
@@ -120,18 +125,28 @@ pub fn cross_check(input: Input, root: &Path) -> Result {
         let ours = format!("{:?}", strata_small(&files)?);
         ours == format!("{:?}", figment::<small::plain::Settings>(&files, input)?)
             && ours == format!("{:?}", config_rs::<small::plain::Settings>(&files)?)
-            && ours == format!("{:?}", confique::<small::confique::Settings>(&files, input)?)
+            && ours == format!("{:?}", confique::<small::confique::Settings>(&files)?)
     } else {
         let (ours, theirs) = (strata(&files)?, figment::<Settings>(&files, input)?);
         config_rs::<Settings>(&files)?.model == theirs.model
-            && confique::<layered::Settings>(&files, input)?.model == theirs.model
-            && ours.diagnostics().chain(claude(&Host::rooted(root))?.diagnostics()).next().is_none()
+            && confique::<layered::Settings>(&files)?.model == theirs.model
+            && ours.diagnostics().next().is_none()
             && ours.extract::<Settings>()?.without_repeats() == theirs.without_repeats()
     };
     if !agree {
         return Err(
             format!("the libraries extract different settings from {}", input.name()).into()
         );
+    }
+    if input == Input::Json {
+        // Claude Code reads none of the benchmark's variables.
+        let (ours, theirs) = (claude(&Host::rooted(root))?, merged_files(&files, input));
+        if ours.diagnostics().next().is_some()
+            || ours.effective().extract::<Settings>()?.without_repeats()
+                != theirs.extract::<Settings>()?.without_repeats()
+        {
+            return Err("the Claude app and figment give different settings".into());
+        }
     }
     let sample: serde_json::Value = serde_json::from_str(r#"{"b":0,"a":0}"#)?;
     if serde_json::to_string(&sample)?.starts_with(r#"{"b""#) {
@@ -169,14 +184,17 @@ fn claude(host: &Host) -> Result<Snapshot> {
 }
 
 fn figment<T: DeserializeOwned>(files: &Files, input: Input) -> Result<T> {
+    Ok(merged_files(files, input).merge(providers::Env::prefixed("APP_").split("__")).extract()?)
+}
+
+fn merged_files(files: &Files, input: Input) -> Figment {
     let merge = |merged: Figment, (_, path): &(_, PathBuf)| match input {
         Input::Json => merged.admerge(providers::Json::file(path)),
         Input::Yaml => merged.admerge(providers::Yaml::file(path)),
         Input::Toml => merged.admerge(providers::Toml::file(path)),
         Input::Small => merged.merge(providers::Toml::file(path)),
     };
-    let variables = providers::Env::prefixed("APP_").split("__");
-    Ok(files.iter().fold(Figment::new(), merge).merge(variables).extract()?)
+    files.iter().fold(Figment::new(), merge)
 }
 
 fn config_rs<T: DeserializeOwned>(files: &Files) -> Result<T> {
@@ -188,14 +206,18 @@ fn config_rs<T: DeserializeOwned>(files: &Files) -> Result<T> {
     Ok(builder.add_source(variables).build()?.try_deserialize()?)
 }
 
-/// confique reads JSON only as JSON5, which is slow, so it is given serde_json's result.
-fn confique<T: confique::Config>(files: &Files, input: Input) -> Result<T> {
+fn confique<T: confique::Config>(files: &Files) -> Result<T> {
     let mut builder = T::builder().env();
     for (_, path) in files.iter().rev() {
-        builder = match input {
-            Input::Json => builder.layer(serde_json::from_str(&fs::read_to_string(path)?)?),
-            _ => builder.file(path),
-        };
+        builder = builder.file(path);
+    }
+    Ok(builder.load()?)
+}
+
+fn confique_wired(files: &Files) -> Result<layered::Settings> {
+    let mut builder = <layered::Settings as confique::Config>::builder().env();
+    for (_, path) in files.iter().rev() {
+        builder = builder.layer(serde_json::from_str(&fs::read_to_string(path)?)?);
     }
     Ok(builder.load()?)
 }

@@ -1,5 +1,6 @@
 //! A whole run of the command, from spawn to exit, beside an empty Rust process.
 
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -9,56 +10,70 @@ use strata_workload::Size;
 use crate::measure::{self, Workload};
 use crate::report::{self, Report, Table};
 
-/// Each command, and how many times as long as the empty process it may take.
-const COMMANDS: &[(&str, f64)] =
-    &[("claude get model", 2.0), ("flowcast show", 2.0), ("hermes get model.default", 3.0)];
-/// A question about a call, and how many times as long as the first command it may take.
-const CAN: (&str, f64) = ("claude can --mode default Bash ls|wc", 1.3);
+const EMPTY: &str = "empty";
+const GET: &str = "claude get model";
+
+/// Each command, what it is compared with, and how many times as long it may take.
+const COMMANDS: &[(&str, &str, f64)] = &[
+    (GET, EMPTY, 2.0),
+    ("flowcast show", EMPTY, 2.0),
+    ("hermes get model.default", EMPTY, 3.0),
+    ("claude can --mode default Bash ls|wc", GET, 1.3),
+];
 const ROUNDS: usize = 401;
 
 pub(super) fn run(report: &mut Report) -> Result {
     let workload = Workload::new(Size::Typical)?;
-    let quiet = |program: &str| -> Result<Command> {
+    let programs = install_claude(workload.root())?;
+    let command = |words: &str| -> Result<Command> {
+        let program = if words == EMPTY { "bench-empty" } else { "strata" };
         let mut command = workload.command(&measure::sibling(program)?);
-        command.stdout(Stdio::null()).stderr(Stdio::null());
+        command.env("PATH", &programs).args(workload.arguments(words));
         Ok(command)
     };
-    let base = |words: &str| if words == CAN.0 { COMMANDS[0].0 } else { "empty" };
-    let what = |words: &str| format!("cold start: {words} / {}", base(words));
-
-    let mut commands = vec![quiet("bench-empty")?];
-    let mut available = Vec::new();
-    for &(words, target) in COMMANDS.iter().chain([&CAN]) {
-        let mut command = quiet("strata")?;
-        command.args(workload.arguments(words));
-        if let Some(why) = measure::objection(command.status()?.code().unwrap_or(-1)) {
-            report.unmeasured(&what(words), &why);
-        } else {
-            commands.push(command);
-            available.push((words, target));
-        }
+    let sources: serde_json::Value =
+        serde_json::from_str(&measure::stdout(&mut command("claude sources --json")?)?)?;
+    if sources["release_basis"] != "installed" {
+        return Err("the installed release of Claude Code was not found".into());
     }
+
+    let names = Vec::from_iter([EMPTY].into_iter().chain(COMMANDS.iter().map(|row| row.0)));
+    let mut commands = names.iter().map(|words| command(words)).collect::<Result<Vec<_>>>()?;
     let medians = measure::interleaved_medians(commands.len(), ROUNDS, |index| {
+        let command = commands[index].stdout(Stdio::null()).stderr(Stdio::null());
         let started = Instant::now();
-        let status = commands[index].status()?;
+        let status = command.status()?;
         let seconds = started.elapsed().as_secs_f64();
         if !status.success() {
-            return Err(format!("{:?} failed ({status})", commands[index]).into());
+            return Err(format!("{command:?} failed ({status})").into());
         }
         Ok(seconds)
     })?;
 
+    let median = |words| medians[names.iter().position(|&it| it == words).expect("it was run")];
     let mut table = Table::new(&["command", "time"]);
-    table.row(&["an empty Rust process", &report::seconds(medians[0])]);
-    for (&(words, target), seconds) in available.iter().zip(&medians[1..]) {
-        let beside = available.iter().position(|&(other, _)| other == base(words));
-        table.row(&[&format!("strata {words}"), &report::seconds(*seconds)]);
-        if words == CAN.0 && beside.is_none() {
-            report.unmeasured(&what(words), "the command that it is compared with did not run");
-            continue;
-        }
-        report.ratio(&what(words), seconds / medians[beside.map_or(0, |at| at + 1)], None, target);
+    table.row(&["an empty Rust process", &report::seconds(median(EMPTY))]);
+    for &(words, base, target) in COMMANDS {
+        table.row(&[&format!("strata {words}"), &report::seconds(median(words))]);
+        let what = format!("cold start: {words} / {base}");
+        report.ratio(&what, median(words) / median(base), None, target);
     }
     table.print(&format!("Cold starts on the typical workload; medians of {ROUNDS} runs"));
     Ok(())
+}
+
+/// Lays out the newest release as its installer does, and gives the folder for `PATH`. The program
+/// is never run, so the empty process stands for it.
+fn install_claude(root: &Path) -> Result<PathBuf> {
+    let release = config_apps::claude::RELEASES.last().ok_or("there is no release")?;
+    let versions = root.join("home/.local/share/claude/versions");
+    let programs = root.join("home/.local/bin");
+    std::fs::create_dir_all(&versions)?;
+    std::fs::create_dir_all(&programs)?;
+    std::fs::copy(measure::sibling("bench-empty")?, versions.join(release))?;
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(versions.join(release), programs.join("claude"))?;
+    #[cfg(windows)]
+    std::os::windows::fs::symlink_file(versions.join(release), programs.join("claude.exe"))?;
+    Ok(programs)
 }
