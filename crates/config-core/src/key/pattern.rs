@@ -124,6 +124,12 @@ impl Pattern {
         self.0.iter().map_while(Part::exact).cloned().collect()
     }
 
+    /// The key that it names outright: with no wildcard, or with only `**` at its end.
+    pub(crate) fn only_key(&self) -> Option<KeyPath> {
+        let mut rest = self.0.iter().skip_while(|part| part.exact().is_some());
+        rest.all(|part| *part == Part::Many).then(|| self.literal_prefix())
+    }
+
     /// Whether `root` can hold a key of the set or something in place of its parent, judged by the
     /// segments before the first wildcard.
     pub(crate) fn may_match_in(&self, root: &crate::Value) -> bool {

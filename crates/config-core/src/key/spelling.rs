@@ -69,6 +69,7 @@ impl<'a> Spelling<'a> {
         if differs { None } else { self.after_all_of(name) }
     }
 
+    #[inline(never)]
     fn after_all_of(self, name: &str) -> Option<Self> {
         // Nearly every name is written out as it is, but for its case.
         let same =

@@ -100,7 +100,7 @@ pub(crate) fn rule_for(
 pub(crate) fn merge(
     rules: &[(Pattern, Merge)],
     variants: &Variants,
-    values: Vec<&Value>,
+    mut values: Vec<&Value>,
     ledger: &mut Ledger,
 ) -> Value {
     let mut result = Value::empty_map();
@@ -116,9 +116,8 @@ pub(crate) fn merge(
     let mut tasks = Vec::with_capacity(16);
     tasks.push(Task { slot: &mut result, depth: 0, segment: None, first: 0 });
     // Each task's values lie above those of the tasks under it.
-    let mut waiting = values;
-    waiting.reserve(32);
-    let mut values = Vec::new();
+    let mut waiting = Vec::with_capacity(32);
+    waiting.append(&mut values);
     while let Some(task) = tasks.pop() {
         values.clear();
         values.extend_from_slice(&waiting[task.first..]);
@@ -263,7 +262,7 @@ impl<'v> Merger<'_, 'v> {
         let mut index = OnceLock::new();
         for entries in entries() {
             for (guess, entry) in entries.iter().enumerate() {
-                if is_among(displaced, &entry.value) {
+                if !displaced.is_empty() && is_among(displaced, &entry.value) {
                     continue;
                 }
                 // Layers tend to have their names in the same order.

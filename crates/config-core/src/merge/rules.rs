@@ -84,10 +84,8 @@ impl Rules {
 
     /// The keys that a rule, an alias or a declared secret names exactly, with repeats.
     pub fn keys(&self) -> impl Iterator<Item = KeyPath> {
-        let exact =
-            |pattern: &Pattern| Some(pattern.literal_prefix()).filter(|key| pattern.matches(key));
         let aliases = self.aliases.iter().flat_map(|(alias, key)| [alias.clone(), key.clone()]);
-        self.patterns().filter_map(exact).chain(aliases)
+        self.patterns().filter_map(Pattern::only_key).chain(aliases)
     }
 
     /// The patterns of all merge rules, pins, trust rules and declared secrets.

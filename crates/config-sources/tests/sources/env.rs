@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
 
-use config_sources::{App, Env, Error, Field, Host, Inline, Shape, Snapshot, Trust, Unknown};
+use config_sources::{
+    App, Dotenv, Env, Error, Field, File, Host, Inline, Merge, Shape, Snapshot, Trust, Unknown,
+};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
@@ -218,4 +220,23 @@ fn a_trust_rule_reads_a_variable_as_the_value_that_it_spells() {
     let config = load(app, &[("APP_SAFE", "yes"), ("APP_LEVEL", "3"), ("APP_LIMIT", "3")]).unwrap();
     assert!(config.get::<bool>("safe").unwrap());
     assert_eq!(["level", "limit"].map(|key| config.get::<u8>(key).unwrap()), [3, 3]);
+}
+
+#[test]
+fn a_variable_gives_a_list_under_every_rule_that_joins_lists() {
+    for rule in [Merge::Union, Merge::UnionScalars, Merge::Append, Merge::Intersect] {
+        let config = load(app("{}").merge("hosts", rule), &[("APP_HOSTS", "a, b")]).unwrap();
+        assert_eq!(config.effective().to_json(), r#"{"hosts":["a","b"]}"#, "{rule:?}");
+    }
+}
+
+#[test]
+fn a_file_of_variables_keeps_its_own_dialect() {
+    let text = b"APP_NAME: one\nAPP_TOKEN: hunter2hunter2\n";
+    let host = Host::rooted("/nowhere").with_file("/nowhere/project/.env", Some(text.to_vec()));
+    let env = Env::prefixed("APP_").in_file(File::new(".env").format(Dotenv::node()));
+    let config = App::new("acme").layer("env", env).load_on(&host).unwrap();
+    let place = config.locate(config.value("name").unwrap().origin()).unwrap();
+    let masked = config.secrets().mask_document(place.document());
+    assert!(masked.starts_with("APP_NAME: one\n") && !masked.contains("hunter2"), "{masked}");
 }

@@ -1,6 +1,7 @@
 //! Reads JSON straight into the tree, without recursion, sharing strings with the document.
 
 use config_core::{Diagnostic, Document, KeyPath, Map, Origin, Segment, Text, Value};
+use smallvec::SmallVec;
 
 use super::Json;
 use super::scan::{Fault, Scanner};
@@ -22,7 +23,7 @@ pub(super) fn read(
 ) -> Result<Value, Stop> {
     let room = (text.len() / 32).min(4096);
     let (open, values, keys) =
-        (Vec::with_capacity(8), Vec::with_capacity(room), Vec::with_capacity(room / 4));
+        (SmallVec::new(), Vec::with_capacity(room), Vec::with_capacity(room / 4));
     let mut tree = Tree { open, values, keys, notes };
     let mut scanner = Scanner::new(text);
     match tree.grow(json, document, &mut scanner) {
@@ -34,7 +35,7 @@ pub(super) fn read(
 /// The containers whose ends have not been met. Their children wait in two shared stacks, so that
 /// each container is allocated once, at its exact size.
 struct Tree<'a> {
-    open: Vec<Open>,
+    open: SmallVec<[Open; 8]>,
     values: Vec<Value>,
     keys: Vec<(Text, Origin)>,
     notes: &'a mut Vec<Diagnostic>,
@@ -70,6 +71,8 @@ impl Tree<'_> {
                     return Err(Fault::NoColon);
                 }
                 scanner.at += 1;
+                // One space nearly always follows, and is quicker passed alone.
+                scanner.word(" ");
                 token = scanner.token();
             }
 

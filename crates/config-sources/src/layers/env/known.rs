@@ -1,6 +1,7 @@
 //! What an app has said about its keys so far, for sources whose names and values are only text.
 
 use config_core::{KeyPath, Schema, Segment, Spelling, Type, Value};
+use smallvec::SmallVec;
 
 use super::literal::{bracketed, json};
 use crate::source::Context;
@@ -67,7 +68,8 @@ impl<'a> KnownKeys<'a> {
 
     /// Every key that `spelling` starts with, and what is left of it there.
     fn prefixes<'s>(&self, spelling: Spelling<'s>) -> Vec<(KeyPath, Spelling<'s>)> {
-        let mut found = vec![(KeyPath::root(), spelling)];
+        let mut found = Vec::with_capacity(4);
+        found.push((KeyPath::root(), spelling));
         // A list may be known only from an alias, or from a question about one of its items.
         let asked = self.asked.iter().flat_map(|key| (1..key.len()).map(|len| &key[..len]));
         for list in asked.chain(self.ruled.iter().map(|key| &**key)) {
@@ -76,16 +78,15 @@ impl<'a> KnownKeys<'a> {
                 found.push((self.context.rules().canonical(list), rest));
             }
         }
-        let (mut done, mut names) = (0, Vec::new());
+        let (mut done, mut names) = (0, SmallVec::<[_; 2]>::new());
         while let Some((key, rest)) = found.get(done) {
             let (rest, first) = (*rest, first_items(key));
             let item = rest.after_index().filter(|_| key.len() < MAX_NEW_MAPS && self.is_list(key));
             for schema in self.schemas.iter().filter(|_| item.is_none() && !rest.is_empty()) {
                 for key in [key].into_iter().chain(&first) {
                     schema.each_name(key, &mut |name| {
-                        if let Some(rest) =
-                            rest.after(name).filter(|_| names.iter().all(|&(it, _)| it != name))
-                        {
+                        let Some(rest) = rest.after(name) else { return };
+                        if names.iter().all(|&(known, _)| known != name) {
                             names.push((name, rest));
                         }
                     });
@@ -102,10 +103,13 @@ impl<'a> KnownKeys<'a> {
 
     /// The keys that `spelling` names. A whole map is one only if nothing else is.
     pub(super) fn keys(&self, spelling: Spelling<'_>) -> Vec<KeyPath> {
-        let written = self.prefixes(spelling).into_iter().filter(|(_, rest)| rest.is_empty());
-        let named = self.asked.iter().chain(&self.ruled);
-        let mut keys: Vec<_> = named.filter(|key| spelling.is(key)).cloned().collect();
-        keys.extend(written.map(|(key, _)| key));
+        let mut keys = Vec::new();
+        for key in self.asked.iter().chain(&self.ruled).filter(|key| spelling.is(key)) {
+            keys.push(key.clone());
+        }
+        for (key, _) in self.prefixes(spelling).into_iter().filter(|(_, rest)| rest.is_empty()) {
+            keys.push(key);
+        }
         if keys.is_empty() {
             keys = spelling.keys_in(self.context.app().schemas(), &KeyPath::root());
         }
