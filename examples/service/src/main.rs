@@ -19,6 +19,7 @@ struct Server {
     listen: std::net::SocketAddr,
     /// A legal notice, sent before anything else.
     #[serde(default)]
+    #[schemars(extend("x-pin" = "system"))]
     notice: String,
 }
 
@@ -43,7 +44,7 @@ enum Command {
 
 #[tokio::main]
 async fn main() -> Result<std::process::ExitCode, Box<dyn std::error::Error>> {
-    let app = App::of::<Settings>("hello").conventional().pin("server.notice", "system");
+    let app = App::of::<Settings>("hello").conventional();
     let live = match clap::Parser::parse() {
         Command::Config(config) => return Ok(config.run(&app)),
         Command::Serve(options) => Live::<Settings>::start_on(app, options.host()?, Watch::new())?,

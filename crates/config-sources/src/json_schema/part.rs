@@ -66,6 +66,8 @@ pub(crate) struct Part {
     pub(crate) default: Option<Value>,
     description: Option<Text>,
     pub(super) is_secret: bool,
+    /// The layer that its `x-pin` names.
+    pub(crate) pin: Option<Text>,
 }
 
 impl Part {
@@ -120,6 +122,7 @@ impl Part {
                 "required" => part.required = value.to_value(),
                 "default" => part.default = Some(value.to_value()),
                 "description" => part.description = value.text().map(Text::from),
+                "x-pin" => part.pin = Some(value.text().unwrap_or_default().into()),
                 "writeOnly" => part.is_secret |= value.to_value().as_bool() == Some(true),
                 "format" => part.is_secret |= value.text() == Some("password"),
                 _ => part.bounds.extend(Bound::named(keyword).map(|it| (it, value.to_value()))),

@@ -60,6 +60,7 @@ impl App {
         let own = OwnDefaults { of: std::any::type_name::<T>(), keys: keys.into() };
         let defaults = Defaults(settings, own);
         let mut app = Self::new(name).schema(declared.clone()).layer("defaults", defaults);
+        app = super::pins::add(app, &declared.schema.parts);
         app.checks.push(Arc::new(move |snapshot| {
             declared.check_rules(snapshot.rules())?;
             let fit = snapshot.fit::<T>()?;

@@ -5,6 +5,8 @@ mod conform;
 #[cfg(feature = "schema")]
 mod declared;
 #[cfg(feature = "schema")]
+mod pins;
+#[cfg(feature = "schema")]
 mod secret;
 #[cfg(feature = "schema")]
 mod wants;

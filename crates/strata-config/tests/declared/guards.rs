@@ -117,6 +117,34 @@ fn a_pin_holds_under_either_name() {
 }
 
 #[test]
+fn a_field_can_declare_its_pin() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Channel {
+        #[schemars(extend("x-pin" = "policy"))]
+        name: String,
+        hours: u8,
+    }
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Updates {
+        app: Channel,
+        plugins: Option<Channel>,
+    }
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Many {
+        all: Vec<Channel>,
+    }
+    let both = |map| format!("app = {map}\nplugins = {map}");
+    let (policy, user) = (both("{ name = 'a', hours = 1 }"), both("{ name = 'b', hours = 2 }"));
+    let files = [("policy", &*policy), ("user", &*user)];
+    let found = read::<Updates>(&layered(App::of::<Updates>("a"), &files), &[]);
+    assert_eq!(found.matches(r#"name: "a", hours: 2"#).count(), 2, "{found}");
+    let found = read::<Updates>(&layered(App::of::<Updates>("a"), &files[1..]), &[]);
+    assert!(found.contains(r#"names the layer "policy""#), "{found}");
+    let found = read::<Many>(&layered(App::of::<Many>("a"), &files), &[]);
+    assert!(found.contains("has no one key"), "{found}");
+}
+
+#[test]
 fn two_layers_may_use_different_names_of_a_field() {
     check::<Settings>(|app| app, &[("user", "port = 1"), ("project", "p = 2")], &[], "port: 2");
     check::<Flat>(|app| app, &[("user", "p = 1\nx = 1"), ("project", "port = 2")], &[], "port: 2");
