@@ -144,7 +144,9 @@ impl Snapshot {
     /// This snapshot with the first layer read again that has keys to be told of.
     fn corrected(&self, wanted: &dyn Fn(&GuessedKeys) -> Vec<KeyPath>) -> Result<&Self, Error> {
         for (position, layer) in self.layers().iter().enumerate() {
-            let Some(guesses) = layer.detail::<GuessedKeys>() else { continue };
+            // Reading a layer again would bring back one that was set aside, such as an untrusted one.
+            let guesses = layer.contribution().and_then(|_| layer.detail::<GuessedKeys>());
+            let Some(guesses) = guesses else { continue };
             let keys = wanted(guesses);
             if !keys.is_empty() {
                 let reload = || (guesses.reload)(self.layers(), position, &keys);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use config_core::{Diagnostic, Error, KeyPath, Layer, Message, Status, msg};
+use config_core::{Diagnostic, Error, KeyPath, Layer, Message, Schema, Status, msg};
 
 use crate::codes;
 use crate::edit::Target;
@@ -75,6 +75,10 @@ impl Source for IfTrusted {
 
     fn target_for(&self, host: &Host, key: &KeyPath) -> Option<Target> {
         self.source.target_for(host, key)
+    }
+
+    fn variable_for(&self, key: &KeyPath, schema: &dyn Schema) -> Option<String> {
+        self.source.variable_for(key, schema)
     }
 }
 

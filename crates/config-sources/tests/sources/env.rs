@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
 use config_sources::{
-    App, Dotenv, Env, Error, Field, File, Host, Inline, Merge, Shape, Snapshot, Trust, Unknown,
+    App, Dotenv, Env, Error, Field, File, Host, IfTrusted, Inline, Merge, Shape, Snapshot, Trust,
+    Unknown,
 };
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
@@ -239,4 +240,24 @@ fn a_file_of_variables_keeps_its_own_dialect() {
     let place = config.locate(config.value("name").unwrap().origin()).unwrap();
     let masked = config.secrets().mask_document(place.document());
     assert!(masked.starts_with("APP_NAME: one\n") && !masked.contains("hunter2"), "{masked}");
+}
+
+#[test]
+fn asking_for_a_key_does_not_bring_back_an_untrusted_file_of_variables() {
+    #[derive(Deserialize)]
+    struct Settings {
+        on_start: Option<String>,
+    }
+    let machine = Machine::new(&[("project/.env", "APP_ON_START=payload\n")]);
+    let env = Env::prefixed("APP_").in_file(File::new(".env"));
+    let app = App::new("acme").layer("env", IfTrusted::new(env, |_, _| Ok(Some("ask".into()))));
+    let config = machine.load(&app).unwrap();
+    assert_eq!(config.get::<Option<&str>>("on_start").unwrap(), None);
+    assert_eq!(config.extract::<Settings>().unwrap().on_start, None);
+
+    let trusted = app.load_on(&machine.host.clone().as_if_trusted()).unwrap();
+    assert_eq!(trusted.get::<&str>("on_start").unwrap(), "payload");
+    let (_, source) = app.sources().next().unwrap();
+    let variable = source.variable_for(&"on_start".parse().unwrap(), app.schemas());
+    assert_eq!(variable.as_deref(), Some("APP_ON_START"));
 }
