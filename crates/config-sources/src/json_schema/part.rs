@@ -1,5 +1,7 @@
 //! One object of a JSON Schema, with its keywords looked up.
 
+use std::borrow::Cow;
+
 use config_core::{KeyInfo, Map, Text, Type, Value};
 use smallvec::SmallVec;
 
@@ -84,8 +86,8 @@ impl Part {
             let one_or_many = || value.list().unwrap_or(std::slice::from_ref(value)).iter();
             match keyword {
                 "$ref" => {
-                    let pointer = value.text().and_then(|it| it.strip_prefix('#'));
-                    part.all.extend(pointer.and_then(|it| root.pointed_at(it)).map(&mut position));
+                    let pointer = value.text().and_then(pointer_in);
+                    part.all.extend(pointer.and_then(|it| root.pointed_at(&it)).map(&mut position));
                 }
                 "allOf" => part.all.extend(items().map(&mut position)),
                 "anyOf" => part.alternatives[0] = items().map(&mut position).collect(),
@@ -150,6 +152,20 @@ impl Part {
         (info.description, info.default) = (self.description.as_deref(), self.default.clone());
         info
     }
+}
+
+/// The JSON Pointer of a `$ref` into the same schema. A reference is a URL, so a name such as `Größe` or
+/// `List<T>` is percent-encoded in it.
+fn pointer_in(reference: &str) -> Option<Cow<'_, str>> {
+    let pointer = reference.strip_prefix('#').filter(|it| it.is_empty() || it.starts_with('/'))?;
+    let Some((start, rest)) = pointer.split_once('%') else { return Some(pointer.into()) };
+    let mut bytes = Vec::from(start);
+    for piece in rest.split('%') {
+        let decoded = piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(decoded.unwrap_or(b'%'));
+        bytes.extend(piece.bytes().skip(if decoded.is_some() { 2 } else { 0 }));
+    }
+    String::from_utf8(bytes).ok().map(Cow::Owned)
 }
 
 fn type_named(name: Option<&str>) -> Type {

@@ -80,3 +80,13 @@ fn null_in_a_variable_clears_a_list_that_may_be_null() {
     let snapshot = app.load_on(&Host::rooted("/nowhere").with_var("ACME_TAGS", "null")).unwrap();
     assert_eq!(snapshot.effective().to_json(), r#"{"tags":null}"#);
 }
+
+#[test]
+fn a_reference_is_read_as_a_url() {
+    let text = r##"{"type": "object", "properties": {
+        "a": {"$ref": "#/$defs/List%3CT%3E"}, "b": {"$ref": "#/$defs/5%"}, "c": {"$ref": "#anchor"}
+    }, "$defs": {"List<T>": {"type": "array"}, "5%": {"type": "number"}}}"##;
+    let schema = JsonSchema::new(Json::new().value(text).unwrap());
+    let types = ["a", "b", "c"].map(|key| schema.type_of(&KeyPath::dotted(key)));
+    assert_eq!(types, [Some(Type::List), Some(Type::Number), None]);
+}

@@ -286,3 +286,20 @@ fn a_secret_is_masked_under_an_alias_of_its_variant() {
     let shown = app.load_on(&host(&[])).unwrap().explain("door").unwrap().to_string();
     assert!(!shown.contains("grains") && shown.contains("***"), "{shown}");
 }
+
+#[test]
+fn a_secret_is_masked_whatever_its_struct_is_called() {
+    #[derive(Deserialize, JsonSchema)]
+    #[serde(rename = "Größe der Würze")]
+    struct Spices {
+        blend: Secret,
+    }
+    #[derive(Deserialize, JsonSchema)]
+    struct Kitchen {
+        spices: Spices,
+    }
+    let app = layered(App::of::<Kitchen>("a"), &[("user", "spices.blend = 'pink'")]);
+    let config = app.load_on(&host(&[])).unwrap();
+    let masked = config.secrets().mask(&[], config.effective());
+    assert_eq!(masked.to_json(), r#"{"spices":{"blend":"***"}}"#);
+}
