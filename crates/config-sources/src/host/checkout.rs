@@ -10,7 +10,10 @@ const MAX_LINK_BYTES: u64 = 16 << 10;
 impl Host {
     /// The working folder and its parents, not leaving a [root](Self::root) that it lies in.
     pub fn upwards(&self) -> impl Iterator<Item = &Path> {
-        let is_top = |folder: &Path| self.root().is_some_and(|root| root == folder);
+        // `with_cwd` takes `..` out of the working folder, and the root may still have one.
+        let tops = self.root().map(|root| (root, self.absolute(root)));
+        let is_top =
+            move |folder: &Path| tops.as_ref().is_some_and(|it| it.0 == folder || it.1 == folder);
         std::iter::successors(Some(self.cwd()), move |folder| {
             folder.parent().filter(|_| !is_top(folder))
         })

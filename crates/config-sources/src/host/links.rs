@@ -19,11 +19,15 @@ impl Host {
         'links: for _ in 0..=MAX_LINKS {
             let (mut names, mut exists) = (rest.components(), true);
             while let Some(name) = names.next() {
-                if name == Component::ParentDir {
-                    real.pop();
-                    continue;
+                match name {
+                    Component::CurDir => continue,
+                    Component::ParentDir => {
+                        real.pop();
+                        exists = true;
+                        continue;
+                    }
+                    name => real.push(name),
                 }
-                real.push(name);
                 if !may_pass(&real) {
                     return None;
                 }

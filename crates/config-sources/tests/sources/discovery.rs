@@ -136,3 +136,23 @@ fn a_path_cannot_start_from_a_folder_whose_name_is_no_text() {
     let error = app(File::new(file)).path("cert").load_on(&host).unwrap_err();
     assert_eq!(error.code(), "bad-path");
 }
+
+#[test]
+fn a_search_stays_in_a_root_whose_path_goes_up() {
+    let machine = Machine::new(&[]);
+    let root = machine.path("other/../root");
+    let host = config_sources::Host::rooted(&root).with_cwd(root.join("project"));
+    assert_eq!(Vec::from_iter(host.upwards()), ["root/project", "root"].map(|it| machine.path(it)));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_however_its_target_is_spelt() {
+    let machine = Machine::new(&[("real/file", "")]);
+    let root = machine.path("").canonicalize().unwrap();
+    for (link, target) in [("dot", "./real"), ("round", "missing/../dot")] {
+        std::os::unix::fs::symlink(target, root.join(link)).unwrap();
+        let real = machine.host.follow_links(&root.join(link).join("file"), |_| true).unwrap();
+        assert_eq!(real.as_os_str(), root.join("real/file").as_os_str());
+    }
+}
