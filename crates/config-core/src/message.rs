@@ -105,7 +105,7 @@ impl Message {
         crate::msg!("join.or", "{first} or {last}", first, last)
     }
 
-    /// quotes the value.
+    /// "expected a list, found text". It names the kind of what was `found`, and never quotes the value.
     pub fn mismatch(expected: impl ToMessage, found: &crate::Value) -> Self {
         let found = found.kind();
         crate::msg!("invalid.found", "expected {expected}, found {found}", expected, found)

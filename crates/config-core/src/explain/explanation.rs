@@ -128,7 +128,7 @@ pub struct Explanation {
     pub description: Option<String>,
     /// What the program uses if nothing sets the key, if the app's schema says.
     pub default: Option<Value>,
-    /// How layers combine here: `replace`, `deep`, `keyed`, `union`, `append` or `pinned`.
+    /// How layers combine here: the [word](crate::Merge::as_str) of a merge rule, or `pinned`.
     pub rule: &'static str,
     /// The [names](crate::Trust::name) of the trust rules on this key.
     pub trust: Vec<&'static str>,

@@ -222,8 +222,8 @@ pub(crate) enum Token {
 pub(crate) fn scan(text: &str, mut emit: impl FnMut(Token)) -> Result<(), Error> {
     // The names share one copy of the text.
     let shared = ArcStr::from(text);
-    let (text, bare) =
-        (&*shared, |name| Token::Bare(Segment::Name(Text(shared.substr_from(name)))));
+    let text = shared.as_str();
+    let bare = |name| Token::Bare(Segment::Name(Text(shared.substr_from(name))));
     let bad = |problem: &str| {
         let message = format!("`{}` is no key: {problem}", printable(text));
         Error::new(ErrorKind::Usage, codes::BAD_KEY, message)

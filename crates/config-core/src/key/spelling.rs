@@ -71,10 +71,20 @@ impl<'a> Spelling<'a> {
 
     #[inline(never)]
     fn after_all_of(self, name: &str) -> Option<Self> {
-        // Nearly every name is written out as it is, but for its case.
-        let same =
-            self.rest.split_at_checked(name.len()).filter(|it| it.0.eq_ignore_ascii_case(name));
-        let (mut rest, name) = same.map_or((self.rest, name), |(_, rest)| (rest, ""));
+        let mut rest = match self.rest.split_at_checked(name.len()) {
+            // Nearly every name is written out as it is, but for its case.
+            Some((start, rest)) if start.eq_ignore_ascii_case(name) => rest,
+            _ => self.after_letters_of(name)?,
+        };
+        if !rest.is_empty() {
+            rest = rest.strip_prefix(self.dot).filter(|rest| !rest.is_empty())?;
+        }
+        Some(Self { rest, ..self })
+    }
+
+    /// The text after `name`, in which `_` may stand for a symbol or come before a capital.
+    fn after_letters_of(self, name: &str) -> Option<&'a str> {
+        let mut rest = self.rest;
         for (position, wanted) in name.chars().enumerate() {
             if position > 0 && wanted.is_uppercase() {
                 let gap = rest.strip_prefix('_').filter(|after| !after.starts_with('_'));
@@ -87,10 +97,7 @@ impl<'a> Spelling<'a> {
                         && found.to_lowercase().eq(wanted.to_lowercase())
             })?;
         }
-        if !rest.is_empty() {
-            rest = rest.strip_prefix(self.dot).filter(|rest| !rest.is_empty())?;
-        }
-        Some(Self { rest, ..self })
+        Some(rest)
     }
 
     fn after_key(self, key: &[Segment]) -> Option<Self> {

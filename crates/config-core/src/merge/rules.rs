@@ -255,7 +255,8 @@ impl Rules {
     ) -> (Value, bool) {
         let mut values: Vec<_> = layers.iter().map(|l| settings(l).cloned()).collect();
         let mut refused = false;
-        // Of a long table, most rules are for keys that no layer has.
+        // Of a long table, most rules are for keys that no layer has, so the names at the top of the layers
+        // are gathered once. With a root that is no map, no rule can be passed over.
         let tops = LazyCell::new(|| {
             let mut tops = foldhash::HashSet::default();
             for root in layers.iter().filter_map(settings) {

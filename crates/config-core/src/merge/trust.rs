@@ -247,7 +247,10 @@ impl Trust {
     ) -> Self {
         let (because, Self { judge, layers, .. }) = (because.into(), self);
         Self::custom("lock", move |claim, claims| {
-            let refusal = condition(claims.layers).then(|| judge(claim, claims))??;
+            if !condition(claims.layers) {
+                return None;
+            }
+            let refusal = judge(claim, claims)?;
             Some(msg!("trust.because", "{refusal}, because {because}", refusal, because))
         })
         .naming(layers)

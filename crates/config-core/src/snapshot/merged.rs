@@ -176,9 +176,10 @@ impl std::fmt::Debug for Passes {
 
 /// Merged settings with everything needed to explain them. Immutable and cheap to clone.
 ///
-/// [`effective`](Self::effective) is the plain cascade of the layers. [`obeyed`](Self::obeyed) is
-/// what is left under the trust rules, and is what [`get`](Self::get), [`value`](Self::value) and
-/// [`extract`](Self::extract) read. Without trust rules the two are the same.
+/// Merging gives each key its [effective](Self::effective) value. An app's trust rules may refuse some keys
+/// from some layers, such as a hook from a cloned repository. What remains is the [obeyed](Self::obeyed)
+/// value, which [`get`](Self::get), [`value`](Self::value) and [`extract`](Self::extract) return. Without
+/// trust rules the two are the same.
 #[derive(Clone, Debug)]
 pub struct Snapshot(Arc<Shared>);
 

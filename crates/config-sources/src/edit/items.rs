@@ -8,6 +8,7 @@ use config_core::{Document, Error, KeyPath, Value};
 use super::Editor;
 use super::editor::MAX_SINGLE_CHANGES;
 use crate::format::Splice;
+use crate::format::patch::{self, line_start, previous_line_end};
 
 impl Editor<'_> {
     /// Makes the value at `path`, which was `old` and has comments in it, equal to `new`.
@@ -190,19 +191,16 @@ fn is_commented(gap: &str) -> bool {
     gap.contains(['#', '/'])
 }
 
-fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |end| end + 1)
-}
-
+/// Where the line after the one that holds `at` starts, or else the end of the text.
 fn next_line(text: &str, at: usize) -> usize {
-    text[at..].find('\n').map_or(text.len(), |len| at + len + 1)
+    patch::next_line(text, at).unwrap_or(text.len())
 }
 
 /// Where the line that holds `at` starts, or the comments right above it.
 fn comments_above(text: &str, at: usize) -> usize {
     let mut start = line_start(text, at);
     while start > 0 {
-        let above = line_start(text, start - 1);
+        let above = line_start(text, previous_line_end(text, start));
         if !text[above..start].trim_start().starts_with(['#', '/']) {
             break;
         }

@@ -249,7 +249,7 @@ impl Journal {
 
     /// Deletes every record, of any scope, of an edit to a file in `folder`. Records hold whole files,
     /// so they must go when the folder does.
-    pub fn forget_folder(&self, folder: &Path) {
+    pub(crate) fn forget_folder(&self, folder: &Path) {
         let real = real_path(folder.to_owned());
         let is_inside = |file: &RecordedFile| {
             let path = Path::new(&file.path);

@@ -199,7 +199,7 @@ pub(crate) fn next_line(text: &str, at: usize) -> Option<usize> {
 }
 
 /// Where the line break that ends at `start` begins.
-pub(super) fn previous_line_end(text: &str, start: usize) -> usize {
+pub(crate) fn previous_line_end(text: &str, start: usize) -> usize {
     let before = text[..start].strip_suffix('\n').unwrap_or(&text[..start]);
     before.strip_suffix('\r').unwrap_or(before).len()
 }

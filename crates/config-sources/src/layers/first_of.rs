@@ -29,7 +29,7 @@ impl FirstOf {
     }
 
     /// Loads the source with `read` in place of [`File::read`], for a source that does more to the
-    /// chosen file than parse it. If none exists, `read` is given the first.
+    /// chosen file than parse it. If none exists, `read` is given the one that an edit would create.
     pub fn load_with(
         &self,
         context: &Context<'_>,

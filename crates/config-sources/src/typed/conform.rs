@@ -54,7 +54,7 @@ impl<'s> Walk<'s> {
     }
 
     fn visit(&mut self, mut wants: Wants<'s>, value: &Value) {
-        // A final pass may still expand this text.
+        // A final pass may still expand this text. One character is much quicker to look for than two.
         let is_open = !self.is_merged
             && value.as_str().is_some_and(|text| text.contains('$') && text.contains("${"));
         if wants.is_empty() || is_open || self.path.len() > MAX_TYPED_DEPTH {
@@ -93,7 +93,8 @@ impl<'s> Walk<'s> {
 
     fn map(&mut self, wants: Wants<'s>, map: &Value) {
         let wants = variants_of(wants, map);
-        for ((name, _), (segment, value)) in map.entries().zip(map.children()) {
+        for (segment, value) in map.children() {
+            let name = &*segment.as_name();
             if let Some(field) = self.declared.field_of(&wants, name) {
                 self.found.aliases.push((self.path.child(name), self.path.child(field)));
             }

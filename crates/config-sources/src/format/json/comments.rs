@@ -8,9 +8,9 @@ use super::edit::{
     Container, Layout, Replacement, indent_before, line_indent, splice_commented, string_end,
 };
 use super::{Json, read::read, scan, syntax::diagnose};
+use crate::format::patch::BLANKS;
 use crate::format::{Format, Splice, syntax_error};
 
-const BLANKS: [char; 2] = [' ', '\t'];
 const BREAKS: [char; 2] = ['\r', '\n'];
 
 /// [JSON](Json) with `//` and `/* */` comments, in which a comma may follow the last entry or item.

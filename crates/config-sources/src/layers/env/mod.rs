@@ -155,7 +155,7 @@ impl Env {
             let file = self.secret_files.then(|| (format!("{own}_FILE"), true));
             for (own, names_file) in [(own.clone(), false)].into_iter().chain(file) {
                 let is_meant = |it: &&Variable| self.place.is_same(context.host(), &own, &it.name);
-                if let Some(variable) = self.set_ones(variables).find(is_meant) {
+                if let Some(variable) = self.given(variables).find(is_meant) {
                     settings.push(Setting { variable, key: key.clone(), names_file });
                 }
             }
@@ -163,7 +163,8 @@ impl Env {
         Ok(settings)
     }
 
-    fn set_ones<'v>(&self, variables: &'v Variables) -> impl Iterator<Item = &'v Variable> {
+    /// The variables that count as set.
+    fn given<'v>(&self, variables: &'v Variables) -> impl Iterator<Item = &'v Variable> {
         variables.all.iter().filter(|variable| !self.ignore_empty || variable.text() != Some(""))
     }
 
@@ -178,15 +179,11 @@ impl Env {
         let (mut faults, mut unknown) = (Vec::new(), Vec::new());
         let mut guesses = None;
         let start = || self.guesses(variables, context);
-        for variable in self.set_ones(variables) {
-            let is_named = self
-                .named
-                .iter()
-                .any(|(own, _)| own.eq_ignore_ascii_case(&variable.name))
-                || settings[..named].iter().any(|setting| setting.variable.name == variable.name);
-            let Some(spellings) = self.spellings(&variable.name).filter(|_| !is_named) else {
-                continue;
-            };
+        for variable in self.given(variables) {
+            let name = &variable.name;
+            let is_named = self.named.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
+                || settings[..named].iter().any(|setting| setting.variable.name == *name);
+            let Some(spellings) = self.spellings(name).filter(|_| !is_named) else { continue };
             let readings = spellings.iter().map(|text| known.keys(Spelling::new(text)));
             match readings.enumerate().find(|(_, keys)| !keys.is_empty()) {
                 Some((_, keys)) if keys.len() > 1 => faults.push(self.ambiguous(variable, &keys)),
