@@ -29,8 +29,7 @@ rely on them; messages are not. How severe a finding is depends on what it costs
 /// A row of a table, after the number of its section.
 type Row = (usize, String, String);
 
-/// Writes the page.
-pub(crate) fn run() -> Result {
+pub(crate) fn write() -> Result {
     Ok(fs::write(shell::root().join(PAGE), page()?)?)
 }
 
@@ -109,7 +108,6 @@ fn row(line: &str) -> Option<(&str, String)> {
 
 #[cfg(test)]
 mod tests {
-
     #[test]
     fn a_row_gives_its_code_and_meaning() {
         let row = super::row(r#"    NOT_SET "not-set" "A \"key\" is not set.""#);

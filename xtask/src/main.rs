@@ -29,7 +29,7 @@ usage: cargo xtask TASK
                       scaling, reload, etcd, lsp
   drift APP VERSION [RANDOM-CASES]
                       compare strata with a real release of claude, codex, gemini or hermes, in a jail
-  workload SIZE DIR   write generated settings of all three apps: typical, large or huge";
+  workload SIZE DIR   write the benchmark's settings files; SIZE is typical, large or huge";
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
         ["ci"] => ci::run(),
         ["architecture"] => architecture::check(),
         ["man"] => man::write(),
-        ["codes"] => codes::run(),
+        ["codes"] => codes::write(),
         ["codes", "--check"] => codes::check(),
         ["cross"] => cross::run(),
         ["deny", checks @ ..] => deny::run(checks),

@@ -1,13 +1,13 @@
 //! The options of every app.
 
-use crate::codes;
-use config_core::printable;
-use config_core::{Error, ErrorKind};
-use config_sources::Host;
-use config_sources::host::Platform;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ColorChoice};
+use config_core::{Error, ErrorKind, printable};
+use config_sources::Host;
+use config_sources::host::Platform;
+
+use crate::codes;
 
 #[derive(Args, Clone)]
 #[group(skip)]

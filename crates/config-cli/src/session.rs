@@ -49,7 +49,9 @@ pub(crate) fn run(
             verb(&session).inspect_err(|error| {
                 // A cost says what is lost while the rest goes on, and nothing went on.
                 let mut faults = Vec::from_iter(error.diagnostics().cloned());
-                faults.iter_mut().for_each(|fault| fault.cost = None);
+                for fault in &mut faults {
+                    fault.cost = None;
+                }
                 let known = error.secrets().filter(|_| !session.options.reveal).cloned();
                 session.report_some(&faults, &known.unwrap_or_else(|| session.secrets(None)));
             })
@@ -93,12 +95,10 @@ impl Session {
 
     /// What to mask in output about `snapshot`: nothing under `--reveal`.
     pub(crate) fn secrets(&self, snapshot: Option<&Snapshot>) -> Secrets {
-        match self.options.reveal {
-            true => Secrets::none(),
-            false => {
-                snapshot.map(Snapshot::secrets).or(self.declared.get()).cloned().unwrap_or_default()
-            }
+        if self.options.reveal {
+            return Secrets::none();
         }
+        snapshot.map(Snapshot::secrets).or(self.declared.get()).cloned().unwrap_or_default()
     }
 
     /// Prints an answer and, unless `--quiet`, its evidence. Both must be printable.

@@ -33,7 +33,7 @@ const EXAMPLES: [(&str, &str); 4] = [
         "Change one file, and no other byte of it.",
     ),
     ("strata claude diff --rev main --exit-code", "What a branch changes, and what it loosens."),
-    ("strata hermes check", "Every problem, with its cost and a way out."),
+    ("strata hermes check", "Every problem, with its cost and how to fix it."),
 ];
 
 fn main() {

@@ -7,7 +7,7 @@ use config_sources::format::spell_name;
 use lsp_types::{self as lsp, CompletionItemKind as Kind, Position};
 
 use super::cursor::{Cursor, Slot, Syntax, cursor, unquoted};
-use super::project::{File, load};
+use super::project::{File, before_index, load};
 use crate::render::table::brief;
 
 /// A name that no app has.
@@ -79,7 +79,7 @@ impl<'f> Typing<'f> {
     /// The app's key for a path of the file; `None` outside the table that the app reads. A source
     /// does not say which that is, so it is given a file with one name there, to see where that lands.
     fn key(&self, path: &KeyPath) -> Option<KeyPath> {
-        let count = path.iter().take_while(|segment| matches!(segment, Segment::Name(_))).count();
+        let count = before_index(path).len();
         let names = path[..count].iter().map(Segment::as_name).chain([PROBE.into()]);
         let text = if self.syntax == Syntax::Toml {
             Vec::from_iter(names.map(|name| Value::from(&*name).to_json())).join(".") + " = 1"
@@ -112,7 +112,7 @@ impl<'f> Typing<'f> {
     fn describe(&self, key: &KeyPath) -> Option<KeyInfo<'f>> {
         let app = self.file.tool.app();
         let key = app.rules().canonical(key);
-        let has_index = key.iter().any(|segment| matches!(segment, Segment::Index(_)));
+        let has_index = before_index(&key).len() < key.len();
         let chosen = app.schemas().describe(&key, self.written().filter(|_| !has_index));
         let declared =
             chosen.filter(|it| !it.types.is_empty()).or_else(|| app.schemas().describe(&key, None));
@@ -129,7 +129,7 @@ impl<'f> Typing<'f> {
     }
 
     fn names(&self, key: &KeyPath, slot: Slot) -> Vec<Offer> {
-        let has_index = key.iter().any(|segment| matches!(segment, Segment::Index(_)));
+        let has_index = before_index(key).len() < key.len();
         let present = self.written().filter(|_| !has_index).and_then(|root| root.at(key));
         let mut offers = Vec::new();
         for name in BTreeSet::from_iter(self.describe(key).unwrap_or_default().names) {

@@ -164,7 +164,9 @@ fn flow(
     }
     for level in levels {
         let segments = if level.is_list { vec![Segment::Index(0)] } else { level.names };
-        segments.into_iter().for_each(|segment| base.push(segment));
+        for segment in segments {
+            base.push(segment);
+        }
     }
     Some(Cursor { path: base, slot, word })
 }
@@ -263,10 +265,9 @@ fn block(text: &str, at: usize) -> Option<Cursor> {
             return flow(Syntax::Yaml, text, from, at, path(&open));
         }
         if is_last {
-            let from = (start + column).min(at);
-            let word = from..at.max(from + word_len(&text[from..], false));
-            let is_one_word = from + word_len(&text[from..], false) >= at;
-            return is_one_word.then(|| Cursor { path: path(&open), slot, word });
+            let from = from.min(at);
+            let word = from..from + word_len(&text[from..], false);
+            return (word.end >= at).then(|| Cursor { path: path(&open), slot, word });
         }
     }
 }

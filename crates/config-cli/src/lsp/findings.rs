@@ -11,7 +11,7 @@ use config_core::{
 use config_tool::check::Finding;
 use lsp_types::{self as lsp, DiagnosticSeverity, DiagnosticTag};
 
-use super::project::File;
+use super::project::{File, before_index};
 use super::text::Text;
 use crate::render::problems::loss;
 use crate::{codes, lang};
@@ -195,7 +195,7 @@ fn item(candidate: &Candidate) -> Option<(&[Segment], String)> {
 
 /// Where the value is set that is obeyed at `key`, or at the list or parent that took its place.
 pub(super) fn replacement(snapshot: &Snapshot, key: &[Segment]) -> Option<Location> {
-    let names = key.iter().take_while(|segment| matches!(segment, Segment::Name(_))).count();
+    let names = before_index(key).len();
     let value = (1..=names).rev().find_map(|len| snapshot.obeyed().at(&key[..len]))?;
     snapshot.locate(value.origin())
 }

@@ -3,14 +3,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use config_core::{
-    Explanation, KeyPath, Layer, Location, Schema, Segment, Snapshot, Value, printable,
-};
+use config_core::{Explanation, KeyPath, Layer, Location, Schema, Snapshot, Value, printable};
 use config_tool::Topic;
 use lsp_types::{self as lsp, MarkupKind, Position};
 
 use super::cursor::Syntax;
-use super::project::File;
+use super::project::{File, before_index};
 use super::text::Text;
 use super::{findings, wire};
 use crate::lang;
@@ -84,7 +82,7 @@ fn location(file: &File<'_>, place: &Location) -> Option<lsp::Location> {
 /// The explanation of a key as one file has it. An index there says nothing of the merged list, so
 /// the list is explained, with the candidates that equal the item.
 fn explained(snapshot: &Snapshot, key: &KeyPath, written: &Value) -> Option<Explanation> {
-    let names = key.iter().take_while(|segment| matches!(segment, Segment::Name(_))).count();
+    let names = before_index(key).len();
     let mut explanation = snapshot.explain(KeyPath::from(&key[..names])).ok()?;
     if names == key.len() {
         return Some(explanation);

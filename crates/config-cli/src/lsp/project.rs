@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use config_core::{Candidate, Error, KeyPath, Layer, Location, Snapshot, Status};
+use config_core::{Candidate, Error, KeyPath, Layer, Location, Segment, Snapshot, Status};
 use config_sources::Host;
 use config_tool::Tool;
 use config_tool::check::Report;
@@ -109,6 +109,11 @@ impl<'a> Project<'a> {
 /// The settings or, if the program would refuse to start, what its sound layers give.
 pub(super) fn load(tool: &dyn Tool, host: &Host) -> Option<Snapshot> {
     config_tool::check::load(tool, host).ok().map(|(snapshot, _)| snapshot)
+}
+
+/// `key` up to its first index. An index in one file says nothing of the merged list.
+pub(super) fn before_index(key: &[Segment]) -> &[Segment] {
+    &key[..key.iter().take_while(|segment| matches!(segment, Segment::Name(_))).count()]
 }
 
 /// An open file, with all that is known of its project.

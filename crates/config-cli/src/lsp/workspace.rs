@@ -55,7 +55,9 @@ impl<'a> Workspace<'a> {
         let Some(open) = self.open.get_mut(uri.as_str()) else { return };
         (open.buffer.version, open.buffer.text) = (version, Arc::new(Text::new(text)));
         open.is_edited = true;
-        self.projects.values_mut().for_each(|project| project.forget_if_it_read(uri));
+        for project in self.projects.values_mut() {
+            project.forget_if_it_read(uri);
+        }
     }
 
     /// A save can change a file's encoding and mode, and which app reads it.

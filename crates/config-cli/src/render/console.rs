@@ -42,6 +42,11 @@ impl Console {
         }
     }
 
+    /// Writes a line, which must be printable, to standard output.
+    pub(crate) fn say(&self, line: &str) {
+        self.out(&format!("{line}\n"));
+    }
+
     /// Writes one JSON document to standard output.
     pub(crate) fn json(&self, document: &Value) {
         document.stream_json_pretty(|piece| self.out(piece));

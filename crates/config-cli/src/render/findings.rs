@@ -18,18 +18,18 @@ impl Session {
     pub(crate) fn report_findings(
         &self,
         report: &Report,
-        mended: Option<&[Finding]>,
+        fixed: Option<&[Finding]>,
         written: &Written,
         dry_run: bool,
         all: bool,
     ) {
-        let mut text = match mended {
+        let mut answer = match fixed {
             None => String::new(),
             Some(_) if dry_run => self.unified_diff(written, &report.secrets),
-            Some(all) => fixed(all, self),
+            Some(fixed) => list_fixed(fixed, self),
         };
-        text += &verdict(report);
-        let answer = std::mem::take(&mut text);
+        answer += &verdict(report);
+        let mut text = String::new();
         let mut shown = HashMap::new();
         let mut hidden = BTreeMap::<_, usize>::new();
         for Finding { diagnostic, fix, .. } in &report.findings {
@@ -54,7 +54,7 @@ impl Session {
         }
         self.answer(&answer, &text);
         self.report_all(&written.diagnostics, &report.secrets);
-        if mended.is_some() && dry_run {
+        if fixed.is_some() && dry_run {
             self.remark(&t!("written.dry_run", "dry run: nothing was written"));
         }
     }
@@ -106,8 +106,8 @@ fn verdict(report: &Report) -> String {
     )
 }
 
-/// What was mended, and where it stood.
-fn fixed(fixed: &[Finding], session: &Session) -> String {
+/// What was fixed, and where it stood.
+fn list_fixed(fixed: &[Finding], session: &Session) -> String {
     if fixed.is_empty() {
         return t!("check.nothing_fixed", "nothing here is safe to fix unasked") + "\n";
     }

@@ -1,4 +1,4 @@
-//! Diagnostics for people: what is wrong, the masked line, what it costs and the way out.
+//! Diagnostics for people: what is wrong, the masked line, what it costs and the help.
 
 use std::fmt::Write;
 
@@ -20,8 +20,12 @@ impl Session {
     }
 
     /// Writes each diagnostic to standard error; under `--quiet`, each error.
-    pub(crate) fn report_all(&self, diagnostics: &[Diagnostic], secrets: &Secrets) {
-        for diagnostic in diagnostics.iter().filter(|it| self.is_wanted(it)) {
+    pub(crate) fn report_all<'a>(
+        &self,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+        secrets: &Secrets,
+    ) {
+        for diagnostic in diagnostics.into_iter().filter(|it| self.is_wanted(it)) {
             self.report(diagnostic, secrets);
         }
     }
@@ -48,7 +52,7 @@ impl Session {
         problems.sort_by_key(|problem| {
             std::cmp::Reverse((problem.severity, problem.cost == Some(Cost::File)))
         });
-        self.report_first(remarks.iter(), problems.into_iter(), &secrets);
+        self.report_first(remarks, &problems, &secrets);
         let others = snapshot.diagnostics().filter(|d| d.severity > Severity::Note && !matters(d));
         if let count @ 1.. = others.count() {
             self.remark(&t!(
@@ -63,22 +67,18 @@ impl Session {
     /// Writes the first few `problems` to standard error, and counts the rest. Under `--quiet`, only errors.
     pub(crate) fn report_some(&self, problems: &[Diagnostic], secrets: &Secrets) {
         let wanted = Vec::from_iter(problems.iter().filter(|it| self.is_wanted(it)));
-        self.report_first([].iter(), wanted.into_iter(), secrets);
+        self.report_first(&[], &wanted, secrets);
     }
 
     fn is_wanted(&self, problem: &Diagnostic) -> bool {
         !self.options.quiet || problem.severity == Severity::Error
     }
 
-    fn report_first<'a>(
-        &self,
-        remarks: impl ExactSizeIterator<Item = &'a Diagnostic>,
-        problems: impl ExactSizeIterator<Item = &'a Diagnostic>,
-        secrets: &Secrets,
-    ) {
+    fn report_first(&self, remarks: &[Diagnostic], problems: &[&Diagnostic], secrets: &Secrets) {
         let more =
             problems.len().saturating_sub(MOST_SHOWN) + remarks.len().saturating_sub(MOST_SHOWN);
-        let shown = remarks.take(MOST_SHOWN).chain(problems.take(MOST_SHOWN));
+        let shown =
+            remarks.iter().take(MOST_SHOWN).chain(problems.iter().copied().take(MOST_SHOWN));
         let mut text: String = shown.map(|problem| self.describe(problem, secrets)).collect();
         if more > 0 {
             text += &(t!(

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
-use config_core::{Outcome, Severity, Status};
+use config_core::{Outcome, Severity, Status, printable};
 use config_tool::Tool;
 
 pub(crate) const PLAIN: Style = Style::new();
@@ -34,6 +34,11 @@ pub(crate) fn paint(style: Style, text: impl Display) -> String {
 /// Appends what [`paint`] gives.
 pub(crate) fn push_painted(out: &mut String, style: Style, text: &str) {
     if COLOURED.load(Ordering::Relaxed) { *out += &paint(style, text) } else { *out += text }
+}
+
+/// A line made printable, but with its tabs.
+pub(crate) fn keeping_tabs(line: &str) -> String {
+    Vec::from_iter(line.split('\t').map(printable)).join("\t")
 }
 
 pub(crate) fn outcome(outcome: Outcome) -> (String, Style) {

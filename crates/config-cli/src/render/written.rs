@@ -9,7 +9,7 @@ use config_sources::edit::FileChange;
 use config_tool::report;
 use similar::{ChangeTag, TextDiff};
 
-use super::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, paint};
+use super::style::{BAD, FAINT, GOOD, LAYER, PLAIN, STRONG, keeping_tabs, paint};
 use super::table::Table;
 use crate::session::Session;
 
@@ -104,8 +104,7 @@ fn unified(file: &FileChange, name: &str, secrets: &Secrets) -> String {
                     (' ', PLAIN, change.new_index().and_then(|at| new_shown.get(at)))
                 }
             };
-            let line =
-                line.unwrap_or(&"").split('\t').map(printable).collect::<Vec<_>>().join("\t");
+            let line = keeping_tabs(line.unwrap_or(&""));
             writeln!(out, "{}", paint(style, format_args!("{sign}{line}")))
                 .expect("a String grows");
         }

@@ -41,7 +41,7 @@ pub(crate) struct Check {
     /// List every note, not only the first few of each kind
     #[arg(long)]
     all: bool,
-    /// Mend what is safe to mend; `undo` takes it back
+    /// Make the fixes that are safe; `undo` takes it back
     #[arg(long)]
     fix: bool,
     #[command(flatten)]
@@ -204,9 +204,9 @@ impl Check {
             if !self.files.is_empty() || self.recursive {
                 transaction = transaction.journal(&tool.journal(host).by_name()).after(written);
             }
-            let (more, mended) = report.fix_all(tool, transaction, check)?;
-            written.extend(more);
-            fixed.extend(mended);
+            let (files, findings) = report.fix_all(tool, transaction, check)?;
+            written.extend(files);
+            fixed.extend(findings);
             if !self.dry_run.0 {
                 report = check(host)?;
             }

@@ -91,6 +91,7 @@ impl Place {
         self.make(|key, _| Edit::Unset(key), &[String::new()], true, tool, session)
     }
 
+    /// Makes the edit that `kind` makes of the key and each of `texts`, as one write.
     fn make(
         &self,
         kind: fn(KeyPath, Value) -> Edit,
@@ -110,6 +111,7 @@ impl Place {
         }
         let transaction = session.transaction(tool, dry_run);
         let written = config_tool::edit_all(tool, transaction, layer, &edits)?;
+        // Of several items, one changes nothing if it is added and was there, or removed and was not.
         let is_idle = |edit: &&Edit| {
             written.files.is_empty()
                 || edits.len() > 1

@@ -1,4 +1,4 @@
-//! `explain`: the answer, then the evidence, then the way out.
+//! `explain`: the answer, then the evidence, then the help.
 
 use clap::Args;
 use config_core::{
@@ -32,10 +32,10 @@ impl Explain {
         if session.options.json {
             session.console.json(&session.reporter.explanation(&snapshot, &explanation, &remarks));
         } else {
-            // No layer is the way out of what a variable or an allowlist overrules.
+            // If a variable or an allowlist overrules the key, changing a layer does not help.
             let loaded = snapshot.diagnostics().filter(|found| found.path == *key);
             let is_moot = remarks.iter().chain(loaded).any(|remark| remark.overrules);
-            let help = way_out(&snapshot, &explanation).filter(|_| !is_moot);
+            let help = help(&snapshot, &explanation).filter(|_| !is_moot);
             let help = help.map(|help| {
                 format!("{}: {}\n", paint(STRONG, t!("problems.help", "help")), printable(&help))
             });
@@ -110,11 +110,9 @@ pub(crate) fn evidence(session: &Session, explanation: &Explanation) -> String {
         ]);
         // One reason stands under a run of rows that share it.
         let repeated = ranked.get(position + 1).is_some_and(|next| next.reason == candidate.reason);
-        candidate
-            .reason
-            .iter()
-            .filter(|_| !repeated)
-            .for_each(|reason| table.note(1, &format!("└ {}", lang::sentence(reason)), FAINT));
+        if !repeated && let Some(reason) = &candidate.reason {
+            table.note(1, &format!("└ {}", lang::sentence(reason)), FAINT);
+        }
     }
     for step in &explanation.steps {
         let source = step.location.as_ref().map(|at| format!(" ({})", session.place(at)));
@@ -137,7 +135,7 @@ fn inner_key(explanation: &Explanation, candidate: &Candidate) -> String {
     shorten(KeyPath::from(inner).to_string(), 56)
 }
 
-fn way_out(snapshot: &Snapshot, explanation: &Explanation) -> Option<String> {
+fn help(snapshot: &Snapshot, explanation: &Explanation) -> Option<String> {
     let has =
         |outcome| explanation.candidates.iter().find(|candidate| candidate.outcome == outcome);
     if explanation.candidates.is_empty() {

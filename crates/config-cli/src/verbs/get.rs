@@ -3,17 +3,18 @@
 use std::io::IsTerminal;
 
 use clap::Args;
-use config_core::{Error, ErrorKind, KeyPath, View, printable};
+use config_core::{Error, ErrorKind, KeyPath, View};
 use config_tool::{Tool, Topic};
 
 use crate::exit::Exit;
+use crate::render::style::keeping_tabs;
 use crate::session::Session;
 
 #[derive(Args, Clone)]
 pub(crate) struct Get {
     /// A dotted key, such as permissions.allow[0], or a JSON Pointer
     key: String,
-    /// With =false, give the plain cascade, before the trust rules
+    /// With =false, give the merged value, before the trust rules
     #[arg(long, value_name = "BOOL", action = clap::ArgAction::Set, num_args = 0..=1)]
     #[arg(require_equals = true, default_value = "true", default_missing_value = "true")]
     obeyed: bool,
@@ -50,6 +51,5 @@ impl Get {
 
 /// Line breaks and tabs stay; other control characters are escaped. `--json` gives the exact text.
 fn bare(text: &str) -> String {
-    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
-    text.split('\n').map(line).collect()
+    text.split('\n').map(|line| keeping_tabs(line) + "\n").collect()
 }

@@ -32,7 +32,7 @@ pub(crate) enum Verb {
     Explain(explain::Explain),
     /// Every place looked at, used or not, and why
     Sources,
-    /// Every problem, with its cost and a way out
+    /// Every problem, with its cost and how to fix it
     Check(check::Check),
     /// Whether the settings meet the expectations in a file
     Test(test::Test),

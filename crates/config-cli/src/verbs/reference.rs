@@ -1,7 +1,7 @@
 //! `schema`, `template` and `variables`: what the app declares, written out.
 
 use clap::Args;
-use config_core::{Error, ErrorKind, Map, Value, map};
+use config_core::{Document, Error, ErrorKind, Map, Value, map};
 use config_tool::{Setting, Tool};
 
 use crate::codes;
@@ -12,30 +12,40 @@ use crate::session::Session;
 
 #[derive(Args, Clone)]
 pub(crate) struct Template {
-    /// That of the user's file unless given
-    #[arg(long, value_name = "F", value_parser = ["toml", "yaml", "json", "env"])]
+    /// The format; by default that of the user's file
+    #[arg(long, value_name = "FORMAT", value_parser = ["toml", "yaml", "json", "env"])]
     format: Option<String>,
 }
 
 impl Template {
     pub(crate) fn run(self, tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         let settings = declared(tool, session)?;
-        let file =
-            tool.app().target(&session.host, &tool.user_layer(&session.host)).map(|it| it.path);
-        let extension = file.ok().and_then(|file| Some(file.extension()?.to_str()?.to_lowercase()));
-        let format = self.format.as_deref().unwrap_or(match extension.as_deref() {
+        let target = tool.app().target(&session.host, &tool.user_layer(&session.host)).ok();
+        let extension = target.as_ref().and_then(|it| it.path.extension()?.to_str());
+        let usual = match extension.map(str::to_lowercase).as_deref() {
             Some("yaml" | "yml") => "yaml",
             Some("json" | "jsonc") => "json",
             _ => "toml",
-        });
+        };
+        let format = self.format.as_deref().unwrap_or(usual);
         if format == "env" {
             with_variables(tool, &settings)?;
         }
         let text = config_tool::template(&settings, format)?;
+        let refusing = target.filter(|target| {
+            (format, usual) == ("json", "json")
+                && target.format.parse(&Document::from_text("", &text), &mut Vec::new()).is_err()
+        });
         if session.options.json {
             session.console.json(&map! { "format" => format, "text" => text });
         } else {
             session.console.out(&text);
+        }
+        if let Some(target) = refusing {
+            let file = session.host.abbreviate(&target.path);
+            session.remark(&format!(
+                "{file} takes no comments, so copy only the keys that you want into it"
+            ));
         }
         Ok(Exit::Done)
     }
@@ -92,12 +102,11 @@ fn declared(tool: &dyn Tool, session: &Session) -> Result<Vec<Setting>, Error> {
 fn with_variables<'a>(tool: &dyn Tool, settings: &'a [Setting]) -> Result<Vec<&'a Setting>, Error> {
     let found =
         Vec::from_iter(settings.iter().filter(|it| it.variable.is_some() && !it.is_section));
-    let message = format!("{} has no layer of variables", tool.app().name());
     if found.is_empty() {
-        Err(Error::new(ErrorKind::Load, codes::NO_SCHEMA, message))
-    } else {
-        Ok(found)
+        let message = format!("{} has no layer of variables", tool.app().name());
+        return Err(Error::new(ErrorKind::Load, codes::NO_SCHEMA, message));
     }
+    Ok(found)
 }
 
 fn no_schema(tool: &dyn Tool) -> Error {

@@ -44,7 +44,7 @@ impl Report {
     }
 }
 
-/// Replaces only an earlier page, so that a slip of the hand costs no file.
+/// Replaces only an earlier page, so that a typo costs no file.
 fn save(file: &Path, page: &str, has_secrets: bool) -> Result<(), Error> {
     let failure = |message: String, help| {
         let problem = Diagnostic::error(codes::UNWRITABLE, message).with_help(help).in_file(file);

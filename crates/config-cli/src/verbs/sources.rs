@@ -20,7 +20,9 @@ pub(crate) fn run(tool: &dyn Tool, session: &Session) -> Result<Exit, Error> {
         let app = config_core::printable(&style::title(tool)).into_owned();
         let heading = t!("sources.heading", "{app}, lowest precedence first:", app);
         let mut table = Table::indented(2);
-        snapshot.sources().for_each(|layer| add(&mut table, session, layer));
+        for layer in snapshot.sources() {
+            add(&mut table, session, layer);
+        }
         session.console.out(&format!("{}\n{}", paint(style::STRONG, heading), table.render()));
         for line in session.release_lines(tool) {
             session.answer("", &format!("{line}\n"));
@@ -44,5 +46,7 @@ fn add(table: &mut Table, session: &Session, layer: &Layer) {
         (place, if layer.status() == Status::Absent { FAINT } else { PLAIN }),
         (size, FAINT),
     ]);
-    layer.reason().into_iter().for_each(|reason| table.note(2, &lang::sentence(reason), FAINT));
+    if let Some(reason) = layer.reason() {
+        table.note(2, &lang::sentence(reason), FAINT);
+    }
 }

@@ -45,14 +45,13 @@ impl Watch {
         if let Some(millis) = self.poll {
             watch = watch.poll(Duration::from_millis(millis.into()));
         }
-        let (snapshot, epoch) = (store.snapshot(), store.epoch());
+        let (snapshot, mut epoch) = (store.snapshot(), store.epoch());
         let (sender, receiver) = mpsc::sync_channel(0);
         end_with_the_reader(sender.clone());
         let _listener = store.subscribe().listen(move |event| drop(sender.send(Some(event))))?;
         let _watcher = watch.start(&store)?;
         ready(tool, session, &snapshot, epoch);
 
-        let mut epoch = epoch;
         while !session.console.is_closed()
             && let Ok(Some(mut event)) = receiver.recv()
         {
@@ -72,11 +71,11 @@ impl Watch {
             }
             let secrets = session.secrets(Some(&event.after));
             let line = session.reporter.event(&event, &secrets).to_json() + "\n";
-            session.console.out(&if session.options.json {
-                line.clone()
+            if session.options.json {
+                session.console.out(&line);
             } else {
-                to_text(&event, session, &secrets)
-            });
+                session.console.out(&to_text(&event, session, &secrets));
+            }
             session.report_some(&event.diagnostics, &secrets);
             if let Some(command) = self.exec.as_ref().filter(|_| event.kind == EventKind::Changed)
                 && let Err(problem) = execute(command, line, session)

@@ -33,7 +33,7 @@ fn findings_of(sandbox: &Sandbox, args: &[&str]) -> String {
     let report = sandbox.run(&[args, &["--json"]].concat()).json();
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let line = |found: &Value| {
-        assert!(found["help"].is_string(), "no way out: {found}");
+        assert!(found["help"].is_string(), "no help: {found}");
         let key: Vec<_> = found["path"].as_array().unwrap().iter().map(text).collect();
         let [severity, code, layer] = ["severity", "code", "layer"].map(|name| text(&found[name]));
         let fix = found["fix"].as_str().map(|fix| format!(" (fix: {fix})")).unwrap_or_default();

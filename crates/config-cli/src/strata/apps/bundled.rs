@@ -42,13 +42,13 @@ impl Codex {
     pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
         (options.overrides, options.profile) = (self.config, self.profile);
-        run(self.verb, &config_apps::codex::open(&session.host, options)?, session)
+        self.verb.run(&config_apps::codex::open(&session.host, options)?, session)
     }
 }
 
 impl Gemini {
     pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
-        run(self.verb, &config_apps::gemini::open(&session.host, Options::default())?, session)
+        self.verb.run(&config_apps::gemini::open(&session.host, Options::default())?, session)
     }
 }
 
@@ -56,15 +56,10 @@ impl Cargo {
     pub(crate) fn run(self, session: &Session) -> Result<Exit, Error> {
         let mut options = Options::default();
         options.overrides = self.config;
-        run(self.verb, &Self::open(&session.host, options)?, session)
+        self.verb.run(&Self::open(&session.host, options)?, session)
     }
 
     pub(crate) fn open(host: &Host, options: Options) -> Result<Manifest, Error> {
         Manifest::bundled(config_apps::cargo::MANIFEST, host, options, None)
     }
-}
-
-fn run(verb: Verb, manifest: &Manifest, session: &Session) -> Result<Exit, Error> {
-    session.declare_secrets(manifest);
-    verb.run(manifest, session)
 }

@@ -54,7 +54,7 @@ impl Can {
             if session.options.json {
                 session.console.json(&printer.to_value(&answer));
             } else if session.options.quiet {
-                session.console.out(&format!("{}\n", answer.decision.as_str()));
+                session.console.say(answer.decision.as_str());
             } else {
                 session.console.out(&printer.text(&answer));
             }
@@ -134,7 +134,7 @@ impl Printer<'_> {
                 }
                 (None, false) => format!("{}: {}", paint(DOUBTFUL, "unknown"), fault()),
             };
-            console.out(&(text + "\n"));
+            console.say(&text);
         }
         Ok(())
     }

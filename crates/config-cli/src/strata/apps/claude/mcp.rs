@@ -72,11 +72,7 @@ impl Mcp {
             for note in &verdict.notes {
                 table.note(0, &format!("→ {note}"), PLAIN);
             }
-            session.console.out(&format!(
-                "{name}: {answer}: {}\n{}",
-                verdict.reason,
-                table.render()
-            ));
+            session.answer(&format!("{name}: {answer}: {}\n", verdict.reason), &table.render());
         }
         session.report_about(&snapshot, &KeyPath::dotted("allowedMcpServers"), &[]);
         Ok(if verdict.allowed { Exit::Done } else { Exit::No })
@@ -102,9 +98,7 @@ fn list(claude: &Claude, session: &Session) -> Result<Exit, Error> {
             .console
             .json(&map! { "servers" => listing.servers.iter().map(describe).collect::<Value>() });
     } else if listing.servers.is_empty() {
-        session
-            .console
-            .tell("no server is defined in .mcp.json, ~/.claude.json or managed-mcp.json");
+        session.remark("no server is defined in .mcp.json, ~/.claude.json or managed-mcp.json");
     } else {
         let mut table = Table::default();
         for server in &listing.servers {

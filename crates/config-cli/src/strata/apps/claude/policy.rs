@@ -54,10 +54,9 @@ impl<'a> Report<'a> {
         };
         let mut in_force = HashSet::new();
         snapshot.obeyed().walk(|_, node| in_force.extend([node.origin()]));
-        overview
-            .settings
-            .iter()
-            .for_each(|all| all.walk(|_, node| in_force.extend([node.origin()])));
+        if let Some(settings) = overview.settings {
+            settings.walk(|_, node| in_force.extend([node.origin()]));
+        }
         let mut displaced = Vec::new();
         let losers = overview.parts.iter().rev().filter(|part| part.status() == Status::Displaced);
         for settings in losers.filter_map(Layer::value) {
@@ -144,7 +143,9 @@ impl<'a> Report<'a> {
         section(t!("policy.displaced", "displaced, and so not enforced"), displaced);
         section(t!("policy.variables", "variables"), settings(session, self.variables.iter()));
         let mut locks = Table::indented(2);
-        overview.locks.iter().for_each(|lock| locks.row([((*lock).to_owned(), PLAIN)]));
+        for &lock in &overview.locks {
+            locks.row([(lock.to_owned(), PLAIN)]);
+        }
         section(t!("policy.locks", "locks"), locks);
         section(t!("policy.openings", "a repository can still add to"), self.openings(session));
         text
@@ -160,9 +161,9 @@ impl<'a> Report<'a> {
                 style::status(part.status()),
                 (place, if part.status() == Status::Absent { FAINT } else { PLAIN }),
             ]);
-            part.reason()
-                .into_iter()
-                .for_each(|reason| table.note(2, &lang::sentence(reason), FAINT));
+            if let Some(reason) = part.reason() {
+                table.note(2, &lang::sentence(reason), FAINT);
+            }
         }
         table
     }
@@ -176,7 +177,9 @@ impl<'a> Report<'a> {
                 (shorten(self.secrets.mask_text(text).into_owned(), LONGEST), PLAIN),
             ]);
         };
-        helper.program.iter().for_each(|program| row(t!("helper.program", "program"), program));
+        if let Some(program) = &helper.program {
+            row(t!("helper.program", "program"), program);
+        }
         row(t!("helper.named_by", "named by"), &helper.named_by);
         let serving = match helper.outcome {
             HelperOutcome::Output => t!("helper.output", "its output"),
@@ -186,17 +189,18 @@ impl<'a> Report<'a> {
             _ => t!("helper.not_run", "nothing: it was not run"),
         };
         row(t!("helper.serving", "serving"), &serving);
-        helper.failure.iter().for_each(|failure| row(t!("helper.failure", "failure"), failure));
+        if let Some(failure) = &helper.failure {
+            row(t!("helper.failure", "failure"), failure);
+        }
         if helper.program.is_some() {
             row(t!("helper.timeout", "timeout"), &format!("{} s", helper.timeout.as_secs_f64()));
         }
-        helper.refresh.iter().for_each(|every| {
-            row(t!("helper.refresh", "refresh"), &format!("{} s", every.as_secs_f64()))
-        });
-        helper
-            .texts
-            .entries()
-            .for_each(|(name, text)| row(name.to_owned(), text.as_str().unwrap_or_default()));
+        if let Some(every) = helper.refresh {
+            row(t!("helper.refresh", "refresh"), &format!("{} s", every.as_secs_f64()));
+        }
+        for (name, text) in helper.texts.entries() {
+            row(name.to_owned(), text.as_str().unwrap_or_default());
+        }
         table
     }
 

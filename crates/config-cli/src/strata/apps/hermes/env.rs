@@ -2,9 +2,7 @@
 
 use clap::{Args, Subcommand, ValueEnum};
 use config_apps::hermes::{Hermes, Reader, Variable, mask, variable_value};
-use config_core::{
-    Diagnostic, Error, ErrorKind, Layer, MASK, Message, Value, closest, map, printable,
-};
+use config_core::{Error, ErrorKind, Layer, MASK, Message, Value, closest, map, printable};
 use config_tool::report;
 use secrecy::SecretString;
 
@@ -28,7 +26,7 @@ enum Verb {
     List {
         /// Which of Hermes's two readers to follow
         #[arg(long, default_value = "lookup")]
-        reader: Reading,
+        reader: WhichReader,
     },
     /// One variable: from the environment, or else the file
     Get {
@@ -62,7 +60,7 @@ enum Verb {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Reading {
+enum WhichReader {
     /// Answers questions about one variable
     Lookup,
     /// Fills the environment, and so ${VAR} and the overrides
@@ -72,8 +70,8 @@ enum Reading {
 impl Env {
     pub(super) fn run(self, hermes: &Hermes, session: &Session) -> Result<Exit, Error> {
         match self.verb {
-            Verb::List { reader: Reading::Lookup } => list(hermes, session, Reader::Lookup)?,
-            Verb::List { reader: Reading::Startup } => list(hermes, session, Reader::Startup)?,
+            Verb::List { reader: WhichReader::Lookup } => list(hermes, session, Reader::Lookup)?,
+            Verb::List { reader: WhichReader::Startup } => list(hermes, session, Reader::Startup)?,
             Verb::Get { name } => get(hermes, session, &name)?,
             Verb::Known { word } => known(hermes, session, &word.unwrap_or_default())?,
             Verb::Set { name, value, dry_run } => {
@@ -127,17 +125,18 @@ fn list(hermes: &Hermes, session: &Session, reader: Reader) -> Result<(), Error>
             "diagnostics" => session.reporter.diagnostics(layer.diagnostics()),
         });
     } else if vars.is_empty() {
-        say(session, &t!("env.none", "no variable is set in {file}", file));
+        session.console.say(&t!("env.none", "no variable is set in {file}", file));
     } else {
         session.console.out(&format!("{}\n{}", paint(STRONG, file), table.render()));
     }
-    warn(session, layer.diagnostics());
+    session.report_all(layer.diagnostics(), &session.secrets(None));
     Ok(())
 }
 
 fn get(hermes: &Hermes, session: &Session, name: &str) -> Result<(), Error> {
     let layer = hermes.dotenv(&session.host, Reader::Lookup)?;
-    warn(session, &hermes.variable_remarks(&session.host, &layer, name));
+    let remarks = hermes.variable_remarks(&session.host, &layer, name);
+    session.report_all(&remarks, &session.secrets(None));
     let Some(value) = variable_value(&session.host, &layer, name) else {
         let message =
             format!("{name} is not set in the environment or in {}", place(session, &layer));
@@ -155,7 +154,7 @@ fn get(hermes: &Hermes, session: &Session, name: &str) -> Result<(), Error> {
     if session.options.json {
         session.console.json(&text.into())
     } else {
-        say(session, &printable(&text))
+        session.console.say(&printable(&text))
     }
     Ok(())
 }
@@ -194,10 +193,11 @@ fn known(hermes: &Hermes, session: &Session, word: &str) -> Result<(), Error> {
     if session.options.json {
         session.console.json(&map! { "vars" => Value::from_iter(vars) });
     } else if vars.is_empty() {
-        say(
-            session,
-            &t!("env.no_match", "no known variable matches {word}", word = printable(&word)),
-        );
+        session.console.say(&t!(
+            "env.no_match",
+            "no known variable matches {word}",
+            word = printable(&word)
+        ));
     } else {
         session.console.out(&table.render());
     }
@@ -241,13 +241,4 @@ fn unset(hermes: &Hermes, session: &Session, name: &str, dry_run: bool) -> Resul
 
 fn place(session: &Session, layer: &Layer) -> String {
     layer.file().map(|file| session.host.abbreviate(file)).unwrap_or_default()
-}
-
-/// Writes a line, which must be printable, to standard output.
-pub(super) fn say(session: &Session, line: &str) {
-    session.console.out(&format!("{line}\n"));
-}
-
-fn warn<'a>(session: &Session, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-    diagnostics.into_iter().for_each(|problem| session.report(problem, &session.secrets(None)));
 }

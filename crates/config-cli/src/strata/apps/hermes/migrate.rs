@@ -12,7 +12,7 @@ use crate::session::Session;
 
 #[derive(Args)]
 pub(super) struct Migrate {
-    /// The version to reach; 23, or 33 with --like 0.19, unless given
+    /// The version to reach; by default 33 for Hermes 0.19, and else 23
     #[arg(long, value_name = "N")]
     to: Option<u32>,
     /// Print the change as a diff, and write nothing
@@ -57,24 +57,21 @@ impl Migrate {
             return Ok(Exit::Done);
         }
         let (from, to) = (migrated.from, migrated.to);
-        let summary = match from == to {
-            true => t!(
+        let summary = if from == to {
+            t!(
                 "migrate.current",
                 "nothing to migrate: the settings are at version {version}",
                 version = to
-            ),
-            false => {
-                t!("migrate.done", "migrated from version {from} to {to}", from, to)
-            }
+            )
+        } else {
+            t!("migrate.done", "migrated from version {from} to {to}", from, to)
         };
         session.report_written(&migrated.written, self.dry_run, &summary);
-        let evidence = if self.dry_run { String::new() } else { changes(&rows) };
-        let offer = offer(&migrated);
-        // The output of a dry run is a patch, and nothing else.
-        if self.dry_run {
-            session.console.err(&offer)
-        } else {
-            session.console.out(&(evidence + &offer))
+        if !self.dry_run {
+            session.answer("", &(changes(&rows) + &offer(&migrated)));
+        } else if !session.options.quiet {
+            // The output of a dry run is a patch, and nothing else.
+            session.console.err(&offer(&migrated));
         }
         Ok(Exit::Done)
     }

@@ -6,7 +6,6 @@ use config_core::{Error, ErrorKind, Map, Value, map, printable};
 use config_sources::homes::Home;
 use config_tool::report;
 
-use super::env::say;
 use crate::codes;
 use crate::exit::Exit;
 use crate::render::style::{FAINT, GOOD, PLAIN, STRONG};
@@ -158,7 +157,7 @@ fn show(hermes: &Hermes, session: &Session) -> Result<(), Error> {
 
 fn list(hermes: &Hermes, session: &Session) -> Result<(), Error> {
     let homes = hermes.homes(&session.host).list(&session.host)?;
-    // The list is the way out of a sticky profile that is gone, so it must not fail on one.
+    // Someone whose sticky profile is gone needs this list to choose another, so it must not fail.
     let chosen = hermes.home(&session.host);
     if let Err(error) = &chosen {
         session.report(error.diagnostic(), &session.secrets(None));
@@ -223,6 +222,6 @@ fn done(session: &Session, home: &Home, sentence: impl Fn(&str, &str) -> String)
     if session.options.json {
         session.console.json(&fields(home))
     } else {
-        say(session, &sentence(&home.profile, &session.host.abbreviate(&home.path)))
+        session.console.say(&sentence(&home.profile, &session.host.abbreviate(&home.path)))
     }
 }

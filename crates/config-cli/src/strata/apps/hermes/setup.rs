@@ -83,13 +83,13 @@ impl Setup {
         missing.retain(|variable| self.section.is_none_or(|only| only == Section::of(variable)));
         let path = session.host.abbreviate(&home.path);
         if missing.is_empty() {
-            env::say(session, &t!("setup.complete", "nothing is missing in {path}", path));
+            session.console.say(&t!("setup.complete", "nothing is missing in {path}", path));
             return Ok(Exit::Done);
         }
         let wizard = Wizard { hermes, session };
         let reason = super::profile::reason(&home);
-        wizard.tell(&t!("setup.home", "Setting up {path} ({reason}).", path, reason));
-        wizard.tell(&t!(
+        session.console.tell(&t!("setup.home", "Setting up {path} ({reason}).", path, reason));
+        session.console.tell(&t!(
             "setup.keys",
             "Only what is missing is offered. Enter skips, q quits, and `lang CODE` changes the language."
         ));
@@ -122,10 +122,6 @@ struct Wizard<'a> {
 }
 
 impl Wizard<'_> {
-    fn tell(&self, line: &str) {
-        self.session.console.err(&format!("{line}\n"));
-    }
-
     /// Offers the services that `missing` belong to. Says whether to go on.
     fn section(&self, section: Section, missing: &[&Variable]) -> Result<bool, Error> {
         let mut services =
@@ -163,7 +159,7 @@ impl Wizard<'_> {
                 return Ok(Some(chosen));
             } else {
                 // The answer is not repeated: it may be a key, pasted too early.
-                self.tell(&t!("setup.not_listed", "That is not in the list."));
+                self.session.console.tell(&t!("setup.not_listed", "That is not in the list."));
             }
         }
     }
@@ -184,13 +180,15 @@ impl Wizard<'_> {
 
     /// Asks for one variable and saves it at once, so that an interruption loses no answer.
     fn variable(&self, variable: &Variable) -> Result<(), Error> {
-        self.tell(&format!("\n{}", printable(&env::description(variable))));
+        self.session.console.tell(&format!("\n{}", printable(&env::description(variable))));
         let tools = variable.tools().collect::<Vec<_>>().join(", ");
         if !tools.is_empty() {
-            self.tell(&paint(FAINT, t!("setup.needed_by", "needed by {tools}", tools)));
+            self.session
+                .console
+                .tell(&paint(FAINT, t!("setup.needed_by", "needed by {tools}", tools)));
         }
         if let Some(url) = variable.url {
-            self.tell(&paint(FAINT, t!("setup.see", "see {url}", url)));
+            self.session.console.tell(&paint(FAINT, t!("setup.see", "see {url}", url)));
         }
         loop {
             let answer: SecretString = if variable.secret {
