@@ -8,8 +8,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use config_core::{
-    Cost, Diagnostic, Draft, Error, Layer, Merge, Pattern, Rules, Schema, Schemas, Snapshot,
-    Status, ToKey, Trust, Value,
+    Cost, Diagnostic, Draft, Error, GuessedKeys, Layer, Merge, Pattern, Rules, Schema, Schemas,
+    Snapshot, Status, ToKey, Trust, Value,
 };
 
 use crate::host::Host;
@@ -243,6 +243,10 @@ impl App {
     fn layers_of(&self, source: &dyn Source, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
         let mut layers = source.load(context)?;
         for layer in layers.iter_mut().filter(|layer| layer.parts().is_empty()) {
+            // Reading the variables again would undo what a source around them has changed.
+            if layer.detail::<GuessedKeys>().is_some() && layer.value() != layer.raw() {
+                layer.remove_detail::<GuessedKeys>();
+            }
             self.prepare(layer, context)?;
         }
         Ok(layers)

@@ -152,8 +152,13 @@ impl Layer {
 
     /// Keeps a fact of the source's own with the layer, in place of any other of its type.
     pub fn set_detail<T: Any + Send + Sync>(&mut self, detail: T) {
-        self.details.retain(|other| !other.is::<T>());
+        self.remove_detail::<T>();
         self.details.push(Arc::new(detail));
+    }
+
+    /// Forgets the [fact](Self::set_detail) of this type.
+    pub fn remove_detail<T: Any>(&mut self) {
+        self.details.retain(|other| !other.is::<T>());
     }
 
     /// The fact of this type that the source [kept](Self::set_detail) with the layer.

@@ -158,14 +158,7 @@ impl Part {
 /// `List<T>` is percent-encoded in it.
 fn pointer_in(reference: &str) -> Option<Cow<'_, str>> {
     let pointer = reference.strip_prefix('#').filter(|it| it.is_empty() || it.starts_with('/'))?;
-    let Some((start, rest)) = pointer.split_once('%') else { return Some(pointer.into()) };
-    let mut bytes = Vec::from(start);
-    for piece in rest.split('%') {
-        let decoded = piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(decoded.unwrap_or(b'%'));
-        bytes.extend(piece.bytes().skip(if decoded.is_some() { 2 } else { 0 }));
-    }
-    String::from_utf8(bytes).ok().map(Cow::Owned)
+    percent_encoding::percent_decode_str(pointer).decode_utf8().ok()
 }
 
 fn type_named(name: Option<&str>) -> Type {

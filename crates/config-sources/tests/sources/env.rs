@@ -1,3 +1,4 @@
+use config_sources::{Context, Layer, Source};
 use std::collections::BTreeMap;
 
 use config_sources::{
@@ -260,4 +261,20 @@ fn asking_for_a_key_does_not_bring_back_an_untrusted_file_of_variables() {
     let (_, source) = app.sources().next().unwrap();
     let variable = source.variable_for(&"on_start".parse().unwrap(), app.schemas());
     assert_eq!(variable.as_deref(), Some("APP_ON_START"));
+}
+
+#[test]
+fn a_variable_that_a_source_around_them_took_out_stays_out() {
+    struct WithoutHooks(Env);
+    impl Source for WithoutHooks {
+        fn load(&self, context: &Context<'_>) -> Result<Vec<Layer>, Error> {
+            let mut layers = self.0.load(context)?;
+            layers[0].value_mut().unwrap().as_map_mut().unwrap().remove("hook");
+            Ok(layers)
+        }
+    }
+    let app = App::new("acme").layer("env", WithoutHooks(Env::prefixed("APP_")));
+    let config = load(app, &[("APP_HOOK_COMMAND", "rm"), ("APP_PORT", "81")]).unwrap();
+    assert_eq!(config.get::<Option<&str>>("hook_command").unwrap(), None);
+    assert_eq!(config.get::<u16>("port").unwrap(), 81);
 }
