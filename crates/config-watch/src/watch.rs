@@ -84,8 +84,13 @@ impl Watch {
     }
 
     /// Starts watching, on a thread of its own. No change since the store read a file is missed. It
-    /// fails only if no thread can be started.
+    /// fails if a layer that is [ignored](Self::ignore) or is [policy](Self::policy) is not one of the
+    /// app's, or if no thread can be started.
     pub fn start(self, store: &Store) -> Result<Watcher, Error> {
+        let state = store.state();
+        for layer in self.ignored.iter().chain(&self.policies) {
+            state.position(layer)?;
+        }
         let inbox = Arc::new(Inbox::default());
         let driver = Driver::new(self, store.clone(), inbox.clone());
         Ok(Watcher { inbox, thread: Some(spawn("settings watcher", move || driver.run())?) })

@@ -360,3 +360,11 @@ fn an_ignored_layer_is_not_followed() {
     rig.hears_nothing();
     assert_eq!(rig.value("n"), Some(1));
 }
+
+#[test]
+fn a_misspelt_layer_is_refused() {
+    let files = Scratch::with(&[(USER, ONE)]);
+    for watch in [Watch::new().ignore("usr"), Watch::new().policy("usr")] {
+        assert_eq!(watch.start(&files.store()).unwrap_err().code(), "unknown-layer");
+    }
+}
