@@ -8,7 +8,6 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::LazyLock;
 use std::time::{Duration, UNIX_EPOCH};
 
 use config_policy::{Endpoint, Fleet, Policy, Tier};
@@ -25,17 +24,10 @@ wxcl+KraqRh1JddCKwjWDlJ6fMH5eNudseqOijOOnG2gJKHzyiwMRX4Acffv/8vX83hw/j0yK3ypd3i3
 ";
 const SIGNED: Duration = Duration::from_secs(1_700_000_000);
 
-/// A scratch machine, and the folder in which it stores the policy.
-static MACHINE: LazyLock<(Host, PathBuf)> = LazyLock::new(|| {
-    let host = Host::rooted(tempfile::tempdir().unwrap().keep());
-    fleet().revoke(&App::new("acme"), &host).unwrap();
-    let mut folders = fs::read_dir(host.state_folder().join("strata/policy")).unwrap();
-    let folder = folders.next().unwrap().unwrap().path();
-    (host, folder)
-});
-
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let (host, folder) = &*MACHINE;
+    let scratch = tempfile::tempdir().unwrap();
+    let host = &Host::rooted(scratch.path());
+    let folder = policy_folder(host);
     let mut parts = input.split(|&byte| byte == SEPARATOR);
     let [text, signature, attempt, consent, record] =
         std::array::from_fn(|_| parts.next().unwrap_or_default());
@@ -63,6 +55,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     );
     assert_eq!(signed.status(&App::new("acme"), host).signed, Some(UNIX_EPOCH + SIGNED));
 });
+
+/// Makes the folder in which `host` stores the policy.
+fn policy_folder(host: &Host) -> PathBuf {
+    fleet().revoke(&App::new("acme"), host).unwrap();
+    let mut folders = fs::read_dir(host.state_folder().join("strata/policy")).unwrap();
+    folders.next().unwrap().unwrap().path()
+}
 
 /// A tier that never fetches.
 fn fleet() -> Fleet {
