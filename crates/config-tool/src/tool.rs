@@ -149,7 +149,7 @@ pub trait Tool: Send + Sync {
         let (host, app) = (transaction.host(), self.app());
         let targets = Vec::from_iter(app.sources().filter_map(|(_, source)| source.target(host)));
         let mut files = Vec::from_iter(targets.iter().map(|target| target.path.clone()));
-        if let Some(snapshot) = crate::edit::loaded(self, host) {
+        if let Ok((snapshot, _)) = crate::check::load(self, host) {
             files.extend(snapshot.sources().filter_map(|layer| Some(layer.file()?.to_owned())));
         }
         self.journal(host).within(files).backends(targets).undo(transaction)

@@ -1,4 +1,4 @@
-//! Mending findings on the lossless writer.
+//! Fixing findings, through the editor that keeps the rest of a file.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -22,10 +22,10 @@ const TRIAL_BYTES: usize = 16 << 20;
 /// This many trials are made in a file however large it is.
 const MIN_TRIALS: usize = 32;
 
-/// A fix can bring more to light, as in a section whose name it mends. Sections nest only so deep.
+/// A fix can bring more to light, as in a section whose name it fixes. Sections nest only so deep.
 const MAX_ROUNDS: usize = 8;
 
-/// A change to the file of a finding that mends it. `Debug` shows no value.
+/// A change to the file of a finding that fixes it. `Debug` shows no value.
 #[derive(Clone, Debug)]
 pub struct Fix {
     description: Message,
@@ -104,7 +104,7 @@ impl Report {
     }
 
     /// Like [`fix`](Self::fix), and goes on with the fixes that `check` finds once those are made, all
-    /// as one edit. Also returns the findings that are mended.
+    /// as one edit. Also returns the findings that are fixed.
     pub fn fix_all<'a>(
         &self,
         tool: &'a dyn Tool,
@@ -340,7 +340,7 @@ pub(super) fn vet(review: &mut Review<'_>, tool: &dyn Tool) {
                 let after =
                     (trials <= most_trials).then(|| site.trial(app, host, source, together));
                 let Some(after) = after.flatten() else { continue };
-                // A fix in something that stays ignored takes effect once the rest is mended.
+                // A fix in something that stays ignored takes effect once the rest is fixed.
                 let is_dormant = contribution(&after) == contribution(&so_far);
                 if widens(&contribution(source), &contribution(&after))
                     || is_dormant

@@ -1,4 +1,4 @@
-//! Finding every problem in an app's settings, and mending the safe ones.
+//! Finding every problem in an app's settings, and fixing the safe ones.
 //!
 //! Loading reports what the program drops. A check adds what it passes over in silence: a misspelt
 //! or misplaced key, a key in a layer that is not obeyed for it, a secret where others can read it,
@@ -23,7 +23,7 @@ use single_file::SingleFile;
 pub use fix::Fix;
 pub use review::Review;
 
-/// One problem, and how to mend it if that is safe.
+/// One problem, and how to fix it if that is safe.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Finding {
@@ -44,7 +44,9 @@ pub struct Report {
     /// What to mask when a finding's line is shown.
     pub secrets: Secrets,
     /// The fixes of the findings that are too many to list, each with its code.
-    unlisted: Vec<(&'static str, Fix)>,
+    pub(crate) unlisted: Vec<(&'static str, Fix)>,
+    /// Whether `secrets` are an app's, as they are after any check.
+    pub(crate) knows_secrets: bool,
 }
 
 impl Report {
@@ -145,7 +147,8 @@ impl Report {
         }
         let newer = crate::newer_release(tool);
         findings.extend(newer.map(|diagnostic| Finding { diagnostic, fix: None }));
-        let mut report = Self { findings, files, unlisted, secrets: snapshot.secrets().clone() };
+        let secrets = snapshot.secrets().clone();
+        let mut report = Self { findings, files, unlisted, secrets, knows_secrets: true };
         if let Some(fatal) = fatal.filter(|_| single.is_none() && !report.has(Severity::Error)) {
             report.findings.insert(0, Finding { diagnostic: fatal, fix: None });
         }
@@ -160,6 +163,7 @@ impl Report {
             findings: vec![Finding { diagnostic, fix: None }],
             secrets: tool.app().rules().secrets().clone(),
             unlisted: Vec::new(),
+            knows_secrets: true,
         }
     }
 

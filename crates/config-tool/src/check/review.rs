@@ -103,13 +103,13 @@ impl<'a> Review<'a> {
         self.add(diagnostic, None);
     }
 
-    /// Adds a finding that can be mended, if the file can be edited.
+    /// Adds a finding that can be fixed, if the file can be edited.
     pub fn report_with_fix(&mut self, diagnostic: Diagnostic, fix: Fix) {
         self.add(diagnostic, Some(fix));
     }
 
     /// Adds a finding about an item of a list. All in one file that have the same message have one
-    /// cause, and are reported as one finding, whose fix mends them all.
+    /// cause, and are reported as one finding, whose fix covers them all.
     pub fn report_item(&mut self, diagnostic: Diagnostic, fix: Option<Fix>) {
         let source = self.snapshot.layer_of(diagnostic.origin()).filter(|_| self.folds);
         let Some(source) = source else { return self.add(diagnostic, fix) };

@@ -101,7 +101,7 @@ impl Guard {
         Self::new(pattern, Loosening::Moves, "an endpoint is moved")
     }
 
-    /// A key whose text can loosen in too many ways to list, so that any change of it counts.
+    /// A key whose value can loosen in too many ways to list, so that any change of it counts.
     pub fn steers(pattern: Pattern) -> Self {
         Self::new(pattern, Loosening::Moves, "it can change how the program runs")
     }
@@ -135,7 +135,8 @@ impl Guard {
     fn is_breached(&self, path: &KeyPath, before: &Value, after: &Value) -> bool {
         let [old, new] = [before, after].map(|side| side.at(path).cloned().unwrap_or_default());
         let gained = || !lacking(new.items(), old.items()).is_empty();
-        let moved = old.as_str().unwrap_or_default() != new.as_str().unwrap_or_default();
+        let is_blank = |value: &Value| value.is_null() || value.as_str() == Some("");
+        let moved = old != new && !(is_blank(&old) && is_blank(&new));
         match &self.when {
             Loosening::Loses(split) => !lacking(&split(&old), &split(&new)).is_empty(),
             Loosening::Gains(split) => !lacking(&split(&new), &split(&old)).is_empty(),
@@ -185,4 +186,21 @@ fn identity(value: &Value) -> String {
         }
     });
     sorted.to_json()
+}
+
+#[cfg(test)]
+mod tests {
+    use config_sources::Json;
+
+    use super::*;
+
+    #[test]
+    fn an_endpoint_moves_whatever_its_type() {
+        let moves = |before: &str, after: &str| {
+            let side = |value| Json::new().value(&format!(r#"{{"to": {value}}}"#)).unwrap();
+            !Guard::endpoint("to".parse().unwrap()).breaches(&side(before), &side(after)).is_empty()
+        };
+        assert!(moves("80", "8080") && moves(r#"["a"]"#, r#"["b"]"#) && moves("null", "1"));
+        assert!(!moves("80", "80") && !moves("null", r#""""#));
+    }
 }

@@ -38,7 +38,8 @@ impl Aim {
         {
             return Self { own: Layer::absent(""), holds_only_text, shown: None };
         }
-        Self { own, holds_only_text, shown: loaded(tool, host) }
+        let shown = crate::check::load(tool, host).ok().map(|(snapshot, _)| snapshot);
+        Self { own, holds_only_text, shown }
     }
 
     /// The edit that `kind` makes of a key and a value as they were typed. With `as_text`, the value
@@ -169,11 +170,6 @@ impl Aim {
         own.at(key.parent())?.as_list()?;
         self.shown.as_ref().map_or(rules.secrets(), Snapshot::secrets).mask_at(own, &key)
     }
-}
-
-/// The settings, without the layers that keep the program from starting.
-pub(crate) fn loaded(tool: &(impl Tool + ?Sized), host: &Host) -> Option<Snapshot> {
-    crate::check::load(tool, host).ok().map(|(snapshot, _)| snapshot)
 }
 
 /// The spelling of `key` that goes furthest into `root`, and how many of the key's names it uses up.

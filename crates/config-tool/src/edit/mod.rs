@@ -16,7 +16,6 @@ use crate::check::Report;
 use crate::{Tool, codes};
 
 pub use aim::Aim;
-pub(crate) use aim::loaded;
 pub use moving::Move;
 
 /// More findings about one new value are left to `check`.

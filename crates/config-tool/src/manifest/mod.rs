@@ -317,4 +317,16 @@ mod tests {
             assert_eq!(app.load(&host).unwrap().get::<Option<u16>>("port").unwrap(), port);
         }
     }
+
+    #[test]
+    fn an_app_that_reads_text_takes_an_edit_that_quotes_a_number() {
+        let text = "version = 1\nname = 'a'\nread_text = true\ndefaults = { port = 80 }";
+        let app =
+            Manifest::bundled(text, &Host::rooted("/nowhere"), Options::default(), None).unwrap();
+        let takes = |text: &str| {
+            let edit = Edit::Set(KeyPath::dotted("port"), text.into());
+            app.typing.vet(&edit, app.app.rules()).is_ok()
+        };
+        assert_eq!(["81", "true", "many"].map(takes), [true, false, false]);
+    }
 }

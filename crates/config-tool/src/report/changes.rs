@@ -116,18 +116,18 @@ impl Comparison {
         let after = self.after.snapshot.diagnostics().filter(|found| {
             is_error(found) || found.cost.is_some() && !old.contains(&identity(found))
         });
-        let mended = self
+        let fixed = self
             .before
             .snapshot
             .diagnostics()
             .filter(|found| is_error(found) && !new.contains(&identity(found)));
-        let mended = mended.cloned().map(|mut found| {
+        let fixed = fixed.cloned().map(|mut found| {
             let side = self.before.name.as_deref().unwrap_or_default();
             found.message =
                 msg!("diff.only_in", "{problem} (only in {side})", problem = found.message, side);
             (found.severity, found.help) = (Severity::Note, None);
             found
         });
-        self.remarks.iter().chain(after).cloned().chain(mended).collect()
+        self.remarks.iter().chain(after).cloned().chain(fixed).collect()
     }
 }

@@ -14,7 +14,10 @@ impl Report {
     pub fn extend(&mut self, other: Self) {
         self.findings.extend(other.findings);
         self.files.extend(other.files);
-        self.secrets = other.secrets;
+        self.unlisted.extend(other.unlisted);
+        if other.knows_secrets {
+            (self.secrets, self.knows_secrets) = (other.secrets, true);
+        }
     }
 
     /// Puts the findings of several checks in order, and lists a file that they share once.
@@ -85,4 +88,24 @@ impl Reporter {
 /// `file` from the root of the repository that the working folder is in, or else from that folder.
 pub(super) fn in_checkout<'a>(host: &Host, file: &'a Path) -> Option<&'a Path> {
     file.strip_prefix(host.project_folder()).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use config_sources::{App, Inline, map};
+
+    use super::*;
+
+    #[test]
+    fn a_problem_outside_the_settings_leaves_the_secrets_of_a_report_masked() {
+        let app = App::new("acme")
+            .sample(map! { "timeout" => 30 })
+            .secret("seed")
+            .layer("user", Inline::json(r#"{"timeuot": 5, "seed": "apple"}"#));
+        let mut report = Report::default();
+        report.extend(Report::of(&app, &Host::rooted("/nowhere")).unwrap());
+        report.extend(Diagnostic::warning(crate::codes::UNREADABLE, "a locked folder").into());
+        let line = report.line(&report.findings[0].diagnostic).unwrap();
+        assert!(line.contains("timeuot") && !line.contains("apple"), "{line}");
+    }
 }

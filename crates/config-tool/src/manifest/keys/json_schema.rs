@@ -137,17 +137,17 @@ impl UserSchema {
             if std::mem::take(&mut may_settle) && settle(settings, &errors) {
                 continue;
             }
-            let real = errors.iter().filter(|error| !(partial && self.could_be_mended(error)));
+            let real = errors.iter().filter(|error| !(partial && self.could_be_fixed(error)));
             let faults = real.flat_map(|error| self.diagnose(error, settings));
             return faults.take(MOST_FAULTS).collect();
         }
     }
 
-    fn could_be_mended(&self, error: &ValidationError<'_>) -> bool {
+    fn could_be_fixed(&self, error: &ValidationError<'_>) -> bool {
         let instance = error.instance();
         let mut keywords = error.evaluation_path().as_str().split('/');
         let is_conditional = keywords.any(|keyword| matches!(keyword, "then" | "else"));
-        let branch_could = |errors: &Vec<_>| errors.iter().all(|inner| self.could_be_mended(inner));
+        let branch_could = |errors: &Vec<_>| errors.iter().all(|inner| self.could_be_fixed(inner));
         match error.kind() {
             Kind::Required { .. }
             | Kind::MinProperties { .. }

@@ -293,12 +293,16 @@ pub(super) fn read_text(settings: &mut Value, schema: &dyn Schema, wanted: fn(&V
         // Only text can be marked as a secret.
         let is_free = wanted(node) && (!node.is_marked_secret() || node.is_presumed_secret());
         let Some(text) = node.as_str().filter(|_| is_free) else { return };
-        let is_word = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
-        let spelt = if is_word { Type::Bool } else { Type::Number };
-        if let Some(typed) = Value::untyped(text).settled(spelt)
-            && schema.describe(key, None).is_some_and(|info| info.types.contains(&spelt))
+        if let Some(typed) = spelt_by(text)
+            && schema.describe(key, None).is_some_and(|info| info.types.contains(&typed.kind()))
         {
             node.rewrite(typed);
         }
     });
+}
+
+/// The number, `true` or `false` that `text` spells.
+pub(super) fn spelt_by(text: &str) -> Option<Value> {
+    let is_word = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    Value::untyped(text).settled(if is_word { Type::Bool } else { Type::Number })
 }

@@ -9,6 +9,7 @@ use config_sources::{
     Context, Cost, Diagnostic, Edit, Error, ErrorKind, KeyPath, Layer, Segment, Severity, Value,
 };
 
+use super::listed::spelt_by;
 use crate::codes;
 use crate::manifest::declaration::Declaration;
 
@@ -24,6 +25,8 @@ pub(in crate::manifest) struct Typing {
     interpolates: bool,
     /// Whether a file may name a variable in place of a value.
     has_references: bool,
+    /// Whether a file may have a number or a boolean in quotes.
+    reads_text: bool,
 }
 
 impl Typing {
@@ -37,6 +40,7 @@ impl Typing {
             tolerant: declared.tolerant,
             interpolates: declared.expands_merged(),
             has_references: declared.interpolate.is_some(),
+            reads_text: declared.read_text,
         }
     }
 
@@ -72,10 +76,14 @@ impl Typing {
         let mut fault = None;
         value.descend(key, |key, node| {
             let key = rules.canonical(key);
-            let is_reference =
-                self.has_references && node.as_str().is_some_and(|it| it.contains('$'));
+            let is_read_as = |wanted| {
+                node.as_str().is_some_and(|text| {
+                    self.has_references && text.contains('$')
+                        || self.reads_text && spelt_by(text).is_some_and(|it| it.kind() == wanted)
+                })
+            };
             if let Some(wanted @ (Type::Bool | Type::Number)) = self.default_type(&key)
-                && !(node.is_null() || node.kind() == wanted || is_reference)
+                && !(node.is_null() || node.kind() == wanted || is_read_as(wanted))
                 && !self.is_left_to_schema(&key, rules.schemas())
             {
                 fault.get_or_insert_with(|| misfit(&key, node, wanted));

@@ -6,7 +6,7 @@ mod sections;
 use config_sources::message::{Message, printable};
 use config_sources::secrets::Secrets;
 use config_sources::tree::Location;
-use config_sources::{Error, Host, KeyPath, Severity, Snapshot, Value};
+use config_sources::{Error, Host, KeyPath, Snapshot, Value};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Reporter;
@@ -100,7 +100,7 @@ impl Page<'_> {
         comparison: Option<&Comparison>,
         reveal: bool,
     ) -> Markup {
-        let count = |severity| report.diagnostics().filter(|it| it.severity == severity).count();
+        let [errors, warnings, _] = report.counts();
         let looser =
             comparison.map(|it| it.changes.iter().filter(|it| it.detail.loosens.is_some()).count());
         let figure = |number: usize, one: &str, many: &str, tone: &str, section: &str| {
@@ -118,8 +118,8 @@ impl Page<'_> {
                     @if reveal { strong.error { "Secrets are shown." } } @else { "Secrets are masked." }
                 }
                 nav aria-label="Summary" {
-                    (figure(count(Severity::Error), "error", "errors", "error", "problems"))
-                    (figure(count(Severity::Warning), "warning", "warnings", "warning", "problems"))
+                    (figure(errors, "error", "errors", "error", "problems"))
+                    (figure(warnings, "warning", "warnings", "warning", "problems"))
                     @if let Some(looser) = looser {
                         (figure(looser, "change loosens", "changes loosen", "error", "changes"))
                     }
