@@ -8,9 +8,9 @@ use config_tool::{Basis, Install, Installed};
 
 use super::program::CONFIG;
 use super::read::format::ConfigYaml;
+use super::write::steps::VERSION_KEY;
 use super::{Hermes, Options, Release};
 
-const VERSION_KEY: &str = "_config_version";
 const GIT_INSTALL: &str = "hermes-agent/pyproject.toml";
 
 impl Hermes {

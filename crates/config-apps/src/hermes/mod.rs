@@ -67,11 +67,11 @@ impl Hermes {
             Release::Specification => Basis::Assumed,
             release => Basis::Named(release.as_str().to_owned()),
         };
-        let app = Self::declare(&options, Broken::Defaults)?;
+        let app = Self::declare(&options, Broken::Defaults);
         Ok(Self { app, options, basis, found_on: None })
     }
 
-    fn declare(options: &Options, broken: Broken) -> Result<App, Error> {
+    fn declare(options: &Options, broken: Broken) -> App {
         let release = options.release;
         let mut app = App::new("hermes")
             .tolerant()
@@ -100,7 +100,7 @@ impl Hermes {
         if release == Release::V0_19 {
             app = app.merge("**", Merge::NullKeepsMap);
         }
-        Ok(app)
+        app
     }
 }
 
@@ -238,7 +238,7 @@ impl Tool for Hermes {
 
     #[cfg(feature = "watch")]
     fn store(&self, host: &Host) -> config_watch::StoreBuilder {
-        let app = Self::declare(&self.options, Broken::LastGood).expect("`new` declared the same");
+        let app = Self::declare(&self.options, Broken::LastGood);
         config_watch::Store::builder(app, host.clone())
     }
 

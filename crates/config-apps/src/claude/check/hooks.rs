@@ -66,7 +66,8 @@ fn dead_matcher(matcher: &str) -> Option<Diagnostic> {
         }
         return None;
     }
-    if matcher == "*" {
+    let longest = List::named("tools").words().map(str::len).max().unwrap_or_default();
+    if matcher == "*" || hooks::is_too_costly(matcher, longest) {
         return None;
     }
     let regex = regress::Regex::new(matcher).ok();

@@ -8,6 +8,7 @@ use config_sources::{Diagnostic, Host, KeyPath, Snapshot};
 use config_watch::{Event, EventKind, Store, StoreBuilder, TakesEffect, Timing, Watch};
 
 use super::releases::since;
+use super::tables::lookup;
 use super::{Claude, codes};
 
 /// When each family of keys typically takes effect. Where that varies, the surest moment is given.
@@ -45,12 +46,13 @@ pub(super) fn store(claude: &Claude, host: &Host) -> StoreBuilder {
 }
 
 fn uptake(claude: &Claude, key: &KeyPath) -> TakesEffect {
-    let row =
-        |table: &[(&str, TakesEffect)], name: &str| Some(table.iter().find(|row| row.0 == name)?.1);
     let Some(name) = key.first().map(|segment| segment.as_name()) else {
         return TakesEffect::Unknown;
     };
-    row(KEYS, &name).or_else(|| row(FAMILIES, claude.family(&name)?)).unwrap_or_default()
+    lookup(KEYS, &name)
+        .or_else(|| lookup(FAMILIES, claude.family(&name)?))
+        .copied()
+        .unwrap_or_default()
 }
 
 pub(super) fn watch(claude: &Claude, host: &Host) -> Watch {

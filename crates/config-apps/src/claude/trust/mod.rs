@@ -2,10 +2,11 @@
 
 pub(super) mod effective;
 
+use std::collections::BTreeMap;
+
 use config_sources::explain::Step;
 use config_sources::rules::{Pattern, Rules, TrustRules};
 use config_sources::{KeyPath, Layer, Snapshot, Trust, Value};
-use std::collections::BTreeMap;
 
 use super::PermissionRule;
 use super::policy::DEVICE_TIERS;

@@ -4,8 +4,12 @@
 use config_sources::tree::{Map, View};
 use config_sources::{KeyPath, Value, map};
 
-const CHOICES: [(&str, &[&str]); 3] = [
-    ("terminal.backend", &["local", "docker", "singularity", "modal", "daytona", "ssh"]),
+/// The keys that take one of a few words.
+pub(crate) const CHOICES: [(&str, &[&str]); 3] = [
+    (
+        "terminal.backend",
+        &["local", "docker", "singularity", "modal", "daytona", "ssh", "vercel_sandbox"],
+    ),
     ("approvals.mode", &["manual", "smart", "off"]),
     ("approvals.cron_mode", &["deny", "approve"]),
 ];

@@ -8,22 +8,13 @@ use config_sources::{Diagnostic, KeyPath, Value};
 use config_tool::check::Review;
 
 use crate::hermes::catalog::defaults::Defaults;
+use crate::hermes::catalog::schema::CHOICES;
 use crate::hermes::program::{ADMIN, USER};
 use crate::hermes::read::dotenv;
 use crate::hermes::read::layers::home_of;
 use crate::hermes::read::variables::Variables;
 use crate::hermes::values::truthy;
 use crate::hermes::{Hermes, Release, codes};
-
-/// The keys that take one of a few words.
-const CHOICES: [(&str, &[&str]); 3] = [
-    (
-        "terminal.backend",
-        &["local", "docker", "singularity", "modal", "daytona", "ssh", "vercel_sandbox"],
-    ),
-    ("approvals.mode", &["manual", "smart", "off"]),
-    ("approvals.cron_mode", &["deny", "approve"]),
-];
 
 /// The keys that a fix may give a value, because they grant nothing and run nothing.
 const HARMLESS: &str = "display compression.enabled compression.threshold compression.target_ratio

@@ -11,7 +11,7 @@ use crate::hermes::catalog::lists::LOCAL_STT_MODELS;
 use crate::hermes::values::truthy;
 
 /// The key of a file's version.
-pub(crate) const VERSION: &str = "_config_version";
+pub(crate) const VERSION_KEY: &str = "_config_version";
 
 /// Variables that a version blanks in `.env`.
 pub(crate) const RETIRED_VARIABLES: [(u32, &str); 3] =
@@ -26,7 +26,7 @@ pub(crate) fn steps<'a>(
     home: &'a Path,
     variable: &'a dyn Fn(&str) -> Option<String>,
 ) -> Migrations<'a> {
-    Migrations::new(KeyPath::dotted(VERSION))
+    Migrations::new(KeyPath::dotted(VERSION_KEY))
         .step(4, |file| fill(file, "display.tool_progress", tool_progress(variable)))
         .step(5, |file| {
             if let Some(zone) = variable("HERMES_TIMEZONE") {
@@ -238,11 +238,11 @@ mod tests {
         let parse =
             |text| Yaml::v1_1().parse(&Document::from_text("", text), &mut Vec::new()).unwrap();
         let mut settings = parse(before);
-        settings.set(&KeyPath::dotted(VERSION), (version - 1).into());
+        settings.set(&KeyPath::dotted(VERSION_KEY), (version - 1).into());
         let host = Host::rooted("/nowhere");
         let migration = steps(&host, host.home(), &|_| None).run(&settings, version).unwrap();
         let mut result = migration.settings().clone();
-        result.remove(&KeyPath::dotted(VERSION));
+        result.remove(&KeyPath::dotted(VERSION_KEY));
         assert!(result == parse(after), "{}", result.to_json());
     }
 
