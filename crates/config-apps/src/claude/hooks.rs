@@ -51,15 +51,21 @@ pub(super) fn names(matcher: &str) -> Option<impl Iterator<Item = &str>> {
     matcher.chars().all(is_plain).then(|| matcher.split([',', '|']).map(str::trim))
 }
 
-/// A matcher is a list of [`names`], or else a regular expression of JavaScript's. One that is
-/// [too costly](is_too_costly) to try is taken to match.
+/// A matcher is a list of [`names`], or else a regular expression of JavaScript's.
 pub(super) fn matches(matcher: Option<&str>, subject: &str) -> bool {
     let Some(matcher) = matcher.filter(|matcher| !["", "*"].contains(matcher)) else { return true };
     match names(matcher) {
         Some(mut names) => names.any(|name| name == subject),
-        None if is_too_costly(matcher, subject.len()) => true,
+        None if is_too_costly(matcher, subject.len()) => matches_in_linear_time(matcher, subject),
         None => regress::Regex::new(matcher).is_ok_and(|regex| regex.find(subject).is_some()),
     }
+}
+
+/// The regex crate never backtracks, and reads the usual syntax as JavaScript does. What it cannot
+/// compile, such as a look ahead, is taken to match, so that no hook that may run is hidden.
+fn matches_in_linear_time(pattern: &str, subject: &str) -> bool {
+    let regex = regex::bytes::RegexBuilder::new(pattern).unicode(false).size_limit(1 << 16).build();
+    regex.map_or(true, |regex| regex.is_match(subject.as_bytes()))
 }
 
 /// Whether a regular expression could take too long on a text of `length` bytes. The engine
@@ -125,12 +131,20 @@ mod tests {
     }
 
     #[test]
-    fn a_matcher_that_could_take_too_long_is_not_tried() {
+    fn a_matcher_that_could_take_too_long_is_answered_without_backtracking() {
         let tool = "mcp__filesystem__list_allowed_directories";
-        for costly in
-            ["(.*.*)*!", "(.|.)+!", &"(|)".repeat(99), &"!.|".repeat(9999), &".*".repeat(9)]
-        {
-            assert!(is_too_costly(costly, tool.len()) && matches(Some(costly), tool), "{costly}");
+        for (costly, fits) in [
+            ("(.*.*)*!", false),
+            ("(Edit|Write)+", false),
+            ("(list|read)+_", true),
+            (&"(|)".repeat(99), true),
+            (&".*".repeat(9), true),
+            // Neither engine can try these.
+            ("(?=x)(.|.)+!", true),
+            (&("!.|".repeat(9999) + "!"), true),
+        ] {
+            assert!(is_too_costly(costly, tool.len()), "{costly}");
+            assert_eq!(matches(Some(costly), tool), fits, "{costly}");
         }
         for usual in
             ["mcp__.*__.*(write|edit).*", "^((?!list|read).)*$", r"[(*|]+\(*x", "(?:Edit)+"]
