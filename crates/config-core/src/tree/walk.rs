@@ -15,8 +15,8 @@ impl Value {
         }
     }
 
+    /// This copies a shared container, so make sure first that the child is there.
     fn child_mut(&mut self, segment: &Segment) -> Option<&mut Value> {
-        self.child(segment)?;
         match self.repr {
             Repr::Map(_) => self.as_map_mut()?.get_mut(&segment.as_name()),
             _ => self.as_list_mut()?.get_mut(segment.as_index()?),

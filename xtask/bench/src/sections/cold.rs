@@ -1,7 +1,7 @@
 //! A whole run of the command, from spawn to exit, beside an empty Rust process.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Instant;
 
 use strata_bench::Result;
@@ -25,20 +25,28 @@ const ROUNDS: usize = 401;
 pub(super) fn run(report: &mut Report) -> Result {
     let workload = Workload::new(Size::Typical)?;
     let programs = install_claude(workload.root())?;
-    let command = |words: &str| -> Result<Command> {
-        let program = if words == EMPTY { "bench-empty" } else { "strata" };
-        let mut command = workload.command(&measure::sibling(program)?);
+    // They run from copies, as installed programs do. The file that a linker has just written starts
+    // measurably slower than a copy of it.
+    let [empty, strata] = ["bench-empty", "strata"].map(|name| -> Result<PathBuf> {
+        let built = measure::sibling(name)?;
+        let copy = programs.join(built.file_name().unwrap_or_default());
+        std::fs::copy(built, &copy)?;
+        Ok(copy)
+    });
+    let (empty, strata) = (empty?, strata?);
+    let command = |words: &str| {
+        let mut command = workload.command(if words == EMPTY { &empty } else { &strata });
         command.env("PATH", &programs).args(workload.arguments(words));
-        Ok(command)
+        command
     };
     let sources: serde_json::Value =
-        serde_json::from_str(&measure::stdout(&mut command("claude sources --json")?)?)?;
+        serde_json::from_str(&measure::stdout(&mut command("claude sources --json"))?)?;
     if sources["release_basis"] != "installed" {
         return Err("the installed release of Claude Code was not found".into());
     }
 
     let names = Vec::from_iter([EMPTY].into_iter().chain(COMMANDS.iter().map(|row| row.0)));
-    let mut commands = names.iter().map(|words| command(words)).collect::<Result<Vec<_>>>()?;
+    let mut commands = Vec::from_iter(names.iter().map(|words| command(words)));
     let medians = measure::interleaved_medians(commands.len(), ROUNDS, |index| {
         let command = commands[index].stdout(Stdio::null()).stderr(Stdio::null());
         let started = Instant::now();

@@ -4,6 +4,7 @@
 //! reads the whole file, and has the only say on what is wrong. In a debug build both read every file.
 
 use config_core::{Text, Value};
+use wide::u8x16;
 
 use super::read::Reader;
 
@@ -103,11 +104,26 @@ impl Scanner<'_, '_> {
         }
     }
 
+    /// Moves sixteen bytes at a time towards the next `quote`, backslash or control character.
+    #[inline(always)]
+    fn pass_plain_text(&mut self, quote: u8) {
+        while let Some(&bytes) = self.text[self.at..].first_chunk() {
+            let chunk = u8x16::from_array(bytes);
+            let is = |byte: u8| chunk.simd_eq(u8x16::splat(byte));
+            let is_control = chunk.min(u8x16::splat(0x1F)).simd_eq(chunk) | is(0x7F);
+            match (is_control | is(quote) | is(b'\\')).to_bitmask() {
+                0 => self.at += 16,
+                marks => return self.at += marks.trailing_zeros() as usize,
+            }
+        }
+    }
+
     /// The string whose opening quote is next.
     #[inline(always)]
     fn string(&mut self) -> Option<Text> {
         let (quote, start) = (self.byte(), self.at + 1);
         self.at = start;
+        self.pass_plain_text(quote);
         self.pass(if quote == b'"' { BASIC } else { LITERAL });
         let end = self.at;
         (self.take(quote) && self.byte() != quote).then(|| self.reader.document().slice(start..end))

@@ -1,5 +1,6 @@
 //! Builds the tree from the parser's events, a few statements at a time.
 
+use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::mem::take;
@@ -69,7 +70,7 @@ pub(super) struct Reader<'a> {
     /// Where the last header starts.
     pub(super) header: usize,
     /// The names of the key that is being read.
-    key: Vec<Name>,
+    key: Names,
     open: Vec<Open>,
     /// The items of all open arrays, so that each array is allocated once.
     items: Vec<Value>,
@@ -79,10 +80,11 @@ pub(super) struct Reader<'a> {
 }
 
 type Name = (Text, Origin);
+type Names = SmallVec<[Name; 2]>;
 
 /// An array or an inline table whose end has not been met.
 struct Open {
-    key: Vec<Name>,
+    key: Names,
     origin: Origin,
     level: usize,
     first_item: usize,
@@ -96,7 +98,7 @@ impl<'a> Reader<'a> {
             section: KeyPath::root(),
             table: Value::empty_map().with_origin(document.origin(0)),
             header: 0,
-            key: Vec::new(),
+            key: Names::new(),
             open: Vec::new(),
             items: Vec::new(),
             spans,
@@ -277,7 +279,7 @@ fn entry<'v>(table: &'v mut Value, (name, origin): &Name) -> &'v mut Value {
 fn insert(
     file: &mut Parsed<'_>,
     mut table: &mut Value,
-    key: &mut Vec<Name>,
+    key: &mut Names,
     value: Value,
 ) -> Result<(), Origin> {
     let Some((name, origin)) = key.pop() else { return Ok(()) };
