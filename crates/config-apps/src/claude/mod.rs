@@ -11,6 +11,7 @@ mod format;
 mod guards;
 mod hooks;
 mod install;
+mod matcher;
 mod mcp;
 mod options;
 mod places;

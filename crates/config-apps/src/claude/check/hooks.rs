@@ -1,5 +1,6 @@
 //! Hooks that never run, or not as they say.
 
+use crate::claude::matcher::{Expression, names};
 use std::path::{Path, PathBuf};
 
 use config_sources::message::Message;
@@ -9,7 +10,7 @@ use config_tool::check::Review;
 use super::rules::misspelt_tool;
 use crate::claude::can::bash::only_command;
 use crate::claude::can::lists::{List, listed};
-use crate::claude::{PermissionRule, codes, hooks};
+use crate::claude::{PermissionRule, codes};
 
 pub(super) fn review(review: &mut Review<'_>) {
     for (source, root) in review.written() {
@@ -52,7 +53,7 @@ fn dead_matcher(matcher: &str) -> Option<Diagnostic> {
     let dead = |message, help: Message| {
         Some(Diagnostic::warning(codes::DEAD_MATCHER, message).with_help(help))
     };
-    if let Some(names) = hooks::names(matcher) {
+    if let Some(names) = names(matcher) {
         for name in names.filter(|name| !name.is_empty()) {
             if let Some(help) = misspelt_tool(name) {
                 return dead("this matcher has a name that is no tool's", help);
@@ -67,13 +68,11 @@ fn dead_matcher(matcher: &str) -> Option<Diagnostic> {
         return None;
     }
     let longest = List::named("tools").words().map(str::len).max().unwrap_or_default();
-    if matcher == "*" || hooks::is_too_costly(matcher, longest) {
+    if matcher == "*" {
         return None;
     }
-    let regex = regress::Regex::new(matcher).ok();
-    let fits_a_tool = regex
-        .as_ref()
-        .is_some_and(|regex| List::named("tools").words().any(|tool| regex.find(tool).is_some()));
+    let expression = Expression::new(matcher, longest);
+    let fits_a_tool = List::named("tools").words().any(|tool| expression.fits(tool));
     let rule = PermissionRule::split(matcher);
     if fits_a_tool {
         None
@@ -82,7 +81,7 @@ fn dead_matcher(matcher: &str) -> Option<Diagnostic> {
             "a matcher sees only the tool's name, so this never fits",
             r#"name the tool alone, and put the rule in the handler's "if""#.into(),
         )
-    } else if regex.is_none() {
+    } else if matches!(expression, Expression::Invalid) {
         dead(
             "this matcher is no valid regular expression, so it never fits",
             "write names between bars, such as Edit|Write".into(),
@@ -163,4 +162,15 @@ fn script(host: &Host, layer: &str, handler: &Value) -> Option<PathBuf> {
         && !path.contains(['$', ':'])
         && !path.contains("node_modules/");
     (is_certain && is_path).then(|| host.resolve(path))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_permission_rule_is_a_dead_matcher_however_many_stars_it_has() {
+        for rule in ["Write(**/*.py)", "Write(**/tests/**/*.py)", "Read(.*.*.*.*.*.*rs)"] {
+            let found = super::dead_matcher(rule).expect(rule);
+            assert_eq!(&*found.message, "a matcher sees only the tool's name, so this never fits");
+        }
+    }
 }

@@ -11,7 +11,8 @@ use config_sources::{Diagnostic, Host, Json, Snapshot, Value, map};
 use config_watch::{Decision, Event};
 
 use crate::claude::codes;
-use crate::claude::hooks::{identity, matches};
+use crate::claude::hooks::identity;
+use crate::claude::matcher::matches;
 
 const EVENT: &str = "ConfigChange";
 

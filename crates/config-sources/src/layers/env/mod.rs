@@ -37,6 +37,9 @@ pub use overrides::Overrides;
 /// A value stays text until its type is known. A list is written `a,b`, `[a, b]` or as JSON, and a map
 /// `{a = 1}` or as JSON. `ACME_HOSTS_0_URL` changes one field of one item of the list below.
 ///
+/// To keep variables from setting a key, use a [trust rule](crate::App::trust) or a
+/// [pass](crate::App::pass). A source that wraps this one sees only the keys that are known at the load.
+///
 /// ```
 /// use config_sources::{App, Env, Host};
 ///
