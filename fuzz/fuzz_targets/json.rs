@@ -2,13 +2,15 @@
 #![no_main]
 
 use config_sources::{Json, Jsonc};
-use strata_fuzz::read_and_edit;
+use strata_fuzz::{SEPARATOR, read_and_edit};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     read_and_edit(Json::new().with_doubles(), input);
     read_and_edit(Jsonc::new(), input);
-    if let Some((_, unverified)) = read_and_edit(Json::new(), input) {
-        assert!(unverified.is_empty(), "JSON can express every edit: {unverified:?}");
+    if let Some((_, unverified)) = read_and_edit(Json::new(), input)
+        && !sets_infinity(input)
+    {
+        assert!(unverified.is_empty(), "JSON can express every other edit: {unverified:?}");
     }
 
     let Ok(text) = std::str::from_utf8(input) else { return };
@@ -28,6 +30,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         (Err(_), Err(_)) => {}
     }
 });
+
+/// `1e999` is read as infinity, which JSON cannot write, so that edit is rightly refused.
+fn sets_infinity(input: &[u8]) -> bool {
+    let typed = input.split(|&byte| byte == SEPARATOR).nth(2).unwrap_or_default();
+    let value = Json::new().value(&String::from_utf8_lossy(typed)).unwrap_or_default();
+    value.count(|node| node.as_f64().is_some_and(f64::is_infinite)) > 0
+}
 
 fn same(left: &serde_json::Value, right: &serde_json::Value) -> bool {
     use serde_json::Value::{Array, Number, Object};
