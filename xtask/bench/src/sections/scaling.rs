@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use strata_bench::Result;
 use strata_workload::Size;
 
@@ -35,6 +35,14 @@ const VERBS: &[&str] = &[
     "claude add permissions.allow Bash(ls)",
     "claude add permissions.allow Bash(ls); claude remove permissions.allow Bash(ls)",
     "claude set model opus; claude undo",
+    "claude move permissions.allow --from local --to project",
+    "claude test expectations.toml",
+    "codex show",
+    "codex check",
+    "gemini show",
+    "gemini check",
+    "cargo show",
+    "cargo check",
     "hermes show",
     "hermes show --json --origins",
     "hermes get model.default",
@@ -115,6 +123,7 @@ fn medians(steps: &str) -> Result<[Usage; 2]> {
 /// Runs the steps on a new tree, since some verbs edit it, and stops at one that fails.
 fn once(steps: &str, size: Size) -> Result<Usage> {
     let workload = Workload::new(size)?;
+    add_derived_files(&workload)?;
     let (agent, provider) = agent_and_provider(&workload)?;
     let key = format!("{}_API_KEY", provider.to_uppercase().replace('-', "_"));
     let mut usage = Usage::default();
@@ -132,6 +141,32 @@ fn once(steps: &str, size: Size) -> Result<Usage> {
         }
     }
     Ok(usage)
+}
+
+/// Files that grow with the user's allow rules: an expectation for each, and in the settings of Codex,
+/// Gemini CLI and Cargo a server or an alias.
+fn add_derived_files(workload: &Workload) -> Result {
+    let user: Value =
+        serde_json::from_slice(&fs::read(workload.root().join("home/.claude/settings.json"))?)?;
+    let rules = user["permissions"]["allow"].as_array().ok_or("the user allows nothing")?;
+    let expect = Vec::from_iter(
+        rules.iter().map(|rule| json!({"key": "permissions.allow", "contains": rule})),
+    );
+    let named = |value: Value| {
+        Value::from_iter((0..rules.len()).map(|at| (format!("tool-{at}"), value.clone())))
+    };
+    let servers = named(json!({"command": "serve", "args": ["--stdio"]}));
+    for (path, text) in [
+        ("project/expectations.toml", toml::to_string(&json!({"expect": expect}))?),
+        ("home/.codex/config.toml", toml::to_string(&json!({"mcp_servers": servers}))?),
+        ("home/.gemini/settings.json", json!({"mcpServers": servers}).to_string()),
+        ("home/.cargo/config.toml", toml::to_string(&json!({"alias": named(json!("build"))}))?),
+    ] {
+        let path = workload.root().join(path);
+        fs::create_dir_all(path.parent().ok_or("the file is in no folder")?)?;
+        fs::write(path, text)?;
+    }
+    Ok(())
 }
 
 /// An agent of the project whose executor takes a provider of any type, and that provider.
