@@ -1,5 +1,8 @@
 //! The expectations of every app: about a key's obeyed value, and about a layer.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use config_sources::explain::Status;
 use config_sources::message::Message;
 use config_sources::schema::Schema;
@@ -11,24 +14,59 @@ use super::{Expectation, Kind, Verdict};
 use crate::Tool;
 
 pub(super) fn common<'a>(tool: &'a dyn Tool, snapshot: &'a Snapshot) -> Vec<Kind<'a>> {
+    let seen = RefCell::default();
     vec![
-        Kind::new(&["key", "value", "contains", "unset"], |it| key(it, tool, snapshot)),
+        Kind::new(&["key", "value", "contains", "unset"], move |it| {
+            key(it, tool, snapshot, &mut seen.borrow_mut())
+        }),
         Kind::new(&["layer", "tier", "in_force"], |it| layer(it, tool, snapshot)),
     ]
 }
 
-fn key(it: &Expectation<'_>, tool: &dyn Tool, snapshot: &Snapshot) -> Result<Verdict, Error> {
+/// A verdict quotes at most this many characters of the value that it found.
+const MOST_QUOTED: usize = 2000;
+
+/// What is worked out once for a key, since many expectations may be about one long list.
+struct Seen<'a> {
+    /// Its value, masked.
+    shown: Option<Value>,
+    /// The start of that, in words.
+    found: String,
+    /// The first position of each text in its list.
+    texts: HashMap<&'a str, usize>,
+}
+
+impl<'a> Seen<'a> {
+    fn of(actual: Option<&'a Value>, shown: Option<Value>) -> Self {
+        let mut found = shown.as_ref().map_or_else(|| "it is not set".to_owned(), Value::to_json);
+        if let Some((end, _)) = found.char_indices().nth(MOST_QUOTED) {
+            found.replace_range(end.., "…");
+        }
+        let items = actual.map(Value::items).unwrap_or_default().iter().enumerate();
+        let texts = items.rev().filter_map(|(at, item)| Some((item.as_str()?, at))).collect();
+        Self { shown, found, texts }
+    }
+}
+
+fn key<'a>(
+    it: &Expectation<'_>,
+    tool: &dyn Tool,
+    snapshot: &'a Snapshot,
+    seen: &mut HashMap<KeyPath, Seen<'a>>,
+) -> Result<Verdict, Error> {
     let key = it.text("key")?.and_then(|text| text.parse::<KeyPath>().ok());
     let wrong = || it.mistake("key", "this is not a key", "write it like server.port");
     let key = snapshot.rules().canonical(&key.filter(|key| !key.is_empty()).ok_or_else(wrong)?);
     let actual = snapshot.obeyed().at(&key).filter(|value| !value.is_null());
-    let shown = actual.and_then(|_| it.secrets().mask_at(snapshot.obeyed(), &key));
+    let Seen { shown, found, texts } = &*seen.entry(key.clone()).or_insert_with(|| {
+        Seen::of(actual, actual.and_then(|_| it.secrets().mask_at(snapshot.obeyed(), &key)))
+    });
     // Where the settings have a secret, the expected value is likely to be one too.
     let spelt = |wanted: &Value, key: &KeyPath, met: Option<&Value>| match met {
         Some(shown) => shown.to_json(),
-        None if shown.as_ref() != actual
+        None if actual.is_some_and(|it| it.as_list().is_none())
             && wanted.as_list().is_none()
-            && actual.is_some_and(|it| it.as_list().is_none()) =>
+            && shown.as_ref() != actual =>
         {
             MASK.to_owned()
         }
@@ -42,7 +80,10 @@ fn key(it: &Expectation<'_>, tool: &dyn Tool, snapshot: &Snapshot) -> Result<Ver
         }
         (None, Some(wanted), None) => {
             let items = actual.map(Value::items).unwrap_or_default();
-            let position = items.iter().position(|item| is_equal(item, wanted));
+            let position = match wanted.as_str() {
+                Some(text) => texts.get(text).copied(),
+                None => items.iter().position(|item| is_equal(item, wanted)),
+            };
             deciding = position.map(|at| &items[at]).or(actual);
             let met = position.and_then(|at| shown.as_ref()?.items().get(at));
             (position.is_some(), format!("{key} contains {}", spelt(wanted, &key.child(0), met)))
@@ -59,7 +100,7 @@ fn key(it: &Expectation<'_>, tool: &dyn Tool, snapshot: &Snapshot) -> Result<Ver
         }
     };
     let mut cause = deciding.and_then(|value| snapshot.locate(value.origin()));
-    let mut found = shown.map_or_else(|| "it is not set".to_owned(), |shown| shown.to_json());
+    let mut found = found.clone();
     if actual.is_none() && !holds {
         let candidates = snapshot.explain(&key)?.candidates;
         if let Some(lost) = candidates.iter().rfind(|it| !it.outcome.counts()) {

@@ -150,3 +150,29 @@ impl Results {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use config_sources::{App, Inline};
+
+    use super::*;
+
+    #[test]
+    fn a_long_list_is_searched_whole_and_quoted_in_part() {
+        let hosts = Value::from_iter((0..1000).map(|at| format!("host-{at}")));
+        let app = App::new("acme").layer("user", Inline::value(map! { "hosts" => hosts }));
+        let expect =
+            ["host-999", "host-1000"].map(|it| map! { "key" => "hosts", "contains" => it });
+        let root = map! { "expect" => Value::from_iter(expect) };
+        let (suite, host) =
+            (Suite { document: Document::labelled("tests"), root }, Host::rooted("/nowhere"));
+        let settings = app.load_on(&host).unwrap();
+        let results = suite.run(&app, &settings, &host, settings.secrets()).unwrap();
+        assert_eq!(Vec::from_iter(results.each().map(|one| one.verdict.holds)), [true, false]);
+        for Judged { verdict: Verdict { found, .. }, .. } in results.each() {
+            assert!(
+                found.starts_with(r#"["host-0","#) && found.ends_with('…') && found.len() < 2010
+            );
+        }
+    }
+}
