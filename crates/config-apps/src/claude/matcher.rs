@@ -29,9 +29,15 @@ pub(super) enum Expression {
 /// Compiling takes more than linear time in their number.
 const MOST_ALTERNATIVES: usize = 500;
 
-/// What the regex crate takes, and reads otherwise than JavaScript does.
-const FALSE_FRIENDS: [&str; 10] =
-    [r"\A", r"\z", r"\a", r"\<", r"\>", r"\U", "&&", "--", "~~", "[["];
+/// Whether `pattern` may have syntax that the regex crate takes, and reads otherwise than JavaScript does.
+fn is_read_differently(pattern: &str) -> bool {
+    const MARKS: &[&str] = &[
+        r"\A", r"\z", r"\a", r"\<", r"\>", r"\U", r"\x{", r"\u{", "&&", "--", "~~", "[]", "[^]",
+        "{ ", ", ", " }",
+    ];
+    let has_nested_class = pattern.split(']').any(|piece| piece.matches('[').count() > 1);
+    has_nested_class || MARKS.iter().any(|mark| pattern.contains(mark))
+}
 
 impl Expression {
     /// For names of up to `length` bytes.
@@ -43,7 +49,7 @@ impl Expression {
                 Ok(_) => {}
             }
         }
-        if FALSE_FRIENDS.iter().any(|it| pattern.contains(it)) {
+        if is_read_differently(pattern) {
             return Self::Untried;
         }
         let linear =
@@ -146,6 +152,8 @@ mod tests {
             (r"()\1{4000000000}!", true),
             (r"(\Agent|Task)+", true),
             ("(?=x)(.|.)+!", true),
+            ("(list|read)+[a[_]a]?l", true),
+            ("(list|read)+[^]a]?llowed", true),
             (&("!.|".repeat(9999) + "!"), true),
         ] {
             assert!(

@@ -1,6 +1,5 @@
 //! Hooks that never run, or not as they say.
 
-use crate::claude::matcher::{Expression, names};
 use std::path::{Path, PathBuf};
 
 use config_sources::message::Message;
@@ -10,6 +9,7 @@ use config_tool::check::Review;
 use super::rules::misspelt_tool;
 use crate::claude::can::bash::only_command;
 use crate::claude::can::lists::{List, listed};
+use crate::claude::matcher::{Expression, names};
 use crate::claude::{PermissionRule, codes};
 
 pub(super) fn review(review: &mut Review<'_>) {

@@ -38,7 +38,8 @@ pub use overrides::Overrides;
 /// `{a = 1}` or as JSON. `ACME_HOSTS_0_URL` changes one field of one item of the list below.
 ///
 /// To keep variables from setting a key, use a [trust rule](crate::App::trust) or a
-/// [pass](crate::App::pass). A source that wraps this one sees only the keys that are known at the load.
+/// [pass](crate::App::pass). Do not filter them in a source that wraps this one: a variable can still be
+/// matched to a key later, when the snapshot is asked for it.
 ///
 /// ```
 /// use config_sources::{App, Env, Host};
