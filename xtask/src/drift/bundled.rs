@@ -33,7 +33,7 @@ const UNSHOWN: [&str; 4] = ["default_permissions", "tools.web_search", "hooks", 
 
 fn install(drift: &Drift, app: &str, package: &str) -> Result<Command> {
     drift.npm_install(package, &drift.version)?;
-    Ok(drift.npm_recorder(app))
+    Ok(drift.recorder(app, "npm"))
 }
 
 /// Each key of `schema` that has a fixed name and holds no such keys, with its own schema.
@@ -142,7 +142,8 @@ fn random_gemini(rng: &mut Rng, schema: &Value) -> Value {
 
 /// The keys that the program has without any file, and strata does not know.
 fn new_keys(drift: &Drift, app: &str, schema: &Value) -> Result<Vec<String>> {
-    let real: Value = serde_json::from_str(&shell::read(drift.npm_recorder(app).arg("--unset"))?)?;
+    let real: Value =
+        serde_json::from_str(&shell::read(drift.recorder(app, "npm").arg("--unset"))?)?;
     let (mut found, mut open) = (Vec::new(), vec![(String::new(), &real, schema)]);
     while let Some((key, real, schema)) = open.pop() {
         let is_closed =

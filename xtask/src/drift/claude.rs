@@ -39,7 +39,7 @@ const WORDS: [&str; 8] =
 fn install(drift: &Drift) -> Result<Command> {
     let build = drift.version.rsplit('.').next().unwrap_or_default();
     drift.npm_install(PACKAGE, &format!("0.3.{build}"))?;
-    Ok(drift.npm_recorder("claude"))
+    Ok(drift.recorder("claude", "npm"))
 }
 
 fn is_recordable(case: &Value) -> bool {

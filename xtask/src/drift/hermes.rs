@@ -6,7 +6,7 @@ use std::process::Command;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
-use super::{App, Drift, any_value, pick, recorder};
+use super::{App, Drift, any_value, pick};
 use crate::{Result, shell};
 
 pub(super) const APP: App = App {
@@ -43,13 +43,7 @@ fn install(drift: &Drift) -> Result<Command> {
     let mut pip = Command::new(venv.join("bin/pip"));
     pip.args(["install", "--quiet", "--only-binary", ":all:"]);
     shell::run(pip.arg(format!("hermes-agent=={}", drift.version)))?;
-    Ok(record(drift))
-}
-
-fn record(drift: &Drift) -> Command {
-    let mut record = Command::new("python3");
-    record.arg("-B").arg(recorder("hermes")).arg(drift.folder.join("venv"));
-    record
+    Ok(drift.recorder("hermes", "venv"))
 }
 
 /// Where strata writes in its own way on purpose, the case comes from the specification.
@@ -97,7 +91,8 @@ fn random(rng: &mut Rng, shown: &Value) -> Value {
 
 /// The defaults that the release has and strata lacks, or has otherwise.
 fn new_keys(drift: &Drift, shown: &Value) -> Result<Vec<String>> {
-    let real: Value = serde_json::from_str(&shell::read(record(drift).arg("--defaults"))?)?;
+    let real: Value =
+        serde_json::from_str(&shell::read(drift.recorder("hermes", "venv").arg("--defaults"))?)?;
     let (real, known) = (leaves(&real), leaves(&shown["effective"]));
     let mut found = Vec::new();
     for (key, value) in &real {

@@ -158,16 +158,13 @@ impl Drift {
         shell::run(npm.arg(self.folder.join("npm")).arg(format!("{package}@{version}")))
     }
 
-    /// The recorder of an app that came from npm.
-    fn npm_recorder(&self, app: &str) -> Command {
+    /// The recorder of an app that is installed in `folder`.
+    fn recorder(&self, app: &str, folder: &str) -> Command {
+        let script = shell::root().join(format!("xtask/recorders/{app}.py"));
         let mut record = Command::new("python3");
-        record.arg("-B").arg(recorder(app)).arg(self.folder.join("npm"));
+        record.arg("-B").arg(script).arg(self.folder.join(folder));
         record
     }
-}
-
-fn recorder(app: &str) -> PathBuf {
-    shell::root().join(format!("xtask/recorders/{app}.py"))
 }
 
 fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {

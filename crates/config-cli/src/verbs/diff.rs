@@ -104,7 +104,7 @@ fn print(comparison: &Comparison, session: &Session, secrets: &Secrets) {
             loose = loose.len()
         ),
     };
-    session.console.out(&(paint(STRONG, heading) + "\n"));
+    session.console.say(&paint(STRONG, heading));
     for change in loose.into_iter().chain(other).filter(|_| !session.options.quiet) {
         let mut line = paint(STRONG, shorten(masked_key(change, secrets).to_string(), 120));
         if let Some(how) = &change.detail.loosens {

@@ -113,7 +113,7 @@ fn ready(tool: &dyn Tool, session: &Session, snapshot: &Snapshot, epoch: u64) {
     let errors = snapshot.diagnostics().filter(|problem| problem.severity == Severity::Error);
     let shown: Vec<_> = errors.chain(&remarks).cloned().collect();
     if session.options.json {
-        session.console.out(&(session.reporter.ready(snapshot, epoch, &remarks).to_json() + "\n"));
+        session.console.say(&session.reporter.ready(snapshot, epoch, &remarks).to_json());
     } else {
         let read = |status| matches!(status, Status::Loaded | Status::Empty | Status::Invalid);
         let files =
@@ -124,7 +124,7 @@ fn ready(tool: &dyn Tool, session: &Session, snapshot: &Snapshot, epoch: u64) {
             app = title(tool),
             count = files.count()
         );
-        session.console.out(&(paint(STRONG, config_core::printable(&heading)) + "\n"));
+        session.console.say(&paint(STRONG, config_core::printable(&heading)));
     }
     session.report_some(&shown, &session.secrets(Some(snapshot)));
 }

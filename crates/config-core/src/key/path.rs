@@ -116,18 +116,17 @@ impl KeyPath {
     /// This key with one more segment.
     #[must_use]
     pub fn child(&self, segment: impl Into<Segment>) -> Self {
-        let mut child = Self::root();
-        for own in &self.0 {
-            child.push(own.clone());
-        }
-        child.push(segment);
-        child
+        self.join(&[segment.into()])
     }
 
     /// This key followed by another.
     #[must_use]
     pub fn join(&self, rest: &[Segment]) -> Self {
-        Self(self.0.iter().chain(rest).cloned().collect())
+        let mut joined = Self::root();
+        for segment in self.0.iter().chain(rest) {
+            joined.push(segment.clone());
+        }
+        joined
     }
 
     /// Adds a segment.

@@ -67,10 +67,10 @@ fn dead_matcher(matcher: &str) -> Option<Diagnostic> {
         }
         return None;
     }
-    let longest = List::named("tools").words().map(str::len).max().unwrap_or_default();
     if matcher == "*" {
         return None;
     }
+    let longest = List::named("tools").words().map(str::len).max().unwrap_or_default();
     let expression = Expression::new(matcher, longest);
     let fits_a_tool = List::named("tools").words().any(|tool| expression.fits(tool));
     let rule = PermissionRule::split(matcher);

@@ -30,7 +30,7 @@ pub(in crate::manifest) struct Typing {
 }
 
 impl Typing {
-    pub(in crate::manifest) fn new(defaults: Option<Value>, declared: &Declaration) -> Self {
+    pub(super) fn new(defaults: Option<Value>, declared: &Declaration) -> Self {
         let layers = declared.layer.iter();
         let layers =
             layers.filter(|it| it.env.is_some() || !it.variables.is_empty() || it.overrides);
